@@ -1,0 +1,158 @@
+//! What goes into an execution and what comes out, as plain data.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::java::{SourceFile, Span};
+use crate::stop::Stop;
+
+/// One change to judge.
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    /// The file it changes.
+    pub source: &'a SourceFile,
+    /// The text it replaces.
+    pub span: Span,
+    /// The text that goes there.
+    pub replacement: &'a str,
+    /// See [`Mutant::keeps_type`](crate::mutate::Mutant::keeps_type).
+    pub keeps_type: bool,
+}
+
+/// How much of each mutant's row in the kill matrix is filled in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Recording {
+    /// Stop at the first test that detects the mutant.
+    #[default]
+    FirstKill,
+    /// Run every test that reaches the mutant.
+    Matrix,
+}
+
+/// How to execute.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How many JVMs run tests at once.
+    pub workers: NonZeroUsize,
+    /// How much of the kill matrix to record.
+    pub recording: Recording,
+    /// Go on when tests fail without any mutant. With [`Recording::Matrix`] such a test kills a
+    /// mutant by passing or by failing differently; otherwise it is set aside.
+    pub allow_failing_tests: bool,
+    /// When to stop early.
+    pub stop: Stop,
+}
+
+/// What became of a mutant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", tag = "status", content = "reason")]
+pub enum Status {
+    /// A test failed.
+    Killed,
+    /// A test did not end.
+    Timeout,
+    /// The JVM exited or ran out of memory.
+    Crashed,
+    /// Every test that reaches it passed.
+    Survived,
+    /// No test reaches it.
+    NoCoverage,
+    /// It does not compile.
+    Invalid,
+    /// It was not executed.
+    NotRun(NotRun),
+}
+
+impl Status {
+    /// Whether the tests noticed the mutant.
+    pub fn is_detected(self) -> bool {
+        matches!(self, Self::Killed | Self::Timeout | Self::Crashed)
+    }
+
+    /// Whether the mutant shows a gap in the tests.
+    pub fn is_undetected(self) -> bool {
+        matches!(self, Self::Survived | Self::NoCoverage)
+    }
+}
+
+/// Why a mutant was not executed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NotRun {
+    /// It is outside the budget or below the threshold.
+    Unselected,
+    /// The time budget was spent first.
+    OutOfTime,
+    /// The user stopped the run first.
+    Interrupted,
+}
+
+/// A position in [`Execution::tests`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TestIndex(pub u32);
+
+/// A test method, with all its invocations, as it ran without any mutant.
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// `a.BTest#method`, or the class alone if its methods only work when run together.
+    pub name: String,
+    /// How long it takes in a warm JVM.
+    pub duration: Duration,
+    /// How it fails without any mutant, if it does.
+    pub failure: Option<String>,
+}
+
+/// The result for one [`Job`].
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// What became of it.
+    pub status: Status,
+    /// The tests that reach it, sorted.
+    pub covered_by: Vec<TestIndex>,
+    /// The tests that detect it, sorted: at most one with [`Recording::FirstKill`].
+    pub killed_by: Vec<TestIndex>,
+    /// The compiler's message for an invalid mutant.
+    pub detail: Option<String>,
+}
+
+/// The results of one execution.
+#[derive(Clone, Debug, Default)]
+pub struct Execution {
+    /// The tests, in a fixed order.
+    pub tests: Vec<Test>,
+    /// One verdict for each job, in the jobs' order.
+    pub verdicts: Vec<Verdict>,
+}
+
+/// Progress, for whoever is watching. Events may come from any thread.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The mutants are being woven into the sources and compiled.
+    Compiling,
+    /// The tests are running without any mutant.
+    Baseline {
+        /// Test classes finished so far.
+        done: usize,
+        /// Test classes in all.
+        total: usize,
+    },
+    /// A job got its verdict.
+    Judged {
+        /// Its position among the jobs.
+        job: usize,
+        /// What became of it.
+        status: Status,
+        /// Whether tests were run for it; other verdicts take no time.
+        executed: bool,
+    },
+    /// The mutants are about to run.
+    Planned {
+        /// How many of the jobs need tests to be run.
+        to_execute: usize,
+    },
+    /// Something the user should know, as a sentence.
+    Warning(String),
+}

@@ -1,0 +1,12 @@
+//! Mutation testing for Java that runs the mutants worth running.
+
+pub mod corpus;
+mod error;
+pub mod execute;
+pub mod java;
+pub mod mutate;
+pub mod project;
+mod stop;
+
+pub use error::{Error, ErrorKind, Result};
+pub use stop::{Stop, StopReason};

@@ -1,0 +1,81 @@
+//! A compiled project as plain data. All paths are absolute.
+
+use std::path::PathBuf;
+
+/// A project whose main code and tests have been compiled.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The folder that source paths in results are relative to.
+    pub root: PathBuf,
+    /// Where mutility keeps what it writes.
+    pub state_dir: PathBuf,
+    /// The modules, each after those it depends on.
+    pub modules: Vec<Module>,
+}
+
+/// One unit of compilation, with the tests that belong to it.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// Its folder relative to the project root, with `/`; empty for the root itself.
+    pub name: String,
+    /// How its main code is compiled, if it has any.
+    pub main: Option<Compilation>,
+    /// How its tests run, if it has any.
+    pub tests: Option<TestSuite>,
+}
+
+/// How a module's main code is compiled.
+#[derive(Clone, Debug)]
+pub struct Compilation {
+    /// The JDK whose compiler is used.
+    pub jdk: Jdk,
+    /// The folders of handwritten Java sources.
+    pub source_roots: Vec<PathBuf>,
+    /// The folder of compiled classes. Test classpaths name it by this very path.
+    pub classes: PathBuf,
+    /// What the sources are compiled against, without `classes`.
+    pub classpath: Vec<PathBuf>,
+    /// The sources' encoding, if the build names one.
+    pub encoding: Option<String>,
+    /// Options for javac that decide what the code means: language level, `-parameters`,
+    /// annotation processors. None names an output folder, the classpath, the encoding or lint.
+    pub options: Vec<String>,
+}
+
+/// How a module's tests run.
+#[derive(Clone, Debug)]
+pub struct TestSuite {
+    /// The JDK they run on.
+    pub jdk: Jdk,
+    /// The binary names of the classes that may hold tests, sorted.
+    pub classes: Vec<String>,
+    /// The whole classpath, in order. With the JUnit Platform on it, it has a matching launcher
+    /// and engines too. Folders hold the project's own code; jars hold libraries.
+    pub classpath: Vec<PathBuf>,
+    /// Arguments for the JVM, system properties included.
+    pub jvm_args: Vec<String>,
+    /// Variables added to the environment. Their values must never be shown or stored.
+    pub environment: Vec<(String, String)>,
+    /// The folder they run in.
+    pub working_dir: PathBuf,
+    /// Tag expressions or JUnit 4 categories; if there are any, only tests that match one run.
+    pub included_tags: Vec<String>,
+    /// Tag expressions or JUnit 4 categories whose tests do not run.
+    pub excluded_tags: Vec<String>,
+}
+
+/// An installed Java Development Kit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Jdk {
+    /// The folder that holds `bin/java` and `bin/javac`.
+    pub home: PathBuf,
+    /// Its feature release, such as 17.
+    pub release: u32,
+}
+
+impl Jdk {
+    /// The path of one of its programs, such as `javac`.
+    pub fn tool(&self, name: &str) -> PathBuf {
+        self.home.join("bin").join(name)
+    }
+}
