@@ -1,5 +1,9 @@
 //! Java source: text and encodings, syntax, types, control flow and dependence.
 
+mod encoding;
 mod source;
+mod syntax;
 
-pub use source::{Encoding, SourceFile, Span};
+pub use encoding::Encoding;
+pub use source::{SourceFile, Span};
+pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};

@@ -1,0 +1,87 @@
+//! Runs the parser and copies its tree into ours. The only place that names tree-sitter.
+
+use std::cell::RefCell;
+use std::sync::LazyLock;
+
+use tree_sitter::{Language, Parser};
+
+use super::{Field, Kind, Slot, SyntaxError};
+use crate::java::{SourceFile, Span};
+
+/// Our names by the grammar's numbers. Comments have no kind.
+struct Grammar {
+    language: Language,
+    kinds: Vec<Option<Kind>>,
+    fields: Vec<Option<Field>>,
+}
+
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let language = Language::new(tree_sitter_java_orchard::LANGUAGE);
+    let kind = |id| match language.node_kind_is_named(id) {
+        true => language.node_kind_for_id(id).and_then(Kind::from_grammar),
+        false => Some(Kind::Token),
+    };
+    let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
+    let field = |id| language.field_name_for_id(id).and_then(Field::from_grammar);
+    let fields = (0..=language.field_count() as u16).map(field).collect();
+    Grammar { language, kinds, fields }
+});
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new({
+        let mut parser = Parser::new();
+        parser.set_language(&GRAMMAR.language).expect("the grammar is built for this version of tree-sitter");
+        parser
+    });
+}
+
+pub(super) fn parse(source: &SourceFile) -> Result<Vec<Slot>, SyntaxError> {
+    let tree = PARSER.with_borrow_mut(|parser| parser.parse(source.text(), None));
+    let tree = tree.ok_or_else(|| SyntaxError { line: 1, cause: "the parser gave up".into() })?;
+    if tree.root_node().has_error() {
+        return Err(first_error(tree.root_node(), source));
+    }
+    Ok(flatten(&tree))
+}
+
+fn flatten(tree: &tree_sitter::Tree) -> Vec<Slot> {
+    let grammar = &*GRAMMAR;
+    let mut slots: Vec<Slot> = Vec::with_capacity(tree.root_node().descendant_count());
+    let mut cursor = tree.walk();
+    let mut parent = 0;
+    loop {
+        let node = cursor.node();
+        if let Some(kind) = grammar.kinds[usize::from(node.kind_id())] {
+            let index = slots.len() as u32;
+            let role = cursor.field_id().and_then(|id| grammar.fields[usize::from(id.get())]);
+            let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
+            slots.push(Slot { kind, role, span, parent, end: index + 1 });
+            if kind != Kind::StringLiteral && cursor.goto_first_child() {
+                parent = index;
+                continue;
+            }
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return slots;
+            }
+            slots[parent as usize].end = slots.len() as u32;
+            parent = slots[parent as usize].parent;
+        }
+    }
+}
+
+fn first_error(root: tree_sitter::Node, source: &SourceFile) -> SyntaxError {
+    let mut node = root;
+    while let Some(child) = node.children(&mut node.walk()).find(|child| child.has_error()) {
+        node = child;
+    }
+    let cause = if node.is_missing() {
+        format!("syntax error: missing `{}`", node.kind())
+    } else {
+        let rest = source.text().get(node.byte_range()).unwrap_or_default();
+        let excerpt: String = rest.chars().take_while(|character| !character.is_control()).take(30).collect();
+        format!("syntax error at `{}`", excerpt.trim_end())
+    };
+    SyntaxError { line: source.line(node.start_byte() as u32), cause }
+}
