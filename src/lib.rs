@@ -1,11 +1,13 @@
 //! Mutation testing for Java that runs the mutants worth running.
 
+pub mod cli;
 pub mod corpus;
 mod error;
 pub mod execute;
 pub mod java;
 pub mod mutate;
 pub mod project;
+pub mod report;
 mod stop;
 
 pub use error::{Error, ErrorKind, Result};

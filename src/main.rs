@@ -1,2 +1,5 @@
-//! x
-fn main(){}
+//! The `mutility` program.
+
+fn main() -> std::process::ExitCode {
+    mutility::cli::main()
+}

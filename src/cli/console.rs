@@ -1,0 +1,64 @@
+//! The two standard streams: results go to one, and everything else to the other.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{MultiProgress, ProgressBar};
+
+use crate::error::IoContext;
+use crate::report::style::{Palette, Tone, printable_lines};
+use crate::{Error, Result};
+
+/// Messages go through the progress bars, so that neither draws over the other.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Writes a result to standard output. A reader that has gone away, as `head` does, is no error.
+pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.at("write to", Path::new("standard output")),
+    }
+}
+
+/// The colours for standard output: none when it is piped, or under `NO_COLOR`.
+pub(super) fn palette() -> Palette {
+    Palette::new(AutoStream::choice(&io::stdout()) != ColorChoice::Never)
+}
+
+/// Whether standard error takes colours.
+pub(super) fn colours_messages() -> bool {
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
+}
+
+/// Says on standard error what is going on.
+pub(super) fn status(message: impl Display) {
+    say(Tone::Plain, "", message);
+}
+
+/// Says on standard error what the user should know.
+pub(super) fn warn(message: impl Display) {
+    say(Tone::Warning, "warning: ", message);
+}
+
+/// Says on standard error what went wrong and what to do.
+pub(super) fn error(error: &Error) {
+    say(Tone::Bad, "error: ", error.cause());
+    say(Tone::Accent, "help: ", error.remedy());
+}
+
+/// Says on standard error, after a coloured label, what may hold text from the user's files.
+pub(super) fn say(tone: Tone, label: &str, message: impl Display) {
+    let label = Palette::new(colours_messages()).paint(tone, label);
+    let line = format!("{label}{}\n", printable_lines(message.to_string().trim_end()));
+    // With standard error closed, nobody is left to tell.
+    let _ = BARS.suspend(|| io::stderr().write_all(line.as_bytes()));
+}
+
+/// Draws `bar` on standard error, if that is a terminal.
+pub(super) fn draw(bar: ProgressBar) -> ProgressBar {
+    BARS.add(bar)
+}

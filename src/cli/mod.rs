@@ -1,0 +1,36 @@
+//! The command line: flags, configuration, progress and exit codes. Nothing below it prints.
+
+mod console;
+mod exit;
+mod progress;
+mod signals;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::Result;
+use exit::Exit;
+
+/// Mutation testing for Java that runs the mutants worth running.
+#[derive(Parser)]
+#[command(name = "mutility", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {}
+    }
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    exit::report_panics();
+    exit::guarded(|| Cli::parse().command.run()).into()
+}
