@@ -3,7 +3,9 @@
 mod encoding;
 mod source;
 mod syntax;
+mod types;
 
 pub use encoding::Encoding;
 pub use source::{SourceFile, Span};
 pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};
+pub use types::{ClassId, Primitive, Symbol, Type, TypeClass};
