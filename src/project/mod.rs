@@ -1,5 +1,37 @@
 //! What the build, or the user's flags, say about sources, classpaths and test JVMs.
+//!
+//! [`locate`] finds the sources from files alone; [`build`] then runs Maven, Gradle or javac.
 
+mod arguments;
+mod jdk;
+mod junit;
+mod layout;
+mod manual;
+mod maven;
 mod model;
+mod options;
+mod paths;
+mod process;
+mod recording;
 
+pub use layout::{BuildTool, Layout, Unreadable, locate};
+pub use manual::ManualBuild;
+pub use maven::{Dependencies, resolve};
 pub use model::{Compilation, Jdk, Module, Project, TestSuite};
+pub use options::BuildOptions;
+
+use crate::{Error, Result, Stop};
+
+/// Compiles the project's code and tests, and learns how they are compiled and run.
+///
+/// If `stop` fires first, for either reason, the error is [`crate::ErrorKind::Interrupted`].
+pub fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
+    match layout.tool {
+        BuildTool::Maven => maven::build(layout, options, stop),
+        BuildTool::Gradle => Err(Error::input(
+            "Gradle builds can be ranked, but not run",
+            "Name the parts with --sources DIR --tests DIR --classpath CP.",
+        )),
+        BuildTool::Javac => manual::build(layout, options, stop),
+    }
+}

@@ -11,6 +11,8 @@ pub struct Project {
     pub state_dir: PathBuf,
     /// The modules, each after those it depends on.
     pub modules: Vec<Module>,
+    /// Where mutility departs from the build, in sentences for the user.
+    pub warnings: Vec<String>,
 }
 
 /// One unit of compilation, with the tests that belong to it.

@@ -1,0 +1,92 @@
+//! Finds a JDK, and calls its compiler.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use super::process::{self, Finished};
+use super::{Jdk, paths};
+use crate::error::IoContext;
+use crate::{Error, Result, Stop};
+
+const REMEDY: &str = "Install a JDK (8 or later), and set JAVA_HOME to its folder or put its `bin` on PATH.";
+
+impl Jdk {
+    /// The JDK that `JAVA_HOME` names, or else the one on `PATH`.
+    pub fn find() -> Result<Self> {
+        Self::find_in(env::var_os("JAVA_HOME").as_deref(), env::var_os("PATH").as_deref())
+    }
+
+    pub(super) fn find_in(java_home: Option<&OsStr>, search_path: Option<&OsStr>) -> Result<Self> {
+        if let Some(home) = java_home.filter(|home| !home.is_empty()) {
+            return Self::at(Path::new(home))
+                .map_err(|error| Error::input(format_args!("JAVA_HOME is wrong: {}", error.cause()), REMEDY));
+        }
+        let Some(javac) = paths::program("javac", search_path) else {
+            let cause = match paths::program("java", search_path) {
+                Some(java) => format!("no JDK found: {} is a Java runtime without the compiler javac", java.display()),
+                None => "no JDK found: JAVA_HOME is not set, and there is no javac on PATH".to_owned(),
+            };
+            return Err(Error::input(cause, REMEDY));
+        };
+        match paths::real(&javac).ancestors().nth(2).filter(|home| home.join("release").is_file()) {
+            Some(home) => Self::at(home),
+            // A version manager's shim, or the stub of macOS: only the JVM knows where it lives.
+            None => Self::at(Path::new(&property(&javac.with_file_name("java"), "java.home")?)),
+        }
+    }
+
+    /// The JDK installed in `home`.
+    pub fn at(home: &Path) -> Result<Self> {
+        let mut home = paths::real(home);
+        // Java 8 calls the runtime inside the JDK its home.
+        if home.ends_with("jre") && home.with_file_name("bin").join("javac").is_file() {
+            home.pop();
+        }
+        let java = home.join("bin/java");
+        if !java.is_file() {
+            return Err(Error::input(format_args!("there is no JDK in {}", home.display()), REMEDY));
+        }
+        if !home.join("bin/javac").is_file() {
+            let cause = format!("{} is a Java runtime without the compiler javac, not a JDK", home.display());
+            return Err(Error::input(cause, REMEDY));
+        }
+        let described = fs::read_to_string(home.join("release")).unwrap_or_default();
+        let version = match described.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")) {
+            Some(version) => version.trim_matches('"').to_owned(),
+            None => property(&java, "java.version")?,
+        };
+        match feature_release(&version) {
+            Some(release) if release >= 8 => Ok(Self { home, release }),
+            _ => Err(Error::input(format_args!("the JDK in {} has version {version}", home.display()), REMEDY)),
+        }
+    }
+
+    /// Runs javac on `files`.
+    pub(super) fn compile(&self, options: &[String], files: &[PathBuf], stop: &Stop) -> Result<Finished> {
+        // A file of arguments, since a large project's would not fit on a command line.
+        let mut list = tempfile::NamedTempFile::new().at("write to", &env::temp_dir())?;
+        let (for_jvm, for_javac): (Vec<_>, Vec<_>) = options.iter().partition(|option| option.starts_with("-J"));
+        let arguments = for_javac.into_iter().map(Into::into).chain(files.iter().map(|file| file.to_string_lossy()));
+        let quoted = arguments.map(|argument| format!("\"{}\"\n", argument.replace('\\', r"\\").replace('"', "\\\"")));
+        list.write_all(quoted.collect::<String>().as_bytes()).at("write", list.path())?;
+        let mut javac = Command::new(self.tool("javac"));
+        javac.arg("-J-XX:TieredStopAtLevel=1").args(for_jvm).arg(format!("@{}", list.path().display()));
+        process::run(&mut javac, stop)
+    }
+}
+
+/// 8 for `1.8.0_402`, 17 for `17.0.15` and 26 for `26-ea`.
+fn feature_release(version: &str) -> Option<u32> {
+    version.strip_prefix("1.").unwrap_or(version).split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+fn property(java: &Path, name: &str) -> Result<String> {
+    let shown = process::run(Command::new(java).args(["-XshowSettings:properties", "-version"]), &Stop::default())?;
+    let value = shown.output.lines().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "));
+    value.map(str::to_owned).ok_or_else(|| {
+        Error::input(format_args!("{} does not work:\n{}", java.display(), process::quote_end(&shown.output)), REMEDY)
+    })
+}

@@ -1,0 +1,152 @@
+//! Works out what a test classpath lacks before the JUnit Platform can run on it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use crate::{Error, Result};
+
+/// A library, known by a file in it, since jars can have any name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    PlatformCommons,
+    PlatformEngine,
+    Launcher,
+    AnyEngine,
+    JupiterApi,
+    JupiterEngine,
+    VintageEngine,
+    JUnit3,
+    /// JUnit 4.12 or later, the oldest that the Vintage engine accepts.
+    RecentJUnit4,
+    TestNg,
+}
+
+const MARKERS: [(Part, &str); 10] = [
+    (Part::PlatformCommons, "org/junit/platform/commons/JUnitException.class"),
+    (Part::PlatformEngine, "org/junit/platform/engine/TestEngine.class"),
+    (Part::Launcher, "org/junit/platform/launcher/Launcher.class"),
+    (Part::AnyEngine, "META-INF/services/org.junit.platform.engine.TestEngine"),
+    (Part::JupiterApi, "org/junit/jupiter/api/Test.class"),
+    (Part::JupiterEngine, "org/junit/jupiter/engine/JupiterTestEngine.class"),
+    (Part::VintageEngine, "org/junit/vintage/engine/VintageTestEngine.class"),
+    (Part::JUnit3, "junit/framework/TestCase.class"),
+    (Part::RecentJUnit4, "org/junit/runners/parameterized/TestWithParameters.class"),
+    (Part::TestNg, "org/testng/TestNG.class"),
+];
+
+/// The test frameworks on a classpath.
+pub(crate) struct Frameworks(Vec<(Part, PathBuf)>);
+
+impl Frameworks {
+    pub(crate) fn on(classpath: &[PathBuf]) -> Self {
+        let mut found = Vec::new();
+        for entry in classpath {
+            let jar = open(entry);
+            let holds = |name| {
+                jar.as_ref().map_or_else(|| entry.join(name).is_file(), |jar| jar.index_for_name(name).is_some())
+            };
+            found.extend(MARKERS.iter().filter(|(_, name)| holds(name)).map(|(part, _)| (*part, entry.clone())));
+        }
+        Self(found)
+    }
+
+    fn has(&self, part: Part) -> bool {
+        self.0.iter().any(|(own, _)| *own == part)
+    }
+
+    fn version(&self, part: Part) -> Option<String> {
+        let (_, path) = self.0.iter().find(|(own, _)| *own == part)?;
+        let mut manifest = String::new();
+        open(path)?.by_name("META-INF/MANIFEST.MF").ok()?.read_to_string(&mut manifest).ok()?;
+        manifest.lines().find_map(|line| Some(line.strip_prefix("Implementation-Version:")?.trim().to_owned()))
+    }
+
+    fn uses_platform(&self) -> bool {
+        [Part::JupiterApi, Part::AnyEngine, Part::Launcher].into_iter().any(|part| self.has(part))
+    }
+
+    /// Whether tests on this classpath can be run at all.
+    pub(crate) fn is_supported(&self) -> bool {
+        self.uses_platform() || self.has(Part::JUnit3)
+    }
+
+    /// The frameworks' names, for people.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let legacy = if self.has(Part::RecentJUnit4) { "JUnit 4" } else { "JUnit 3 or early 4" };
+        let known = [
+            (Part::Launcher, "JUnit Platform"),
+            (Part::JupiterEngine, "Jupiter"),
+            (Part::VintageEngine, "Vintage"),
+            (Part::JUnit3, legacy),
+            (Part::TestNg, "TestNG"),
+        ];
+        let name = |(part, name): (Part, &str)| match self.version(part).filter(|_| part != Part::JUnit3) {
+            Some(version) => format!("{name} {version}"),
+            None => name.to_owned(),
+        };
+        known.into_iter().filter(|(part, _)| self.has(*part)).map(name).collect()
+    }
+
+    /// The coordinates of the jars to add, in versions that match those already there.
+    ///
+    /// `vintage` says whether JUnit 4 tests run beside those of the platform's other engines.
+    pub(super) fn missing(&self, vintage: bool) -> Result<Vec<String>> {
+        if !self.uses_platform() {
+            return Ok(Vec::new());
+        }
+        let alone = !self.has(Part::JupiterApi) && !self.has(Part::AnyEngine);
+        let vintage = (vintage || alone) && self.has(Part::RecentJUnit4);
+        let wanted = [
+            (true, Part::PlatformEngine, "org.junit.platform:junit-platform-engine"),
+            (true, Part::Launcher, "org.junit.platform:junit-platform-launcher"),
+            (self.has(Part::JupiterApi), Part::JupiterEngine, "org.junit.jupiter:junit-jupiter-engine"),
+            (vintage, Part::VintageEngine, "org.junit.vintage:junit-vintage-engine"),
+        ];
+        let lacking = wanted.into_iter().filter(|&(needed, part, _)| needed && !self.has(part));
+        lacking.map(|(_, part, name)| Ok(format!("{name}:{}", self.matching_version(part, name)?))).collect()
+    }
+
+    fn matching_version(&self, part: Part, name: &str) -> Result<String> {
+        let platform = self.version(Part::PlatformEngine).or_else(|| self.version(Part::PlatformCommons));
+        let version = match part {
+            Part::JupiterEngine => platform.and(self.version(Part::JupiterApi)),
+            // Platform 1.x goes with engines 5.x; from 6 on all parts share one number.
+            Part::VintageEngine => platform.map(|v| v.strip_prefix("1.").map_or(v.clone(), |rest| format!("5.{rest}"))),
+            _ => platform,
+        };
+        version.ok_or_else(|| {
+            Error::project(
+                format_args!(
+                    "the tests' classpath lacks {name}, and no junit-platform-commons on it tells the version"
+                ),
+                "Put JUnit on the classpath with all that it depends on, or use junit-platform-console-standalone.",
+            )
+        })
+    }
+}
+
+fn open(jar: &Path) -> Option<ZipArchive<std::io::BufReader<File>>> {
+    ZipArchive::new(std::io::BufReader::new(File::open(jar).ok().filter(|_| jar.is_file())?)).ok()
+}
+
+/// Adds to `classpath` what [`Frameworks::missing`] names, getting the jars from `fetch`.
+pub(super) fn complete(
+    classpath: &mut Vec<PathBuf>,
+    missing: &[String],
+    fetch: impl FnOnce(&[String]) -> Result<Vec<PathBuf>>,
+) -> Result<()> {
+    if missing.is_empty() {
+        return Ok(());
+    }
+    classpath.extend(fetch(missing).map_err(|error| match error.kind() {
+        crate::ErrorKind::Interrupted => error,
+        _ => Error::project(
+            format_args!("the tests need {}, which could not be fetched: {}", missing.join(" and "), error.cause()),
+            "Add that to the tests' dependencies, or give the jars with --classpath.",
+        ),
+    })?);
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! What can be read from Maven's project files without Maven: modules, source folders and encodings.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::{BuildTool, Outline, SourceFolder, folder};
+use crate::project::paths;
+
+pub(super) const FILE: &str = "pom.xml";
+/// Bounds chains of parents and of properties, which a broken file can make circular.
+const MAX_DEPTH: usize = 16;
+
+/// The whole reactor that the module in `dir` belongs to.
+pub(super) fn outline(dir: &Path, build_args: &[String]) -> Outline {
+    let profiles = requested_profiles(build_args);
+    let mut modules = reactor(dir, &profiles);
+    for above in dir.ancestors().skip(1).filter(|above| above.join(FILE).is_file()) {
+        let wider = reactor(above, &profiles);
+        if wider.iter().any(|module| module.dir == modules[0].dir) {
+            modules = wider;
+        }
+    }
+    let (root, state_dir) = (modules[0].dir.clone(), modules[0].output().join("mutility"));
+    let tests = modules.iter().map(|pom| pom.folder("project.build.testSourceDirectory", "src/test/java")).collect();
+    let sources = modules.iter().flat_map(Pom::source_folders).collect();
+    Outline { root, tool: BuildTool::Maven, state_dir, sources, tests }
+}
+
+/// The module in `dir`, then all that it aggregates.
+fn reactor(dir: &Path, profiles: &[&str]) -> Vec<Pom> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), BTreeSet::new(), vec![dir.join(FILE)]);
+    while let Some(file) = pending.pop() {
+        if file.is_file() && seen.insert(file.clone()) {
+            let pom = Pom::read(&file, profiles, 0);
+            pending.extend(pom.modules.iter().filter_map(|name| Some(pom_at(&pom.dir.join(pom.expand(name)?)))));
+            found.push(pom);
+        }
+    }
+    found
+}
+
+fn pom_at(path: &Path) -> PathBuf {
+    if path.is_dir() { paths::real(path).join(FILE) } else { paths::real(path) }
+}
+
+fn requested_profiles(args: &[String]) -> Vec<&str> {
+    let lists = args.iter().enumerate().filter_map(|(at, arg)| match arg.as_str() {
+        "-P" | "--activate-profiles" => args.get(at + 1).map(String::as_str),
+        _ => arg.strip_prefix("-P").or_else(|| arg.strip_prefix("--activate-profiles=")),
+    });
+    lists.flat_map(|list| list.split(',')).map(str::trim).collect()
+}
+
+/// One module, with what it inherits from parents in the same tree. What cannot be read keeps
+/// Maven's defaults: saying what is wrong with a project file is left to Maven.
+#[derive(Default)]
+struct Pom {
+    dir: PathBuf,
+    artifact: String,
+    aggregates_only: bool,
+    modules: Vec<String>,
+    added_sources: Vec<String>,
+    /// Properties, and settings under the names that Maven's expressions have for them.
+    values: BTreeMap<String, String>,
+}
+
+impl Pom {
+    fn read(file: &Path, profiles: &[&str], depth: usize) -> Self {
+        let mut pom = Self { dir: file.parent().unwrap_or(file).to_owned(), ..Self::default() };
+        let xml = folder::read(file);
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        // Maven knows HTML's entities, which turn up in people's names; no value that we read has any.
+        let xml = xml.replace('&', "_");
+        let Ok(document) = Document::parse_with_options(xml.trim_start(), options) else { return pom };
+        let project = document.root_element();
+        if let Some(wanted) = text(project, "parent/artifactId").filter(|_| depth < MAX_DEPTH) {
+            let place = text(project, "parent/relativePath").unwrap_or("..");
+            let parent = Self::read(&pom_at(&pom.dir.join(place)), profiles, depth + 1);
+            if parent.artifact == wanted {
+                (pom.values, pom.added_sources) = (parent.values, parent.added_sources);
+            }
+        }
+        pom.artifact = text(project, "artifactId").unwrap_or_default().to_owned();
+        pom.aggregates_only = text(project, "packaging") == Some("pom");
+        pom.absorb(project);
+        for profile in all(project, "profiles/profile").into_iter().filter(|&profile| is_active(profile, profiles)) {
+            pom.absorb(profile);
+        }
+        pom
+    }
+
+    /// Takes in a project or one of its profiles.
+    fn absorb(&mut self, section: Node) {
+        let texts = |node, path| all(node, path).into_iter().filter_map(|node| Some(node.text()?.trim().to_owned()));
+        self.modules.extend(texts(section, "modules/module").chain(texts(section, "subprojects/subproject")));
+        for property in all(section, "properties").iter().flat_map(Node::children).filter(Node::is_element) {
+            self.values.insert(property.tag_name().name().into(), property.text().unwrap_or_default().trim().into());
+        }
+        for name in ["sourceDirectory", "testSourceDirectory", "directory"] {
+            if let Some(value) = text(section, &format!("build/{name}")) {
+                self.values.insert(format!("project.build.{name}"), value.into());
+            }
+        }
+        let managed = all(section, "build/pluginManagement/plugins/plugin");
+        for plugin in managed.into_iter().chain(all(section, "build/plugins/plugin")) {
+            match (text(plugin, "artifactId"), text(plugin, "configuration/encoding")) {
+                (Some("maven-compiler-plugin"), Some(encoding)) => {
+                    self.values.insert("maven.compiler.encoding".into(), encoding.into());
+                }
+                (Some("build-helper-maven-plugin"), _) => {
+                    for execution in all(plugin, "executions/execution") {
+                        if texts(execution, "goals/goal").any(|goal| goal == "add-source") {
+                            self.added_sources.extend(texts(execution, "configuration/sources/source"));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `value` with its `${…}` replaced, if all of them are known.
+    fn expand(&self, value: &str) -> Option<String> {
+        let mut value = value.to_owned();
+        for _ in 0..MAX_DEPTH {
+            let Some((before, rest)) = value.split_once("${") else { return Some(value) };
+            let (name, after) = rest.split_once('}')?;
+            let replacement = match (name, self.values.get(name)) {
+                ("basedir" | "project.basedir" | "pom.basedir", _) => self.dir.to_str()?,
+                ("project.artifactId", _) => &self.artifact,
+                (_, Some(value)) => value,
+                ("project.build.directory", None) => "target",
+                _ => return None,
+            };
+            value = format!("{before}{replacement}{after}");
+        }
+        None
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
+        self.expand(self.values.get(name)?)
+    }
+
+    fn folder(&self, name: &str, default: &str) -> PathBuf {
+        let folder = self.dir.join(self.value(name).as_deref().unwrap_or(default));
+        // A link keeps its place in the project, so that paths in results do not lead out of it.
+        if folder.components().any(|part| part.as_os_str() == "..") { paths::real(&folder) } else { folder }
+    }
+
+    fn output(&self) -> PathBuf {
+        self.folder("project.build.directory", "target")
+    }
+
+    fn source_folders(&self) -> Vec<SourceFolder> {
+        if self.aggregates_only {
+            return Vec::new();
+        }
+        let encoding = self.value("maven.compiler.encoding").or_else(|| self.value("project.build.sourceEncoding"));
+        let added = self.added_sources.iter().filter_map(|dir| Some(paths::real(&self.dir.join(self.expand(dir)?))));
+        let (output, tests) = (self.output(), self.folder("project.build.testSourceDirectory", "src/test/java"));
+        let folders = [self.folder("project.build.sourceDirectory", "src/main/java")].into_iter().chain(added);
+        folders
+            .filter(|dir| !dir.starts_with(&output))
+            .map(|dir| SourceFolder {
+                module: self.dir.clone(),
+                mixed: dir == tests || output.starts_with(&dir),
+                dir,
+                encoding: encoding.clone(),
+            })
+            .collect()
+    }
+}
+
+/// Whether a profile is asked for, or on unless something turns it off. The JDK is not known here,
+/// so only a range with no upper end counts as met.
+fn is_active(profile: Node, requested: &[&str]) -> bool {
+    let id = text(profile, "id").unwrap_or_default();
+    let by_default = text(profile, "activation/activeByDefault") == Some("true")
+        || text(profile, "activation/property/name").is_some_and(|name| name.starts_with('!'))
+        || text(profile, "activation/jdk").is_some_and(|range| range.replace(' ', "").ends_with(",)"));
+    requested.contains(&id) || by_default && !requested.iter().any(|name| name.strip_prefix(['!', '-']) == Some(id))
+}
+
+/// The elements at a path such as `modules/module`.
+fn all<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.tag_name().name() == name).collect()
+    })
+}
+
+fn text<'a>(node: Node<'a, '_>, path: &str) -> Option<&'a str> {
+    all(node, path).first()?.text().map(str::trim)
+}

@@ -1,0 +1,1 @@
+//! Finding projects and their sources.

@@ -1,0 +1,113 @@
+package mutility.maven;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.RepositoryException;
+
+/** How the compiler plug-in compiles a module's main code. */
+final class Compiler {
+    private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system");
+
+    private final BuiltModule module;
+    private final Parameters parameters;
+
+    Compiler(BuiltModule module, Parameters parameters) {
+        this.module = module;
+        this.parameters = parameters;
+    }
+
+    /**
+     * The last execution that compiles the main sources, since its classes are those that remain.
+     * Others compile only module-info.java, or the classes of a multi-release jar.
+     */
+    static Parameters choose(MavenProject project, List<Parameters> executions) {
+        File sources = new File(project.getBuild().getSourceDirectory());
+        File classes = new File(project.getBuild().getOutputDirectory());
+        Parameters chosen = executions.isEmpty() ? null : executions.get(0);
+        for (Parameters execution : executions) {
+            List<String> includes = execution.list("includes");
+            if (!execution.flag("skipMain")
+                    && !execution.flag("multiReleaseOutput")
+                    && !"only".equals(execution.text("proc"))
+                    && (includes.isEmpty() || !includes.stream().allMatch(name -> name.contains("module-info")))
+                    && execution.list("compileSourceRoots").stream().map(File::new).anyMatch(sources::equals)
+                    && classes.equals(execution.file("outputDirectory"))) {
+                chosen = execution;
+            }
+        }
+        return chosen;
+    }
+
+    Map<String, Object> describe() throws RepositoryException {
+        MavenProject project = module.project;
+        String generated = project.getBuild().getDirectory() + File.separator;
+        Map<String, Object> main = new LinkedHashMap<>();
+        main.put("jdk", module.jdk(parameters, parameters.flag("fork") ? parameters.text("executable") : null));
+        main.put("source_roots", project.getCompileSourceRoots().stream()
+                .filter(root -> !root.startsWith(generated))
+                .collect(Collectors.toList()));
+        main.put("classes", project.getBuild().getOutputDirectory());
+        main.put("classpath", module.classpath(artifact -> SCOPES.contains(artifact.getScope())));
+        main.put("encoding", parameters.text("encoding"));
+        main.put("options", options());
+        return main;
+    }
+
+    private List<String> options() throws RepositoryException {
+        List<String> options = new ArrayList<>();
+        if (parameters.text("release") != null) {
+            option(options, "--release", parameters.text("release"));
+        } else {
+            option(options, "-source", parameters.text("source"));
+            option(options, "-target", parameters.text("target"));
+        }
+        if (parameters.flag("debug")) {
+            options.add(parameters.text("debuglevel") == null ? "-g" : "-g:" + parameters.text("debuglevel"));
+        }
+        if (parameters.flag("parameters")) {
+            options.add("-parameters");
+        }
+        if (parameters.flag("enablePreview")) {
+            options.add("--enable-preview");
+        }
+        if (parameters.text("proc") != null) {
+            options.add("-proc:" + parameters.text("proc"));
+        }
+        List<String> processorPath = module.jars.listedIn(parameters.children("annotationProcessorPaths"));
+        option(options, "-processorpath", String.join(File.pathSeparator, processorPath));
+        option(options, "-processor", String.join(",", parameters.list("annotationProcessors")));
+        String compiler = parameters.text("compilerId", "javac");
+        if (compiler.startsWith("javac")) {
+            freeOptions(options);
+        } else {
+            module.warnings.add("the build compiles with " + compiler + ", but mutants are compiled with javac");
+        }
+        return options;
+    }
+
+    private void freeOptions(List<String> options) {
+        parameters.map("compilerArguments").forEach((name, value) -> {
+            String option = name.startsWith("-") ? name : "-" + name;
+            if (option.startsWith("-A") && !value.isEmpty()) {
+                options.add(option + "=" + value);
+            } else {
+                Collections.addAll(options, option, value);
+            }
+        });
+        options.add(parameters.text("compilerArgument", ""));
+        options.addAll(parameters.list("compilerArgs"));
+    }
+
+    private static void option(List<String> options, String name, String value) {
+        if (value != null && !value.isEmpty()) {
+            Collections.addAll(options, name, value);
+        }
+    }
+}

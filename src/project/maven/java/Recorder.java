@@ -1,0 +1,107 @@
+package mutility.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import javax.inject.Inject;
+import javax.inject.Named;
+import javax.inject.Provider;
+import javax.inject.Singleton;
+import org.apache.maven.AbstractMavenLifecycleParticipant;
+import org.apache.maven.MavenExecutionException;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.execution.ProjectExecutionEvent;
+import org.apache.maven.execution.ProjectExecutionListener;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.RepositorySystem;
+
+/**
+ * The extension's entry point. It talks to mutility through the folder that MUTILITY_EXCHANGE names:
+ * if a file "wanted" is there it fetches those jars, and otherwise it describes each module once built.
+ */
+@Named("mutility")
+@Singleton
+public final class Recorder extends AbstractMavenLifecycleParticipant implements ProjectExecutionListener {
+    /** These produce nothing that tests need. They take time, and the formatters rewrite sources. */
+    private static final List<String> CHECKERS_AND_FORMATTERS = Arrays.asList(
+            "animal-sniffer-maven-plugin", "apache-rat-plugin", "fmt-maven-plugin", "forbiddenapis",
+            "formatter-maven-plugin", "impsort-maven-plugin", "maven-checkstyle-plugin", "maven-enforcer-plugin",
+            "maven-pmd-plugin", "modernizer-maven-plugin", "prettier-maven-plugin", "sortpom-maven-plugin",
+            "spotbugs-maven-plugin", "spotless-maven-plugin", "spring-javaformat-maven-plugin");
+
+    private final Path exchange = Paths.get(System.getenv("MUTILITY_EXCHANGE"));
+    private final boolean fetching = Files.exists(exchange.resolve("wanted"));
+
+    // A provider, because the executor itself is made with this listener.
+    @Inject
+    private Provider<LifecycleExecutor> lifecycle;
+
+    @Inject
+    private ToolchainManager toolchains;
+
+    @Inject
+    private RepositorySystem repositories;
+
+    /** Called by Maven's injector. */
+    public Recorder() {}
+
+    @Override
+    public void afterProjectsRead(MavenSession session) throws MavenExecutionException {
+        for (MavenProject project : session.getProjects()) {
+            project.getBuildPlugins().removeIf(p -> fetching || CHECKERS_AND_FORMATTERS.contains(p.getArtifactId()));
+            project.getBuild().flushPluginMap();
+            project.getProperties().setProperty("jacoco.skip", "true");
+        }
+        if (fetching) {
+            try {
+                fetch(new Jars(repositories, session, session.getProjects().get(0)));
+            } catch (IOException | RepositoryException e) {
+                throw new MavenExecutionException(e.getMessage(), (File) null);
+            }
+        }
+    }
+
+    private void fetch(Jars jars) throws IOException, RepositoryException {
+        List<String> wanted = Files.readAllLines(exchange.resolve("wanted"), StandardCharsets.UTF_8);
+        Files.write(exchange.resolve("found"), jars.fetch(wanted.get(0), wanted.subList(1, wanted.size())));
+    }
+
+    @Override
+    public void afterProjectExecutionSuccess(ProjectExecutionEvent event) {
+        if (fetching) {
+            return;
+        }
+        MavenSession session = event.getSession();
+        MavenProject project = event.getProject();
+        try {
+            // The plan holds each plug-in's configuration as it would run, with its defaults.
+            List<MojoExecution> plan = new ArrayList<>(
+                    lifecycle.get().calculateExecutionPlan(session, "test").getMojoExecutions());
+            BuiltModule module = new BuiltModule(session, project, plan, toolchains, repositories);
+            Path file = exchange.resolve(String.format("%05d.json", session.getProjects().indexOf(project)));
+            Files.write(file, Collections.singleton(Json.of(module.describe())));
+        } catch (Exception e) {
+            throw new IllegalStateException("cannot read the settings of " + project.getId() + ": " + e, e);
+        }
+    }
+
+    @Override
+    public void beforeProjectExecution(ProjectExecutionEvent event) {}
+
+    @Override
+    public void beforeProjectLifecycleExecution(ProjectExecutionEvent event) {}
+
+    @Override
+    public void afterProjectExecutionFailure(ProjectExecutionEvent event) {}
+}

@@ -1,0 +1,155 @@
+package mutility.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.artifact.resolver.filter.ScopeArtifactFilter;
+import org.apache.maven.artifact.versioning.ComparableVersion;
+import org.eclipse.aether.RepositoryException;
+
+/** How one execution of Surefire would run a module's tests. */
+final class Surefire {
+    private final BuiltModule module;
+    private final Parameters parameters;
+
+    Surefire(BuiltModule module, Parameters parameters) {
+        this.module = module;
+        this.parameters = parameters;
+    }
+
+    Map<String, Object> describe() throws IOException, RepositoryException {
+        File testClasses = parameters.file("testClassesDirectory");
+        File workingDir = parameters.file("workingDirectory");
+        Map<String, Object> run = new LinkedHashMap<>();
+        run.put("name", parameters.execution.getExecutionId());
+        run.put("skipped", parameters.flag("skip") || parameters.flag("skipTests") || parameters.flag("skipExec"));
+        run.put("jdk", module.jdk(parameters, parameters.text("jvm")));
+        run.put("class_folders", Collections.singleton(testClasses));
+        run.put("classes", patterns().select(testClasses.toPath()));
+        run.put("classpath", classpath(testClasses));
+        run.put("arg_line", argLine());
+        run.put("jvm_args", parameters.flag("enableAssertions") ? Arrays.asList("-ea") : Collections.emptyList());
+        run.put("properties", systemProperties());
+        run.put("environment", parameters.map("environmentVariables"));
+        run.put("working_dir", workingDir == null ? module.project.getBasedir() : workingDir);
+        run.put("included_tags", parameters.list("groups"));
+        run.put("excluded_tags", parameters.list("excludedGroups"));
+        // Before 2.22 Surefire runs JUnit 4 alone, and from 3.6 on it brings the engine for it.
+        run.put("vintage", !isAtLeast("2.22") || isAtLeast("3.6.0-M1") || pluginNeeds("vintage|junit4"));
+        if (!parameters.list("dependenciesToScan").isEmpty()) {
+            module.warnings.add("the tests in Surefire's dependenciesToScan do not run");
+        }
+        if ("false".equals(parameters.text("reuseForks"))) {
+            module.warnings.add("the build gives each test class a JVM of its own, but here they share one");
+        }
+        return run;
+    }
+
+    private boolean isAtLeast(String version) {
+        String own = parameters.execution.getVersion();
+        return new ComparableVersion(own).compareTo(new ComparableVersion(version)) >= 0;
+    }
+
+    private boolean pluginNeeds(String pattern) {
+        return parameters.execution.getPlugin().getDependencies().stream()
+                .anyMatch(dependency -> dependency.getArtifactId().matches(".*(" + pattern + ").*"));
+    }
+
+    private TestPatterns patterns() throws IOException {
+        TestPatterns patterns = new TestPatterns(module.warnings);
+        if (parameters.text("test") != null) {
+            patterns.add(parameters.text("test"), false);
+            return patterns;
+        }
+        List<String> includes = listed("includes");
+        if (includes.isEmpty()) {
+            includes.add(isAtLeast("2.20") ? "Test*,*Test,*Tests,*TestCase" : "Test*,*Test,*TestCase");
+        }
+        List<String> excludes = listed("excludes");
+        if (excludes.isEmpty()) {
+            excludes.add("*$*");
+        }
+        includes.forEach(pattern -> patterns.add(pattern, false));
+        excludes.forEach(pattern -> patterns.add(pattern, true));
+        return patterns;
+    }
+
+    /** The patterns in a parameter and in the file that goes with it. */
+    private List<String> listed(String name) throws IOException {
+        List<String> patterns = new ArrayList<>(parameters.list(name));
+        File file = parameters.file(name + "File");
+        if (file != null) {
+            Files.readAllLines(file.toPath()).stream()
+                    .map(String::trim)
+                    .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                    .forEach(patterns::add);
+        }
+        return patterns;
+    }
+
+    private List<Object> classpath(File testClasses) throws RepositoryException {
+        List<Object> classpath = new ArrayList<>(Arrays.asList(testClasses, parameters.file("classesDirectory")));
+        classpath.addAll(module.classpath(artifact -> !isExcluded(artifact)));
+        for (String element : parameters.list("additionalClasspathElements")) {
+            for (String path : element.split(",")) {
+                classpath.add(module.project.getBasedir().toPath().resolve(path.trim()));
+            }
+        }
+        classpath.addAll(module.jars.listedIn(parameters.children("additionalClasspathDependencies")));
+        return classpath;
+    }
+
+    private boolean isExcluded(Artifact artifact) {
+        String scope = parameters.text("classpathDependencyScopeExclude");
+        String name = artifact.getDependencyConflictId();
+        return scope != null && new ScopeArtifactFilter(scope).include(artifact)
+                || parameters.list("classpathDependencyExcludes").stream()
+                        .anyMatch(pattern -> name.matches(TestPatterns.wildcards(pattern) + "(:.*)?"));
+    }
+
+    /** The line with its late placeholders filled from the properties that other plug-ins have set by now. */
+    private String argLine() {
+        String line = parameters.text("argLine", "");
+        Properties properties = module.project.getProperties();
+        for (String name : properties.stringPropertyNames()) {
+            line = line.replace("@{" + name + "}", properties.getProperty(name));
+        }
+        return line;
+    }
+
+    /** Later sources win, as in Surefire. */
+    private Map<Object, Object> systemProperties() throws IOException {
+        Properties loaded = new Properties();
+        // The JUnit Platform also reads its configuration parameters from system properties.
+        loaded.load(new StringReader(parameters.map("properties").getOrDefault("configurationParameters", "")));
+        loaded.putAll(parameters.map("systemProperties"));
+        File file = parameters.file("systemPropertiesFile");
+        if (file != null && file.isFile()) {
+            try (InputStream in = Files.newInputStream(file.toPath())) {
+                loaded.load(in);
+            }
+        }
+        Map<Object, Object> properties = new TreeMap<>(loaded);
+        properties.putAll(parameters.map("systemPropertyVariables"));
+        if (!"false".equals(parameters.text("promoteUserPropertiesToSystemProperties"))) {
+            properties.putAll(module.session.getUserProperties());
+        }
+        // Surefire sets its properties in a running JVM, when these no longer have an effect.
+        properties.keySet().removeAll(Arrays.asList("file.encoding", "java.library.path", "user.dir"));
+        properties.remove("maven.ext.class.path");
+        properties.put("basedir", module.project.getBasedir());
+        properties.put("localRepository", module.session.getLocalRepository().getBasedir());
+        return properties;
+    }
+}

@@ -1,0 +1,105 @@
+//! Builds a project with Maven, while an extension of ours records what the build resolves.
+
+mod extension;
+mod repository;
+#[cfg(test)]
+mod tests;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub(super) use repository::resolve_until;
+pub use repository::{Dependencies, resolve};
+
+use super::recording::{self, Exchange};
+use super::{BuildOptions, Jdk, Layout, Project, paths, process};
+use crate::{Error, Result, Stop};
+
+/// The last phase before the tests run: some builds enhance classes or copy files in it.
+const PHASE: &str = "process-test-classes";
+/// Maven's closing advice, which says nothing about the failure.
+const BOILERPLATE: [&str; 3] = ["-> [Help", "To see the full stack trace", "Re-run Maven using"];
+
+/// Compiles the code and the tests in one run of Maven.
+pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
+    let maven = Maven::new(&layout.root, &layout.state_dir, &options.build_args, stop)?;
+    let exchange = Exchange::new()?;
+    let run = process::run(maven.command(&exchange).arg(PHASE), stop)?;
+    if !run.success {
+        return Err(Error::project(
+            format_args!("the Maven build failed:\n{}", failure(&run.output)),
+            format_args!("Make `{} test-compile` pass in {}.", maven.name(), layout.root.display()),
+        ));
+    }
+    recording::project(exchange.modules()?, layout, options, &|jars, local_repository| match local_repository
+        .and_then(|local| repository::stored(local, jars))
+    {
+        Some(jars) => Ok(jars),
+        None => maven.fetch(jars, Dependencies::None, stop),
+    })
+}
+
+/// Maven, ready to run in one folder with our extension.
+struct Maven {
+    program: PathBuf,
+    dir: PathBuf,
+    args: Vec<String>,
+    extension: PathBuf,
+}
+
+impl Maven {
+    /// Takes the wrapper in `dir`, or else the Maven on `PATH`. The compiled extension is kept in `cache`.
+    fn new(dir: &Path, cache: &Path, args: &[String], stop: &Stop) -> Result<Self> {
+        let jdk = Jdk::find()?;
+        let wrapper = Some(dir.join("mvnw")).filter(|wrapper| wrapper.is_file());
+        let installed = || paths::program("mvn", env::var_os("PATH").as_deref());
+        let program = wrapper.or_else(installed).ok_or_else(|| {
+            Error::input(
+                "Maven is needed, but there is no mvn on PATH and no mvnw in the project",
+                "Install Maven 3.6 or later, or do without it: --sources DIR --tests DIR --classpath CP.",
+            )
+        })?;
+        let extension = extension::compiled(&program, dir, cache, &jdk, stop)?;
+        Ok(Self { program, dir: dir.to_owned(), args: args.to_vec(), extension })
+    }
+
+    fn name(&self) -> &str {
+        if self.program.ends_with("mvnw") { "./mvnw" } else { "mvn" }
+    }
+
+    fn command(&self, exchange: &Exchange) -> Command {
+        const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
+        let (theirs, args): (Vec<_>, Vec<_>) = self.args.iter().partition(|arg| arg.starts_with(EXTENSIONS));
+        let extensions = theirs.last().map_or(EXTENSIONS.to_owned(), |arg| format!("{arg}:"));
+        let mut command = launcher(&self.program, &self.dir);
+        command.args(args).arg(format!("{extensions}{}", self.extension.display()));
+        exchange.offer_to(&mut command);
+        command
+    }
+}
+
+fn launcher(program: &Path, dir: &Path) -> Command {
+    // Most of a short build's time is the JVM's warm-up. The user's own options come later, and win.
+    let mut jvm_options = OsString::from("-XX:TieredStopAtLevel=1 ");
+    jvm_options.push(env::var_os("MAVEN_OPTS").unwrap_or_default());
+    let mut command = process::script(program);
+    command.current_dir(dir).env("MAVEN_OPTS", jvm_options).arg("--batch-mode");
+    command
+}
+
+/// The lines of Maven's output that say why it failed.
+fn failure(output: &str) -> String {
+    let errors =
+        output.lines().filter_map(|line| line.strip_prefix("[ERROR]").or_else(|| line.strip_prefix("[FATAL]")));
+    let mut lines = Vec::new();
+    for line in errors.take_while(|line| !BOILERPLATE.iter().any(|advice| line.trim_start().starts_with(advice))) {
+        let line = line.strip_prefix(' ').unwrap_or(line).split(" -> [Help").next().unwrap_or_default();
+        // Compile errors are printed as they occur, and again in the summary.
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    if lines.is_empty() { process::quote_end(output) } else { process::quote(lines) }
+}

@@ -1,0 +1,27 @@
+//! What the user says about the build, over and above what can be discovered.
+
+use std::path::PathBuf;
+
+/// The user's own word on the build. The default leaves everything to discovery.
+///
+/// A relative path is looked for in the working directory, then in the project.
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// Folders of main sources. Naming these or `tests` bypasses Maven and Gradle.
+    pub sources: Vec<PathBuf>,
+    /// Folders of test sources.
+    pub tests: Vec<PathBuf>,
+    /// Libraries: jars, folders of classes, `dir/*` for all jars in a folder, or several of these
+    /// joined as for `java -cp`. With a build tool they are added to the tests' classpath.
+    pub classpath: Vec<PathBuf>,
+    /// The encoding of all sources, whatever the build says.
+    pub encoding: Option<String>,
+    /// Where mutility keeps what it writes.
+    pub state_dir: Option<PathBuf>,
+    /// More arguments for Maven or Gradle, such as `-Pfast`.
+    pub build_args: Vec<String>,
+    /// More options for javac, after the build's own.
+    pub javac_args: Vec<String>,
+    /// More arguments for the tests' JVMs, after the build's own.
+    pub jvm_args: Vec<String>,
+}

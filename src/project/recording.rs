@@ -1,0 +1,292 @@
+//! Turns what Maven or Gradle recorded about each module into a [`Project`].
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use serde::Deserialize;
+use tempfile::TempDir;
+
+use super::junit::{self, Frameworks};
+use super::{BuildOptions, BuildTool, Compilation, Jdk, Layout, Module, Project, TestSuite, arguments, paths};
+use crate::error::IoContext;
+use crate::{Error, Result};
+
+/// A private folder for talking to our code inside the build tool. Records hold the values of
+/// environment variables, so it is never in the state folder, and is removed when dropped.
+pub(super) struct Exchange(TempDir);
+
+impl Exchange {
+    pub(super) fn new() -> Result<Self> {
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix("mutility-").permissions(private).tempdir();
+        folder.map(Self).at("write to", &env::temp_dir())
+    }
+
+    pub(super) fn offer_to(&self, command: &mut Command) {
+        command.env("MUTILITY_EXCHANGE", self.0.path());
+    }
+
+    pub(super) fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The records of all modules, in the order of their files' names.
+    pub(super) fn modules(&self) -> Result<Vec<RecordedModule>> {
+        let files = paths::walk(self.0.path(), |file| !paths::has_extension(file, "json")).files;
+        let read = |file: &PathBuf| {
+            // The parser's own message could quote a value.
+            serde_json::from_slice(&fs::read(file).at("read", file)?)
+                .map_err(|error| Error::internal(format_args!("the build's record is damaged at {}", error.column())))
+        };
+        files.iter().map(read).collect()
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct RecordedModule {
+    dir: PathBuf,
+    main: Option<RecordedMain>,
+    runs: Vec<RecordedRun>,
+    local_repository: Option<PathBuf>,
+    warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct RecordedMain {
+    jdk: PathBuf,
+    source_roots: Vec<PathBuf>,
+    classes: PathBuf,
+    classpath: Vec<PathBuf>,
+    encoding: Option<String>,
+    options: Vec<String>,
+}
+
+/// One execution of Surefire, or one test task.
+#[derive(Deserialize)]
+struct RecordedRun {
+    name: String,
+    skipped: bool,
+    jdk: PathBuf,
+    class_folders: Vec<PathBuf>,
+    classes: BTreeSet<String>,
+    classpath: Vec<PathBuf>,
+    #[serde(default)]
+    arg_line: String,
+    jvm_args: Vec<String>,
+    #[serde(default)]
+    properties: BTreeMap<String, String>,
+    environment: BTreeMap<String, String>,
+    working_dir: PathBuf,
+    included_tags: Vec<String>,
+    excluded_tags: Vec<String>,
+    /// Whether the build runs JUnit 4 tests even though the JUnit Platform is there without its engine for them.
+    vintage: bool,
+}
+
+/// Gets jars by their coordinates; it is told the build's local repository, if there is one.
+type Fetch<'a> = &'a dyn Fn(&[String], Option<&Path>) -> Result<Vec<PathBuf>>;
+
+pub(super) fn project(
+    records: Vec<RecordedModule>,
+    layout: &Layout,
+    options: &BuildOptions,
+    fetch: Fetch,
+) -> Result<Project> {
+    let libraries = paths::expand_classpath(&options.classpath, &layout.root)?;
+    let (mut modules, mut warnings, mut unused) = (Vec::new(), Vec::new(), Vec::new());
+    for mut record in records {
+        let name = paths::relative(&layout.root, &paths::real(&record.dir));
+        let mut reader = Reader { options, libraries: &libraries, warnings: Vec::new(), unused: Vec::new() };
+        let main = record.main.take().map(|main| reader.compilation(main)).transpose()?.flatten();
+        let tests = reader.tests(record.runs, |jars| fetch(jars, record.local_repository.as_deref()))?;
+        let placed = |text: String| if name.is_empty() { text } else { format!("{name}: {text}") };
+        if main.is_some() || tests.is_some() {
+            warnings.extend(record.warnings.into_iter().chain(reader.warnings).map(placed));
+        }
+        unused.extend(reader.unused.into_iter().map(placed));
+        if main.is_some() || tests.is_some() {
+            modules.push(Module { name, main, tests });
+        }
+    }
+    if modules.iter().all(|module| module.tests.is_none()) {
+        return Err(no_tests(layout, &unused));
+    }
+    warnings.extend(unused);
+    warnings.extend(mismatches(layout, &modules));
+    warnings.dedup();
+    let modules = dependencies_first(modules);
+    Ok(Project { root: layout.root.clone(), state_dir: layout.state_dir.clone(), modules, warnings })
+}
+
+fn no_tests(layout: &Layout, unused: &[String]) -> Error {
+    let cause = format!("the {} build in {} has no tests to run", layout.tool, layout.root.display());
+    let remedy = match layout.tool {
+        BuildTool::Maven => "Write a JUnit test in src/test/java, or make `mvn test` run those that are there.",
+        _ => "Write a JUnit test in src/test/java, or make `gradle test` run those that are there.",
+    };
+    match unused {
+        [] => Error::project(cause, remedy),
+        _ => Error::project(format_args!("{cause}: {}", unused.join("; ")), remedy),
+    }
+}
+
+/// Reads one module's record.
+struct Reader<'a> {
+    options: &'a BuildOptions,
+    libraries: &'a [PathBuf],
+    warnings: Vec<String>,
+    /// Why tests that exist do not run.
+    unused: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn compilation(&mut self, main: RecordedMain) -> Result<Option<Compilation>> {
+        if !main.classes.is_dir() {
+            return Ok(None);
+        }
+        let source_roots = existing(&main.source_roots);
+        if source_roots.iter().any(|root| root.join("module-info.java").is_file()) {
+            self.warnings.push("module-info.java is ignored: the code is compiled and tested on the class path".into());
+        }
+        let in_options = main.options.iter().skip_while(|option| *option != "-encoding").nth(1).cloned();
+        Ok(Some(Compilation {
+            jdk: Jdk::at(&main.jdk)?,
+            source_roots,
+            classes: paths::real(&main.classes),
+            classpath: existing(&main.classpath),
+            encoding: self.options.encoding.clone().or(in_options).or(main.encoding),
+            options: arguments::for_javac(&[main.options, self.options.javac_args.clone()].concat()),
+        }))
+    }
+
+    /// The first run that has tests, joined by those that differ from it only in their classes.
+    fn tests(
+        &mut self,
+        runs: Vec<RecordedRun>,
+        fetch: impl Fn(&[String]) -> Result<Vec<PathBuf>>,
+    ) -> Result<Option<TestSuite>> {
+        let mut joined: Option<TestSuite> = None;
+        let (skipped, active): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.skipped);
+        if active.is_empty() && !skipped.is_empty() {
+            self.unused.push("the build skips its tests".into());
+        }
+        for run in active {
+            let name = run.name.clone();
+            match (&mut joined, self.suite(run, &fetch)?) {
+                (_, None) => {}
+                (None, suite) => joined = suite,
+                (Some(first), Some(suite)) if runs_alike(first, &suite) => {
+                    first.classes.extend(suite.classes);
+                    first.classes.sort();
+                    first.classes.dedup();
+                }
+                _ => self
+                    .unused
+                    .push(format!("the tests of `{name}` do not run, as their settings differ from the first's")),
+            }
+        }
+        Ok(joined)
+    }
+
+    fn suite(
+        &mut self,
+        run: RecordedRun,
+        fetch: impl Fn(&[String]) -> Result<Vec<PathBuf>>,
+    ) -> Result<Option<TestSuite>> {
+        let classes: Vec<_> = run.classes.iter().filter(|class| stands_alone(class, &run)).cloned().collect();
+        if classes.is_empty() {
+            return Ok(None);
+        }
+        let mut classpath = existing(&[&run.classpath, self.libraries].concat());
+        let frameworks = Frameworks::on(&classpath);
+        if !frameworks.is_supported() {
+            let found = frameworks.names().pop().unwrap_or_else(|| "no known framework".into());
+            self.unused.push(format!("the tests use {found}, and only JUnit is supported"));
+            return Ok(None);
+        }
+        junit::complete(&mut classpath, &frameworks.missing(run.vintage)?, fetch)?;
+
+        // `-ea` comes first, so that the line can turn some assertions off again.
+        let mut jvm_args = run.jvm_args;
+        for argument in arguments::split(&run.arg_line) {
+            match arguments::placeholder(&argument) {
+                Some(name) => self.warnings.push(format!("dropped an argument from argLine, as nothing sets {name}")),
+                None => jvm_args.push(argument),
+            }
+        }
+        jvm_args.extend(run.properties.iter().map(|(name, value)| format!("-D{name}={value}")));
+        fs::create_dir_all(&run.working_dir).at("create", &run.working_dir)?;
+        Ok(Some(TestSuite {
+            jdk: Jdk::at(&run.jdk)?,
+            classes,
+            classpath,
+            jvm_args: [arguments::for_jvm(&jvm_args), self.options.jvm_args.clone()].concat(),
+            environment: run.environment.into_iter().collect(),
+            working_dir: paths::real(&run.working_dir),
+            included_tags: run.included_tags,
+            excluded_tags: run.excluded_tags,
+        }))
+    }
+}
+
+fn runs_alike(a: &TestSuite, b: &TestSuite) -> bool {
+    (&a.jdk, &a.classpath, &a.jvm_args, &a.environment) == (&b.jdk, &b.classpath, &b.jvm_args, &b.environment)
+        && (&a.working_dir, &a.included_tags, &a.excluded_tags) == (&b.working_dir, &b.included_tags, &b.excluded_tags)
+}
+
+/// False for what cannot be a test class, and for a `@Nested` class that runs with its outer class anyway.
+fn stands_alone(class: &str, run: &RecordedRun) -> bool {
+    const NESTED: &str = "Lorg/junit/jupiter/api/Nested;";
+    let Some((outer, _)) = class.rsplit_once('$') else { return !class.contains('-') };
+    let is_local = class.split('$').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
+    let mut files = run.class_folders.iter().map(|folder| folder.join(class.replace('.', "/") + ".class"));
+    let is_nested = |file| fs::read(file).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(NESTED));
+    !(is_local || run.classes.contains(outer) && files.any(is_nested))
+}
+
+/// The real paths of the entries that exist, each once.
+fn existing(entries: &[PathBuf]) -> Vec<PathBuf> {
+    let mut seen = BTreeSet::new();
+    let real = |entry: &PathBuf| if entry.is_dir() { paths::real(entry) } else { entry.clone() };
+    entries.iter().filter(|entry| entry.exists()).map(real).filter(|entry| seen.insert(entry.clone())).collect()
+}
+
+/// Warnings for where the sources found without running the build are not those that it compiles.
+fn mismatches(layout: &Layout, modules: &[Module]) -> Vec<String> {
+    let built: Vec<_> =
+        modules.iter().filter_map(|module| module.main.as_ref()).flat_map(|main| &main.source_roots).collect();
+    let files: Vec<_> = layout.files().map(|(file, module)| (paths::real(file), module)).collect();
+    let strays = files.iter().filter(|(file, _)| !built.iter().any(|root| file.starts_with(root)));
+    let unbuilt = strays.map(|(_, module)| *module).collect::<BTreeSet<_>>().into_iter().map(|module| {
+        let module = if module.is_empty() { "the root folder" } else { module };
+        format!("the build does not compile all sources in {module}, so no test can reach their mutants")
+    });
+    let has_java = |root: &Path| {
+        paths::walk(root, |_| false)
+            .files
+            .iter()
+            .any(|file| paths::has_extension(file, "java") && !file.ends_with("module-info.java"))
+    };
+    let unranked = built.iter().filter(|root| !files.iter().any(|(file, _)| file.starts_with(root)) && has_java(root));
+    let unranked = unranked.map(|root| {
+        format!("{} is not mutated, as only running the build reveals it", paths::relative(&layout.root, root))
+    });
+    unbuilt.chain(unranked).collect()
+}
+
+/// Keeps the order, except that a module waits for those whose classes it is compiled against.
+fn dependencies_first(mut pending: Vec<Module>) -> Vec<Module> {
+    let needs = |user: &Module, used: &Module| match (&user.main, &used.main) {
+        (Some(user), Some(used)) => user.classpath.contains(&used.classes),
+        (None, Some(_)) => true,
+        _ => false,
+    };
+    let mut sorted = Vec::new();
+    while !pending.is_empty() {
+        let ready = pending.iter().position(|module| !pending.iter().any(|other| needs(module, other)));
+        sorted.push(pending.remove(ready.unwrap_or(0)));
+    }
+    sorted
+}
