@@ -20,6 +20,7 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.ProjectExecutionEvent;
 import org.apache.maven.execution.ProjectExecutionListener;
 import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
@@ -59,7 +60,9 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
     @Override
     public void afterProjectsRead(MavenSession session) throws MavenExecutionException {
         for (MavenProject project : session.getProjects()) {
-            project.getBuildPlugins().removeIf(p -> fetching || CHECKERS_AND_FORMATTERS.contains(p.getArtifactId()));
+            List<Plugin> plugins = new ArrayList<>(project.getBuildPlugins());
+            plugins.removeIf(plugin -> fetching || CHECKERS_AND_FORMATTERS.contains(plugin.getArtifactId()));
+            project.getBuild().setPlugins(plugins);
             project.getBuild().flushPluginMap();
             project.getProperties().setProperty("jacoco.skip", "true");
         }
