@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::Encoding;
 use crate::{Error, Result};
 
+#[cfg(test)]
+mod tests;
+
 /// The largest file that is read. The JDK's largest source is under 1 MiB.
 const MAX_BYTES: usize = 64 << 20;
 

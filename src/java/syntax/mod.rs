@@ -3,6 +3,10 @@
 mod kind;
 mod node;
 mod parse;
+mod prepare;
+mod repair;
+#[cfg(test)]
+mod tests;
 
 pub use kind::{Field, Kind};
 pub use node::{Node, NodeId};
@@ -39,7 +43,15 @@ struct Slot {
 impl Tree {
     /// Parses a file, which must be free of syntax errors.
     pub fn parse(source: &SourceFile) -> Result<Self, SyntaxError> {
-        parse::parse(source).map(|slots| Self { slots })
+        let mut text = prepare::prepare(source)?;
+        let mut disguised = Vec::new();
+        loop {
+            let mut tree = Self { slots: parse::parse(&text, source)? };
+            if !repair::disguise_false_casts(tree.root(source), &mut text, &mut disguised)? {
+                repair::relabel(&mut tree, source, &disguised);
+                return Ok(tree);
+            }
+        }
     }
 
     /// The node for the whole file. `source` is the file that was parsed.

@@ -8,6 +8,9 @@ use tree_sitter::{Language, Parser};
 use super::{Field, Kind, Slot, SyntaxError};
 use crate::java::{SourceFile, Span};
 
+/// The deepest tree in the JDK has under 2,000 levels, and javac itself overflows its stack well before this.
+const MAX_DEPTH: u32 = 20_000;
+
 /// Our names by the grammar's numbers. Comments have no kind.
 struct Grammar {
     language: Language,
@@ -35,20 +38,25 @@ thread_local! {
     });
 }
 
-pub(super) fn parse(source: &SourceFile) -> Result<Vec<Slot>, SyntaxError> {
-    let tree = PARSER.with_borrow_mut(|parser| parser.parse(source.text(), None));
+/// Parses `text`, which has the same offsets as the text of `source`.
+pub(super) fn parse(text: &[u8], source: &SourceFile) -> Result<Vec<Slot>, SyntaxError> {
+    let tree = PARSER.with_borrow_mut(|parser| parser.parse(text, None));
     let tree = tree.ok_or_else(|| SyntaxError { line: 1, cause: "the parser gave up".into() })?;
     if tree.root_node().has_error() {
         return Err(first_error(tree.root_node(), source));
     }
-    Ok(flatten(&tree))
+    flatten(&tree).map_err(|at| SyntaxError {
+        line: source.line(at),
+        cause: format!("code is nested more than {MAX_DEPTH} levels deep"),
+    })
 }
 
-fn flatten(tree: &tree_sitter::Tree) -> Vec<Slot> {
+/// Fails with the offset of the first node that lies too deep.
+fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Slot>, u32> {
     let grammar = &*GRAMMAR;
     let mut slots: Vec<Slot> = Vec::with_capacity(tree.root_node().descendant_count());
     let mut cursor = tree.walk();
-    let mut parent = 0;
+    let (mut parent, mut depth) = (0, 0);
     loop {
         let node = cursor.node();
         if let Some(kind) = grammar.kinds[usize::from(node.kind_id())] {
@@ -57,16 +65,19 @@ fn flatten(tree: &tree_sitter::Tree) -> Vec<Slot> {
             let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
             slots.push(Slot { kind, role, span, parent, end: index + 1 });
             if kind != Kind::StringLiteral && cursor.goto_first_child() {
-                parent = index;
+                (parent, depth) = (index, depth + 1);
+                if depth > MAX_DEPTH {
+                    return Err(span.start);
+                }
                 continue;
             }
         }
         while !cursor.goto_next_sibling() {
             if !cursor.goto_parent() {
-                return slots;
+                return Ok(slots);
             }
             slots[parent as usize].end = slots.len() as u32;
-            parent = slots[parent as usize].parent;
+            (parent, depth) = (slots[parent as usize].parent, depth - 1);
         }
     }
 }
@@ -84,4 +95,14 @@ fn first_error(root: tree_sitter::Node, source: &SourceFile) -> SyntaxError {
         format!("syntax error at `{}`", excerpt.trim_end())
     };
     SyntaxError { line: source.line(node.start_byte() as u32), cause }
+}
+
+/// The grammar's names of nodes and fields that have no variant of ours.
+#[cfg(test)]
+pub(super) fn unknown_names() -> Vec<&'static str> {
+    let Grammar { language, kinds, fields } = &*GRAMMAR;
+    let kinds = (0..).zip(kinds).filter(|&(id, kind)| kind.is_none() && language.node_kind_is_visible(id));
+    let fields = (0..).zip(fields).filter(|(_, field)| field.is_none());
+    let kinds = kinds.filter_map(|(id, _)| language.node_kind_for_id(id));
+    kinds.chain(fields.filter_map(|(id, _)| language.field_name_for_id(id))).collect()
 }
