@@ -1,5 +1,101 @@
 //! Runs mutants against a project's tests.
+//!
+//! The steps: weave and compile (`build`), run the tests without mutants (`baseline`), choose each
+//! mutant's tests (`plan`), and run them in worker JVMs until the verdict is sure (`judge`).
 
+mod baseline;
+mod build;
+mod compiler;
+mod judge;
+mod jvm;
+mod lane;
+mod observe;
 mod outcome;
+mod plan;
+mod runner;
+mod scratch;
+mod trial;
+mod weave;
+mod wire;
+mod worker;
 
-pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Verdict};
+pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
+pub(crate) use runner::version as runner_version;
+
+use baseline::Baseline;
+use build::Build;
+use judge::Judge;
+use lane::{Lane, distribute};
+use plan::Plan;
+use scratch::WorkDir;
+
+use crate::project::Project;
+use crate::{Error, ErrorKind, Result, StopReason};
+
+/// Judges the jobs, starting them in the order given. The project's own files are never written to.
+///
+/// When [`Options::stop`] ends the work early, the jobs that are left are [`Status::NotRun`].
+pub fn execute(
+    project: &Project,
+    jobs: &[Job<'_>],
+    options: &Options,
+    tell: &(dyn Fn(Event) + Sync),
+) -> Result<Execution> {
+    if let Some(job) = jobs.iter().find(|job| job.source.text().get(job.span.range()).is_none()) {
+        let (path, range) = (job.source.path(), job.span.range());
+        return Err(Error::input(
+            format_args!("{range:?} is not a span of {path}"),
+            "Give offsets in the file's decoded text.",
+        ));
+    }
+    let mut execution = Execution::default();
+    let mut verdicts: Vec<Option<Verdict>> = vec![None; jobs.len()];
+    match judge_all(project, jobs, options, tell, &mut execution, &mut verdicts) {
+        // Ctrl-C also reaches the programs we started, whose failure is then no news.
+        Err(error)
+            if error.kind() != ErrorKind::Interrupted && options.stop.reason() != Some(StopReason::Interrupted) =>
+        {
+            return Err(error);
+        }
+        _ => {}
+    }
+    let reason = match options.stop.reason() {
+        Some(StopReason::OutOfTime) => NotRun::OutOfTime,
+        _ => NotRun::Interrupted,
+    };
+    execution.verdicts =
+        verdicts.into_iter().map(|verdict| verdict.unwrap_or(Verdict::bare(Status::NotRun(reason)))).collect();
+    Ok(execution)
+}
+
+/// Fills in `execution` and `verdicts` as far as it gets.
+fn judge_all(
+    project: &Project,
+    jobs: &[Job<'_>],
+    options: &Options,
+    tell: &(dyn Fn(Event) + Sync),
+    execution: &mut Execution,
+    verdicts: &mut Vec<Option<Verdict>>,
+) -> Result<()> {
+    let work_dir = WorkDir::new(&project.state_dir)?;
+    tell(Event::Compiling);
+    let build = Build::new(project, jobs, work_dir.path(), &options.stop)?;
+    execution.files = build.files.iter().map(|file| file.path.clone()).collect();
+
+    let count = options.workers.get();
+    let mut lanes: Vec<Lane<'_>> = (0..count).map(|_| Lane::new(project, &build, work_dir.path(), count)).collect();
+    let baseline = Baseline::measure(&build, &mut lanes, options, tell)?;
+    execution.tests = baseline.tests.iter().map(|known| known.public.clone()).collect();
+
+    let numbered: Vec<(usize, bool)> =
+        (0..jobs.len()).map(|job| (job, Plan::is_reached(job, &build, &baseline))).collect();
+    tell(Event::Planned { to_execute: numbered.iter().filter(|(_, reached)| *reached).count() });
+    let judge = Judge::new(&build, &baseline, options, tell);
+    let outcome;
+    (*verdicts, outcome) = distribute(&mut lanes, &numbered, |lane, &(job, executed)| {
+        let verdict = judge.judge(lane, job, &jobs[job])?;
+        tell(Event::Judged { job, status: verdict.status, executed });
+        Ok(verdict)
+    });
+    outcome
+}

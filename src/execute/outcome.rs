@@ -1,6 +1,7 @@
 //! What goes into an execution and what comes out, as plain data.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -41,8 +42,35 @@ pub struct Options {
     /// Go on when tests fail without any mutant. With [`Recording::Matrix`] such a test kills a
     /// mutant by passing or by failing differently; otherwise it is set aside.
     pub allow_failing_tests: bool,
+    /// Tests that are never run, by name.
+    pub skipped_tests: Vec<String>,
+    /// Limits that trade exactness for speed. Without them every verdict is confirmed.
+    pub thrift: Option<Thrift>,
     /// When to stop early.
     pub stop: Stop,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            workers: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            recording: Recording::default(),
+            allow_failing_tests: false,
+            skipped_tests: Vec::new(),
+            thrift: None,
+            stop: Stop::default(),
+        }
+    }
+}
+
+/// Limits for recording kill matrices in bulk. Under them, tests that are slow or cannot share a
+/// JVM are set aside, and survivors are not confirmed with fresh classes.
+#[derive(Clone, Copy, Debug)]
+pub struct Thrift {
+    /// A test that takes longer in a warm JVM is set aside.
+    pub slowest_test: Duration,
+    /// A mutant that takes longer is left as [`NotRun::OutOfTime`].
+    pub longest_job: Duration,
 }
 
 /// What became of a mutant.
@@ -103,6 +131,10 @@ pub struct Test {
     pub duration: Duration,
     /// How it fails without any mutant, if it does.
     pub failure: Option<String>,
+    /// Whether it was left out, so that it covers and kills nothing.
+    pub set_aside: bool,
+    /// The changed files whose classes its test class loads, as positions in [`Execution::files`].
+    pub loads: Arc<[usize]>,
 }
 
 /// The result for one [`Job`].
@@ -118,11 +150,20 @@ pub struct Verdict {
     pub detail: Option<String>,
 }
 
+impl Verdict {
+    /// A verdict that no test had a part in.
+    pub fn bare(status: Status) -> Self {
+        Self { status, covered_by: Vec::new(), killed_by: Vec::new(), detail: None }
+    }
+}
+
 /// The results of one execution.
 #[derive(Clone, Debug, Default)]
 pub struct Execution {
     /// The tests, in a fixed order.
     pub tests: Vec<Test>,
+    /// The paths of the files that the jobs change.
+    pub files: Vec<String>,
     /// One verdict for each job, in the jobs' order.
     pub verdicts: Vec<Verdict>,
 }

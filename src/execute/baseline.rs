@@ -1,0 +1,247 @@
+//! The tests as they run without mutants: what each reaches, costs and needs.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use super::build::Build;
+use super::lane::{Lane, distribute};
+use super::observe::{Needs, Observation, Observer};
+use super::weave::Site;
+use super::worker::{ClassReport, Outcome, Segment};
+use super::{Event, Options, Recording, Test, TestIndex};
+use crate::{Error, Result};
+
+const NAMES_SHOWN: usize = 20;
+
+/// What running something cost without mutants.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cost {
+    /// With classes still to load.
+    pub cold: Duration,
+    pub ticks: u64,
+}
+
+impl From<&Segment> for Cost {
+    fn from(segment: &Segment) -> Self {
+        Self { cold: segment.duration, ticks: segment.ticks }
+    }
+}
+
+pub(super) struct TestClass {
+    pub suite: usize,
+    pub name: String,
+    /// Its positions in [`Baseline::tests`].
+    pub tests: Range<usize>,
+    /// Whether it counts as one test, because it declares an order or fails as a whole.
+    pub indivisible: bool,
+    pub set_up: Cost,
+    /// The tests that must not run, because they take the JVM down or are too slow.
+    pub left_out: Vec<String>,
+}
+
+pub(super) struct KnownTest {
+    pub public: Test,
+    /// Its position in [`Baseline::classes`].
+    pub class: usize,
+    pub cost: Cost,
+    pub needs: Needs,
+    /// Whether it fails with the same message every time, if it fails.
+    pub steady_message: bool,
+}
+
+/// The tests that visit one site.
+#[derive(Clone, Default)]
+pub(super) struct Visitors {
+    /// Each with its number of visits, in order.
+    pub tests: Vec<(TestIndex, u64)>,
+    /// Whether some visits happen only once in the life of the classes.
+    pub run_once: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Baseline {
+    pub classes: Vec<TestClass>,
+    pub tests: Vec<KnownTest>,
+    /// By site.
+    pub visitors: Vec<Visitors>,
+    /// Tests whose visits are unknown, so that they must be taken to reach everything.
+    pub unobserved: Vec<TestIndex>,
+}
+
+impl Baseline {
+    pub(super) fn measure(
+        build: &Build<'_>,
+        lanes: &mut [Lane<'_>],
+        options: &Options,
+        tell: &(dyn Fn(Event) + Sync),
+    ) -> Result<Self> {
+        let suites = build.suites.iter().enumerate();
+        let observers: Vec<Observer<'_>> = suites
+            .flat_map(|(suite, own)| {
+                own.settings.classes.iter().map(move |class| Observer { build, options, suite, class })
+            })
+            .collect();
+        let (done, total) = (AtomicUsize::new(0), observers.len());
+        tell(Event::Baseline { done: 0, total });
+        let (observations, outcome) = distribute(lanes, &observers, |lane, observer| {
+            let seen = observer.observe(lane)?;
+            tell(Event::Baseline { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+            Ok(seen)
+        });
+        outcome?;
+
+        let mut baseline = Self { visitors: vec![Visitors::default(); build.placed.len()], ..Self::default() };
+        let files = build.files.iter().enumerate();
+        let files =
+            files.flat_map(|(file, changed)| changed.classes.iter().map(move |class| (&**class, file))).collect();
+        for (observer, seen) in observers.iter().zip(observations.into_iter().flatten()) {
+            baseline.add(observer, &seen, &files, tell);
+        }
+        if baseline.tests.is_empty() {
+            return Err(Error::project(
+                "no tests were found",
+                "Write a JUnit test, or see `mutility doctor` for where tests are sought.",
+            ));
+        }
+        if let (false, Some(lane)) = (options.allow_failing_tests, lanes.first_mut()) {
+            baseline.refuse_failures(&observers, lane, tell)?;
+        }
+        Ok(baseline)
+    }
+
+    fn add(&mut self, observer: &Observer<'_>, seen: &Observation, files: &HashMap<&str, usize>, tell: &dyn Fn(Event)) {
+        let (options, first, start) = (observer.options, &seen.first, self.tests.len());
+        let indivisible = first.outside.outcome != Outcome::Passed || first.ordered && !first.tests.is_empty();
+        let parts = |report: &ClassReport| match indivisible {
+            true => [(observer.class.to_owned(), report.as_one())].into(),
+            false => report.tests.clone(),
+        };
+        let second = seen.second.as_ref().map(parts);
+        let loads: Arc<[usize]> = match seen.own_jvm {
+            true => (0..observer.build.files.len()).collect(),
+            false => loaded_files(first, files).into_iter().collect(),
+        };
+        // Whichever test comes first pays for set-up and initialization, so all of them are credited.
+        let run_once = seen.run_once();
+        let shared: BTreeSet<Site> = first.outside.visits.keys().chain(&run_once).copied().collect();
+        let all_visits = first.as_one().visits;
+        run_once.iter().for_each(|site| self.visitors[site.0 as usize].run_once = true);
+
+        for (name, cold) in parts(first) {
+            let warm = second.as_ref().map(|second| second.get(&name));
+            let needs = match warm {
+                _ if seen.own_jvm => Needs::OwnJvm,
+                Some(warm) if warm.is_none_or(|warm| warm.outcome != cold.outcome) => Needs::FreshClasses,
+                _ => Needs::Nothing,
+            };
+            let flaky = seen.flaky.contains(&name) || seen.flaky.contains("") || indivisible && !seen.flaky.is_empty();
+            if flaky {
+                tell(Event::Warning(format!(
+                    "{name} passes and fails by turns without any mutant, so it is set aside."
+                )));
+            }
+            let (warm, fails) = (warm.flatten().unwrap_or(&cold), cold.outcome != Outcome::Passed);
+            let set_aside = flaky
+                || cold.outcome > Outcome::Failed
+                || fails && !(options.allow_failing_tests && options.recording == Recording::Matrix)
+                || options.thrift.is_some_and(|thrift| needs != Needs::Nothing || warm.duration > thrift.slowest_test);
+            let index = TestIndex(self.tests.len() as u32);
+            if seen.upset_by_weaving && !set_aside {
+                self.unobserved.push(index);
+            }
+            for site in cold.visits.keys().chain(&shared).collect::<BTreeSet<_>>().into_iter().filter(|_| !set_aside) {
+                let count = if shared.contains(site) { all_visits.get(site) } else { cold.visits.get(site) };
+                self.visitors[site.0 as usize].tests.push((index, count.copied().unwrap_or(0)));
+            }
+            let failure = (fails && !flaky).then(|| cold.failure.clone());
+            let public = Test { name, duration: warm.duration, failure, set_aside, loads: Arc::clone(&loads) };
+            let steady_message = warm.failure == cold.failure;
+            self.tests.push(KnownTest {
+                public,
+                class: self.classes.len(),
+                cost: Cost::from(&cold),
+                needs,
+                steady_message,
+            });
+        }
+        for (name, failure) in &seen.left_out {
+            let (name, failure, loads) = (name.clone(), failure.clone(), Arc::clone(&loads));
+            let public = Test { name, duration: Duration::ZERO, failure, set_aside: true, loads };
+            let (class, cost) = (self.classes.len(), Cost::default());
+            self.tests.push(KnownTest { public, class, cost, needs: Needs::OwnJvm, steady_message: false });
+        }
+        if seen.own_jvm {
+            let why =
+                if seen.upset_by_weaving { "fails on woven code with no mutant on" } else { "fails in a shared JVM" };
+            tell(Event::Warning(format!(
+                "{} {why}, so it gets a new JVM for each mutant, which is slow.",
+                observer.class
+            )));
+        }
+        self.classes.push(TestClass {
+            suite: observer.suite,
+            name: observer.class.to_owned(),
+            tests: start..self.tests.len(),
+            indivisible,
+            set_up: Cost::from(&first.outside),
+            left_out: seen.left_out.keys().cloned().collect(),
+        });
+    }
+
+    /// Fails if tests do. Those that pass when the classes before them have run are only set aside.
+    fn refuse_failures(&mut self, observers: &[Observer<'_>], lane: &mut Lane<'_>, tell: &dyn Fn(Event)) -> Result<()> {
+        let failing = self.tests.iter().filter(|known| known.public.failure.is_some());
+        let last_by_suite: BTreeMap<usize, usize> =
+            failing.map(|known| (observers[known.class].suite, known.class)).collect();
+        for (suite, last) in last_by_suite {
+            let (first, options) =
+                (observers.partition_point(|observer| observer.suite < suite), observers[last].options);
+            if first == last {
+                continue;
+            }
+            let runs: Vec<_> = observers[first..=last].iter().map(|observer| observer.request([].iter())).collect();
+            for (class, report) in (first..).zip(lane.run_in_own_jvm(suite, &[], &runs, &options.stop)?) {
+                for known in &mut self.tests[self.classes[class].tests.clone()] {
+                    if report.worst() == Outcome::Passed && known.public.failure.take().is_some() {
+                        let name = &known.public.name;
+                        tell(Event::Warning(format!(
+                            "{name} passes only after other test classes, so it is set aside."
+                        )));
+                    }
+                }
+            }
+        }
+        let failures: Vec<String> = self
+            .tests
+            .iter()
+            .filter_map(|known| {
+                let Test { name, failure, .. } = &known.public;
+                failure.as_ref().map(|failure| format!("\n  {name}: {}", failure.trim().replace('\n', "\n    ")))
+            })
+            .collect();
+        if failures.is_empty() {
+            return Ok(());
+        }
+        let (count, shown) = (failures.len(), failures[..failures.len().min(NAMES_SHOWN)].concat());
+        Err(Error::project(
+            format_args!("{count} {} without any mutant:{shown}", if count == 1 { "test fails" } else { "tests fail" }),
+            "Make the tests pass, or set the failing ones aside with --allow-failing-tests.",
+        ))
+    }
+
+    pub(super) fn test(&self, index: TestIndex) -> &KnownTest {
+        &self.tests[index.0 as usize]
+    }
+}
+
+/// The changed files that hold a class which was loaded.
+fn loaded_files(report: &ClassReport, files: &HashMap<&str, usize>) -> BTreeSet<usize> {
+    let file = |class: &String| {
+        let mut outer_names = class.match_indices('$').map(|(at, _)| &class[..at]).chain([class.as_str()]);
+        outer_names.find_map(|name| files.get(name).copied())
+    };
+    report.loaded.iter().filter_map(file).collect()
+}

@@ -1,0 +1,171 @@
+//! Compiles the jobs: all that can be woven at once, and the others one at a time when asked.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+use super::Job;
+use super::compiler::{CompileError, Compiler};
+use super::runner::{self, Runner};
+use super::weave::{Placement, Weaver, Woven};
+use crate::error::IoContext;
+use crate::project::{Compilation, Project, TestSuite};
+use crate::{Error, Result, Stop};
+
+/// A module's tests, ready to run.
+pub(super) struct Suite<'a> {
+    pub settings: &'a TestSuite,
+    pub runner: Runner,
+    /// The folders of woven classes that replace classes on its classpath.
+    pub woven: Vec<PathBuf>,
+}
+
+/// A file that jobs change.
+pub(super) struct ChangedFile {
+    pub path: String,
+    /// The binary names of its top-level classes.
+    pub classes: Vec<String>,
+    compiler: usize,
+}
+
+/// Where a job is, and how it was woven.
+#[derive(Clone)]
+pub(super) struct Placed {
+    /// Its position in [`Build::files`].
+    pub file: usize,
+    pub method: Option<String>,
+    pub placement: Placement,
+}
+
+/// Everything compiled for one execution.
+pub(super) struct Build<'a> {
+    pub suites: Vec<Suite<'a>>,
+    pub files: Vec<ChangedFile>,
+    /// One for each job, unless the build does not compile its file.
+    pub placed: Vec<Option<Placed>>,
+    compilers: Vec<Mutex<Compiler>>,
+    dir: PathBuf,
+}
+
+impl<'a> Build<'a> {
+    pub(super) fn new(project: &'a Project, jobs: &[Job<'_>], dir: &Path, stop: &Stop) -> Result<Self> {
+        let suite = |settings| {
+            Ok(Suite { settings, runner: Runner::for_suite(settings, &project.state_dir)?, woven: Vec::new() })
+        };
+        let tested =
+            project.modules.iter().filter_map(|module| module.tests.as_ref()).filter(|tests| !tests.classes.is_empty());
+        let suites = tested.map(suite).collect::<Result<_>>()?;
+        let placed = vec![None; jobs.len()];
+        let mut build = Self { suites, files: Vec::new(), placed, compilers: Vec::new(), dir: dir.to_owned() };
+
+        let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();
+        for (index, job) in jobs.iter().enumerate() {
+            by_file.entry(job.source.path()).or_default().push((index, *job));
+        }
+        let weavers = by_file.into_par_iter().map(|(_, jobs)| Weaver::new(jobs[0].1.source, jobs));
+        let mut weavers: Vec<Weaver<'_>> = weavers.collect::<Result<_>>()?;
+        for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
+            let owns = |weaver: &mut Weaver<'_>| {
+                let path = project.root.join(weaver.source().path());
+                compilation.source_roots.iter().any(|root| path.starts_with(root))
+            };
+            let own: Vec<Weaver<'_>> = weavers.extract_if(.., owns).collect();
+            if !own.is_empty() {
+                build.add_module(project, compilation, own, jobs, stop)?;
+            }
+        }
+        Ok(build)
+    }
+
+    fn add_module(
+        &mut self,
+        project: &'a Project,
+        compilation: &'a Compilation,
+        mut weavers: Vec<Weaver<'_>>,
+        jobs: &[Job<'_>],
+        stop: &Stop,
+    ) -> Result<()> {
+        let runner = match self.suites.iter().find(|suite| suite.settings.jdk == compilation.jdk) {
+            Some(suite) => suite.runner.classes.clone(),
+            None => runner::core(&compilation.jdk, &project.state_dir)?,
+        };
+        let dir = self.dir.join(format!("module-{}", self.compilers.len()));
+        let woven = dir.join("woven");
+        let mut compiler = Compiler::new(project, compilation, runner, dir);
+        compile_woven(&mut compiler, weavers.iter_mut().collect(), &woven, stop)?;
+
+        for suite in self.suites.iter_mut().filter(|suite| suite.settings.classpath.contains(&compilation.classes)) {
+            suite.woven.push(woven.clone());
+        }
+        for weaver in &weavers {
+            for (job, placement) in weaver.placements() {
+                let method = weaver.method_name(&jobs[job]).map(str::to_owned);
+                self.placed[job] = Some(Placed { file: self.files.len(), method, placement });
+            }
+            let path = weaver.source().path().to_owned();
+            self.files.push(ChangedFile { path, classes: weaver.class_names(), compiler: self.compilers.len() });
+        }
+        self.compilers.push(Mutex::new(compiler));
+        Ok(())
+    }
+
+    /// Splices one job into its file and compiles that: a folder of classes, or javac's complaint.
+    pub(super) fn compile_alone(&self, file: usize, job: &Job<'_>, stop: &Stop) -> Result<Result<TempDir, String>> {
+        let output = tempfile::tempdir_in(&self.dir).at("write in", &self.dir)?;
+        let compiler = &self.compilers[self.files[file].compiler];
+        let text = job.source.spliced(job.span, job.replacement);
+        let mut compiler = compiler.lock().unwrap_or_else(PoisonError::into_inner);
+        let errors = compiler.compile(&[(job.source.path(), &text)], output.path(), stop)?;
+        Ok(errors.into_iter().next().map_or(Ok(output), |error| Err(error.message)))
+    }
+}
+
+/// Compiles the woven files, taking mutants out until they do compile.
+fn compile_woven(compiler: &mut Compiler, weavers: Vec<&mut Weaver<'_>>, output: &Path, stop: &Stop) -> Result<()> {
+    // javac writes nothing while any file has an error. Files with errors go round on their own,
+    // so that the rest are compiled twice at most.
+    let mut batches = vec![weavers];
+    while let Some(mut batch) = batches.pop() {
+        let woven: Vec<Woven> = batch.iter().map(|weaver| weaver.weave()).collect();
+        let files: Vec<(&str, &str)> =
+            batch.iter().zip(&woven).map(|(weaver, woven)| (weaver.source().path(), &*woven.text)).collect();
+        let errors = compiler.compile(&files, output, stop)?;
+        if errors.is_empty() {
+            continue;
+        }
+        if errors.iter().all(|error| error.place.is_none()) && batch.len() > 1 {
+            let half = batch.split_off(batch.len() / 2);
+            batches.extend([half, batch]);
+            continue;
+        }
+        let alone = batch.len() == 1;
+        let (mut clean, mut faulty) = (Vec::new(), Vec::new());
+        for (position, (weaver, woven)) in batch.into_iter().zip(&woven).enumerate() {
+            let is_own = |error: &&CompileError| alone || error.place.is_some_and(|(file, _)| file == position);
+            let own: Vec<&CompileError> = errors.iter().filter(is_own).collect();
+            match own.first() {
+                None => clean.push(weaver),
+                Some(error) if weaver.is_bare() => return Err(unmutated_failure(weaver, error)),
+                Some(_) => {
+                    let offsets: Vec<usize> = own.iter().filter_map(|error| Some(error.place?.1)).collect();
+                    weaver.retreat(woven, &offsets);
+                    faulty.push(weaver);
+                }
+            }
+        }
+        batches.extend([clean, faulty].into_iter().filter(|batch| !batch.is_empty()));
+    }
+    Ok(())
+}
+
+fn unmutated_failure(weaver: &Weaver<'_>, error: &CompileError) -> Error {
+    let source = weaver.source();
+    let line = error.place.map_or(String::new(), |(_, offset)| format!(":{}", source.line(offset as u32)));
+    Error::project(
+        format_args!("{}{line} does not compile even without mutants: {}", source.path(), error.message),
+        "Compare the compiler options in `mutility doctor` with the build's, or leave the file out with --exclude.",
+    )
+}

@@ -1,0 +1,122 @@
+//! A warm javac for one module.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::jvm::Jvm;
+use super::runner;
+use super::wire::Request;
+use crate::error::IoContext;
+use crate::project::{Compilation, Project};
+use crate::{Error, Result, Stop};
+
+const LONGEST_COMPILATION: Duration = Duration::from_secs(3600);
+
+/// Options for all our compilations. Without the two policies, javac reports type errors and flow
+/// errors in separate rounds.
+const OPTIONS: [&str; 9] = [
+    "-g",
+    "-nowarn",
+    "-implicit:none",
+    "-sourcepath",
+    "",
+    "-Xmaxerrs",
+    "1000000",
+    "-XDshould-stop.ifError=FLOW",
+    "-XDshouldStopPolicyIfError=FLOW",
+];
+
+/// One error from javac.
+#[derive(Clone, Debug)]
+pub(super) struct CompileError {
+    /// The position of the file among those compiled, and the byte offset in its text.
+    pub place: Option<(usize, usize)>,
+    pub message: String,
+}
+
+pub(super) struct Compiler {
+    root: PathBuf,
+    compilation: Compilation,
+    /// The runner's classes, which woven code refers to.
+    runner: PathBuf,
+    dir: PathBuf,
+    jvm: Option<Jvm>,
+}
+
+impl Compiler {
+    /// `dir` is a folder of its own. The JVM starts when it is first needed.
+    pub(super) fn new(project: &Project, compilation: &Compilation, runner: PathBuf, dir: PathBuf) -> Self {
+        Self { root: project.root.clone(), compilation: compilation.clone(), runner, dir, jvm: None }
+    }
+
+    /// Compiles texts that stand in for the files at these project paths. No errors means success.
+    pub(super) fn compile(&mut self, files: &[(&str, &str)], output: &Path, stop: &Stop) -> Result<Vec<CompileError>> {
+        let generated = self.dir.join("generated");
+        for dir in [output, &generated] {
+            fs::create_dir_all(dir).at("create", dir)?;
+        }
+        let classpath = [&self.runner, &self.compilation.classes].into_iter().chain(&self.compilation.classpath);
+        let mut options = self.compilation.options.clone();
+        options.extend(OPTIONS.map(String::from));
+        for (flag, value) in
+            [("-cp", &*runner::classpath(classpath)?), ("-d", output.as_ref()), ("-s", generated.as_ref())]
+        {
+            options.extend([flag.to_owned(), value.to_string_lossy().into_owned()]);
+        }
+        let mut request = Request::default();
+        request.texts(&options).count(files.len());
+        for (path, text) in files {
+            request.text(&self.root.join(path).to_string_lossy()).text(text);
+        }
+
+        // A JVM that was stopped in mid-answer is not used again.
+        let mut jvm = self.jvm.take().map_or_else(|| self.start(stop), Ok)?;
+        jvm.send(&request);
+        let mut reply = jvm.receive(LONGEST_COMPILATION, stop)?.map_err(|_| {
+            Error::project(
+                format_args!("javac ended unexpectedly:\n{}", jvm.log()),
+                "Check that the machine has enough memory.",
+            )
+        })?;
+        self.jvm = Some(jvm);
+
+        let (_tag, compiled, output) = (reply.int()?, reply.int()? != 0, reply.text()?);
+        let mut errors = Vec::new();
+        while !reply.is_empty() {
+            let (file, position) = (usize::try_from(reply.int()?), usize::try_from(reply.long()?));
+            let place =
+                file.ok().zip(position.ok()).and_then(|(file, at)| Some((file, byte_offset(files.get(file)?.1, at))));
+            errors.push(CompileError { place, message: reply.text()? });
+        }
+        if !compiled && errors.is_empty() {
+            errors.push(CompileError { place: None, message: output });
+        }
+        Ok(errors)
+    }
+
+    fn start(&self, stop: &Stop) -> Result<Jvm> {
+        let mut java = Command::new(self.compilation.jdk.tool("java"));
+        // javac recurses over the tree, and weaving deepens it.
+        java.args(["-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]);
+        // Before Java 9, the compiler is not part of the runtime.
+        let tools = self.compilation.jdk.home.join("lib/tools.jar");
+        java.arg("-cp").arg(runner::classpath([&self.runner, &tools])?).arg("mutility.runner.Compiler");
+        java.current_dir(&self.root);
+        Jvm::start(java, &self.dir.join("javac.log"), stop)
+    }
+}
+
+/// javac counts UTF-16 units.
+fn byte_offset(text: &str, units: usize) -> usize {
+    if text.is_ascii() {
+        return units.min(text.len());
+    }
+    let mut seen = 0;
+    let past = |&(_, character): &(usize, char)| {
+        seen += character.len_utf16();
+        seen > units
+    };
+    text.char_indices().find(past).map_or(text.len(), |(offset, _)| offset)
+}

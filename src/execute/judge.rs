@@ -1,0 +1,206 @@
+//! Gives one job its verdict, isolating it further until the verdict can be trusted.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::baseline::Baseline;
+use super::build::Build;
+use super::lane::Lane;
+use super::observe::Needs;
+use super::plan::{self, Plan, SLOW};
+use super::trial::{Finding, Isolation, Row, Subject, Trial};
+use super::worker::{Outcome, Slot};
+use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Verdict};
+use crate::{ErrorKind, Result, Stop};
+
+/// What running mutants has taught about the tests.
+#[derive(Clone, Default)]
+struct Lessons {
+    /// Classes whose tests only pass when the whole class runs.
+    together: BTreeSet<usize>,
+    /// Tests that failed without a mutant under the very conditions in which they had passed.
+    flaky: BTreeSet<TestIndex>,
+}
+
+pub(super) struct Judge<'a> {
+    build: &'a Build<'a>,
+    baseline: &'a Baseline,
+    options: &'a Options,
+    tell: &'a (dyn Fn(Event) + Sync),
+    lessons: Mutex<Lessons>,
+}
+
+/// One job being judged.
+struct Case<'a> {
+    index: usize,
+    file: usize,
+    job: &'a Job<'a>,
+    plan: &'a Plan,
+    stop: &'a Stop,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(
+        build: &'a Build<'a>,
+        baseline: &'a Baseline,
+        options: &'a Options,
+        tell: &'a (dyn Fn(Event) + Sync),
+    ) -> Self {
+        Self { build, baseline, options, tell, lessons: Mutex::default() }
+    }
+
+    pub(super) fn judge(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Verdict> {
+        let Some(placed) = &self.build.placed[index] else { return Ok(Verdict::bare(Status::NoCoverage)) };
+        let plan = Plan::new(placed, self.build, self.baseline);
+        let limited =
+            self.options.thrift.map(|thrift| self.options.stop.with_deadline(Instant::now() + thrift.longest_job));
+        let case =
+            Case { index, file: placed.file, job, plan: &plan, stop: limited.as_ref().unwrap_or(&self.options.stop) };
+        let mut verdict = match self.decide(lane, &case) {
+            Ok(Ok(row)) => self.verdict(&plan, row),
+            Ok(Err(message)) => return Ok(Verdict { detail: Some(message), ..Verdict::bare(Status::Invalid) }),
+            Err(error) if error.kind() == ErrorKind::Interrupted && self.options.stop.reason().is_none() => {
+                Verdict::bare(Status::NotRun(NotRun::OutOfTime))
+            }
+            Err(error) => return Err(error),
+        };
+        verdict.covered_by =
+            plan.tests.iter().chain(&verdict.killed_by).copied().collect::<BTreeSet<_>>().into_iter().collect();
+        Ok(verdict)
+    }
+
+    /// The job's row of the kill matrix, or the reason why it does not compile.
+    fn decide(&self, lane: &mut Lane<'_>, case: &Case<'_>) -> Result<Result<Row, String>> {
+        let needs_own_jvm = |test: &TestIndex| self.baseline.test(*test).needs == Needs::OwnJvm;
+        let (own_jvm, shared): (Vec<TestIndex>, Vec<TestIndex>) =
+            case.plan.tests.iter().copied().partition(needs_own_jvm);
+        let is_decided = |row: &Row| self.options.recording == Recording::FirstKill && !row.is_empty();
+        let mut row = Row::new();
+        if let Some(site) = case.plan.switch {
+            row = self.in_shared_jvm(lane, case, Subject::Woven(Some((case.index, site))), &shared)?;
+            if own_jvm.is_empty() || is_decided(&row) {
+                return Ok(Ok(row));
+            }
+        }
+        let classes = match self.build.compile_alone(case.file, case.job, &self.options.stop)? {
+            Ok(classes) => classes,
+            Err(message) => return Ok(Err(message)),
+        };
+        let overlays = [classes.path().to_owned()];
+        if case.plan.switch.is_none() {
+            row = self.in_shared_jvm(lane, case, Subject::Plain(&overlays), &shared)?;
+        }
+        if !is_decided(&row) {
+            row.extend(self.last_resort(lane, case, Isolation::OwnJvm, Subject::Plain(&overlays), &own_jvm)?);
+        }
+        Ok(Ok(row))
+    }
+
+    fn in_shared_jvm(
+        &self,
+        lane: &mut Lane<'_>,
+        case: &Case<'_>,
+        mutant: Subject<'_>,
+        tests: &[TestIndex],
+    ) -> Result<Row> {
+        // Warm classes can prove a kill, but not survival: they may already hold what the mutant
+        // would have spoiled. So they only go first where most mutants stop at a quick kill.
+        let thrifty = self.options.thrift.is_some();
+        if case.plan.switch.is_some()
+            && !case.plan.run_once
+            && (thrifty || self.options.recording == Recording::FirstKill)
+        {
+            let is_quick = |test: &TestIndex| {
+                let known = self.baseline.test(*test);
+                thrifty || known.needs == Needs::Nothing && known.public.duration <= SLOW
+            };
+            let quick: Vec<TestIndex> = tests.iter().copied().filter(is_quick).collect();
+            match self.trial(lane, case, Isolation::Warm, mutant, &quick)? {
+                Finding::Sure(row) if thrifty || !row.is_empty() => return Ok(row),
+                Finding::Sure(_) => {}
+                Finding::Doubtful(_) => lane.unload(Slot::Warm),
+            }
+        }
+        let doubted = match self.trial(lane, case, Isolation::Fresh, mutant, tests)? {
+            Finding::Sure(row) => return Ok(row),
+            Finding::Doubtful(doubted) => doubted,
+        };
+        // Either the mutant damaged the JVM or the files, or the tests need the rest of their class.
+        lane.start_over();
+        let classes: BTreeSet<usize> = doubted.iter().map(|&test| self.baseline.test(test).class).collect();
+        let doubted: Vec<TestIndex> = doubted.into_iter().collect();
+        let alone = self.trial(lane, case, Isolation::Fresh, Subject::Woven(None), &doubted)?;
+        if matches!(alone, Finding::Doubtful(_)) {
+            self.lessons().together.extend(classes);
+        }
+        self.last_resort(lane, case, Isolation::Strict, mutant, tests)
+    }
+
+    /// Under the baseline's own conditions, a test that misbehaves without the mutant is flaky.
+    fn last_resort(
+        &self,
+        lane: &mut Lane<'_>,
+        case: &Case<'_>,
+        isolation: Isolation,
+        mutant: Subject<'_>,
+        tests: &[TestIndex],
+    ) -> Result<Row> {
+        loop {
+            match self.trial(lane, case, isolation, mutant, tests)? {
+                Finding::Sure(row) => return Ok(row),
+                Finding::Doubtful(doubted) => {
+                    for test in doubted.into_iter().filter(|&test| self.lessons().flaky.insert(test)) {
+                        let name = &self.baseline.test(test).public.name;
+                        (self.tell)(Event::Warning(format!(
+                            "{name} sometimes fails without any mutant, so its kills do not count."
+                        )));
+                    }
+                }
+            }
+        }
+    }
+
+    fn trial(
+        &self,
+        lane: &mut Lane<'_>,
+        case: &Case<'_>,
+        isolation: Isolation,
+        mutant: Subject<'_>,
+        tests: &[TestIndex],
+    ) -> Result<Finding> {
+        let lessons = self.lessons().clone();
+        let tests: Vec<TestIndex> = tests.iter().copied().filter(|test| !lessons.flaky.contains(test)).collect();
+        if tests.is_empty() {
+            return Ok(Finding::Sure(Row::new()));
+        }
+        let whole =
+            |class| matches!(isolation, Isolation::Strict | Isolation::OwnJvm) || lessons.together.contains(&class);
+        let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, whole);
+        let Self { build, baseline, options, .. } = *self;
+        let trial =
+            Trial { build, baseline, options, plan: case.plan, distrusted: &lessons.flaky, isolation, stop: case.stop };
+        trial.run(lane, mutant, batches)
+    }
+
+    fn verdict(&self, plan: &Plan, row: Row) -> Verdict {
+        let mut kills: Vec<(TestIndex, Outcome)> = row.into_iter().collect();
+        // A failed assertion says more than a hang, and a hang more than a crash.
+        let status = |outcome: Outcome| match outcome {
+            Outcome::Passed | Outcome::Failed => (0, Status::Killed),
+            Outcome::RanAway | Outcome::Hung => (1, Status::Timeout),
+            Outcome::OutOfMemory | Outcome::Exited => (2, Status::Crashed),
+        };
+        let Some(&clearest) = kills.iter().min_by_key(|(_, outcome)| status(*outcome).0) else {
+            return Verdict::bare(if plan.tests.is_empty() { Status::NoCoverage } else { Status::Survived });
+        };
+        if self.options.recording == Recording::FirstKill {
+            kills = vec![clearest];
+        }
+        Verdict { killed_by: kills.into_iter().map(|(test, _)| test).collect(), ..Verdict::bare(status(clearest.1).1) }
+    }
+
+    fn lessons(&self) -> MutexGuard<'_, Lessons> {
+        self.lessons.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,139 @@
+//! A child JVM and the socket to it. Dropping it ends the JVM and everything it started.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use super::wire::{Reply, Request};
+use crate::error::IoContext;
+use crate::{Error, Result, Stop};
+
+/// How often a wait looks at the stop request.
+const POLL: Duration = Duration::from_millis(50);
+const LONGEST_START: Duration = Duration::from_secs(120);
+const LOG_SHOWN: u64 = 4000;
+
+/// Why no message came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Silence {
+    /// The JVM is there, but the time is up.
+    Hung,
+    /// The JVM has gone.
+    Exited,
+}
+
+pub(super) struct Jvm {
+    // Declared first so that it ends while the socket is still open.
+    process: Process,
+    socket: TcpStream,
+    received: Vec<u8>,
+}
+
+struct Process {
+    child: Child,
+    log: PathBuf,
+}
+
+impl Jvm {
+    /// Starts `command`, which ends with the main class. Its standard error goes to `log`.
+    pub(super) fn start(mut command: Command, log: &Path, stop: &Stop) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(no_loopback)?;
+        listener.set_nonblocking(true).map_err(no_loopback)?;
+        // Any local process can connect to the port; only our child knows this.
+        let token = rand::random::<i64>();
+        command.arg(listener.local_addr().map_err(no_loopback)?.port().to_string()).arg(token.to_string());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(log).at("write", log)?).process_group(0);
+        let child = command.spawn().at("start", Path::new(command.get_program()))?;
+        let mut process = Process { child, log: log.to_owned() };
+
+        let started = Instant::now();
+        loop {
+            if let Some(socket) = listener.accept().ok().and_then(|(socket, _)| greet(socket, token).ok()) {
+                return Ok(Self { process, socket, received: Vec::new() });
+            }
+            if stop.reason().is_some() {
+                return Err(Error::interrupted());
+            }
+            if !matches!(process.child.try_wait(), Ok(None)) || started.elapsed() > LONGEST_START {
+                return Err(Error::project(
+                    format_args!("a JVM did not start:\n{}", process.log()),
+                    "Check the JVM arguments that the build gives its tests; `mutility doctor` shows them.",
+                ));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    /// A JVM that has gone shows as [`Silence::Exited`] when the answer is due.
+    pub(super) fn send(&mut self, request: &Request) {
+        let _ = self.socket.write_all(&request.framed());
+    }
+
+    /// The next message. Fails only when asked to stop.
+    pub(super) fn receive(&mut self, patience: Duration, stop: &Stop) -> Result<Result<Reply, Silence>> {
+        let started = Instant::now();
+        let mut chunk = [0; 8192];
+        loop {
+            if stop.reason().is_some() {
+                return Err(Error::interrupted());
+            }
+            if let Some(reply) = Reply::take(&mut self.received) {
+                return Ok(Ok(reply));
+            }
+            use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+            match self.socket.read(&mut chunk) {
+                Ok(0) => return Ok(Err(Silence::Exited)),
+                Ok(count) => self.received.extend(&chunk[..count]),
+                Err(error) if !matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {
+                    return Ok(Err(Silence::Exited));
+                }
+                Err(_) if started.elapsed() > patience => return Ok(Err(Silence::Hung)),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// The start of what the JVM wrote to standard error.
+    pub(super) fn log(&self) -> String {
+        self.process.log()
+    }
+}
+
+fn greet(mut socket: TcpStream, token: i64) -> io::Result<TcpStream> {
+    socket.set_nonblocking(false)?;
+    socket.set_nodelay(true)?;
+    socket.set_read_timeout(Some(Duration::from_secs(30)))?;
+    let mut greeting = [0; 8];
+    socket.read_exact(&mut greeting)?;
+    socket.set_read_timeout(Some(POLL))?;
+    if greeting == token.to_be_bytes() { Ok(socket) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+}
+
+fn no_loopback(error: io::Error) -> Error {
+    Error::input(
+        format_args!("cannot listen on the loopback address: {error}"),
+        "mutility talks to its JVMs over 127.0.0.1; allow local connections.",
+    )
+}
+
+impl Process {
+    fn log(&self) -> String {
+        let mut bytes = Vec::new();
+        // The log only adds detail to another error.
+        let _ = File::open(&self.log).and_then(|file| file.take(LOG_SHOWN).read_to_end(&mut bytes));
+        String::from_utf8_lossy(&bytes).trim().to_owned()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // SAFETY: `killpg` takes no pointers. The child leads its own group, whose id is not reused
+        // while any process is in it.
+        unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL) };
+        let _ = self.child.wait();
+    }
+}

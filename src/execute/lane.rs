@@ -1,0 +1,160 @@
+//! What one thread executes with: a scratch copy of the project and a worker for each suite in use.
+
+use std::path::{Path, PathBuf};
+
+use super::build::Build;
+use super::scratch::Scratch;
+use super::worker::{ClassReport, ClassRun, Loading, Outcome, Slot, Worker};
+use crate::project::Project;
+use crate::{Result, Stop};
+
+/// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
+const MOST_LOADS: usize = 400;
+/// A project with many modules must not keep a JVM for each.
+const MOST_WORKERS: usize = 3;
+const LARGEST_HEAP_MEGABYTES: u64 = 2048;
+
+struct Running {
+    suite: usize,
+    worker: Worker,
+    loaded: [bool; 2],
+    loads: usize,
+}
+
+pub(super) struct Lane<'a> {
+    project: &'a Project,
+    build: &'a Build<'a>,
+    work_dir: &'a Path,
+    heap: u64,
+    /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
+    running: Vec<Running>,
+    scratch: Option<Scratch<'a>>,
+}
+
+impl<'a> Lane<'a> {
+    /// One of `lanes` lanes, which share the machine's memory.
+    pub(super) fn new(project: &'a Project, build: &'a Build<'a>, work_dir: &'a Path, lanes: usize) -> Self {
+        let heap = (physical_megabytes() / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES);
+        Self { project, build, work_dir, heap, running: Vec::new(), scratch: None }
+    }
+
+    /// The next run in this slot gets classes with fresh static state.
+    pub(super) fn unload(&mut self, slot: Slot) {
+        self.running.retain(|running| running.loads < MOST_LOADS);
+        self.running.iter_mut().for_each(|running| running.loaded[slot as usize] = false);
+    }
+
+    /// The next run gets a new JVM and a new copy of the project.
+    pub(super) fn start_over(&mut self) {
+        self.running.clear();
+        self.scratch = None;
+    }
+
+    /// Runs in a long-lived worker. `overlays` matter only if the slot's classes have to be loaded.
+    pub(super) fn run(
+        &mut self,
+        suite: usize,
+        slot: Slot,
+        overlays: &[PathBuf],
+        run: &ClassRun<'_>,
+        stop: &Stop,
+    ) -> Result<ClassReport> {
+        let mut running = match self.running.iter().position(|running| running.suite == suite) {
+            Some(position) => self.running.remove(position),
+            None => {
+                let worker = self.start(suite, Loading::Reloadable(self.heap), stop)?;
+                Running { suite, worker, loaded: [false; 2], loads: 0 }
+            }
+        };
+        if !std::mem::replace(&mut running.loaded[slot as usize], true) {
+            running.worker.load(slot, overlays);
+            running.loads += 1;
+        }
+        let report = running.worker.run(slot, run, stop)?;
+        // Threads that a failing test left behind may still be running the mutant.
+        let haunted = report.left_threads && run.mutant.is_some() && report.worst() != Outcome::Passed;
+        if !report.lost_jvm() && !haunted {
+            self.running.push(running);
+        }
+        if self.running.len() > MOST_WORKERS {
+            self.running.remove(0);
+        }
+        Ok(report)
+    }
+
+    /// Runs classes one after another in a new JVM that is set up as the build would.
+    pub(super) fn run_in_own_jvm(
+        &mut self,
+        suite: usize,
+        overlays: &[PathBuf],
+        runs: &[ClassRun<'_>],
+        stop: &Stop,
+    ) -> Result<Vec<ClassReport>> {
+        let mut worker = None;
+        let mut reports = Vec::new();
+        for run in runs {
+            let mut alive = match worker.take() {
+                Some(alive) => alive,
+                None => {
+                    let mut new = self.start(suite, Loading::Classpath(overlays), stop)?;
+                    new.load(Slot::Fresh, &[]);
+                    new
+                }
+            };
+            let report = alive.run(Slot::Fresh, run, stop)?;
+            worker = (!report.lost_jvm()).then_some(alive);
+            reports.push(report);
+        }
+        Ok(reports)
+    }
+
+    fn start(&mut self, suite: usize, loading: Loading<'_>, stop: &Stop) -> Result<Worker> {
+        let scratch = match &mut self.scratch {
+            Some(scratch) if scratch.temp().is_dir() => scratch,
+            missing => missing.insert(Scratch::new(self.project, self.work_dir)?),
+        };
+        Worker::start(&self.build.suites[suite], loading, scratch, stop)
+    }
+}
+
+fn physical_megabytes() -> u64 {
+    // SAFETY: `sysconf` takes no pointers and changes nothing.
+    let (pages, size) = unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
+    (pages.max(0) as u64 * size.max(0) as u64) >> 20
+}
+
+/// Does `work` on every item, each lane taking the next item when it is free. The first error ends
+/// all work; an item that was not finished has no result.
+pub(super) fn distribute<'a, I: Sync, R: Send>(
+    lanes: &mut [Lane<'a>],
+    items: &[I],
+    work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
+) -> (Vec<Option<R>>, Result<()>) {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    let next = AtomicUsize::new(0);
+    let take_turns = |lane: &mut Lane<'a>| {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            match items.get(index).map(|item| work(lane, item)) {
+                Some(Ok(result)) => done.push((index, result)),
+                Some(Err(error)) => {
+                    next.store(items.len(), Relaxed);
+                    return (done, Err(error));
+                }
+                None => return (done, Ok(())),
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = lanes.iter_mut().map(|lane| scope.spawn(|| take_turns(lane))).collect();
+        let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
+        let mut outcome = Ok(());
+        for thread in threads {
+            let (done, ended) = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            done.into_iter().for_each(|(index, result)| results[index] = Some(result));
+            outcome = outcome.and(ended);
+        }
+        (results, outcome)
+    })
+}

@@ -1,0 +1,150 @@
+//! Runs one test class without mutants, to learn what its tests reach and what they need.
+//!
+//! The class runs with fresh project classes and then again with the same ones. Code that is visited
+//! more often the first time runs once per JVM: initializers, singletons, caches.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Options;
+use super::build::Build;
+use super::lane::Lane;
+use super::weave::Site;
+use super::worker::{ClassReport, ClassRun, Limit, Outcome, Slot};
+use crate::Result;
+
+const LONGEST_TEST: Duration = Duration::from_secs(900);
+/// How many times slower than its warm limit a test may be on its first run, under thrift.
+const COLD_FACTOR: u32 = 20;
+
+/// The least isolation under which a test class, or one test, behaves as it does in the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Needs {
+    /// It can run again and again with the same classes.
+    Nothing,
+    /// It depends on static state being fresh.
+    FreshClasses,
+    /// It fails under our class loader, or on woven code.
+    OwnJvm,
+}
+
+/// What was seen of one test class.
+#[derive(Default)]
+pub(super) struct Observation {
+    /// Its run with fresh classes, which is the truth about its outcomes.
+    pub first: ClassReport,
+    /// The run after that, unless the class reaches no site.
+    pub second: Option<ClassReport>,
+    /// Tests that took the JVM down or were too slow, and how; the runs above leave them out.
+    pub left_out: BTreeMap<String, Option<String>>,
+    pub own_jvm: bool,
+    /// Whether it behaves differently on woven code, so that its visits are unknown.
+    pub upset_by_weaving: bool,
+    /// Tests whose outcome differs between runs with fresh classes.
+    pub flaky: BTreeSet<String>,
+}
+
+impl Observation {
+    /// The sites that were not visited equally often in the two runs.
+    pub(super) fn run_once(&self) -> BTreeSet<Site> {
+        let first = self.first.as_one().visits;
+        let second = self.second.as_ref().map(|second| second.as_one().visits).unwrap_or_default();
+        first.keys().chain(second.keys()).filter(|site| first.get(site) != second.get(site)).copied().collect()
+    }
+}
+
+/// One test class, and the means to run it.
+pub(super) struct Observer<'a> {
+    pub build: &'a Build<'a>,
+    pub options: &'a Options,
+    pub suite: usize,
+    pub class: &'a str,
+}
+
+impl<'a> Observer<'a> {
+    pub(super) fn observe(&self, lane: &mut Lane<'_>) -> Result<Observation> {
+        let mut seen = Observation::default();
+        loop {
+            seen.first = self.run(lane, &seen, true)?;
+            if !self.leave_out(&mut seen) {
+                break;
+            }
+        }
+        if self.options.thrift.is_none() && (seen.first.worst() != Outcome::Passed || !seen.left_out.is_empty()) {
+            self.compare_with_build(lane, &mut seen)?;
+        }
+        if seen.own_jvm || seen.first.lost_jvm() || seen.first.segments().all(|segment| segment.visits.is_empty()) {
+            return Ok(seen);
+        }
+        let second = self.run(lane, &seen, false)?;
+        if failing(&second) != failing(&seen.first) {
+            // Either the tests need fresh state, or they are flaky. Fresh state tells which.
+            let third = self.run(lane, &seen, true)?;
+            seen.flaky =
+                failing(&third).symmetric_difference(&failing(&seen.first)).map(|&name| name.to_owned()).collect();
+        }
+        seen.second = Some(second);
+        Ok(seen)
+    }
+
+    /// A request for the whole class but the tests left out.
+    pub(super) fn request(&self, left_out: impl Iterator<Item = &'a String>) -> ClassRun<'a> {
+        let skipped = left_out.chain(&self.options.skipped_tests);
+        ClassRun {
+            class: self.class,
+            mutant: None,
+            record: Some(self.build.placed.len()),
+            named: skipped.map(|name| (name.as_str(), Limit::NONE)).collect(),
+            only_named: false,
+            other_limit: Limit::NONE,
+            stop_at_failure: false,
+            patience: self.options.thrift.map_or(LONGEST_TEST, |thrift| 2 * COLD_FACTOR * thrift.slowest_test),
+        }
+    }
+
+    fn run(&self, lane: &mut Lane<'_>, seen: &Observation, fresh: bool) -> Result<ClassReport> {
+        if fresh {
+            lane.unload(Slot::Fresh);
+        }
+        let woven = &self.build.suites[self.suite].woven;
+        lane.run(self.suite, Slot::Fresh, woven, &self.request(seen.left_out.keys()), &self.options.stop)
+    }
+
+    /// Whether there were new tests to leave out.
+    fn leave_out(&self, seen: &mut Observation) -> bool {
+        let before = seen.left_out.len();
+        for (name, test) in &seen.first.tests {
+            if test.outcome >= Outcome::OutOfMemory {
+                seen.left_out.insert(name.clone(), Some(test.failure.clone()));
+            } else if self.options.thrift.is_some_and(|thrift| test.duration > COLD_FACTOR * thrift.slowest_test) {
+                seen.left_out.insert(name.clone(), None);
+            }
+        }
+        seen.left_out.len() > before
+    }
+
+    /// Finds out whether failures are the tests' own, or come from our class loader or our weaving.
+    fn compare_with_build(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
+        let mut own_jvm = |overlays: &[PathBuf]| -> Result<ClassReport> {
+            let runs = [self.request([].iter())];
+            Ok(lane.run_in_own_jvm(self.suite, overlays, &runs, &self.options.stop)?.pop().unwrap_or_default())
+        };
+        let truth = own_jvm(&[])?;
+        let same = seen.left_out.is_empty() && failing(&truth) == failing(&seen.first);
+        if same || truth.lost_jvm() {
+            return Ok(());
+        }
+        let woven = own_jvm(&self.build.suites[self.suite].woven)?;
+        let upset_by_weaving = failing(&woven) != failing(&truth);
+        let first = if upset_by_weaving { truth } else { woven };
+        *seen = Observation { first, own_jvm: true, upset_by_weaving, ..Observation::default() };
+        Ok(())
+    }
+}
+
+/// The names of the tests that did not pass; the empty name stands for the class itself.
+fn failing(report: &ClassReport) -> BTreeSet<&str> {
+    let all = report.tests.iter().map(|(name, test)| (name.as_str(), test)).chain([("", &report.outside)]);
+    all.filter(|(_, test)| test.outcome != Outcome::Passed).map(|(name, _)| name).collect()
+}

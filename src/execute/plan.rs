@@ -1,0 +1,117 @@
+//! Decides, before a job runs, which tests it needs, in what order, and under what limits.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::baseline::{Baseline, Cost};
+use super::build::{Build, Placed};
+use super::weave::{Placement, Site};
+use super::worker::Limit;
+use super::{Options, TestIndex};
+
+/// A test this slow runs after the quick ones, and only once for a survivor.
+pub(super) const SLOW: Duration = Duration::from_millis(100);
+
+pub(super) struct Plan {
+    /// Where to switch the mutant on. Without one, it is spliced in and compiled alone.
+    pub switch: Option<Site>,
+    /// Whether warm classes may already hold what the changed code computes.
+    pub run_once: bool,
+    /// The tests that reach it, the likeliest and cheapest killers first.
+    pub tests: Vec<TestIndex>,
+    /// The most visits that one of them pays to its site.
+    pub visits: u64,
+}
+
+impl Plan {
+    pub(super) fn new(placed: &Placed, build: &Build<'_>, baseline: &Baseline) -> Self {
+        let mut plan = Self::unordered(placed, baseline);
+        // The order must not depend on what other mutants showed, or the first killer would too.
+        let class =
+            build.files[placed.file].classes.last().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
+        let method = placed.method.as_deref().map(str::to_lowercase);
+        plan.tests.sort_by_cached_key(|&index| {
+            let test = &baseline.test(index).public;
+            let (test_class, test_method) = test.name.split_once('#').unwrap_or((&test.name, ""));
+            let named_after_method = method.as_ref().is_some_and(|method| test_method.to_lowercase().contains(method));
+            (test.duration > SLOW, !test_class.contains(class), !named_after_method, index)
+        });
+        plan
+    }
+
+    /// Whether any test reaches the job.
+    pub(super) fn is_reached(job: usize, build: &Build<'_>, baseline: &Baseline) -> bool {
+        build.placed[job].as_ref().is_some_and(|placed| !Self::unordered(placed, baseline).tests.is_empty())
+    }
+
+    fn unordered(placed: &Placed, baseline: &Baseline) -> Self {
+        let (Placement::Switched(site) | Placement::Probed(site)) = placed.placement else {
+            // Code cannot run unless its class is loaded.
+            let all = (0..).map(TestIndex).zip(&baseline.tests);
+            let loading = all.filter(|(_, known)| !known.public.set_aside && known.public.loads.contains(&placed.file));
+            return Self { switch: None, run_once: true, tests: loading.map(|(test, _)| test).collect(), visits: 0 };
+        };
+        let visitors = &baseline.visitors[site.0 as usize];
+        Self {
+            switch: (placed.placement == Placement::Switched(site)).then_some(site),
+            run_once: visitors.run_once,
+            tests: visitors.tests.iter().map(|&(test, _)| test).chain(baseline.unobserved.iter().copied()).collect(),
+            visits: visitors.tests.iter().map(|&(_, visits)| visits).max().unwrap_or(0),
+        }
+    }
+
+    /// The loop limit for something that cost this much without the mutant. Visits to the mutant count as passes.
+    pub(super) fn limit(&self, cost: Cost, options: &Options) -> Limit {
+        let passes = cost.ticks.saturating_add(self.visits);
+        let suspect = passes.saturating_mul(20).saturating_add(100_000);
+        match options.thrift {
+            Some(_) => Limit { suspect, grace: Duration::from_millis(50), certain: suspect.saturating_mul(10) },
+            None => Limit {
+                suspect,
+                grace: Duration::from_secs(1) + 5 * cost.cold,
+                certain: suspect.saturating_mul(10).saturating_add(50_000_000),
+            },
+        }
+    }
+}
+
+/// Tests of one class that are asked for in one request.
+#[derive(Clone, Debug)]
+pub(super) struct Batch {
+    pub class: usize,
+    pub tests: Vec<TestIndex>,
+    /// Whether the whole class runs, in its own order.
+    pub whole: bool,
+}
+
+/// Groups tests by class, keeping their order as far as that allows. With `eager`, batches start
+/// with one test and grow, so that an early kill wastes little.
+pub(super) fn batches(
+    tests: &[TestIndex],
+    baseline: &Baseline,
+    eager: bool,
+    whole: impl Fn(usize) -> bool,
+) -> Vec<Batch> {
+    let mut batches: Vec<Batch> = Vec::new();
+    let mut open: BTreeMap<usize, usize> = BTreeMap::new();
+    for &test in tests {
+        let known = baseline.test(test);
+        let class = known.class;
+        let has_room = |&position: &usize| {
+            let batch = &batches[position];
+            batch.whole || !eager || known.public.duration <= SLOW && batch.tests.len() < 1 << (2 * position).min(8)
+        };
+        match open.get(&class).copied().filter(has_room) {
+            Some(position) if batches[position].whole => {}
+            Some(position) => batches[position].tests.push(test),
+            None => {
+                open.insert(class, batches.len());
+                let whole = baseline.classes[class].indivisible || whole(class);
+                let all = baseline.classes[class].tests.clone().map(|index| TestIndex(index as u32));
+                let usable = all.filter(|&other| !baseline.test(other).public.set_aside);
+                batches.push(Batch { class, tests: if whole { usable.collect() } else { vec![test] }, whole });
+            }
+        }
+    }
+    batches
+}

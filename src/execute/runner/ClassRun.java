@@ -1,0 +1,170 @@
+package mutility.runner;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * One request to run tests of one class, and its reporting.
+ *
+ * <p>Time is cut into segments: one for each test, and unnamed ones between them for discovery and
+ * for class-level set-up and tear-down. Each is announced before it starts, so that a crash or a
+ * hang is blamed on the right test, and reported when it ends.
+ */
+final class ClassRun {
+    private static final int STARTED = 2;
+    private static final int ENDED = 3;
+
+    private static final int PASSED = 0;
+    private static final int FAILED = 1;
+    private static final int RAN_AWAY = 2;
+    private static final int OUT_OF_MEMORY = 3;
+
+    private static final String BETWEEN_TESTS = "";
+    private static final int LONGEST_MESSAGE = 300;
+    private static final int DEEPEST_CAUSE = 20;
+    /** Parts of a message that differ between two runs of the same failure. */
+    private static final Pattern IDENTITY = Pattern.compile("@\\p{XDigit}{4,}|0x\\p{XDigit}{8,}");
+
+    final String className;
+    private final Channel channel;
+    private final Map<String, Limit> named = new HashMap<>();
+    private final boolean onlyNamed;
+    private final boolean stopAtFailure;
+    private final Limit otherLimit;
+
+    private String current = BETWEEN_TESTS;
+    private long started;
+    private int outcome;
+    private String failure;
+    private int failures;
+    private boolean anyFailure;
+    private boolean anyRunaway;
+
+    ClassRun(Channel channel, Channel.Message request) throws IOException {
+        this.channel = channel;
+        className = request.readText();
+        onlyNamed = request.readInt() != 0;
+        stopAtFailure = request.readInt() != 0;
+        otherLimit = Limit.read(request);
+        for (int left = request.readInt(); left > 0; left--) {
+            named.put(request.readText(), Limit.read(request));
+        }
+        begin(BETWEEN_TESTS);
+    }
+
+    /** A test's name, the same for all invocations of a parameterized method. */
+    static String testName(String className, String methodName) {
+        if (methodName == null) {
+            return className;
+        }
+        int end = 0;
+        while (end < methodName.length() && methodName.charAt(end) != '[' && methodName.charAt(end) != '(') {
+            end++;
+        }
+        return end == 0 ? className : className + "#" + methodName.substring(0, end).trim();
+    }
+
+    boolean wants(String test) {
+        return named.containsKey(test) == onlyNamed;
+    }
+
+    /** The only tests to run, or null if any other may be wanted. */
+    Set<String> only() {
+        return onlyNamed ? named.keySet() : null;
+    }
+
+    /** Whether the rest of the tests may be skipped. */
+    synchronized boolean satisfied() {
+        return stopAtFailure && anyFailure;
+    }
+
+    synchronized void testStarted(String test) {
+        Channel.Reply announcement = new Channel.Reply(STARTED).putText(test);
+        end();
+        channel.send(announcement);
+        begin(test);
+    }
+
+    synchronized void testEnded() {
+        end();
+        begin(BETWEEN_TESTS);
+    }
+
+    /** Records a failure of the running test, or of the class if none is running. */
+    synchronized void failed(Throwable problem) {
+        anyFailure = true;
+        if (isOutOfMemory(problem)) {
+            outcome = OUT_OF_MEMORY;
+        } else if (outcome == PASSED) {
+            outcome = FAILED;
+        }
+        if (failures++ == 0) {
+            failure = describe(problem);
+        }
+    }
+
+    /** Reports the last segment. */
+    synchronized void finish() {
+        end();
+    }
+
+    private void begin(String test) {
+        current = test;
+        outcome = PASSED;
+        failure = "";
+        failures = 0;
+        Limit limit = named.getOrDefault(test, otherLimit);
+        Switch.startCounting(anyRunaway ? limit.withoutGrace() : limit);
+        started = System.nanoTime();
+    }
+
+    private void end() {
+        long nanos = System.nanoTime() - started;
+        if (Switch.ranAway()) {
+            outcome = RAN_AWAY;
+            anyFailure = true;
+            anyRunaway = true;
+        }
+        Channel.Reply reply = new Channel.Reply(ENDED).putText(current).putInt(outcome);
+        reply.putText(failures > 1 ? failure + " (and " + (failures - 1) + " more)" : failure);
+        reply.putLong(nanos).putLong(Switch.ticks());
+        for (int value : Switch.drainVisits()) {
+            reply.putInt(value);
+        }
+        channel.send(reply);
+    }
+
+    private static boolean isOutOfMemory(Throwable problem) {
+        for (int depth = 0; problem != null && depth < DEEPEST_CAUSE; depth++, problem = problem.getCause()) {
+            if (problem instanceof OutOfMemoryError) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The type, the message and the line of the test, which together tell failures apart. */
+    private String describe(Throwable problem) {
+        StringBuilder text = new StringBuilder(problem.getClass().getName());
+        try {
+            String message = problem.getMessage();
+            if (message != null) {
+                message = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+                text.append(": ").append(IDENTITY.matcher(message).replaceAll("@"));
+            }
+            for (StackTraceElement frame : problem.getStackTrace()) {
+                if (frame.getClassName().startsWith(className)) {
+                    text.append(" at ").append(frame.getFileName()).append(':').append(frame.getLineNumber());
+                    break;
+                }
+            }
+        } catch (RuntimeException | Error mutatedAccessor) {
+            // The exception's own methods may be the mutated code.
+            text.append(" (unreadable)");
+        }
+        return text.toString();
+    }
+}

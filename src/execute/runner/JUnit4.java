@@ -1,0 +1,156 @@
+package mutility.runner;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.Ignore;
+import org.junit.Test;
+import org.junit.experimental.categories.Category;
+import org.junit.runner.Description;
+import org.junit.runner.Request;
+import org.junit.runner.RunWith;
+import org.junit.runner.Runner;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.NoTestsRemainException;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+import org.junit.runner.notification.RunNotifier;
+import org.junit.runner.notification.StoppedByUserException;
+
+/** Runs JUnit 4 classes, and hands JUnit 3 classes on. */
+final class JUnit4 implements Framework {
+    private final List<String> included;
+    private final List<String> excluded;
+
+    JUnit4(List<String> includedCategories, List<String> excludedCategories) {
+        included = includedCategories;
+        excluded = excludedCategories;
+    }
+
+    @Override
+    public void run(Class<?> type, ClassRun run) throws IllegalAccessException {
+        if (type.isAnnotationPresent(Ignore.class)) {
+            return;
+        }
+        if (!type.isAnnotationPresent(RunWith.class)) {
+            if (junit.framework.TestCase.class.isAssignableFrom(type) || JUnit3.suiteMethod(type) != null) {
+                if (isChosen(Description.createSuiteDescription(type))) {
+                    new JUnit3().run(type, run);
+                }
+                return;
+            }
+            if (!hasTestMethod(type)) {
+                return;
+            }
+        }
+        // Built anew each time: a parameterized runner computes its data, with the mutant, here.
+        Runner runner = Request.aClass(type).getRunner();
+        RunNotifier notifier = new RunNotifier();
+        notifier.addListener(new Reporter(run, notifier));
+        try {
+            // A class whose runner could not be built has only a stand-in test that says why.
+            if (!runner.getClass().getSimpleName().equals("ErrorReportingRunner")) {
+                new Wanted(run).apply(runner);
+            }
+            runner.run(notifier);
+        } catch (NoTestsRemainException | StoppedByUserException done) {
+            return;
+        }
+    }
+
+    private static boolean hasTestMethod(Class<?> type) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.isAnnotationPresent(Test.class)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static String name(Description test) {
+        return ClassRun.testName(test.getClassName(), test.getMethodName());
+    }
+
+    private boolean isChosen(Description test) {
+        if (included.isEmpty() && excluded.isEmpty()) {
+            return true;
+        }
+        List<Class<?>> categories = new ArrayList<>();
+        Class<?> owner = test.getTestClass();
+        Category[] annotations = {test.getAnnotation(Category.class), owner == null ? null : owner.getAnnotation(Category.class)};
+        for (Category annotation : annotations) {
+            if (annotation != null) {
+                categories.addAll(Arrays.asList(annotation.value()));
+            }
+        }
+        // A category stands for its supertypes too.
+        for (int i = 0; i < categories.size(); i++) {
+            categories.addAll(Arrays.asList(categories.get(i).getInterfaces()));
+            if (categories.get(i).getSuperclass() != null) {
+                categories.add(categories.get(i).getSuperclass());
+            }
+        }
+        boolean isIncluded = included.isEmpty();
+        for (Class<?> category : categories) {
+            if (excluded.contains(category.getName())) {
+                return false;
+            }
+            isIncluded |= included.contains(category.getName());
+        }
+        return isIncluded;
+    }
+
+    private final class Wanted extends Filter {
+        private final ClassRun run;
+
+        Wanted(ClassRun run) {
+            this.run = run;
+        }
+
+        @Override
+        public boolean shouldRun(Description description) {
+            for (Description child : description.getChildren()) {
+                if (shouldRun(child)) {
+                    return true;
+                }
+            }
+            return description.isTest() && run.wants(name(description)) && isChosen(description);
+        }
+
+        @Override
+        public String describe() {
+            return "the tests that mutility asked for";
+        }
+    }
+
+    private static final class Reporter extends RunListener {
+        private final ClassRun run;
+        private final RunNotifier notifier;
+
+        Reporter(ClassRun run, RunNotifier notifier) {
+            this.run = run;
+            this.notifier = notifier;
+        }
+
+        @Override
+        public void testStarted(Description test) {
+            run.testStarted(name(test));
+        }
+
+        @Override
+        public void testFailure(Failure failure) {
+            run.failed(failure.getException());
+        }
+
+        @Override
+        public void testFinished(Description test) {
+            run.testEnded();
+            if (run.satisfied()) {
+                notifier.pleaseStop();
+            }
+        }
+    }
+}

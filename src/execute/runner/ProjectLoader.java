@@ -1,0 +1,118 @@
+package mutility.runner;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+
+/**
+ * Loads the project's own classes, so that a new loader means fresh static state while the test
+ * framework and the other libraries stay warm in the parent.
+ */
+final class ProjectLoader extends URLClassLoader {
+    static {
+        registerAsParallelCapable();
+    }
+
+    private final List<String> folders;
+    private final List<String> overlays;
+    private final List<String> loaded = new ArrayList<>();
+
+    /** A class file in one of {@code overlays} is used in place of the one in {@code folders}. */
+    ProjectLoader(List<String> folders, List<String> overlays) throws IOException {
+        super(urls(folders), ClassLoader.getSystemClassLoader());
+        this.folders = folders;
+        this.overlays = overlays;
+    }
+
+    private static URL[] urls(List<String> folders) throws IOException {
+        URL[] urls = new URL[folders.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = new File(folders.get(i)).toURI().toURL();
+        }
+        return urls;
+    }
+
+    /** The names of the classes loaded since the last call. */
+    List<String> drainLoaded() {
+        synchronized (loaded) {
+            List<String> names = new ArrayList<>(loaded);
+            loaded.clear();
+            return names;
+        }
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> type = findLoadedClass(name);
+            if (type == null && !name.startsWith("java.")) {
+                type = defineFromProject(name);
+            }
+            return type != null ? type : getParent().loadClass(name);
+        }
+    }
+
+    private Class<?> defineFromProject(String name) throws ClassNotFoundException {
+        String path = name.replace('.', '/') + ".class";
+        String home = holder(folders, path);
+        String overlay = holder(overlays, path);
+        if (home == null && overlay == null) {
+            return null;
+        }
+        try {
+            byte[] bytes = Files.readAllBytes(new File(overlay != null ? overlay : home, path).toPath());
+            URL location = new File(home != null ? home : overlay).toURI().toURL();
+            definePackageOf(name);
+            synchronized (loaded) {
+                loaded.add(name);
+            }
+            return defineClass(name, bytes, 0, bytes.length, new CodeSource(location, (CodeSigner[]) null));
+        } catch (IOException unreadable) {
+            throw new ClassNotFoundException(name, unreadable);
+        }
+    }
+
+    private static String holder(List<String> candidates, String path) {
+        for (String folder : candidates) {
+            if (new File(folder, path).isFile()) {
+                return folder;
+            }
+        }
+        return null;
+    }
+
+    /** Java 8 does not do this by itself. */
+    private void definePackageOf(String name) {
+        int dot = name.lastIndexOf('.');
+        if (dot > 0 && System.getProperty("java.specification.version", "").startsWith("1.")) {
+            try {
+                definePackage(name.substring(0, dot), null, null, null, null, null, null, null);
+            } catch (IllegalArgumentException alreadyDefined) {
+                return;
+            }
+        }
+    }
+
+    // The project's folders come before its libraries, as on the build's classpath.
+
+    @Override
+    public URL getResource(String name) {
+        URL own = findResource(name);
+        return own != null ? own : getParent().getResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        List<URL> all = Collections.list(findResources(name));
+        all.addAll(Collections.list(getParent().getResources(name)));
+        return Collections.enumeration(all);
+    }
+}

@@ -1,0 +1,134 @@
+package mutility.runner;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
+import java.util.List;
+
+/** A JVM that runs test classes on request, with one mutant on or none. */
+public final class Worker {
+    private static final int LOAD = 1;
+    private static final int RUN = 2;
+    private static final int FINISHED = 4;
+
+    /** The project's classes as one loader defines them, and the framework that runs them. */
+    private static final class Classes {
+        ClassLoader loader;
+        Framework framework;
+    }
+
+    private final Channel channel;
+    private final String frameworkName;
+    private final List<String> folders;
+    private final List<String> includedTags;
+    private final List<String> excludedTags;
+    private final JvmState initialState;
+    /** Sets of classes that are alive at once, so that a fresh set does not cost the warm one. */
+    private final Classes[] slots = new Classes[2];
+
+    private Worker(Channel channel) throws IOException {
+        this.channel = channel;
+        Channel.Message setup = channel.receive();
+        frameworkName = setup.readText();
+        System.setProperty("java.class.path", setup.readText());
+        folders = setup.readTexts();
+        includedTags = setup.readTexts();
+        excludedTags = setup.readTexts();
+        System.setOut(silence());
+        System.setErr(silence());
+        initialState = new JvmState();
+    }
+
+    public static void main(String[] args) throws Exception {
+        PrintStream err = System.err;
+        try {
+            new Worker(new Channel(args)).serve();
+        } catch (Exception | Error fatal) {
+            fatal.printStackTrace(err);
+        } finally {
+            // Threads that tests left behind must not keep the JVM alive.
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static PrintStream silence() {
+        return new PrintStream(new OutputStream() {
+            @Override
+            public void write(int value) {}
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {}
+        });
+    }
+
+    private void serve() throws IOException, ReflectiveOperationException {
+        while (true) {
+            Channel.Message request = channel.receive();
+            int tag = request.readInt();
+            int slot = request.readInt();
+            if (tag == LOAD) {
+                slots[slot] = load(request.readTexts());
+            } else if (tag == RUN) {
+                run(slots[slot], request);
+            } else {
+                throw new IOException("unknown request " + tag);
+            }
+        }
+    }
+
+    private Classes load(List<String> overlays) throws IOException, ReflectiveOperationException {
+        initialState.restore();
+        Classes classes = new Classes();
+        // With no folders, the project is on the JVM's own classpath.
+        classes.loader = folders.isEmpty() ? ClassLoader.getSystemClassLoader() : new ProjectLoader(folders, overlays);
+        Thread.currentThread().setContextClassLoader(classes.loader);
+        // By name, since only the implementation for the project's framework is compiled.
+        Constructor<?> make = Class.forName("mutility.runner." + frameworkName).getDeclaredConstructors()[0];
+        classes.framework = (Framework) (make.getParameterCount() == 0
+                ? make.newInstance()
+                : make.newInstance(includedTags, excludedTags));
+        return classes;
+    }
+
+    private void run(Classes classes, Channel.Message request) throws IOException {
+        Thread.currentThread().setContextClassLoader(classes.loader);
+        int threadsBefore = Thread.activeCount();
+        Switch.turnOn(request.readInt(), request.readInt(), request.readInt());
+        ClassRun run = new ClassRun(channel, request);
+        boolean ordered = false;
+        try {
+            Class<?> type = Class.forName(run.className, false, classes.loader);
+            if (!Modifier.isAbstract(type.getModifiers())) {
+                ordered = isOrdered(type);
+                classes.framework.run(type, run);
+            }
+        } catch (Exception | Error escaped) {
+            run.failed(escaped);
+        }
+        Thread.interrupted();
+        run.finish();
+        Switch.turnOff();
+        Channel.Reply reply = new Channel.Reply(FINISHED).putInt(ordered ? 1 : 0);
+        reply.putInt(Thread.activeCount() - threadsBefore);
+        if (classes.loader instanceof ProjectLoader) {
+            for (String name : ((ProjectLoader) classes.loader).drainLoaded()) {
+                reply.putText(name);
+            }
+        }
+        channel.send(reply);
+    }
+
+    /** Whether the class declares an order for its tests, which then may build on each other. */
+    private static boolean isOrdered(Class<?> type) {
+        for (Annotation annotation : type.getAnnotations()) {
+            String name = annotation.annotationType().getSimpleName();
+            if (name.equals("TestMethodOrder") || name.equals("FixMethodOrder")) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

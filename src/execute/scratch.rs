@@ -1,0 +1,122 @@
+//! Folders that last for one execution, and the copies of the project that tests run in.
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::Result;
+use crate::error::IoContext;
+use crate::project::Project;
+
+const PREFIX: &str = "work-";
+const LOCK: &str = "lock";
+/// Folders that tests have no business in.
+const LEFT_OUT: [&str; 6] = [".git", ".hg", ".svn", ".gradle", ".idea", "node_modules"];
+
+/// One execution's folder. It is removed when dropped, or by a later execution if this one is killed.
+pub(super) struct WorkDir {
+    dir: TempDir,
+    _lock: File,
+}
+
+impl WorkDir {
+    pub(super) fn new(state_dir: &Path) -> Result<Self> {
+        fs::create_dir_all(state_dir).at("create", state_dir)?;
+        for entry in fs::read_dir(state_dir).at("read", state_dir)?.flatten() {
+            let abandoned = || File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
+            if entry.file_name().to_string_lossy().starts_with(PREFIX) && abandoned() {
+                // Only disk space is at stake.
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        let dir = tempfile::Builder::new().prefix(PREFIX).tempdir_in(state_dir).at("write in", state_dir)?;
+        // Locked before it has its name, so that no other execution finds it unlocked.
+        let (draft, path) = (dir.path().join("new-lock"), dir.path().join(LOCK));
+        let lock = File::create(&draft).at("write", &draft)?;
+        lock.lock().and_then(|()| fs::rename(&draft, &path)).at("lock", &path)?;
+        Ok(Self { dir, _lock: lock })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        self.dir.path()
+    }
+}
+
+/// A copy of the project with a temporary folder of its own, so that mutants that write or delete
+/// files by relative path harm neither the user's tree nor another worker's.
+pub(super) struct Scratch<'a> {
+    project: &'a Project,
+    dir: TempDir,
+    root: PathBuf,
+}
+
+impl<'a> Scratch<'a> {
+    pub(super) fn new(project: &'a Project, work_dir: &Path) -> Result<Self> {
+        let dir = tempfile::tempdir_in(work_dir).at("write in", work_dir)?;
+        let root = dir.path().join("copy").join(project.root.file_name().unwrap_or_default());
+        let scratch = Self { project, dir, root };
+        fs::create_dir_all(scratch.temp()).at("create", &scratch.temp())?;
+        copy_tree(&project.root, &scratch.root, &project.state_dir)?;
+        Ok(scratch)
+    }
+
+    pub(super) fn temp(&self) -> PathBuf {
+        self.dir.path().join("tmp")
+    }
+
+    pub(super) fn log(&self) -> PathBuf {
+        self.dir.path().join("jvm.log")
+    }
+
+    /// The copy of a path, if it was copied.
+    pub(super) fn path(&self, original: &Path) -> PathBuf {
+        match original.strip_prefix(&self.project.root) {
+            Ok(relative) if !original.starts_with(&self.project.state_dir) => {
+                self.root.join(relative).components().collect()
+            }
+            _ => original.to_owned(),
+        }
+    }
+
+    /// An argument or a variable's value, with the project's paths in it pointing into the copy.
+    pub(super) fn text(&self, original: &str) -> String {
+        let (root, state) = (self.project.root.to_string_lossy(), self.project.state_dir.to_string_lossy());
+        let mut text = String::new();
+        let mut rest = original;
+        while let Some(at) = rest.find(&*root) {
+            let after = &rest[at + root.len()..];
+            let longer_name = after.starts_with(|next: char| next.is_alphanumeric() || "-_.".contains(next));
+            let stays = longer_name || rest[at..].starts_with(&*state);
+            text += &rest[..at];
+            text += &if stays { root.clone() } else { self.root.to_string_lossy() };
+            rest = after;
+        }
+        text + rest
+    }
+}
+
+fn copy_tree(from: &Path, to: &Path, state_dir: &Path) -> Result<()> {
+    let mut pending = vec![(from.to_owned(), to.to_owned())];
+    while let Some((from, to)) = pending.pop() {
+        fs::create_dir_all(&to).at("create", &to)?;
+        // What we cannot read, the tests cannot read either.
+        for entry in fs::read_dir(&from).into_iter().flatten().flatten() {
+            let (source, target) = (entry.path(), to.join(entry.file_name()));
+            let Ok(kind) = entry.file_type() else { continue };
+            if kind.is_symlink() {
+                let link = fs::read_link(&source).at("read", &source)?;
+                let leaves = link.components().any(|part| part == std::path::Component::ParentDir);
+                symlink(if leaves { from.join(link) } else { link }, &target).at("write", &target)?;
+            } else if kind.is_dir() {
+                if source != state_dir && !LEFT_OUT.iter().any(|name| entry.file_name() == *name) {
+                    pending.push((source, target));
+                }
+            } else if kind.is_file() && File::open(&source).is_ok() {
+                fs::copy(&source, &target).at("write", &target)?;
+            }
+        }
+    }
+    Ok(())
+}

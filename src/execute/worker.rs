@@ -1,0 +1,257 @@
+//! A JVM that runs test classes, and what it reports of them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use super::build::Suite;
+use super::jvm::{Jvm, Silence};
+use super::runner;
+use super::scratch::Scratch;
+use super::weave::Site;
+use super::wire::{Reply, Request};
+use crate::{Error, Result, Stop};
+
+const LOAD: i32 = 1;
+const RUN: i32 = 2;
+const STARTED: i32 = 2;
+const ENDED: i32 = 3;
+const FINISHED: i32 = 4;
+
+/// Extra time until a JVM's first test, for loading the test framework.
+const WARM_UP: Duration = Duration::from_secs(20);
+
+/// Which of a worker's two sets of project classes is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Slot {
+    /// Loaded once and kept from mutant to mutant.
+    Warm,
+    /// Loaded anew whenever static state must be fresh.
+    Fresh,
+}
+
+/// How a test ended, from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Outcome {
+    #[default]
+    Passed,
+    Failed,
+    RanAway,
+    OutOfMemory,
+    Hung,
+    Exited,
+}
+
+/// When a loop counts as endless: past `certain` passes, or past both `suspect` and `grace`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limit {
+    pub suspect: u64,
+    pub grace: Duration,
+    pub certain: u64,
+}
+
+impl Limit {
+    pub(super) const NONE: Self = Self { suspect: u64::MAX, grace: Duration::MAX, certain: u64::MAX };
+
+    fn write(self, request: &mut Request) {
+        request.long(self.suspect.into()).long(self.grace.as_nanos()).long(self.certain.into());
+    }
+}
+
+/// A request to run tests of one class.
+pub(super) struct ClassRun<'a> {
+    pub class: &'a str,
+    /// The job to switch on, and its site.
+    pub mutant: Option<(usize, Site)>,
+    /// How many sites there are, if visits are to be recorded.
+    pub record: Option<usize>,
+    /// The tests to run if `only_named`, else the tests to skip.
+    pub named: Vec<(&'a str, Limit)>,
+    pub only_named: bool,
+    /// For unnamed tests, and for the class's set-up.
+    pub other_limit: Limit,
+    pub stop_at_failure: bool,
+    /// How long one test may take by the clock.
+    pub patience: Duration,
+}
+
+/// What happened in one test, with all its invocations, or in a class outside its tests.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Segment {
+    pub outcome: Outcome,
+    /// The first failure, as its type, message and line.
+    pub failure: String,
+    pub duration: Duration,
+    pub ticks: u64,
+    pub visits: BTreeMap<Site, u64>,
+}
+
+impl Segment {
+    pub(super) fn add(&mut self, later: Self) {
+        self.outcome = self.outcome.max(later.outcome);
+        if self.failure.is_empty() {
+            self.failure = later.failure;
+        }
+        self.duration += later.duration;
+        self.ticks = self.ticks.saturating_add(later.ticks);
+        for (site, count) in later.visits {
+            *self.visits.entry(site).or_default() += count;
+        }
+    }
+
+    fn read(reply: &mut Reply) -> Result<Self> {
+        let outcomes = [Outcome::Passed, Outcome::Failed, Outcome::RanAway, Outcome::OutOfMemory];
+        let outcome =
+            *outcomes.get(reply.int()? as usize).ok_or_else(|| Error::internal("a JVM sent an unknown outcome"))?;
+        let (failure, duration) = (reply.text()?, Duration::from_nanos(reply.long()?.max(0) as u64));
+        let mut segment =
+            Self { outcome, failure, duration, ticks: reply.long()?.max(0) as u64, visits: BTreeMap::new() };
+        while !reply.is_empty() {
+            segment.visits.insert(Site(reply.int()? as u32), reply.int()?.max(1) as u64);
+        }
+        Ok(segment)
+    }
+}
+
+/// What happened in one [`ClassRun`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct ClassReport {
+    /// The tests that started, by name.
+    pub tests: BTreeMap<String, Segment>,
+    /// Discovery, set-up and tear-down.
+    pub outside: Segment,
+    /// Whether the class declares an order for its tests.
+    pub ordered: bool,
+    /// The project classes that were loaded for the first time.
+    pub loaded: Vec<String>,
+    /// Whether there are more threads than before.
+    pub left_threads: bool,
+}
+
+impl ClassReport {
+    pub(super) fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.tests.values().chain([&self.outside])
+    }
+
+    pub(super) fn worst(&self) -> Outcome {
+        self.segments().map(|segment| segment.outcome).max().unwrap_or_default()
+    }
+
+    /// Whether the JVM is gone, hung or out of memory, so that later tests may not have run.
+    pub(super) fn lost_jvm(&self) -> bool {
+        self.worst() >= Outcome::OutOfMemory
+    }
+
+    /// The whole class as one test.
+    pub(super) fn as_one(&self) -> Segment {
+        let mut whole = Segment::default();
+        self.segments().for_each(|segment| whole.add(segment.clone()));
+        whole
+    }
+
+    fn segment(&mut self, test: String) -> &mut Segment {
+        if test.is_empty() { &mut self.outside } else { self.tests.entry(test).or_default() }
+    }
+}
+
+/// Where a worker's JVM finds the project's classes.
+#[derive(Clone, Copy)]
+pub(super) enum Loading<'a> {
+    /// In class loaders of their own, which can be replaced. The heap is limited to this many megabytes.
+    Reloadable(u64),
+    /// On the JVM's classpath behind these folders, just as under the build.
+    Classpath(&'a [PathBuf]),
+}
+
+pub(super) struct Worker {
+    jvm: Jvm,
+    warmed_up: bool,
+}
+
+impl Worker {
+    pub(super) fn start(suite: &Suite<'_>, loading: Loading<'_>, scratch: &Scratch<'_>, stop: &Stop) -> Result<Self> {
+        let settings = suite.settings;
+        let all: Vec<PathBuf> = settings.classpath.iter().map(|entry| scratch.path(entry)).collect();
+        let mut java = Command::new(settings.jdk.tool("java"));
+        // The build's arguments come later, and so win.
+        java.args(["-XX:-DontCompileHugeMethods", "-XX:-OmitStackTraceInFastThrow", "-XX:-UsePerfData"]);
+        let (folders, own): (Vec<PathBuf>, Vec<PathBuf>) = match loading {
+            Loading::Reloadable(heap) => {
+                java.arg(format!("-Xmx{heap}m")).arg("-XX:TieredStopAtLevel=1");
+                all.iter().cloned().partition(|entry| entry.is_dir())
+            }
+            Loading::Classpath(overlays) => (Vec::new(), [overlays, &all].concat()),
+        };
+        if !settings.jvm_args.iter().any(|argument| argument.starts_with("-XX:+Use") && argument.ends_with("GC")) {
+            java.arg("-XX:+UseSerialGC");
+        }
+        java.arg(format!("-Djava.io.tmpdir={}", scratch.temp().display()));
+        java.args(settings.jvm_args.iter().map(|argument| scratch.text(argument)));
+        java.arg("-cp")
+            .arg(runner::classpath(own.iter().chain([&suite.runner.classes]))?)
+            .arg("mutility.runner.Worker");
+        java.envs(settings.environment.iter().map(|(name, value)| (name, scratch.text(value))));
+        let working_dir = scratch.path(&settings.working_dir);
+        // A mutant may have removed it; if it cannot be made, starting the JVM says so.
+        let _ = std::fs::create_dir_all(&working_dir);
+        java.current_dir(working_dir);
+
+        let mut jvm = Jvm::start(java, &scratch.log(), stop)?;
+        let mut setup = Request::default();
+        setup.text(suite.runner.framework.name).text(&runner::classpath(&all)?.to_string_lossy());
+        jvm.send(setup.paths(&folders).texts(&settings.included_tags).texts(&settings.excluded_tags));
+        Ok(Self { jvm, warmed_up: false })
+    }
+
+    /// Loads the project's classes anew, preferring those in `overlays`.
+    pub(super) fn load(&mut self, slot: Slot, overlays: &[PathBuf]) {
+        self.jvm.send(Request::default().int(LOAD).int(slot as i32).paths(overlays));
+    }
+
+    /// After an error, or a report that [lost the JVM](ClassReport::lost_jvm), the worker is of no more use.
+    pub(super) fn run(&mut self, slot: Slot, run: &ClassRun<'_>, stop: &Stop) -> Result<ClassReport> {
+        let mut request = Request::default();
+        let (job, site) = run.mutant.map_or((-1, -1), |(job, site)| (job as i32, site.0 as i32));
+        request.int(RUN).int(slot as i32).int(job).int(site).count(run.record.unwrap_or(0));
+        request.text(run.class).int(run.only_named.into()).int(run.stop_at_failure.into());
+        run.other_limit.write(&mut request);
+        request.count(run.named.len());
+        for (name, limit) in &run.named {
+            limit.write(request.text(name));
+        }
+        self.jvm.send(&request);
+
+        let mut report = ClassReport::default();
+        let mut running = String::new();
+        loop {
+            let patience = if self.warmed_up { run.patience } else { run.patience + WARM_UP };
+            let mut reply = match self.jvm.receive(patience, stop)? {
+                Ok(reply) => reply,
+                Err(silence) => {
+                    let (outcome, failure) = match silence {
+                        Silence::Hung => (Outcome::Hung, format!("did not end in {} seconds", patience.as_secs())),
+                        Silence::Exited => (Outcome::Exited, format!("the JVM exited {}", self.jvm.log())),
+                    };
+                    report.segment(running).add(Segment { outcome, failure, ..Segment::default() });
+                    return Ok(report);
+                }
+            };
+            match reply.int()? {
+                STARTED => (running, self.warmed_up) = (reply.text()?, true),
+                ENDED => {
+                    report.segment(reply.text()?).add(Segment::read(&mut reply)?);
+                    running.clear();
+                }
+                FINISHED => {
+                    (report.ordered, report.left_threads) = (reply.int()? != 0, reply.int()? > 0);
+                    while !reply.is_empty() {
+                        report.loaded.push(reply.text()?);
+                    }
+                    return Ok(report);
+                }
+                tag => return Err(Error::internal(format_args!("a JVM sent the unknown message {tag}"))),
+            }
+        }
+    }
+}
