@@ -3,6 +3,7 @@
 //! [`locate`] finds the sources from files alone; [`build`] then runs Maven, Gradle or javac.
 
 mod arguments;
+mod gradle;
 mod jdk;
 mod junit;
 mod layout;
@@ -20,7 +21,7 @@ pub use maven::{Dependencies, resolve};
 pub use model::{Compilation, Jdk, Module, Project, TestSuite};
 pub use options::BuildOptions;
 
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 
 /// Compiles the project's code and tests, and learns how they are compiled and run.
 ///
@@ -28,10 +29,7 @@ use crate::{Error, Result, Stop};
 pub fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
     match layout.tool {
         BuildTool::Maven => maven::build(layout, options, stop),
-        BuildTool::Gradle => Err(Error::input(
-            "Gradle builds can be ranked, but not run",
-            "Name the parts with --sources DIR --tests DIR --classpath CP.",
-        )),
+        BuildTool::Gradle => gradle::build(layout, options, stop),
         BuildTool::Javac => manual::build(layout, options, stop),
     }
 }

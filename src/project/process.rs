@@ -93,8 +93,16 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        // SAFETY: a plain system call, aimed at the group that `spawn` made.
-        unsafe { libc::killpg(self.0.id() as libc::pid_t, libc::SIGKILL) };
+        end_group(self.0.id());
         let _ = self.0.wait();
+    }
+}
+
+/// Kills the process group that the process `leader` leads, if it leads one.
+pub(super) fn end_group(leader: u32) {
+    // 0 would mean our own group, and 1 every process.
+    if let Ok(group @ 2..) = libc::pid_t::try_from(leader) {
+        // SAFETY: a plain system call.
+        unsafe { libc::killpg(group, libc::SIGKILL) };
     }
 }

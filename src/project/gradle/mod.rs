@@ -1,0 +1,68 @@
+//! Builds a project with Gradle, while an init script of ours records what the build resolves.
+
+use std::{env, fs};
+
+use super::recording::{self, Exchange};
+use super::{BuildOptions, Dependencies, Jdk, Layout, Project, maven, paths, process};
+use crate::error::IoContext;
+use crate::{Error, ErrorKind, Result, Stop};
+
+const SCRIPT: &str = include_str!("record.gradle");
+/// No daemon stays behind, and no cache gets to store the test task's environment.
+const FLAGS: [&str; 5] = [
+    "--no-daemon",
+    "--no-configuration-cache",
+    "-Dorg.gradle.unsafe.isolated-projects=false",
+    "--console=plain",
+    "--warning-mode=none",
+];
+
+/// Compiles the code and the tests in one run of Gradle.
+pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
+    Jdk::find()?;
+    let wrapper = Some(layout.root.join("gradlew")).filter(|wrapper| wrapper.is_file());
+    let name = if wrapper.is_some() { "./gradlew" } else { "gradle" };
+    let program = wrapper.or_else(|| paths::program("gradle", env::var_os("PATH").as_deref())).ok_or_else(|| {
+        Error::input(
+            "Gradle is needed, but there is no gradle on PATH and no gradlew in the project",
+            "Install Gradle 8 or later, or do without it: --sources DIR --tests DIR --classpath CP.",
+        )
+    })?;
+    let exchange = Exchange::new()?;
+    let script = exchange.file("record.gradle");
+    fs::write(&script, SCRIPT).at("write", &script)?;
+
+    let mut command = process::script(&program);
+    command.current_dir(&layout.root).args(FLAGS).arg("--quiet").arg("--init-script").arg(&script);
+    command.args(&options.build_args).arg("mutilityRecord");
+    exchange.offer_to(&mut command);
+    let run = process::run(&mut command, stop).inspect_err(|error| {
+        if error.kind() == ErrorKind::Interrupted {
+            end_build_jvm(&exchange);
+        }
+    })?;
+    if !run.success {
+        return Err(Error::project(
+            format_args!("the Gradle build failed:\n{}", failure(&run.output)),
+            format_args!("Make `{name} testClasses` pass in {}.", layout.root.display()),
+        ));
+    }
+    let fetch = |jars: &[String], _: Option<&_>| maven::resolve_until(jars, Dependencies::None, stop);
+    recording::project(exchange.modules()?, layout, options, &fetch)
+}
+
+/// Gradle builds in a JVM with a process group of its own, which would otherwise finish its task first.
+fn end_build_jvm(exchange: &Exchange) {
+    if let Some(leader) = fs::read_to_string(exchange.file("pid")).ok().and_then(|pid| pid.parse().ok()) {
+        process::end_group(leader);
+    }
+}
+
+/// The lines of Gradle's output that say why it failed.
+fn failure(output: &str) -> String {
+    let Some((before, report)) = output.split_once("* What went wrong:") else { return process::quote_end(output) };
+    let report = report.split("* Try:").next().unwrap_or_default();
+    // Gradle 8.11 and later repeat the compiler's errors in the report.
+    let compiler = before.lines().skip_while(|line| !line.contains(": error: ") || report.contains(": error: "));
+    process::quote(report.lines().chain(compiler.take_while(|line| !line.starts_with("FAILURE:"))))
+}
