@@ -8,4 +8,5 @@ mod types;
 pub use encoding::Encoding;
 pub use source::{SourceFile, Span};
 pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};
-pub use types::{ClassId, Primitive, Symbol, Type, TypeClass};
+pub(crate) use types::written;
+pub use types::{ClassId, Declarations, FileTypes, Primitive, Symbol, Type, TypeClass, TypeIndex};

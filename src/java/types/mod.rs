@@ -1,7 +1,20 @@
 //! Static types of expressions, from the project's sources and a table of common JDK classes.
 
+mod calls;
+mod class;
+mod declare;
+mod expression;
+mod file;
+mod index;
+mod jdk;
 mod name;
+mod resolve;
+mod scopes;
 mod ty;
+pub(crate) mod written;
 
+pub use declare::Declarations;
+pub use file::FileTypes;
+pub use index::TypeIndex;
 pub use name::{ClassId, Symbol};
 pub use ty::{Primitive, Type, TypeClass};

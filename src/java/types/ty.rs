@@ -90,7 +90,8 @@ impl Type {
     }
 
     pub(super) fn array(self, dimensions: usize) -> Self {
-        (0..dimensions).fold(self, |element, _| Self::Array(Arc::new(element)))
+        // The JVM allows no more, and dropping a deeper type would recurse as deep.
+        (0..dimensions.min(255)).fold(self, |element, _| Self::Array(Arc::new(element)))
     }
 
     /// The primitive that this type is. Boxes give `None`.
@@ -114,6 +115,11 @@ impl Type {
     /// Whether this is `java.lang.String`.
     pub fn is_string(&self) -> bool {
         matches!(self, Self::Class(ClassId::STRING, _))
+    }
+
+    /// Whether a compile-time constant can have this type.
+    pub fn is_primitive_or_string(&self) -> bool {
+        self.primitive().is_some() || self.is_string()
     }
 
     /// Whether a variable of this type is certain to accept `null`.
@@ -162,6 +168,24 @@ impl Type {
             Self::Wildcard(bound) => Type::clone(&bound),
             other => other,
         }
+    }
+
+    /// Forgets the arguments of a huge type. A chain of calls can otherwise double its size at each link.
+    pub(super) fn bounded(self) -> Type {
+        match self {
+            _ if self.fits(&mut 32) => self,
+            Self::Class(id, _) => Self::generic(id, [Self::Unknown].into_iter()),
+            _ => Self::Unknown,
+        }
+    }
+
+    fn fits(&self, budget: &mut i32) -> bool {
+        *budget -= 1;
+        *budget >= 0
+            && match self {
+                Self::Array(inner) | Self::Wildcard(inner) => inner.fits(budget),
+                _ => self.arguments().iter().all(|argument| argument.fits(budget)),
+            }
     }
 
     /// The coarse group that this type belongs to.
