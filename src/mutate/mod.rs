@@ -1,9 +1,20 @@
 //! Operators and filters: from a syntax tree to [`Mutant`] values.
 
 mod catalog;
+mod code;
 mod config;
+mod filters;
+mod fingerprint;
+mod generate;
+mod hazards;
+mod identity;
+mod members;
 mod mutant;
+mod operators;
+mod shape;
 
 pub use catalog::{Filter, Operator, TypeMutant};
 pub use config::{Config, Dropped};
+pub use generate::{Generated, generate};
+pub use members::{Method, methods};
 pub use mutant::{Mutant, MutantId};

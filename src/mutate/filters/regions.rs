@@ -1,0 +1,173 @@
+//! Stretches of code that are not worth mutating: generated code, constant fields and arid code.
+
+use crate::java::written::{is_annotation, name_parts};
+use crate::java::{ClassId, Field, FileTypes, Kind, Node, Type};
+use crate::mutate::Filter;
+use crate::mutate::shape::{arguments, first_child, last_name, name, statements};
+
+const LOG_LEVELS: &[&str] = &[
+    "trace", "debug", "info", "warn", "warning", "error", "fatal", "severe", "config", "fine", "finer", "finest",
+    "log", "logp", "entering", "exiting", "throwing", "tracef", "debugf", "infof", "warnf", "errorf",
+];
+
+/// Classes whose constructor takes a capacity as its only `int`.
+const SIZED: &[&str] = &[
+    "ArrayList",
+    "ArrayDeque",
+    "Vector",
+    "HashMap",
+    "LinkedHashMap",
+    "IdentityHashMap",
+    "WeakHashMap",
+    "Hashtable",
+    "ConcurrentHashMap",
+    "HashSet",
+    "LinkedHashSet",
+    "PriorityQueue",
+    "StringBuilder",
+    "StringBuffer",
+    "StringWriter",
+    "CharArrayWriter",
+    "ByteArrayOutputStream",
+];
+
+const CAPACITY_CALLS: &[&str] = &["ensureCapacity", "trimToSize"];
+
+/// Checks whose arguments after the first make up a message.
+const CHECKS: &[&str] = &["requireNonNull", "checkArgument", "checkState", "checkNotNull"];
+
+/// For each node, the filters that cover it, one bit each.
+pub(in crate::mutate) struct Regions(Vec<u8>);
+
+impl Regions {
+    pub fn new(root: Node, types: &FileTypes) -> Self {
+        let mut bits = vec![0; root.descendants().len()];
+        bits[0] = u8::from(has_generated_header(root)) << Filter::Generated as u8;
+        for node in root.descendants().filter(|node| node.kind() != Kind::Token) {
+            let Some(parent) = node.parent() else { continue };
+            let own = starts_at(node, parent, types).map_or(0, |filter| 1 << filter as u8);
+            bits[node.id().index()] = bits[parent.id().index()] | own;
+        }
+        Self(bits)
+    }
+
+    pub fn holds(&self, node: Node, filter: Filter) -> bool {
+        self.0[node.id().index()] & (1 << filter as u8) != 0
+    }
+}
+
+fn starts_at(node: Node, parent: Node, types: &FileTypes) -> Option<Filter> {
+    use Kind::*;
+    let call = if node.kind() == ExpressionStatement { first_child(node)? } else { node };
+    match node.kind() {
+        _ if first_child(node).is_some_and(|first| first.kind() == Modifiers && is_marked_generated(first)) => {
+            Some(Filter::Generated)
+        }
+        VariableDeclarator if parent.kind() != LocalVariableDeclaration && types.is_constant(node) => {
+            Some(Filter::ConstantField)
+        }
+        AssertStatement => Some(Filter::Assertion),
+        IfStatement if only_logs(node, types) => Some(Filter::Logging),
+        _ if is_logging(call, types) => Some(Filter::Logging),
+        _ if is_capacity_call(call, types) => Some(Filter::Capacity),
+        _ if parent.kind() == ArgumentList => argument(node, parent.parent()?, types),
+        _ => None,
+    }
+}
+
+fn has_generated_header(root: Node) -> bool {
+    let first_type =
+        root.named_children().find(|node| !matches!(node.kind(), Kind::PackageDeclaration | Kind::ImportDeclaration));
+    let text = root.source().text();
+    let header = text[..first_type.map_or(0, |node| node.span().start as usize)].to_ascii_lowercase();
+    let forbids_edits =
+        ["do not edit", "do not modify", "don't edit", "will be lost"].iter().any(|words| header.contains(words));
+    let is_tagged = header.split_whitespace().any(|word| word == "@generated");
+    is_tagged
+        || header.contains("generated") && forbids_edits
+        || header.contains("generated from") && header.contains("by antlr")
+}
+
+fn is_marked_generated(modifiers: Node) -> bool {
+    let annotations = modifiers.children().filter(|modifier| is_annotation(*modifier));
+    annotations
+        .filter_map(|annotation| name_parts(annotation.field(Field::Name)?).last())
+        .any(|name| name == "Generated")
+}
+
+/// A call that writes to a log, or asks whether a log is on.
+fn is_logging(call: Node, types: &FileTypes) -> bool {
+    if call.kind() != Kind::MethodInvocation {
+        return false;
+    }
+    let method = name(call);
+    let is_query = method == "isLoggable" || method.starts_with("is") && method.ends_with("Enabled");
+    if !is_query && !LOG_LEVELS.contains(&method) {
+        return method == "printStackTrace" && arguments(call).next().is_none();
+    }
+    // A logarithm has a result. Fluent loggers put a few calls between the logger and `log`.
+    let mut receivers =
+        std::iter::successors(call.field(Field::Object), |receiver| receiver.field(Field::Object)).take(4);
+    (is_query || matches!(types.type_of(call), Type::Void | Type::Unknown))
+        && receivers.any(|receiver| {
+            let word = if receiver.kind() == Kind::MethodInvocation { name(receiver) } else { last_name(receiver) };
+            let word = word.trim_start_matches('_');
+            word.eq_ignore_ascii_case("log")
+                || word.eq_ignore_ascii_case("logger")
+                || ["Log", "Logger", "_LOG", "_LOGGER"].iter().any(|end| word.ends_with(end))
+        })
+}
+
+/// An `if` that does nothing but log, with a condition that has no other job.
+fn only_logs(branch: Node, types: &FileTypes) -> bool {
+    let bodies = branch.field(Field::Consequence).into_iter().chain(branch.field(Field::Alternative));
+    let mut inside = bodies.flat_map(statements).peekable();
+    let logs = |statement: Node| {
+        statement.kind() == Kind::ExpressionStatement
+            && first_child(statement).is_some_and(|call| is_logging(call, types))
+    };
+    let assigns = |node: Node| matches!(node.kind(), Kind::AssignmentExpression | Kind::UpdateExpression);
+    inside.peek().is_some()
+        && inside.all(logs)
+        && !branch.field(Field::Condition).is_some_and(|condition| condition.descendants().any(assigns))
+}
+
+/// Only the JDK's: a project's own `ensureCapacity` is what makes room in its array.
+fn is_capacity_call(call: Node, types: &FileTypes) -> bool {
+    const GROWING: [ClassId; 3] = [
+        ClassId::of("java.util.ArrayList"),
+        ClassId::of("java.lang.StringBuilder"),
+        ClassId::of("java.lang.StringBuffer"),
+    ];
+    call.kind() == Kind::MethodInvocation
+        && CAPACITY_CALLS.contains(&name(call))
+        && call
+            .field(Field::Object)
+            .and_then(|receiver| types.type_of(receiver).erasure())
+            .is_some_and(|id| GROWING.contains(&id))
+}
+
+fn argument(node: Node, call: Node, types: &FileTypes) -> Option<Filter> {
+    let ty = types.type_of(node);
+    let is_first = arguments(call).next() == Some(node);
+    if call.kind() == Kind::MethodInvocation {
+        let is_check = CHECKS.contains(&name(call))
+            || call.field(Field::Object).is_some_and(|class| last_name(class) == "Validate");
+        // All that follows the message's format only fills it in.
+        let mut up_to_here = arguments(call).take_while(|other| other.id() <= node.id()).skip(1).take(4);
+        return (is_check
+            && up_to_here.any(|other| types.type_of(other).is_string() || other.kind() == Kind::LambdaExpression))
+        .then_some(Filter::ExceptionMessage);
+    }
+    let class = call.field(Field::Type).and_then(|written| name_parts(written).last()).unwrap_or_default();
+    if is_first && *ty == Type::INT && SIZED.contains(&class) {
+        return Some(Filter::Capacity);
+    }
+    let is_throwable = |id| types.is_subclass(id, const { ClassId::of("java.lang.Throwable") }) == Some(true);
+    let is_exception = || {
+        class.ends_with("Exception")
+            || class.ends_with("Error")
+            || types.type_of(call).erasure().is_some_and(is_throwable)
+    };
+    (ty.is_string() && is_exception()).then_some(Filter::ExceptionMessage)
+}

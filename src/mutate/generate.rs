@@ -1,0 +1,95 @@
+//! From a file to its mutants: propose, filter, drop duplicates, and name what is left.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::filters::{self, Regions};
+use super::fingerprint::{Fingerprint, Fingerprints, indexes};
+use super::hazards::Hazards;
+use super::identity::Namer;
+use super::members::members;
+use super::operators::{Proposal, Workshop};
+use super::{Config, Dropped, Filter, Mutant, MutantId};
+use crate::java::{FileTypes, Kind, Node, Span};
+
+/// The mutants of one file.
+#[derive(Clone, Debug, Default)]
+pub struct Generated {
+    /// In source order.
+    pub mutants: Vec<Mutant>,
+    /// How many more the operators made.
+    pub dropped: Dropped,
+}
+
+/// Makes the mutants of the file whose tree starts at `root`. `module` goes into their ids.
+pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) -> Generated {
+    let prints = Fingerprints::new(root);
+    let regions = Regions::new(root, types);
+    let mut shop = Workshop { types, prints: &prints, hazards: Hazards::new(root, types), proposals: Vec::new() };
+    let mut namer = Namer::new(root, types, module);
+    let mut dropped = Dropped::default();
+    let mut candidates: Vec<(Fingerprint, Mutant)> = Vec::new();
+    for member in members(root) {
+        for node in member.nodes() {
+            if node.kind() != Kind::Token {
+                shop.visit(node);
+            }
+        }
+        namer.enter(&member.name, member.nodes(), &prints);
+        for proposal in shop.proposals.iter().filter(|proposal| config.operators.contains(&proposal.operator)) {
+            let nodes = indexes(proposal.first, proposal.last);
+            let (original, replacement) = (prints.between(nodes.clone()), proposal.code.fingerprint(&prints));
+            match filters::reason(proposal, &shop, &regions, config) {
+                Some(filter) => dropped.record(filter),
+                None if original == replacement && config.filters.contains(&Filter::Equivalent) => {
+                    dropped.record(Filter::Equivalent);
+                }
+                None if original == replacement => {}
+                None => {
+                    let id = namer.id(proposal.first, original, replacement);
+                    candidates.push((prints.program(nodes, replacement), mutant(proposal, id, &member.name)));
+                }
+            }
+        }
+        shop.proposals.clear();
+    }
+    let mutants = without_duplicates(candidates, config, &mut dropped);
+    Generated { mutants, dropped }
+}
+
+fn mutant(proposal: &Proposal, id: MutantId, method: &Arc<str>) -> Mutant {
+    let span = Span { start: proposal.first.span().start, end: proposal.last.span().end };
+    Mutant {
+        id,
+        span,
+        replacement: proposal.code.written(proposal.node.source().text(), span),
+        keeps_type: proposal.keeps_type,
+        operator: proposal.operator,
+        node: proposal.node.id(),
+        kind: proposal.kind,
+        method: Arc::clone(method),
+    }
+}
+
+/// Two operators that make the very same edit make one mutant, with one id, even when the filter is off.
+fn without_duplicates(
+    mut candidates: Vec<(Fingerprint, Mutant)>,
+    config: &Config,
+    dropped: &mut Dropped,
+) -> Vec<Mutant> {
+    candidates.sort_by_key(|(_, mutant)| mutant.operator);
+    let is_on = config.filters.contains(&Filter::Duplicate);
+    let (mut programs, mut ids) = (FxHashSet::default(), FxHashSet::default());
+    let mut mutants = Vec::with_capacity(candidates.len());
+    for (program, mutant) in candidates {
+        if if is_on { programs.insert(program) } else { ids.insert(mutant.id) } {
+            mutants.push(mutant);
+        } else if is_on {
+            dropped.record(Filter::Duplicate);
+        }
+    }
+    mutants.sort_by_key(|mutant| (mutant.span.start, Reverse(mutant.span.end)));
+    mutants
+}
