@@ -1,6 +1,7 @@
 //! Java source: text and encodings, syntax, types, control flow and dependence.
 
 mod encoding;
+pub(crate) mod flow;
 mod source;
 mod syntax;
 mod types;
