@@ -1,9 +1,11 @@
 //! Mutation testing for Java that runs the mutants worth running.
 
+pub mod analyze;
 pub mod cli;
 pub mod corpus;
 mod error;
 pub mod execute;
+pub mod features;
 pub mod java;
 pub mod mutate;
 pub mod project;

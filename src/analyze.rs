@@ -1,0 +1,63 @@
+//! The static stages for one file, in order: syntax, types, mutants, features.
+
+use rayon::prelude::*;
+
+use crate::features::{self, FeatureTable, Locus};
+use crate::java::{Declarations, FileTypes, SourceFile, SyntaxError, Tree, TypeIndex};
+use crate::mutate::{self, Config, Dropped, Generated, Mutant};
+
+/// Finds and describes the mutants of any file in a set that can refer to each other.
+pub struct Analyzer {
+    index: TypeIndex,
+    unparsable: Vec<(usize, SyntaxError)>,
+}
+
+/// The mutants of one file. `features` and `loci` have one entry for each, in the same order.
+#[derive(Clone, Debug)]
+pub struct FileAnalysis {
+    /// The mutants, in source order.
+    pub mutants: Vec<Mutant>,
+    /// How many more there would be without each filter.
+    pub dropped: Dropped,
+    /// What the models know about each mutant.
+    pub features: FeatureTable,
+    /// Where each mutant is.
+    pub loci: Vec<Locus>,
+}
+
+impl Analyzer {
+    /// Indexes the types that `sources` declare, in parallel.
+    ///
+    /// The trees are not kept: parsing again costs less than holding those of a large project.
+    pub fn new(sources: &[SourceFile]) -> Self {
+        let declare = |source| Tree::parse(source).map(|tree| Declarations::of(tree.root(source)));
+        let results: Vec<_> = sources.par_iter().map(declare).collect();
+        let (mut declarations, mut unparsable) = (Vec::new(), Vec::new());
+        for (position, result) in results.into_iter().enumerate() {
+            match result {
+                Ok(declared) => declarations.push(declared),
+                Err(error) => unparsable.push((position, error)),
+            }
+        }
+        Self { index: TypeIndex::new(declarations), unparsable }
+    }
+
+    /// The files that could not be parsed, by their position in the sources given to [`Self::new`].
+    pub fn unparsable(&self) -> &[(usize, SyntaxError)] {
+        &self.unparsable
+    }
+
+    /// Analyses one of the indexed files, or an edited version of one. `module` goes into the mutants' ids.
+    pub fn analyze(&self, source: &SourceFile, module: &str, config: &Config) -> Result<FileAnalysis, SyntaxError> {
+        let tree = Tree::parse(source)?;
+        let root = tree.root(source);
+        let types = FileTypes::new(&self.index, root);
+        let generate = |config| mutate::generate(root, &types, module, config);
+        let Generated { mutants, dropped } = generate(config);
+        // Neighbours are always counted over the default mutants, so that options do not shift any feature.
+        let default = Config::default();
+        let reference = (*config != default).then(|| generate(&default).mutants);
+        let (features, loci) = features::extract(root, &types, &mutants, reference.as_ref().unwrap_or(&mutants));
+        Ok(FileAnalysis { mutants, dropped, features, loci })
+    }
+}
