@@ -1,6 +1,7 @@
 //! The command line: flags, configuration, progress and exit codes. Nothing below it prints.
 
 mod console;
+mod corpus;
 mod exit;
 mod progress;
 mod signals;
@@ -21,11 +22,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Mine real faults from releases, and list them
+    Corpus(corpus::Args),
+}
 
 impl Command {
     fn run(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Self::Corpus(args) => corpus::run(args),
+        }
     }
 }
 

@@ -1,5 +1,16 @@
 //! Real faults, mined from consecutive releases, with the kill matrices of their classes.
 
+mod history;
+mod manifest;
+mod materials;
+mod mine;
 mod record;
+mod reversion;
+mod store;
+mod workbench;
 
-pub use record::{Fault, Library, MutantRow, Release, Split, TestColumn};
+pub use manifest::{MANIFEST, Series};
+pub use materials::Materials;
+pub use mine::{Miner, Mining};
+pub use record::{Fault, Library, MutantRow, Rejection, Release, Split, TestColumn};
+pub use store::load;

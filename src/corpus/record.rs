@@ -1,5 +1,7 @@
 //! What the corpus stores: coordinates, fault identities and outcomes, but no source text.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::execute::Status;
@@ -24,6 +26,11 @@ pub enum Split {
 }
 
 impl Library {
+    /// `group:artifact:version`.
+    pub(super) fn coordinates(&self, version: &str) -> String {
+        format!("{}:{}:{version}", self.group, self.artifact)
+    }
+
     /// A hash of the name decides, for good: two thirds of all names are for development.
     pub fn split(&self) -> Split {
         let [a, b, c, d, ..] = *blake3::hash(self.artifact.as_bytes()).as_bytes();
@@ -42,6 +49,49 @@ pub struct Release {
     pub previous: String,
     /// The faults.
     pub faults: Vec<Fault>,
+    /// How many changed methods were not kept as faults, for each reason.
+    pub rejected: BTreeMap<Rejection, usize>,
+}
+
+impl Release {
+    /// Counts a rejection if it applies, and says whether it did.
+    pub(super) fn rejects(&mut self, applies: bool, why: Rejection) -> bool {
+        if applies {
+            *self.rejected.entry(why).or_default() += 1;
+        }
+        applies
+    }
+}
+
+/// Why a changed method is not kept as a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "`description` says what each one means")]
+pub enum Rejection {
+    WordingOnly,
+    DoesNotCompile,
+    NoTestFails,
+    BreaksOldTests,
+    SameTriggers,
+    ClassIsFull,
+    NotConfirmed,
+    TooSlow,
+}
+
+impl Rejection {
+    /// The reason in words.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::WordingOnly => "only the wording of a message changed",
+            Self::DoesNotCompile => "the old body does not compile in the new release",
+            Self::NoTestFails => "no test fails with the old body",
+            Self::BreaksOldTests => "most of the tests that fail passed in the old release",
+            Self::SameTriggers => "another fault has the same trigger tests",
+            Self::ClassIsFull => "the class has five faults already",
+            Self::NotConfirmed => "no trigger test fails in a usable way once the old body is compiled in",
+            Self::TooSlow => "its tests or its kill matrix take too long",
+        }
+    }
 }
 
 /// A release with one method body put back from the release before, which makes tests fail.

@@ -119,6 +119,7 @@ impl Baseline {
             true => [(observer.class.to_owned(), report.as_one())].into(),
             false => report.tests.clone(),
         };
+        let class: Arc<str> = observer.class.into();
         let second = seen.second.as_ref().map(parts);
         let loads: Arc<[usize]> = match seen.own_jvm {
             true => (0..observer.build.files.len()).collect(),
@@ -157,7 +158,14 @@ impl Baseline {
                 self.visitors[site.0 as usize].tests.push((index, count.copied().unwrap_or(0)));
             }
             let failure = (fails && !flaky).then(|| cold.failure.clone());
-            let public = Test { name, duration: warm.duration, failure, set_aside, loads: Arc::clone(&loads) };
+            let public = Test {
+                name,
+                class: Arc::clone(&class),
+                duration: warm.duration,
+                failure,
+                set_aside,
+                loads: Arc::clone(&loads),
+            };
             let steady_message = warm.failure == cold.failure;
             self.tests.push(KnownTest {
                 public,
@@ -169,7 +177,8 @@ impl Baseline {
         }
         for (name, failure) in &seen.left_out {
             let (name, failure, loads) = (name.clone(), failure.clone(), Arc::clone(&loads));
-            let public = Test { name, duration: Duration::ZERO, failure, set_aside: true, loads };
+            let public =
+                Test { name, class: Arc::clone(&class), duration: Duration::ZERO, failure, set_aside: true, loads };
             let (class, cost) = (self.classes.len(), Cost::default());
             self.tests.push(KnownTest { public, class, cost, needs: Needs::OwnJvm, steady_message: false });
         }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::java::{SourceFile, Span};
+use crate::mutate::Mutant;
 use crate::stop::Stop;
 
 /// One change to judge.
@@ -20,6 +21,13 @@ pub struct Job<'a> {
     pub replacement: &'a str,
     /// See [`Mutant::keeps_type`](crate::mutate::Mutant::keeps_type).
     pub keeps_type: bool,
+}
+
+impl<'a> Job<'a> {
+    /// The job for a mutant of `source`.
+    pub fn new(source: &'a SourceFile, mutant: &'a Mutant) -> Self {
+        Self { source, span: mutant.span, replacement: &mutant.replacement, keeps_type: mutant.keeps_type }
+    }
 }
 
 /// How much of each mutant's row in the kill matrix is filled in.
@@ -127,6 +135,8 @@ pub struct TestIndex(pub u32);
 pub struct Test {
     /// `a.BTest#method`, or the class alone if its methods only work when run together.
     pub name: String,
+    /// The entry of [`TestSuite::classes`](crate::project::TestSuite::classes) that it was found through.
+    pub class: Arc<str>,
     /// How long it takes in a warm JVM.
     pub duration: Duration,
     /// How it fails without any mutant, if it does.

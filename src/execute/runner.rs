@@ -17,8 +17,18 @@ macro_rules! sources {
 
 type Sources = &'static [(&'static str, &'static str)];
 
-const CORE: Sources =
-    sources!("Channel", "ClassRun", "Compiler", "Framework", "JvmState", "Limit", "ProjectLoader", "Switch", "Worker");
+const CORE: Sources = sources!(
+    "Channel",
+    "ClassRun",
+    "Compiler",
+    "Framework",
+    "JvmState",
+    "Limit",
+    "ProjectLoader",
+    "Switch",
+    "SystemLoader",
+    "Worker"
+);
 
 /// A way to run tests, and the class whose presence on the classpath calls for it.
 pub(super) struct Framework {

@@ -179,6 +179,7 @@ impl Worker {
         let (folders, own): (Vec<PathBuf>, Vec<PathBuf>) = match loading {
             Loading::Reloadable(heap) => {
                 java.arg(format!("-Xmx{heap}m")).arg("-XX:TieredStopAtLevel=1");
+                java.arg("-Djava.system.class.loader=mutility.runner.SystemLoader");
                 all.iter().cloned().partition(|entry| entry.is_dir())
             }
             Loading::Classpath(overlays) => (Vec::new(), [overlays, &all].concat()),

@@ -90,3 +90,18 @@ fn property(java: &Path, name: &str) -> Result<String> {
         Error::input(format_args!("{} does not work:\n{}", java.display(), process::quote_end(&shown.output)), REMEDY)
     })
 }
+
+impl super::Compilation {
+    /// Compiles UTF-8 files into [`Self::classes`].
+    pub(crate) fn compile(&self, files: &[PathBuf], stop: &Stop) -> Result<()> {
+        std::fs::create_dir_all(&self.classes).at("create", &self.classes)?;
+        let (classes, classpath) = (self.classes.to_string_lossy(), super::paths::join_classpath(&self.classpath));
+        let fixed = ["-nowarn", "-encoding", "UTF-8", "-sourcepath", "", "-classpath", &classpath, "-d", &classes];
+        let javac = self.jdk.compile(&[&fixed.map(str::to_owned), &self.options[..]].concat(), files, stop)?;
+        if javac.success {
+            return Ok(());
+        }
+        let cause = format!("the sources do not compile:\n{}", process::quote(javac.output.lines()));
+        Err(Error::project(cause, "Fix the errors."))
+    }
+}

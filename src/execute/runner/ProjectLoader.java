@@ -27,7 +27,7 @@ final class ProjectLoader extends URLClassLoader {
 
     /** A class file in one of {@code overlays} is used in place of the one in {@code folders}. */
     ProjectLoader(List<String> folders, List<String> overlays) throws IOException {
-        super(urls(folders), ClassLoader.getSystemClassLoader());
+        super(urls(folders), ProjectLoader.class.getClassLoader());
         this.folders = folders;
         this.overlays = overlays;
     }

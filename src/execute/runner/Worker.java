@@ -83,7 +83,8 @@ public final class Worker {
         initialState.restore();
         Classes classes = new Classes();
         // With no folders, the project is on the JVM's own classpath.
-        classes.loader = folders.isEmpty() ? ClassLoader.getSystemClassLoader() : new ProjectLoader(folders, overlays);
+        classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : new ProjectLoader(folders, overlays);
+        SystemLoader.findResourcesIn(classes.loader);
         Thread.currentThread().setContextClassLoader(classes.loader);
         // By name, since only the implementation for the project's framework is compiled.
         Constructor<?> make = Class.forName("mutility.runner." + frameworkName).getDeclaredConstructors()[0];

@@ -1,0 +1,54 @@
+//! The list of libraries and releases that a corpus is mined from.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::Library;
+use crate::error::IoContext;
+use crate::{Error, Result};
+
+/// The manifest's name inside a corpus folder.
+pub const MANIFEST: &str = "libraries.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    library: Vec<Series>,
+}
+
+/// A library's consecutive releases.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Series {
+    group: String,
+    artifact: String,
+    /// Oldest first. Each but the first is mined against the one before it.
+    pub versions: Vec<String>,
+    /// Globs for test sources that are not built, such as benchmarks and tests that use the network.
+    #[serde(default)]
+    pub leave_out: Vec<String>,
+    /// Arguments for the tests' JVMs.
+    #[serde(default)]
+    pub jvm_args: Vec<String>,
+}
+
+impl Series {
+    /// Reads the manifest of the corpus in `dir`.
+    pub fn read_all(dir: &Path) -> Result<Vec<Self>> {
+        let path = dir.join(MANIFEST);
+        let text = std::fs::read_to_string(&path).at("read", &path)?;
+        let manifest: Manifest = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            Error::input(
+                format_args!("{} is not a corpus manifest: {error}", path.display()),
+                "Give each [[library]] a `group`, an `artifact` and a list of `versions`.",
+            )
+        })?;
+        Ok(manifest.library)
+    }
+
+    /// The library that the releases belong to.
+    pub fn library(&self) -> Library {
+        Library { group: self.group.clone(), artifact: self.artifact.clone() }
+    }
+}

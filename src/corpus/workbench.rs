@@ -1,0 +1,88 @@
+//! One release unpacked and built, on which faults are put back.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::{Glob, GlobSet};
+
+use super::Series;
+use super::materials::Archive;
+use crate::error::IoContext;
+use crate::java::SourceFile;
+use crate::project::{self, Dependencies, Jdk, ManualBuild, Project};
+use crate::{Error, Result, Stop};
+
+/// Tests that read files by path expect Maven's layout.
+const TEST_SOURCES: &str = "src/test/java";
+const TEST_RESOURCES: &str = "src/test/resources";
+/// Old tests are ambiguous against the overloads of newer JDKs.
+const LANGUAGE: [&str; 3] = ["--release", "8", "-proc:none"];
+
+pub(super) struct Workbench {
+    /// Its main sources lie directly in its root, so that their paths are those in the sources jar.
+    pub project: Project,
+    dir: PathBuf,
+}
+
+impl Workbench {
+    pub(super) fn new(series: &Series, version: &str, tests: &Archive, dir: &Path, stop: &Stop) -> Result<Self> {
+        let root = dir.join("project");
+        let globs: Result<Vec<Glob>, _> = series.leave_out.iter().map(|glob| Glob::new(glob)).collect();
+        let left_out =
+            globs.and_then(GlobSet::new).map_err(|error| Error::input(error, "Fix `leave-out` in the manifest."))?;
+        for (name, bytes) in &Archive::fetch(&series.library(), version, "sources")?.0 {
+            write_file(&root, name, bytes)?;
+        }
+        for (name, bytes) in tests.0.iter().filter(|(name, _)| !left_out.is_match(name)) {
+            write_file(&root.join(if name.ends_with(".java") { TEST_SOURCES } else { TEST_RESOURCES }), name, bytes)?;
+        }
+        // With no names to look up, a test or a mutant that reaches for the network fails at once.
+        write_file(dir, "hosts", b"127.0.0.1 localhost\n")?;
+        let no_network = format!("-Djdk.net.hosts.file={}", dir.join("hosts").display());
+
+        let jars = project::resolve(&[series.library().coordinates(version)], Dependencies::Test)?;
+        let build = ManualBuild {
+            state_dir: dir.join("state"),
+            sources: vec![root.clone()],
+            tests: vec![root.join(TEST_SOURCES)],
+            test_resources: vec![root.join(TEST_RESOURCES)],
+            classpath: jars.into_iter().skip(1).collect(),
+            encoding: Some("UTF-8".to_owned()),
+            javac_args: LANGUAGE.map(String::from).into(),
+            jvm_args: series.jvm_args.iter().cloned().chain([no_network]).collect(),
+            root,
+            ..ManualBuild::default()
+        };
+        Ok(Self { project: build.build(&Jdk::find()?, stop)?, dir: dir.to_owned() })
+    }
+
+    /// The release with one file replaced, and with only the test classes that `wanted` accepts.
+    pub(super) fn with_fault(
+        &self,
+        faulty: &SourceFile,
+        wanted: impl Fn(&str) -> bool,
+        stop: &Stop,
+    ) -> Result<Project> {
+        let dir = tempfile::tempdir_in(&self.dir).at("write in", &self.dir)?.keep();
+        write_file(&dir.join("src"), faulty.path(), faulty.text().as_bytes())?;
+        let mut project = self.project.clone();
+        for module in &mut project.modules {
+            let (Some(main), Some(tests)) = (&mut module.main, &mut module.tests) else { continue };
+            // The faulty classes go in front of the fixed ones.
+            let fixed = std::mem::replace(&mut main.classes, dir.join("classes"));
+            main.classpath.insert(0, fixed);
+            main.compile(&[dir.join("src").join(faulty.path())], stop)?;
+            tests.classpath.insert(0, main.classes.clone());
+            tests.classes.retain(|class| wanted(class));
+        }
+        Ok(project)
+    }
+}
+
+/// Java files are written as UTF-8, whatever they were stored as.
+fn write_file(dir: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = dir.join(name);
+    let source = name.ends_with(".java").then(|| SourceFile::decode(name, bytes, None)).transpose()?;
+    let bytes = source.as_ref().map_or(bytes, |source| source.text().as_bytes());
+    fs::create_dir_all(path.parent().unwrap_or(dir)).and_then(|()| fs::write(&path, bytes)).at("write", &path)
+}
