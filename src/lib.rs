@@ -7,9 +7,12 @@ mod error;
 pub mod execute;
 pub mod features;
 pub mod java;
+pub mod model;
 pub mod mutate;
 pub mod project;
+pub mod rank;
 pub mod report;
+pub mod select;
 mod stop;
 
 pub use error::{Error, ErrorKind, Result};

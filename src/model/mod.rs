@@ -1,0 +1,164 @@
+//! Boosted trees that predict what a mutant is worth from its static features, and the file that holds them.
+
+mod file;
+mod policy;
+mod reasons;
+#[cfg(test)]
+pub(crate) mod tests;
+mod trees;
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use policy::Reference;
+pub use policy::{Blend, Policy, Spreading};
+pub use reasons::Reason;
+use trees::Ensemble;
+pub(crate) use trees::{Examples, Growth};
+
+use crate::error::IoContext;
+use crate::{Result, features};
+
+/// What one of a model's four ensembles predicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// The chance that a test which kills the mutant also reveals a real fault.
+    Fault,
+    /// The chance that no other mutant is strictly harder to kill.
+    Dominator,
+    /// The chance that some test kills it.
+    Killable,
+    /// The worth of a mutant that the existing tests do not kill.
+    Survivor,
+}
+
+impl Target {
+    /// Every target, in the order of the model file.
+    pub const ALL: [Self; 4] = [Self::Fault, Self::Dominator, Self::Killable, Self::Survivor];
+
+    /// Its name in messages.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fault => "fault-revealing",
+            Self::Dominator => "dominator",
+            Self::Killable => "killable",
+            Self::Survivor => "survivor",
+        }
+    }
+}
+
+/// One library's part in a model's training data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TrainedOn {
+    /// The library's name.
+    pub library: String,
+    /// How many real faults it gave.
+    pub faults: usize,
+    /// How many classes hold those faults.
+    pub classes: usize,
+    /// How many executed mutants, counted once for each fault of their class.
+    pub mutants: usize,
+}
+
+/// The four ensembles.
+#[derive(Debug)]
+pub(crate) struct Predictor {
+    /// In the order of [`Target::ALL`].
+    ensembles: Vec<Ensemble>,
+}
+
+impl Predictor {
+    /// Fits each ensemble to what `lesson` gives for its target.
+    pub fn fit(lesson: impl Fn(Target) -> Result<(Examples, Growth)>) -> Result<Self> {
+        let fit = |target| {
+            let (examples, growth) = lesson(target)?;
+            Ensemble::fit(examples, features::names().len(), growth)
+        };
+        Ok(Self { ensembles: Target::ALL.into_iter().map(fit).collect::<Result<_>>()? })
+    }
+
+    fn ensemble(&self, target: Target) -> &Ensemble {
+        &self.ensembles[target as usize]
+    }
+
+    /// The logarithm of the predicted probability for each of `rows`.
+    pub fn predict<'a>(&self, target: Target, rows: impl ExactSizeIterator<Item = &'a [f32]>) -> Result<Vec<f32>> {
+        Ok(self.ensemble(target).margins(rows)?.into_iter().map(policy::log_probability).collect())
+    }
+
+    /// The logarithm of the score of each row of a row-major table.
+    pub fn scores(&self, blend: Blend, values: &[f32]) -> Result<Vec<f32>> {
+        let rows = values.chunks_exact(features::names().len());
+        let mut scores = vec![0.0; rows.len()];
+        for (target, power) in blend.terms() {
+            for (score, prediction) in scores.iter_mut().zip(self.predict(target, rows.clone())?) {
+                *score += power * prediction;
+            }
+        }
+        Ok(scores)
+    }
+}
+
+/// All that is needed to rank mutants and to order survivors.
+#[derive(Debug)]
+pub struct Model {
+    predictor: Predictor,
+    policy: Policy,
+    reference: Reference,
+    trained_on: Vec<TrainedOn>,
+}
+
+impl Model {
+    pub(crate) fn new(predictor: Predictor, policy: Policy, reference: Reference, trained_on: Vec<TrainedOn>) -> Self {
+        Self { predictor, policy, reference, trained_on }
+    }
+
+    /// The model that ships with mutility.
+    pub fn embedded() -> Result<Self> {
+        // TEMPORARY, until the first corpus exists: nothing is learned, every mutant has the same score and
+        // spreading alone makes the order.
+        let growth = Growth { trees: 1, depth: 1, learning_rate: 0.1, classes_per_leaf: 0 };
+        let blank = || Examples { values: vec![0.0; features::names().len()], labels: vec![0.5], classes: vec![0] };
+        let spreading = Spreading { expression: 1.0, statement: 1.0, method: 0.5 };
+        let blend = Blend { fault: 0.0, dominator: 1.0, killable: 0.0 };
+        let reference = Reference::of(vec![(0..2000).map(|step| step as f32 / -200.0).collect()]);
+        Ok(Self::new(
+            Predictor::fit(|_| Ok((blank(), growth)))?,
+            Policy { blend, spreading, survivor_spreading: spreading },
+            reference.ok_or_else(|| crate::Error::internal("no reference"))?,
+            Vec::new(),
+        ))
+    }
+
+    /// Reads a model that `mutility train` wrote.
+    pub fn load(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).at("read the model", path)?;
+        file::decode(bytes.as_slice(), features::names(), &format_args!("the model {}", path.display()))
+    }
+
+    /// Writes the model. Equal models give equal bytes.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        fs::write(path, file::encode(self, features::names())?).at("write the model", path)
+    }
+
+    /// How its predictions become an order.
+    pub fn policy(&self) -> Policy {
+        self.policy
+    }
+
+    /// The data it was trained on.
+    pub fn trained_on(&self) -> &[TrainedOn] {
+        &self.trained_on
+    }
+
+    pub(crate) fn predictor(&self) -> &Predictor {
+        &self.predictor
+    }
+
+    pub(crate) fn reference(&self) -> &Reference {
+        &self.reference
+    }
+}

@@ -1,0 +1,146 @@
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::*;
+
+/// The columns that the toy model learns from.
+const FIRST: usize = 3;
+const SECOND: usize = 7;
+
+fn row(first: f32, second: f32) -> Vec<f32> {
+    let mut row = vec![0.0; features::names().len()];
+    (row[FIRST], row[SECOND]) = (first, second);
+    row
+}
+
+/// A model of made-up rows, in which the first column raises the label and the second lowers it.
+pub(crate) fn toy_model() -> &'static Model {
+    static MODEL: LazyLock<Model> = LazyLock::new(fit_toy_model);
+    &MODEL
+}
+
+fn fit_toy_model() -> Model {
+    let lesson = |_| {
+        let mut examples = Examples::default();
+        for (first, second) in (0..400).map(|index| ((index % 5) as f32, (index % 2) as f32)) {
+            examples.values.extend(row(first, second));
+            examples.labels.push(0.3 + 0.15 * first - 0.2 * second);
+            examples.classes.push(0);
+        }
+        Ok((examples, Growth { trees: 60, depth: 2, learning_rate: 0.5, classes_per_leaf: 0 }))
+    };
+    let spreading = Spreading { expression: 1.0, statement: 0.5, method: 0.25 };
+    let blend = Blend { fault: 0.5, dominator: 1.0, killable: 0.0 };
+    let reference = Reference::of(vec![(0..100).map(|step| step as f32 / -10.0).collect()]).unwrap();
+    let trained_on = vec![TrainedOn { library: "toy".to_owned(), faults: 1, classes: 1, mutants: 400 }];
+    let policy = Policy { blend, spreading, survivor_spreading: spreading };
+    Model::new(Predictor::fit(lesson).unwrap(), policy, reference, trained_on)
+}
+
+fn score(model: &Model, row: &[f32]) -> f32 {
+    model.predictor.scores(model.policy.blend, row).unwrap()[0]
+}
+
+fn toy_bytes() -> Vec<u8> {
+    file::encode(toy_model(), features::names()).unwrap()
+}
+
+fn decode(bytes: &[u8]) -> Result<Model> {
+    file::decode(bytes, features::names(), &"m.zst")
+}
+
+/// What is wrong with the toy model's file once its lines are edited.
+fn error_after(edit: impl FnOnce(&mut Vec<Value>)) -> crate::Error {
+    let text = file::decompress(toy_bytes().as_slice()).unwrap();
+    let mut lines = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    edit(&mut lines);
+    let text: Vec<String> = lines.iter().map(Value::to_string).collect();
+    decode(&file::compress(&text.join("\n")).unwrap()).unwrap_err()
+}
+
+#[test]
+fn the_trees_learn_soft_labels() {
+    let model = toy_model();
+    let rows = [row(0.0, 1.0), row(2.0, 0.0), row(4.0, 0.0)];
+    let predicted = model.predictor.predict(Target::Fault, rows.iter().map(Vec::as_slice)).unwrap();
+    for (prediction, label) in predicted.into_iter().zip([0.1, 0.6, 0.9]) {
+        assert!((prediction.exp() - label).abs() < 0.05, "{} for {label}", prediction.exp());
+    }
+}
+
+#[test]
+fn a_saved_model_loads_with_the_same_predictions_and_training_repeats_exactly() {
+    let (model, folder) = (&fit_toy_model(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("model");
+    model.save(&path).unwrap();
+    let loaded = Model::load(&path).unwrap();
+    assert_eq!(score(&loaded, &row(3.0, 1.0)), score(model, &row(3.0, 1.0)));
+    assert_eq!((loaded.policy(), loaded.trained_on()), (model.policy(), model.trained_on()));
+    assert_eq!(loaded.reference(), model.reference());
+    assert_eq!(fs::read(&path).unwrap(), toy_bytes());
+}
+
+#[test]
+fn features_are_found_by_name_and_only_those_that_the_trees_test_are_needed() {
+    let names = ["new".to_owned(), features::names()[SECOND].clone(), features::names()[FIRST].clone()];
+    let moved = file::decode(toy_bytes().as_slice(), &names, &"m.zst").unwrap();
+    let predict = |model: &Model, row: &[f32]| model.predictor.predict(Target::Fault, [row].into_iter()).unwrap();
+    assert_eq!(predict(&moved, &[9.0, 1.0, 4.0]), predict(toy_model(), &row(4.0, 1.0)));
+}
+
+#[test]
+fn a_feature_that_this_build_lacks_is_named() {
+    let error = error_after(|lines| lines[0]["features"][1][0] = json!("PhaseOfMoon"));
+    assert_eq!(error.cause(), "m.zst needs the feature `PhaseOfMoon`, which this mutility does not compute");
+    assert!(error.remedy().starts_with("Upgrade mutility"));
+}
+
+#[test]
+fn a_newer_format_is_named_whatever_else_its_header_holds() {
+    let error = error_after(|lines| lines[0] = json!({"format": "mutility-model", "version": 2}));
+    assert_eq!(error.cause(), "m.zst has format version 2, and this mutility reads up to 1");
+}
+
+#[test]
+fn a_file_that_is_cut_altered_or_something_else_is_called_damaged() {
+    let bytes = toy_bytes();
+    let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 0x10], &bytes[at + 1..]].concat();
+    let files = [Vec::new(), b"{}".to_vec(), bytes[..bytes.len() - 1].to_vec(), flipped(bytes.len() / 2)];
+    let tree = "/learner/gradient_booster/model/trees/0";
+    let edited = [
+        error_after(|lines| lines.truncate(3)),
+        error_after(|lines| lines[0]["format"] = json!("other")),
+        error_after(|lines| lines[0]["reference"] = json!([2.0, 1.0])),
+        error_after(|lines| lines[0]["policy"]["spreading"]["method"] = json!(-1.0)),
+        error_after(|lines| lines[0]["features"][0] = json!([])),
+        error_after(|lines| lines[1].pointer_mut(tree).unwrap()["left_children"] = json!([7])),
+    ];
+    for error in files.iter().map(|file| decode(file).unwrap_err()).chain(edited) {
+        assert!(error.cause().starts_with("m.zst is damaged"), "{error}");
+        assert_eq!(error.kind(), crate::ErrorKind::Input);
+    }
+}
+
+#[test]
+fn reasons_say_what_raised_and_what_lowered_the_score() {
+    let reasons = toy_model().reasons(&row(4.0, 1.0)).unwrap();
+    let told: Vec<_> = reasons.iter().map(|reason| (reason.description.clone(), reason.factor > 1.0)).collect();
+    assert_eq!(told, [(features::describe(FIRST, 4.0), true), (features::describe(SECOND, 1.0), false)]);
+}
+
+#[test]
+fn the_reasons_account_for_the_whole_difference_between_two_scores() {
+    let model = toy_model();
+    let explained = |row: &[f32]| model.reasons(row).unwrap().iter().map(|reason| reason.factor.ln()).sum::<f32>();
+    let (good, bad) = (row(4.0, 0.0), row(0.0, 1.0));
+    let gap = score(model, &good) - score(model, &bad);
+    assert!(gap > 1.0 && (explained(&good) - explained(&bad) - gap).abs() < 1e-3);
+}
+
+#[test]
+fn a_small_library_weighs_as_much_in_the_reference_as_a_large_one() {
+    let (small, large) = (vec![0.0, 1.0], (0..10_000).map(|step| 2.0 + step as f32).collect());
+    let percentile = Reference::of(vec![small, large]).unwrap().percentile(1.5);
+    assert!((percentile - 0.5).abs() < 0.002, "{percentile}");
+}

@@ -1,0 +1,155 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::model::tests::toy_model;
+use crate::mutate::MutantId;
+
+fn class(package: &str, name: &str) -> (String, SourceFile) {
+    let text = format!(
+        "package {package};
+        class {name} {{
+            int clamp(int x, int low, int high) {{
+                if (x < low) return low;
+                return x > high ? high : x;
+            }}
+            int sum(int[] values) {{
+                int total = 0;
+                for (int i = 0; i < values.length; i++) total += values[i] * 2;
+                return total;
+            }}
+        }}"
+    );
+    (String::new(), SourceFile::from_text(format!("src/{}/{name}.java", package.replace('.', "/")), text))
+}
+
+fn project() -> Vec<(String, SourceFile)> {
+    vec![class("shop.tax", "Rate"), class("shop", "Cart"), class("shop", "CartLine")]
+}
+
+fn rank_with(sources: Vec<(String, SourceFile)>, [include, exclude]: [&[&str]; 2], budget: &str) -> Result<Ranking> {
+    let owned = |patterns: &[&str]| patterns.iter().map(ToString::to_string).collect::<Vec<_>>();
+    let selection = Selection { min_utility: None, budget: Some(budget.parse()?) };
+    let (config, model, include, exclude) = (&Config::default(), toy_model(), &owned(include), &owned(exclude));
+    rank(sources, &RankOptions { config, model, context: &[], seed: 7, include, exclude, selection })
+}
+
+fn rank_all(sources: Vec<(String, SourceFile)>) -> Ranking {
+    rank_with(sources, [&[], &[]], "100%").unwrap()
+}
+
+fn listing<'a>(mutants: impl IntoIterator<Item = &'a Ranked>) -> Vec<(usize, MutantId, Utility)> {
+    mutants.into_iter().map(|ranked| (ranked.file, ranked.mutant.id, ranked.utility)).collect()
+}
+
+#[test]
+fn utility_never_rises_down_the_list() {
+    let utilities: Vec<Utility> = rank_all(project()).mutants.iter().map(|ranked| ranked.utility).collect();
+    assert!(utilities.is_sorted_by(|above, below| above >= below));
+    assert!(utilities.first() > utilities.last());
+}
+
+#[test]
+fn every_budget_selects_a_prefix_of_the_same_list() {
+    let all = listing(&rank_all(project()).mutants);
+    for (budget, expected) in
+        [("1", 1), ("10%", all.len().div_ceil(10)), ("50%", all.len().div_ceil(2)), ("5m", all.len())]
+    {
+        let ranking = rank_with(project(), [&[], &[]], budget).unwrap();
+        assert_eq!(listing(ranking.mutants.iter().filter(|ranked| ranked.selected)), all[..expected]);
+    }
+}
+
+#[test]
+fn neither_the_order_of_the_files_nor_the_number_of_threads_matters() {
+    let on_threads = |threads, sources| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        listing(&pool.install(|| rank_all(sources)).mutants)
+    };
+    assert_eq!(on_threads(1, project()), on_threads(4, project().into_iter().rev().collect()));
+}
+
+#[test]
+fn including_a_file_keeps_its_utilities_and_a_share_is_of_what_is_included() {
+    let included = rank_with(project(), [&["Cart.java"], &[]], "50%").unwrap();
+    assert_eq!(
+        listing(&included.mutants),
+        listing(rank_all(project()).mutants.iter().filter(|ranked| ranked.file == 0))
+    );
+    assert_eq!(included.mutants.iter().filter(|ranked| ranked.selected).count(), included.mutants.len().div_ceil(2));
+}
+
+#[test]
+fn a_file_ranked_in_its_context_has_the_mutants_that_the_whole_project_gives_it() {
+    let user = SourceFile::from_text("A.java", "class A { long f(B b) { return b.size() + b.size(); } }");
+    let context = [SourceFile::from_text("B.java", "interface B { long size(); }")];
+    let (config, model, selection) = (&Config::default(), toy_model(), Selection::default());
+    let rank_user = |context| {
+        let options = RankOptions { config, model, context, seed: 7, include: &[], exclude: &[], selection };
+        rank(vec![(String::new(), user.clone())], &options).unwrap()
+    };
+    let whole = rank_all([&user, &context[0]].map(|source| (String::new(), source.clone())).into());
+    assert_eq!(listing(&rank_user(&context).mutants), listing(&whole.mutants));
+    assert_ne!(listing(&rank_user(&[]).mutants), listing(&whole.mutants));
+    assert_eq!(rank_user(&context).sources.len(), 1);
+}
+
+#[test]
+fn a_pattern_names_files_folders_classes_or_packages() {
+    let (cart, line, rate) = (0, 1, 2);
+    let cases: [(&[&str], &[&str], &[usize]); 9] = [
+        (&["Cart"], &[], &[cart]),
+        (&["Cart*"], &[], &[cart, line]),
+        (&["shop.tax.Rate", "CartLine.java"], &[], &[line, rate]),
+        (&["shop.tax"], &[], &[rate]),
+        (&["shop/*.java"], &[], &[cart, line]),
+        (&["./src/shop/"], &["tax"], &[cart, line]),
+        (&["src/**/R*.java"], &[], &[rate]),
+        (&[], &["/shop"], &[cart, line, rate]),
+        (&[], &["**"], &[]),
+    ];
+    for (include, exclude, expected) in cases {
+        let ranking = rank_with(project(), [include, exclude], "1").unwrap();
+        let files: BTreeSet<usize> = ranking.mutants.iter().map(|ranked| ranked.file).collect();
+        assert_eq!(Vec::from_iter(files), expected, "{include:?} without {exclude:?}");
+    }
+}
+
+#[test]
+fn a_pattern_that_is_malformed_or_includes_nothing_is_an_error() {
+    let cause = |patterns| rank_with(project(), patterns, "1").err().unwrap().cause().to_owned();
+    assert_eq!(cause([&["Kart"], &[]]), "no source file matches --include `Kart`");
+    assert!(cause([&[], &["[a"]]).starts_with("the pattern `[a` is not valid"));
+}
+
+#[test]
+fn an_unparsable_file_is_named_and_the_rest_are_ranked() {
+    let broken = (String::new(), SourceFile::from_text("src/z/Broken.java", "class Broken { int f( { }"));
+    let ranking = rank_all(project().into_iter().chain([broken]).collect());
+    let skipped: Vec<_> = ranking.skipped.iter().map(|(file, _)| ranking.sources[*file].path()).collect();
+    assert_eq!(skipped, ["src/z/Broken.java"]);
+    assert_eq!(listing(&ranking.mutants), listing(&rank_all(project()).mutants));
+}
+
+#[test]
+fn a_mutants_utility_follows_from_its_features_and_the_mutants_above_it() {
+    let (ranking, model) = (rank_all(project()), toy_model());
+    let Policy { blend, spreading, .. } = model.policy();
+    for (position, ranked) in ranking.mutants.iter().enumerate().step_by(7) {
+        let Crowding { expression, statement, method } = ranking.crowding(position);
+        let score = model.predictor().scores(blend, &ranking.feature_row(position).unwrap()).unwrap()[0];
+        let levels = [(spreading.expression, expression), (spreading.statement, statement), (spreading.method, method)];
+        let value = levels.iter().fold(score, |value, &(power, above)| value - power * (1.0 + above as f32).ln());
+        assert!((Utility::of(value, model.reference()).get() - ranked.utility.get()).abs() < 0.001);
+    }
+}
+
+#[test]
+fn priorities_list_each_undetected_mutant_once_with_the_covered_first() {
+    let (ranking, model) = (rank_all(project()), toy_model());
+    let undetected = (0..40).map(|position| Undetected { position, covered: position >= 30 });
+    let mut order = priorities(&ranking, model, undetected.clone()).unwrap();
+    assert_eq!(order, priorities(&ranking, model, undetected.rev()).unwrap());
+    order[..10].sort_unstable();
+    order[10..].sort_unstable();
+    assert_eq!(order, (30..40).chain(0..30).collect::<Vec<_>>());
+}
