@@ -4,6 +4,7 @@ pub mod analyze;
 pub mod cli;
 pub mod corpus;
 mod error;
+mod evaluate;
 pub mod execute;
 pub mod features;
 pub mod java;

@@ -2,9 +2,11 @@
 
 mod console;
 mod corpus;
+mod eval;
 mod exit;
 mod progress;
 mod signals;
+mod train;
 
 use std::process::ExitCode;
 
@@ -25,12 +27,16 @@ struct Cli {
 enum Command {
     /// Mine real faults from releases, and list them
     Corpus(corpus::Args),
+    Train(train::Args),
+    Eval(eval::Args),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Corpus(args) => corpus::run(args),
+            Self::Train(args) => train::run(args),
+            Self::Eval(args) => eval::run(args),
         }
     }
 }

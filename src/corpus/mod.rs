@@ -1,6 +1,7 @@
 //! Real faults, mined from consecutive releases, with the kill matrices of their classes.
 
 mod history;
+mod labels;
 mod manifest;
 mod materials;
 mod mine;
@@ -9,6 +10,9 @@ mod reversion;
 mod store;
 mod workbench;
 
+#[cfg(test)]
+pub(crate) use labels::Subject;
+pub(crate) use labels::{Case, KillMatrix};
 pub use manifest::{MANIFEST, Series};
 pub use materials::Materials;
 pub use mine::{Miner, Mining};

@@ -1,0 +1,88 @@
+use super::*;
+use crate::corpus::MutantRow;
+use crate::execute::{NotRun, Status};
+use crate::java::SourceFile;
+
+fn matrix(killers: &[&[u32]]) -> KillMatrix {
+    KillMatrix {
+        triggers: vec![true, false, false, false],
+        killers: killers.iter().map(|tests| tests.to_vec()).collect(),
+    }
+}
+
+#[test]
+fn the_fault_label_is_the_share_of_killing_tests_that_are_triggers() {
+    let matrix = matrix(&[&[0], &[0, 1, 2, 3], &[1], &[]]);
+    assert_eq!([0, 1, 2, 3].map(|mutant| matrix.fault_share(mutant)), [1.0, 0.25, 0.0, 0.0]);
+}
+
+#[test]
+fn dominators_are_the_minimal_sets_of_killing_tests_and_equal_sets_are_one_group() {
+    // 0 is subsumed by 1 and 4, and 5 by 2. Nothing kills 3. 2 and 6 overlap, but neither contains the other.
+    let matrix = matrix(&[&[0, 1], &[0], &[1, 2], &[], &[0], &[1, 2, 3], &[2, 3]]);
+    assert_eq!(matrix.dominators(), [vec![1, 4], vec![2], vec![6]]);
+}
+
+#[test]
+fn triggers_new_tests_and_about_a_quarter_of_the_rest_are_withheld() {
+    let withheld = |trigger, new| {
+        (0..1000).filter(|number| is_withheld(&TestColumn { name: format!("a.BTest#t{number}"), trigger, new })).count()
+    };
+    assert_eq!((withheld(true, false), withheld(false, true)), (1000, 1000));
+    assert!((200..300).contains(&withheld(false, false)));
+}
+
+fn analysis() -> FileAnalysis {
+    let sources =
+        [SourceFile::from_text("A.java", "class A { int f(int a, int b) { return a < b ? a + 1 : b * 2; } }")];
+    Analyzer::new(&sources).analyze(&sources[0], "", &Config::default()).unwrap()
+}
+
+/// Joins outcomes in which test 0 is a trigger and test 1 belongs to the existing suite.
+fn join(analysis: &FileAnalysis, rows: &[(u64, Status, &[u32], &[u32])]) -> Result<Case> {
+    let test = |number, trigger| TestColumn { name: format!("ATest#t{number}"), trigger, new: false };
+    let existing = (1..).map(|number| test(number, false)).find(|test| !is_withheld(test)).unwrap();
+    let row = |&(id, status, covered_by, killed_by): &(u64, Status, &[u32], &[u32])| MutantRow {
+        id,
+        status,
+        covered_by: covered_by.to_vec(),
+        killed_by: killed_by.to_vec(),
+    };
+    let fault = Fault {
+        file: "A.java".to_owned(),
+        method: "A#f(int,int)".to_owned(),
+        lines: vec![1],
+        tests: vec![test(0, true), existing],
+        mutants: rows.iter().map(row).collect(),
+    };
+    Case::join(&Library { group: "g".to_owned(), artifact: "a".to_owned() }, &fault, analysis)
+}
+
+#[test]
+fn outcomes_are_joined_by_id_and_those_without_a_verdict_are_left_out() {
+    let analysis = analysis();
+    let id = |row: usize| analysis.mutants[row].id.0;
+    let rows: [(u64, Status, &[u32], &[u32]); 7] = [
+        (id(5), Status::Killed, &[0, 1], &[0, 1]),
+        (id(1), Status::Invalid, &[], &[]),
+        (id(2), Status::NotRun(NotRun::OutOfTime), &[1], &[]),
+        (id(3), Status::Timeout, &[0, 1], &[0]),
+        (id(4), Status::Crashed, &[0], &[]),
+        (id(0), Status::Survived, &[0], &[]),
+        (12345, Status::Killed, &[1], &[1]),
+    ];
+    let case = join(&analysis, &rows).unwrap();
+    assert_eq!(case.unmatched, 1);
+    let subjects: Vec<_> = case.mutants.iter().map(|mutant| (mutant.id.0, mutant.covered, mutant.survives)).collect();
+    assert_eq!(subjects, [(id(5), true, false), (id(3), true, true), (id(0), false, true)]);
+    let bits = |row: &[f32]| row.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
+    assert!(case.rows().map(bits).eq([5, 3, 0].map(|row| bits(analysis.features.row(row)))));
+    assert_eq!(case.matrix.killers, [vec![0, 1], vec![0], vec![]]);
+    assert_eq!(case.beyond_existing_suite().killers, [vec![], vec![0], vec![]]);
+}
+
+#[test]
+fn an_outcome_of_a_test_that_is_not_listed_is_an_error() {
+    let error = join(&analysis(), &[(1, Status::Killed, &[2], &[2])]).unwrap_err();
+    assert_eq!(error.cause(), "the outcomes of A#f(int,int) in a name a test that is not listed");
+}

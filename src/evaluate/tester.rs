@@ -1,0 +1,115 @@
+//! A simulated tester, who goes down a list of mutants and writes one killing test for each that is still alive.
+
+use fixedbitset::FixedBitSet;
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use crate::corpus::KillMatrix;
+use crate::select::Share;
+
+/// The shares of a class's mutants after which the tester's work is measured.
+pub(super) const BUDGETS: [Share; 4] = [Share::percent(2), Share::percent(5), Share::percent(10), Share::percent(20)];
+
+/// One value for each budget or depth.
+pub(super) type Curve = [f64; 4];
+
+/// For each mutant, the test that the tester would write for it, if any kills it.
+///
+/// Drawing these beforehand lets several orders be compared under the same luck.
+pub(super) type Luck = Vec<Option<u32>>;
+
+/// What the tester's tests achieve.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Harvest {
+    /// 1 where they reveal the fault, else 0.
+    pub fault: Curve,
+    /// The share of the dominators that they kill.
+    pub dominators: Curve,
+}
+
+/// A kill matrix, prepared for many simulations.
+pub(super) struct Tester {
+    matrix: KillMatrix,
+    /// For each test, the mutants that it kills.
+    victims: Vec<FixedBitSet>,
+    /// One mutant from each group of dominators.
+    dominators: FixedBitSet,
+}
+
+impl Tester {
+    pub fn new(matrix: KillMatrix) -> Self {
+        let mut dominators = FixedBitSet::with_capacity(matrix.killers.len());
+        let mut victims = vec![dominators.clone(); matrix.triggers.len()];
+        for (mutant, killers) in matrix.killers.iter().enumerate() {
+            killers.iter().for_each(|&test| victims[test as usize].insert(mutant));
+        }
+        dominators.extend(matrix.dominators().iter().map(|group| group[0]));
+        Self { matrix, victims, dominators }
+    }
+
+    /// Whether any mutant can be killed.
+    pub fn has_work(&self) -> bool {
+        !self.dominators.is_clear()
+    }
+
+    /// Draws one of each mutant's killing tests at random.
+    pub fn luck(&self, random: &mut impl Rng) -> Luck {
+        self.matrix.killers.iter().map(|killers| killers.choose(random).copied()).collect()
+    }
+
+    /// Works through `order`, which lists every mutant.
+    pub fn work(&self, order: &[usize], luck: &Luck) -> Harvest {
+        let mut dead = FixedBitSet::with_capacity(order.len());
+        let (mut harvest, mut revealed, mut done) = (Harvest::default(), false, 0);
+        let dominators = self.dominators.count_ones(..).max(1) as f64;
+        for (step, budget) in BUDGETS.into_iter().enumerate() {
+            let allowed = budget.of(order.len());
+            for &mutant in &order[done..allowed] {
+                if let Some(test) = luck[mutant].filter(|_| !dead.contains(mutant)) {
+                    revealed |= self.matrix.triggers[test as usize];
+                    dead.union_with(&self.victims[test as usize]);
+                }
+            }
+            done = allowed;
+            harvest.fault[step] = f64::from(revealed);
+            harvest.dominators[step] = dead.intersection_count(&self.dominators) as f64 / dominators;
+        }
+        harvest
+    }
+
+    /// What a tester who knew the labels would achieve: the likeliest to reveal the fault first for the one measure,
+    /// and one mutant of each group of dominators first for the other.
+    pub fn work_knowing_all(&self, luck: &Luck) -> Harvest {
+        let mut order: Vec<usize> = (0..self.matrix.killers.len()).collect();
+        // Shares are not negative, so their bits sort as they do.
+        order.sort_by_cached_key(|&mutant| std::cmp::Reverse(self.matrix.fault_share(mutant).to_bits()));
+        let fault = self.work(&order, luck).fault;
+
+        // A dominator that has fallen to an earlier test would waste a place.
+        let mut dead = FixedBitSet::with_capacity(order.len());
+        let mut needed = dead.clone();
+        let mut left: Vec<(usize, &FixedBitSet)> = (self.dominators.ones())
+            .filter_map(|mutant| Some((mutant, &self.victims[luck[mutant]? as usize])))
+            .collect();
+        left.sort_by_cached_key(|(_, victims)| std::cmp::Reverse(victims.intersection_count(&self.dominators)));
+        order.clear();
+        for (mutant, victims) in left {
+            if !dead.contains(mutant) {
+                dead.union_with(victims);
+                needed.insert(mutant);
+                order.push(mutant);
+            }
+        }
+        order.extend(needed.zeroes());
+        Harvest { fault, dominators: self.work(&order, luck).dominators }
+    }
+}
+
+/// How far down the list of survivors a reader is taken to look.
+pub(super) const DEPTHS: [usize; 4] = [1, 3, 5, 10];
+
+/// 1 at each depth within which the list holds a fault-revealing mutant, else 0.
+pub(super) fn found_within(mut revealing: impl Iterator<Item = bool>) -> Curve {
+    let first = revealing.position(|reveals| reveals);
+    DEPTHS.map(|depth| f64::from(first.is_some_and(|first| first < depth)))
+}

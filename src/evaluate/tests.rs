@@ -1,0 +1,183 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::statistics::auc;
+use super::tester::{Harvest, Tester, found_within};
+use super::*;
+use crate::corpus::{KillMatrix, Subject};
+use crate::features::{self, Locus};
+use crate::model::{Blend, Spreading, Target};
+use crate::mutate::MutantId;
+
+/// A matrix of 50 mutants, so that the budgets allow 1, 3, 5 and 10. Test 0 is the trigger.
+fn matrix(killers: &[&[u32]]) -> KillMatrix {
+    let mut killers: Vec<Vec<u32>> = killers.iter().map(|tests| tests.to_vec()).collect();
+    killers.resize(50, Vec::new());
+    KillMatrix { triggers: (0..20).map(|test| test == 0).collect(), killers }
+}
+
+/// A case in which each mutant is alone in its method, and all survive the existing suite.
+fn case(library: &str, class: u64, matrix: KillMatrix) -> Case {
+    let subject = |place: u32| Subject {
+        id: MutantId(place.into()),
+        locus: Locus { expression: place, statement: place, method: place },
+        covered: true,
+        survives: true,
+    };
+    Case {
+        library: Library { group: String::new(), artifact: library.to_owned() },
+        class,
+        mutants: (0..matrix.killers.len() as u32).map(subject).collect(),
+        features: vec![0.0; matrix.killers.len() * features::names().len()],
+        matrix,
+        unmatched: 0,
+    }
+}
+
+#[test]
+fn the_tester_writes_no_test_for_a_mutant_that_is_already_dead() {
+    // The dominators are 0, 3 and 5. Test 1, written for mutant 0, kills mutant 1, whose trigger is thus never written.
+    let tester = Tester::new(matrix(&[&[1], &[0, 1], &[], &[2], &[], &[0]]));
+    let mut luck = vec![Some(1), Some(0), None, Some(2), None, Some(0)];
+    luck.resize(50, None);
+    let third = 1.0 / 3.0;
+    let expected = Harvest { fault: [0.0, 0.0, 0.0, 1.0], dominators: [third, third, 2.0 * third, 1.0] };
+    assert_eq!(tester.work(&Vec::from_iter(0..50), &luck), expected);
+    assert_eq!(tester.work_knowing_all(&luck), Harvest { fault: [1.0; 4], dominators: [third, 1.0, 1.0, 1.0] });
+}
+
+#[test]
+fn simulated_strategies_come_to_the_probabilities_worked_out_for_them() {
+    // One mutant is killable, by the trigger and one other test, and the model ranks it fourth.
+    let case = case("a", 0, matrix(&[&[], &[], &[], &[0, 1]]));
+    let predictions = vec![(0..50).map(|mutant| -(mutant as f32)).collect(); 4];
+    let blend = Blend { fault: 1.0, dominator: 0.0, killable: 0.0 };
+    let policy = Policy { blend, spreading: Spreading::default(), survivor_spreading: Spreading::default() };
+    let cases: Vec<Case> = (0..20).map(|class| Case { class, ..case.clone() }).collect();
+    let trials: Vec<Trial> = cases.iter().map(|case| Trial::with_predictions(case, predictions.clone())).collect();
+    let figures = Figures::of(&trials, |_| policy);
+    let by_chance = [0.02, 0.06, 0.1, 0.2];
+    for (measure, strategy, expected) in [
+        (Measure::DominatorsKilled, Strategy::Random, by_chance),
+        (Measure::DominatorsKilled, Strategy::RandomSpread, by_chance),
+        (Measure::DominatorsKilled, Strategy::Mutility, [0.0, 0.0, 1.0, 1.0]),
+        (Measure::FaultsRevealed, Strategy::Random, by_chance.map(|chance| chance / 2.0)),
+        (Measure::FaultsRevealed, Strategy::TopK, [0.0, 0.0, 0.5, 0.5]),
+        (Measure::FaultsRevealed, Strategy::Perfect, [0.5; 4]),
+        (Measure::RevealingSurvivor, Strategy::Random, by_chance),
+        (Measure::RevealingSurvivor, Strategy::Mutility, [0.0, 0.0, 1.0, 1.0]),
+        (Measure::RevealingSurvivor, Strategy::Perfect, [1.0; 4]),
+    ] {
+        let values = &figures.tables[measure as usize].rows[strategy as usize].values;
+        let close = (0..4).all(|step| (values[step] - expected[step]).abs() < 0.03);
+        assert!(close, "{measure:?} by {strategy:?}: {values:?}");
+    }
+    // It scores above 46 of the 49 others.
+    assert_eq!(figures.auc[Target::Killable as usize].pooled, Some(46.0 / 49.0));
+}
+
+#[test]
+fn a_revealing_survivor_counts_at_every_depth_that_reaches_it() {
+    assert_eq!(found_within([false, false, true].into_iter()), [0.0, 1.0, 1.0, 1.0]);
+    assert_eq!(found_within([false; 12].into_iter()), [0.0; 4]);
+}
+
+#[test]
+fn auc_counts_a_tie_as_half_and_needs_both_kinds() {
+    // Of four pairs, three are won and one is tied.
+    assert_eq!(auc(vec![(0.9, true), (0.5, true), (0.5, false), (0.1, false)]), Some(0.875));
+    assert_eq!(auc(vec![(0.9, true)]), None);
+}
+
+#[test]
+fn many_faults_of_one_class_do_not_narrow_the_interval() {
+    let estimate = |class: fn(u64) -> u64| Estimate::by_class((0..100).map(|fault| (class(fault), (fault % 2) as f64)));
+    // A quarter of the resamples of two classes hold only the one, and a quarter only the other.
+    assert_eq!(estimate(|fault| fault % 2), Some(Estimate { mean: 0.5, low: 0.0, high: 1.0 }));
+    // 1.96 standard errors of 0.05.
+    let Estimate { low, high, .. } = estimate(|fault| fault).unwrap();
+    assert!((low - 0.4).abs() < 0.015 && (high - 0.6).abs() < 0.015, "{low} to {high}");
+    assert_eq!(Estimate::by_class([]), None);
+}
+
+#[test]
+fn a_mutant_that_several_faults_of_a_class_share_is_one_example() {
+    let cases = [case("a", 1, matrix(&[&[0]])), case("a", 1, matrix(&[&[1]])), case("a", 2, matrix(&[&[0, 1, 2, 3]]))];
+    let examples = lessons::examples(&cases.each_ref(), Target::Fault);
+    assert_eq!((examples.labels.len(), examples.labels[0], examples.labels[50]), (100, 0.5, 0.25));
+}
+
+#[test]
+fn the_survivor_model_sees_no_mutant_that_the_existing_suite_kills() {
+    let mut case = case("a", 1, matrix(&[&[0, 1], &[0]]));
+    case.mutants[0].survives = false;
+    assert_eq!(lessons::labels(&case, Target::Survivor)[..3], [None, Some(1.0), Some(0.0)]);
+}
+
+#[test]
+fn tuning_spreads_when_the_best_scored_mutants_die_together() {
+    // Ten methods of five mutants, each method with a test of its own, and scores that fall along the list.
+    let killers = (0..50).map(|mutant| vec![mutant / 5]).collect();
+    let mut case = case("a", 0, KillMatrix { killers, ..matrix(&[]) });
+    case.mutants.iter_mut().for_each(|mutant| mutant.locus.method /= 5);
+    let trials = [Trial::with_predictions(&case, vec![(0..50).map(|mutant| mutant as f32 / -100.0).collect(); 4])];
+    let Policy { blend, spreading, .. } = Tuning::new(&trials).best(|_| true);
+    assert_eq!(trials[0].order(&trials[0].scores(blend), spreading, 0)[..10], Vec::from_iter((0..50).step_by(5)));
+}
+
+fn libraries(split: Split) -> impl Iterator<Item = String> {
+    let names = (0..).map(|number| format!("library{number}"));
+    names.filter(move |name| Library { group: String::new(), artifact: name.clone() }.split() == split)
+}
+
+/// Faults whose killable mutants are those with the given value in the first column.
+fn telltale_cases(library: &str, mark: f32) -> Vec<Case> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut one = |class: u64| {
+        let killers = (0..50).map(|_| Vec::from_iter(random.gen_bool(0.3).then(|| random.gen_range(0..20)))).collect();
+        let mut case = case(library, class, KillMatrix { killers, ..matrix(&[]) });
+        for (row, killers) in case.features.chunks_mut(features::names().len()).zip(&case.matrix.killers) {
+            row[0] = if killers.is_empty() { 1.0 - mark } else { mark };
+        }
+        case
+    };
+    let first: u64 = library.bytes().map(u64::from).sum();
+    (0..3).map(|number| one(first * 10 + number)).collect()
+}
+
+fn dataset(development: [f32; 2], hold_out: Option<f32>) -> Dataset {
+    let mut dataset = Dataset::default();
+    for (library, mark) in libraries(Split::Development).zip(development).chain(libraries(Split::HoldOut).zip(hold_out))
+    {
+        dataset.extend(telltale_cases(&library, mark));
+    }
+    dataset
+}
+
+fn killable_auc(figures: &Figures) -> f64 {
+    figures.auc[Target::Killable as usize].within_class.unwrap().mean
+}
+
+#[test]
+fn a_library_is_predicted_from_the_others_only() {
+    // What holds in one library is the opposite of what holds in the other, so only a leak could score well.
+    assert_eq!(killable_auc(&dataset([1.0, 0.0], None).evaluate(&|| ()).unwrap().development), 0.0);
+}
+
+#[test]
+fn the_hold_out_is_scored_but_changes_no_choice_and_no_other_figure() {
+    let without = dataset([1.0, 1.0], None).evaluate(&|| ()).unwrap();
+    let mut with = dataset([1.0, 1.0], Some(0.0)).evaluate(&|| ()).unwrap();
+    assert_eq!((killable_auc(&with.development), killable_auc(&with.hold_out.take().unwrap())), (1.0, 0.0));
+    assert_eq!(with, without);
+    let gain = with.development.tables[Measure::DominatorsKilled as usize].gains[1].values[2];
+    assert!(gain.low > 0.1, "{gain:?}");
+}
+
+#[test]
+fn one_development_library_is_too_few() {
+    let mut dataset = Dataset::default();
+    dataset.extend(telltale_cases(&libraries(Split::Development).next().unwrap(), 1.0));
+    let error = dataset.train(&|| ()).unwrap_err();
+    assert_eq!(error.cause(), "2 development libraries with faults are needed, and the corpus has 1");
+}

@@ -1,0 +1,94 @@
+//! Chooses the blend and the discounts from a grid, by simulation on faults predicted without their own library.
+
+use rayon::prelude::*;
+
+use super::statistics::mean;
+use super::trial::Trial;
+use crate::model::{Blend, Policy, Spreading};
+
+/// Fewer than in the evaluation: every grid point has the same luck, and there are hundreds.
+const REPEATS: usize = 24;
+/// The evaluation draws from stream 0, so a lucky choice here gains nothing there.
+const STREAM: u64 = 1;
+
+/// How well each point of the grid does on each fault.
+pub(super) struct Tuning {
+    selecting: Grid<(Blend, Spreading)>,
+    prioritizing: Grid<Spreading>,
+}
+
+impl Tuning {
+    pub fn new(trials: &[Trial]) -> Self {
+        let points = blends().flat_map(|blend| spreadings().map(move |spreading| (blend, spreading)));
+        Self {
+            selecting: Grid::new(points.collect(), trials, selection_merits),
+            prioritizing: Grid::new(spreadings().collect(), trials, priority_merits),
+        }
+    }
+
+    /// The policy that does best on the trials at the positions that `counts` accepts.
+    pub fn best(&self, counts: impl Fn(usize) -> bool) -> Policy {
+        let (blend, spreading) = self.selecting.best(&counts);
+        Policy { blend, spreading, survivor_spreading: self.prioritizing.best(&counts) }
+    }
+}
+
+struct Grid<P> {
+    points: Vec<P>,
+    /// For each trial, the merit of each point.
+    merits: Vec<Vec<f64>>,
+}
+
+impl<P: Copy + Sync> Grid<P> {
+    fn new(points: Vec<P>, trials: &[Trial], merits: fn(&Trial, &[P]) -> Vec<f64>) -> Self {
+        Self { merits: trials.par_iter().map(|trial| merits(trial, &points)).collect(), points }
+    }
+
+    fn best(&self, counts: impl Fn(usize) -> bool) -> P {
+        let counted = || self.merits.iter().enumerate().filter(|&(trial, _)| counts(trial));
+        let totals = (0..self.points.len()).map(|point| counted().map(|(_, merits)| merits[point]).sum::<f64>());
+        let best = totals.enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        self.points[best.map_or(0, |(point, _)| point)]
+    }
+}
+
+/// Only the ratios between all the powers of a policy decide the order, so the largest here is always 1.
+fn blends() -> impl Iterator<Item = Blend> {
+    const POWERS: [f32; 3] = [0.0, 0.5, 1.0];
+    product([&POWERS; 3]).filter(|powers| powers.contains(&1.0)).map(|[fault, dominator, killable]| Blend {
+        fault,
+        dominator,
+        killable,
+    })
+}
+
+fn spreadings() -> impl Iterator<Item = Spreading> {
+    product([&[0.0, 0.5, 1.5], &[0.0, 0.5, 1.5], &[0.0, 0.25, 0.5, 1.0, 2.0]])
+        .map(|[expression, statement, method]| Spreading { expression, statement, method })
+}
+
+fn product([xs, ys, zs]: [&[f32]; 3]) -> impl Iterator<Item = [f32; 3]> {
+    xs.iter().flat_map(move |&x| ys.iter().flat_map(move |&y| zs.iter().map(move |&z| [x, y, z])))
+}
+
+/// The mean of the faults revealed and the dominators killed, at every budget, without and with the existing suite.
+fn selection_merits(trial: &Trial, points: &[(Blend, Spreading)]) -> Vec<f64> {
+    let mut random = trial.random(STREAM);
+    let lucks: Vec<_> = (0..REPEATS).map(|_| trial.luck(&mut random)).collect();
+    let merit = |&(blend, spreading): &(Blend, Spreading)| {
+        let order = trial.order(&trial.scores(blend), spreading, STREAM);
+        let settings = lucks.iter().flat_map(|luck| trial.testers.iter().zip(luck));
+        let harvests = settings.map(|(tester, luck)| tester.work(&order, luck));
+        mean(harvests.flat_map(|harvest| [harvest.fault, harvest.dominators]).flatten()).unwrap_or(0.0)
+    };
+    points.iter().map(merit).collect()
+}
+
+/// The mean, over the depths, of finding a fault-revealing survivor.
+fn priority_merits(trial: &Trial, points: &[Spreading]) -> Vec<f64> {
+    let scores = trial.survivor_scores();
+    let merit = |&spreading: &Spreading| {
+        mean((0..REPEATS as u64).flat_map(|seed| trial.read_survivors(&scores, spreading, seed))).unwrap_or(0.0)
+    };
+    points.iter().map(merit).collect()
+}
