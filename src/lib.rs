@@ -14,7 +14,9 @@ pub mod project;
 pub mod rank;
 pub mod report;
 pub mod select;
+mod run;
 mod stop;
 
 pub use error::{Error, ErrorKind, Result};
+pub use run::{Plan, PlanOptions};
 pub use stop::{Stop, StopReason};

@@ -1,7 +1,7 @@
 //! The two standard streams: results go to one, and everything else to the other.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -47,7 +47,19 @@ pub(super) fn warn(message: impl Display) {
 /// Says on standard error what went wrong and what to do.
 pub(super) fn error(error: &Error) {
     say(Tone::Bad, "error: ", error.cause());
-    say(Tone::Accent, "help: ", error.remedy());
+    help(error.remedy());
+}
+
+/// Says on standard error what to do.
+pub(super) fn help(remedy: &str) {
+    say(Tone::Accent, "help: ", remedy);
+}
+
+/// Sets the messages so far apart from the result, if both go to a terminal.
+pub(super) fn gap() {
+    if io::stdout().is_terminal() && io::stderr().is_terminal() {
+        status("");
+    }
 }
 
 /// Says on standard error, after a coloured label, what may hold text from the user's files.

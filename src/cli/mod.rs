@@ -1,23 +1,37 @@
 //! The command line: flags, configuration, progress and exit codes. Nothing below it prints.
 
+mod config;
 mod console;
 mod corpus;
 mod eval;
 mod exit;
+mod flags;
+mod operators;
+mod output;
 mod progress;
+mod rank;
+mod report;
+mod run;
+mod show;
 mod signals;
+#[cfg(test)]
+mod tests;
 mod train;
+mod typed;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::Result;
+use crate::{Error, Result};
 use exit::Exit;
+use typed::Typed;
 
 /// Mutation testing for Java that runs the mutants worth running.
 #[derive(Parser)]
 #[command(name = "mutility", version, max_term_width = 110)]
+#[command(after_help = "Example, in a Maven project:\n  mutility run --budget 10%")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -25,6 +39,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the best mutants, and list the survivors in the order worth killing them
+    Run(run::Args),
+    /// List the mutants by utility; needs no JDK and no build
+    Rank(rank::Args),
+    /// Show one mutant: its diff, the reasons for its rank, and the tests that cover it
+    Show(show::Args),
+    /// Write the last run again, in any format
+    Report(report::Args),
+    /// Show the operators that make mutants
+    Operators(operators::Args),
     /// Mine real faults from releases, and list them
     Corpus(corpus::Args),
     Train(train::Args),
@@ -32,8 +56,13 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Result<Exit> {
+    fn run(self, typed: Typed) -> Result<Exit> {
         match self {
+            Self::Run(args) => run::run(args, &typed),
+            Self::Rank(args) => rank::run(args, &typed),
+            Self::Show(args) => show::run(args, &typed),
+            Self::Report(args) => report::run(args, typed),
+            Self::Operators(args) => operators::run(args),
             Self::Corpus(args) => corpus::run(args),
             Self::Train(args) => train::run(args),
             Self::Eval(args) => eval::run(args),
@@ -44,5 +73,33 @@ impl Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     exit::report_panics();
-    exit::guarded(|| Cli::parse().command.run()).into()
+    exit::guarded(|| {
+        let (cli, typed) = parse(std::env::args_os().collect())?;
+        cli.command.run(typed)
+    })
+    .into()
+}
+
+/// Reads the words once to learn the command and its project, and again with that project's configuration.
+fn parse(mut words: Vec<OsString>) -> Result<(Cli, Typed)> {
+    let mut program = Cli::command();
+    program.build();
+    let given = matches(&program, &words)?;
+    let mut typed = Typed::default();
+    if let Some((name, given)) = given.subcommand()
+        && let Some(command) = program.find_subcommand(name)
+    {
+        typed = Typed::new(command, given);
+        // There are no flags before the command's name, so the command's own start at the third word.
+        words.splice(2..2, config::flags(&program, command, given)?);
+    }
+    Ok((Cli::from_arg_matches(&matches(&program, &words)?).map_err(Error::internal)?, typed))
+}
+
+/// Ends the process for `--help` and for the mistakes that clap explains itself.
+fn matches(program: &clap::Command, words: &[OsString]) -> Result<ArgMatches> {
+    program
+        .clone()
+        .try_get_matches_from(words)
+        .map_err(|error| flags::own_error(&error).unwrap_or_else(|| error.exit()))
 }

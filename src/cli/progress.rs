@@ -40,10 +40,19 @@ impl Progress {
 
     /// Starts a phase, of `total` steps if they can be counted.
     pub(super) fn start(&self, name: &str, total: Option<usize>) {
-        *self.phase() = Phase::new(name);
         if self.bar.is_hidden() {
             console::status(name);
         }
+        self.draw(name, total);
+    }
+
+    /// Starts a phase that is usually too short to be worth a line in a log.
+    pub(super) fn spin(&self, name: &str) {
+        self.draw(name, None);
+    }
+
+    fn draw(&self, name: &str, total: Option<usize>) {
+        *self.phase() = Phase::new(name);
         let colour = if console::colours_messages() { ".cyan" } else { "" };
         let counter = if total.is_some() { format!(" {{bar:24{colour}}} {{pos}}/{{len}}") } else { String::new() };
         let template = format!("{{spinner:{colour}}} {{prefix}}{counter} {{elapsed}} {{wide_msg}}");

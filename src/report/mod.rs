@@ -1,3 +1,18 @@
 //! The result of ranking or running, and one file for each format that it is written in.
 
+mod csv;
+mod diff;
+mod gate;
+mod json;
+mod patch;
+mod result;
+mod store;
 pub(crate) mod style;
+mod summary;
+pub(crate) mod text;
+mod update;
+
+pub use csv::FeatureCells;
+pub use gate::Gates;
+pub use result::{Outcome, Report, Row, SkippedFile, TestName};
+pub use summary::{Counts, Summary};

@@ -1,0 +1,191 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::thread;
+
+use clap::Args;
+
+use super::console;
+use super::exit::Exit;
+use super::progress::Progress;
+use crate::project::BuildOptions;
+use crate::report::style::Tone;
+use crate::report::{Gates, Report};
+use crate::select::{Budget, Selection, Utility};
+use crate::{Error, Plan, PlanOptions, Result, mutate};
+
+/// More JVMs than this is a slip of the finger, and would exhaust the machine.
+const MOST_JOBS: usize = 1024;
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "The project")]
+pub(super) struct ProjectFlags {
+    /// A project, a folder of sources or one Java file
+    #[arg(default_value = ".", help_heading = None)]
+    pub(super) path: PathBuf,
+    /// A folder of main sources, in place of what a build tool says
+    #[arg(long, value_name = "DIR")]
+    sources: Vec<PathBuf>,
+    /// A folder of test sources, in place of what a build tool says
+    #[arg(long, value_name = "DIR")]
+    tests: Vec<PathBuf>,
+    /// Libraries, JUnit among them, written as for `java -cp`
+    #[arg(long, value_name = "CP")]
+    classpath: Vec<PathBuf>,
+    /// The encoding of the sources [default: the build's, else UTF-8 or Latin-1]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Where mutility keeps its files [default: target/mutility, build/mutility or .mutility]
+    #[arg(long, value_name = "DIR")]
+    pub(super) state_dir: Option<PathBuf>,
+    /// One more argument for the build tool, such as -Pfast
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    build_arg: Vec<String>,
+    /// One more option for javac
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    javac_arg: Vec<String>,
+    /// One more argument for the JVMs that run tests
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    jvm_arg: Vec<String>,
+}
+
+impl ProjectFlags {
+    pub(super) fn build_options(&self) -> BuildOptions {
+        BuildOptions {
+            sources: self.sources.clone(),
+            tests: self.tests.clone(),
+            classpath: self.classpath.clone(),
+            encoding: self.encoding.clone(),
+            state_dir: self.state_dir.clone(),
+            build_args: self.build_arg.clone(),
+            javac_args: self.javac_arg.clone(),
+            jvm_args: self.jvm_arg.clone(),
+        }
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Which mutants exist, and their order")]
+pub(super) struct MutantFlags {
+    /// pit, classic, all, or names from `mutility operators list` [default: classic]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    operators: Vec<String>,
+    /// Keep the mutants that this filter would drop
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    no_filter: Vec<String>,
+    /// Mutate only this file, folder, class, package or glob
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+    /// Do not mutate this file, folder, class, package or glob
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// A model from `mutility train`, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Breaks ties between equally good mutants
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many threads and JVMs work at once; it changes no result [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = jobs, allow_negative_numbers = true)]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl MutantFlags {
+    pub(super) fn jobs(&self) -> NonZeroUsize {
+        self.jobs.unwrap_or_else(cores)
+    }
+
+    /// Ranks the project's mutants, and warns of the files that were skipped.
+    pub(super) fn plan(&self, project: &ProjectFlags, selection: Selection) -> Result<Plan> {
+        let options = PlanOptions {
+            build: project.build_options(),
+            config: mutate::Config::parse(&self.operators, &self.no_filter)?,
+            model: self.model.clone(),
+            seed: self.seed,
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            selection,
+        };
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs().min(cores()).get());
+        threads
+            .build_global()
+            .map_err(|error| Error::input(format_args!("cannot start threads: {error}"), "Lower --jobs."))?;
+        let progress = Progress::new(None);
+        progress.spin("Ranking the mutants");
+        let plan = Plan::new(&project.path, options)?;
+        for skipped in plan.skipped() {
+            console::warn(format_args!("skipped {}: {}", skipped.file, skipped.reason));
+        }
+        if !plan.skipped().is_empty() {
+            console::help("Fix the syntax, name the right --encoding, or --exclude the file. The rest are ranked.");
+        }
+        Ok(plan)
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Which are selected")]
+pub(super) struct SelectionFlags {
+    /// The most to run, best first: a share (10%), a count (500) or, for `run`, a time (5m) [default: all]
+    #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
+    budget: Option<Budget>,
+    /// Leave out mutants below this utility, from 0 to 1; 0.9 keeps about the best tenth
+    #[arg(long, value_name = "U", allow_negative_numbers = true)]
+    min_utility: Option<Utility>,
+}
+
+impl SelectionFlags {
+    pub(super) fn selection(&self) -> Selection {
+        Selection { min_utility: self.min_utility, budget: self.budget }
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Gates (exit code 1)")]
+pub(super) struct GateFlags {
+    /// Fail if the score of the mutants that ran is below this, from 0 to 100
+    #[arg(long, value_name = "SCORE", value_parser = score, allow_negative_numbers = true)]
+    fail_under: Option<f64>,
+    /// Fail if more mutants than this survive or are not covered
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    max_survivors: Option<usize>,
+}
+
+impl GateFlags {
+    /// Says which gates fail.
+    pub(super) fn judge(&self, report: &Report) -> Exit {
+        let gates = Gates { fail_under: self.fail_under, max_survivors: self.max_survivors };
+        let failures = gates.failures(&report.summary().run.unwrap_or_default());
+        failures.iter().for_each(|failure| console::say(Tone::Bad, "gate failed: ", failure));
+        if failures.is_empty() { Exit::Done } else { Exit::GateFailed }
+    }
+}
+
+fn cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+fn jobs(text: &str) -> Result<NonZeroUsize> {
+    text.trim().parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS).ok_or_else(|| {
+        Error::input(format_args!("`{text}` is not a number of jobs"), format_args!("Give one from 1 to {MOST_JOBS}."))
+    })
+}
+
+fn score(text: &str) -> Result<f64> {
+    let number = text.trim().strip_suffix('%').unwrap_or(text).trim().parse().ok();
+    number.filter(|score| (0.0..=100.0).contains(score)).ok_or_else(|| {
+        Error::input(format_args!("the score `{text}` is not a number from 0 to 100"), "Give a percentage such as 80.")
+    })
+}
+
+fn count(text: &str) -> Result<usize> {
+    let refusal =
+        |_| Error::input(format_args!("`{text}` is not a number of mutants"), "Give a whole number, 0 or more.");
+    text.trim().parse().map_err(refusal)
+}
+
+/// The error of one of our own parsers, if that is why clap refused a value.
+pub(super) fn own_error(error: &clap::Error) -> Option<Error> {
+    std::error::Error::source(error)?.downcast_ref().cloned()
+}

@@ -1,0 +1,49 @@
+//! `mutility rank`: the mutants by utility, from the sources alone.
+
+use super::exit::Exit;
+use super::flags::{MutantFlags, ProjectFlags, SelectionFlags};
+use super::output::{Format, OutputFlags};
+use super::progress::Progress;
+use super::typed::Typed;
+use crate::report::FeatureCells;
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mutility rank --budget 10%
+  mutility rank src/main/java/shop/Cart.java --top all
+  mutility rank --format csv --features --output mutants.csv")]
+pub(super) struct Args {
+    #[command(flatten)]
+    selection: SelectionFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    /// Add a column for each feature to the csv format
+    #[arg(long)]
+    features: bool,
+    #[command(flatten)]
+    mutants: MutantFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
+    let selection = args.selection.selection();
+    if let Some(budget) = selection.budget.filter(|budget| budget.time().is_some()) {
+        let cause = format!("the budget `{budget}` is a time, and `rank` runs nothing");
+        return Err(Error::input(cause, "Give a share such as 10% or a count such as 500, or use `mutility run`."));
+    }
+    let outputs = args.output.check()?;
+    if args.features && !outputs.has(Format::Csv) {
+        return Err(Error::input("only the csv format has room for --features", "Add --format csv."));
+    }
+
+    let plan = args.mutants.plan(&args.project, selection)?;
+    let features = args.features.then(|| {
+        let progress = Progress::new(None);
+        progress.spin("Collecting the features");
+        FeatureCells::of(plan.ranking())
+    });
+    outputs.write(&plan.into_report(), &typed.view(args.output.top), features.transpose()?.as_ref())?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,120 @@
+//! `mutility run`: rank, select, execute, and report the survivors.
+
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use super::exit::Exit;
+use super::flags::{GateFlags, MutantFlags, ProjectFlags, SelectionFlags};
+use super::output::OutputFlags;
+use super::progress::{Progress, rounded};
+use super::typed::Typed;
+use super::{console, signals};
+use crate::execute::{Options, Recording};
+use crate::report::Report;
+use crate::report::style::{counted, grouped};
+use crate::report::text::View;
+use crate::{Error, Plan, Result, StopReason};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mutility run --budget 10%
+  mutility run --mutant 3fa9c2d1
+  mutility run --budget 5m --max-survivors 0 --format json=mutants.json
+  mutility run --sources src --tests test --classpath 'lib/*'
+
+Every flag can also be a key in mutility.toml, such as budget = \"10%\".")]
+pub(super) struct Args {
+    #[command(flatten)]
+    selection: SelectionFlags,
+    /// Run only this mutant, and update the last run with its verdict; the id's first digits will do
+    #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility"])]
+    mutant: Vec<String>,
+    /// Record every test that detects each mutant, not just the first
+    #[arg(long, help_heading = "How they run")]
+    matrix: bool,
+    /// Go on when tests fail without any mutant
+    #[arg(long, help_heading = "How they run")]
+    allow_failing_tests: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    gates: GateFlags,
+    #[command(flatten)]
+    mutants: MutantFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
+    let started = Instant::now();
+    let outputs = args.output.check()?;
+    let stop = signals::stop_on_signal()?;
+    let mut plan = args.mutants.plan(&args.project, args.selection.selection())?;
+    let recheck = !args.mutant.is_empty();
+    if recheck {
+        let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
+        plan.select_only(&positions);
+    }
+    let state_dir = plan.layout().state_dir.clone();
+    check_writable(&state_dir)?;
+
+    let options = Options {
+        workers: args.mutants.jobs(),
+        recording: if args.matrix { Recording::Matrix } else { Recording::FirstKill },
+        allow_failing_tests: args.allow_failing_tests,
+        stop,
+        ..Options::default()
+    };
+    let mut report = execute(plan, &options)?;
+    report.set_flags(typed.flags.clone());
+    let counts = report.summary().run.unwrap_or_default();
+    console::status(format_args!("Judged {} in {}.", counted(counts.judged(), "mutant"), rounded(started.elapsed())));
+    if counts.out_of_time > 0 && counts.judged() == 0 {
+        console::warn(
+            "the time was spent before any mutant ran; the budget includes the build and the tests' first run",
+        );
+    }
+    console::gap();
+
+    // A full disk under the state folder must not cost the user the result.
+    let stored = keep(&report, &state_dir, recheck);
+    outputs.write(&report, &View { recheck, ..typed.view(args.output.top) }, None)?;
+    stored?;
+    if options.stop.reason() == Some(StopReason::Interrupted) {
+        return Ok(Exit::Interrupted);
+    }
+    Ok(args.gates.judge(&report))
+}
+
+fn execute(plan: Plan, options: &Options) -> Result<Report> {
+    let mutants = &plan.ranking().mutants;
+    let selected = mutants.iter().filter(|ranked| ranked.selected).count();
+    console::status(format_args!("Selected {} of {}.", grouped(selected), counted(mutants.len(), "mutant")));
+    let progress = Progress::new(plan.deadline());
+    if selected > 0 {
+        progress.start(&format!("Building with {}", plan.layout().tool), None);
+    }
+    plan.run(options, &|event| progress.follow(event))
+}
+
+fn check_writable(state_dir: &Path) -> Result<()> {
+    fs::create_dir_all(state_dir).and_then(|()| tempfile::tempfile_in(state_dir)).map(drop).map_err(|error| {
+        let cause = format!("cannot write to {}: {error}", state_dir.display());
+        Error::input(cause, "Name a folder that you may write to with --state-dir.")
+    })
+}
+
+/// Stores `report` as the last run, unless that would lose more than it adds.
+fn keep(report: &Report, state_dir: &Path, recheck: bool) -> Result<()> {
+    let counts = report.summary().run.unwrap_or_default();
+    let stopped_at_once = counts.interrupted > 0 && counts.judged() == 0;
+    // A stored run that cannot be read is not worth keeping.
+    match (recheck || stopped_at_once).then(|| Report::load(state_dir)) {
+        Some(Ok(Some(mut last))) => {
+            last.update(report);
+            last.store(state_dir)
+        }
+        _ => report.store(state_dir),
+    }
+}

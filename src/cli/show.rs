@@ -1,0 +1,64 @@
+//! `mutility show`: one mutant, explained or as a patch.
+
+use std::io::{self, IsTerminal};
+
+use super::console;
+use super::exit::Exit;
+use super::flags::{MutantFlags, ProjectFlags};
+use super::typed::Typed;
+use crate::report::style::printable_lines;
+use crate::report::text::Explanation;
+use crate::report::{Report, Row};
+use crate::select::Selection;
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mutility show 3fa9c2d1
+  mutility show 3fa9c2d1 --patch | git apply")]
+pub(super) struct Args {
+    /// The mutant's id; its first digits will do
+    id: String,
+    /// Print a patch, to apply in the project's root with `git apply` or `patch -p1`
+    #[arg(long)]
+    patch: bool,
+    #[command(flatten)]
+    mutants: MutantFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
+    let plan = args.mutants.plan(&args.project, Selection::default())?;
+    let position = plan.find(&args.id)?;
+    let explanation = Explanation {
+        position,
+        total: plan.ranking().mutants.len(),
+        reasons: plan.model().reasons(&plan.ranking().feature_row(position)?)?,
+        crowding: plan.ranking().crowding(position),
+    };
+    let state_dir = plan.layout().state_dir.clone();
+    let ranking = plan.into_report();
+    let row = ranking.mutants().nth(position).ok_or_else(|| Error::internal("a ranked mutant is not in the report"))?;
+    if args.patch {
+        return print_patch(&row).map(|()| Exit::Done);
+    }
+    let last_run = Report::load(&state_dir).unwrap_or_else(|error| {
+        console::warn(error.cause());
+        None
+    });
+    console::print(|out| typed.view(None).write_mutant(&row, &explanation, last_run.as_ref(), out))?;
+    Ok(Exit::Done)
+}
+
+/// A program needs the exact bytes; a terminal must not be steered by them.
+fn print_patch(row: &Row) -> Result<()> {
+    console::print(|out| {
+        if !io::stdout().is_terminal() {
+            return row.write_patch(out);
+        }
+        let mut patch = Vec::new();
+        row.write_patch(&mut patch)?;
+        out.write_all(printable_lines(&String::from_utf8_lossy(&patch).replace("\r\n", "\n")).as_bytes())
+    })
+}

@@ -1,0 +1,87 @@
+//! What the user typed, carried over into the commands that reports suggest.
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory};
+
+use super::{Cli, console};
+use crate::report::text::{Commands, View};
+
+/// The flags without which a later command would see another project or other mutants.
+const CARRIED: [&str; 12] = [
+    "sources",
+    "tests",
+    "classpath",
+    "encoding",
+    "state-dir",
+    "operators",
+    "no-filter",
+    "include",
+    "exclude",
+    "model",
+    "seed",
+    "allow-failing-tests",
+];
+/// These are needed too, but their values may be secrets, which must not reach a report.
+const WITHHELD: [&str; 3] = ["build-arg", "javac-arg", "jvm-arg"];
+
+/// The path and the carried flags of this invocation, quoted for a shell.
+#[derive(Debug, Default)]
+pub(super) struct Typed {
+    path: Option<String>,
+    /// Each is `--name` or `--name value`.
+    pub(super) flags: Vec<String>,
+}
+
+impl Typed {
+    pub(super) fn new(command: &Command, given: &ArgMatches) -> Self {
+        let mut typed = Self::default();
+        for arg in arguments(command, given) {
+            let id = arg.get_id().as_str();
+            for value in given.get_raw(id).into_iter().flatten().map(|value| quoted(&value.to_string_lossy())) {
+                match arg.get_long() {
+                    None if id == "path" && value.starts_with('-') => typed.path = Some(format!("./{value}")),
+                    None if id == "path" && value != "." => typed.path = Some(value),
+                    Some(long) if WITHHELD.contains(&long) => typed.flags.push(format!("--{long} …")),
+                    Some(long) if CARRIED.contains(&long) => typed.flags.push(match arg.get_action() {
+                        ArgAction::SetTrue => format!("--{long}"),
+                        _ => format!("--{long} {value}"),
+                    }),
+                    _ => {}
+                }
+            }
+        }
+        typed
+    }
+
+    /// Adds the flags of an earlier invocation that this one does not have.
+    pub(super) fn inherit(&mut self, earlier: &[String]) {
+        let new = |flag: &&String| self.flags.iter().all(|own| name(own) != name(flag));
+        let inherited: Vec<String> = earlier.iter().filter(new).cloned().collect();
+        self.flags.extend(inherited);
+    }
+
+    /// A view for standard output whose suggestions repeat what was typed.
+    pub(super) fn view(&self, top: Option<usize>) -> View {
+        let program = Cli::command();
+        let [run, show, report] = ["run", "show", "report"].map(|command| {
+            let args = || program.find_subcommand(command).into_iter().flat_map(Command::get_arguments);
+            let flags = self.flags.iter().filter(|flag| args().any(|arg| arg.get_long() == Some(name(flag))));
+            self.path.iter().chain(flags).map(|words| format!(" {words}")).collect()
+        });
+        View { palette: console::palette(), top, recheck: false, commands: Commands { run, show, report } }
+    }
+}
+
+/// The arguments of `command` that are on the command line, and not there by default.
+pub(super) fn arguments<'c>(command: &'c Command, given: &ArgMatches) -> impl Iterator<Item = &'c Arg> {
+    command.get_arguments().filter(|arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine))
+}
+
+fn name(flag: &str) -> &str {
+    flag.trim_start_matches('-').split(' ').next().unwrap_or_default()
+}
+
+fn quoted(word: &str) -> String {
+    let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:,%+=@".contains(c));
+    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

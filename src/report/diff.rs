@@ -1,0 +1,119 @@
+//! A mutant as a person reads it: the lines before and after, with the changed part marked.
+
+use std::ops::Range;
+
+use super::Row;
+use super::style::printable;
+
+/// Characters kept on each side of the change, and of the change itself, in a very long line.
+const KEEP: usize = 100;
+
+/// The lines that a mutant changes, without their common indentation, and safe to print.
+#[derive(Debug)]
+pub(super) struct Diff {
+    /// The number of the first line of each side.
+    pub(super) line: u32,
+    pub(super) removed: Vec<Line>,
+    pub(super) added: Vec<Line>,
+    /// The unchanged lines above and below.
+    pub(super) above: Vec<Line>,
+    pub(super) below: Vec<Line>,
+}
+
+/// A line in three parts, of which the second is changed.
+pub(super) type Line = [String; 3];
+
+impl Diff {
+    /// The diff of `row`, with up to `context` unchanged lines on each side.
+    pub(super) fn of(row: &Row, context: u32) -> Self {
+        let (source, text) = (row.source, row.source.text());
+        let (old, new) = changed_parts(row.original, row.replacement);
+        let (start, end) = (row.span.start as usize + old.start, row.span.start as usize + old.end);
+        let (first, last) = (source.line(start as u32), source.line(end as u32));
+        let lead = &text[source.line_span(first).start as usize..start];
+        let trail = &text[end..end.max(source.line_span(last).end as usize)];
+        let unchanged = |lines: Range<u32>| -> Vec<[&str; 3]> {
+            let within = lines.map(|line| source.line_span(line)).filter(|span| (span.start as usize) < text.len());
+            within.map(|span| [&text[span.range()], "", ""]).collect()
+        };
+        let mut added = lines(lead, &row.replacement[new], trail);
+        if added.iter().flatten().all(|part| part.trim().is_empty()) {
+            added.clear();
+        }
+        let mut blocks = [
+            lines(lead, &text[start..end], trail),
+            added,
+            unchanged(first.saturating_sub(context).max(1)..first),
+            unchanged(last + 1..last + 1 + context),
+        ]
+        .map(|block| block.into_iter().map(|line| line.map(|part| part.replace('\t', "    "))).collect::<Vec<Line>>());
+        let indent = blocks.iter().flatten().filter_map(indentation).min().unwrap_or(0);
+        blocks.iter_mut().flatten().for_each(|line| tidy(line, indent));
+        let [removed, added, above, below] = blocks;
+        Self { line: first, removed, added, above, below }
+    }
+}
+
+/// Where two texts differ, widened to whole words and operators.
+pub(super) fn changed_parts(old: &str, new: &str) -> (Range<usize>, Range<usize>) {
+    let length = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    };
+    let mut head = length(&mut old.chars().zip(new.chars()));
+    while inside_token(old, head) || inside_token(new, head) {
+        head = old.floor_char_boundary(head - 1);
+    }
+    let mut tail = length(&mut old[head..].chars().rev().zip(new[head..].chars().rev()));
+    while inside_token(old, old.len() - tail) || inside_token(new, new.len() - tail) {
+        tail = old.len() - old.ceil_char_boundary(old.len() - tail + 1);
+    }
+    (head..old.len() - tail, head..new.len() - tail)
+}
+
+fn inside_token(text: &str, at: usize) -> bool {
+    let word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    let operator = |c: char| "+-*/%<>=!&|^".contains(c);
+    match (text[..at].chars().next_back(), text[at..].chars().next()) {
+        (Some(a), Some(b)) => (word(a) && word(b)) || (operator(a) && operator(b)) || (a, b) == ('\r', '\n'),
+        _ => false,
+    }
+}
+
+fn lines<'a>(lead: &'a str, changed: &'a str, trail: &'a str) -> Vec<[&'a str; 3]> {
+    let parts = changed.split("\r\n").flat_map(|part| part.split(['\r', '\n']));
+    let mut lines: Vec<_> = parts.map(|part| ["", part, ""]).collect();
+    let last = lines.len() - 1;
+    lines[0][0] = lead;
+    lines[last][2] = trail;
+    lines
+}
+
+/// `None` for a blank line.
+fn indentation(line: &Line) -> Option<usize> {
+    line.iter().flat_map(|part| part.bytes()).position(|byte| byte != b' ')
+}
+
+fn tidy(line: &mut Line, mut indent: usize) {
+    // A marked indentation would draw the eye to nothing.
+    if line[0].is_empty() {
+        let spaces = line[1].len() - line[1].trim_start_matches(' ').len();
+        line[0] = line[1].drain(..spaces).collect();
+    }
+    for part in line.iter_mut() {
+        let cut = indent.min(part.len());
+        part.drain(..cut);
+        indent -= cut;
+    }
+    let [lead, changed, trail] = &*line;
+    let lead = match lead.char_indices().nth_back(KEEP) {
+        Some((at, _)) if !(changed.is_empty() && trail.is_empty()) => format!("…{}", &lead[at..]),
+        _ => shortened(lead, KEEP + 1),
+    };
+    let parts = [lead, shortened(changed, KEEP), shortened(trail.trim_end(), KEEP)];
+    *line = parts.map(|part| printable(&part).into_owned());
+}
+
+/// The first `keep` characters, and an ellipsis if there are more.
+pub(super) fn shortened(text: &str, keep: usize) -> String {
+    text.char_indices().nth(keep).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+}

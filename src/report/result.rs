@@ -1,0 +1,304 @@
+//! The one result type, which holds all that any format needs.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
+use crate::java::{SourceFile, Span};
+use crate::mutate::MutantId;
+use crate::rank::Ranking;
+
+/// The version of the JSON format and of the stored result.
+pub(super) const SCHEMA: u32 = 1;
+
+/// A project's mutants, best first, and what became of those that ran.
+///
+/// It carries the sources as they were, so it renders the same after they change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub(super) schema: u32,
+    /// The flags that a later command needs in order to see the same project.
+    pub(super) flags: Vec<String>,
+    /// `None` if the mutants were only ranked.
+    pub(super) tests: Option<Vec<TestName>>,
+    pub(super) filtered: BTreeMap<String, usize>,
+    pub(super) skipped: Vec<SkippedFile>,
+    #[serde(with = "super::store::sources")]
+    pub(super) sources: Vec<SourceFile>,
+    /// Methods and operators, once each: there may be millions of mutants.
+    pub(super) names: Vec<String>,
+    pub(super) entries: Vec<Entry>,
+}
+
+/// A mutant as it is kept. `file`, `operator` and `method` are positions in the report's lists.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub(super) id: MutantId,
+    pub(super) file: u32,
+    /// Offsets in the decoded text.
+    pub(super) span: [u32; 2],
+    /// Offsets in the file as stored.
+    pub(super) stored: [u32; 2],
+    pub(super) replacement: Box<str>,
+    pub(super) operator: u32,
+    pub(super) method: u32,
+    pub(super) utility: f64,
+    pub(super) selected: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) outcome: Option<Box<Outcome>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) killer: Option<TestIndex>,
+}
+
+/// What a run found out about one mutant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What became of it.
+    #[serde(flatten)]
+    pub status: Status,
+    /// For an undetected mutant, 1 is the one to write a test for first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub priority: Option<u32>,
+    /// The tests that reach it, as positions in [`Report::tests`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered_by: Vec<TestIndex>,
+    /// All the tests that detect it, if the whole kill matrix was recorded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub killed_by: Vec<TestIndex>,
+    /// The compiler's message for an invalid mutant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+static UNSELECTED: Outcome = Outcome {
+    status: Status::NotRun(NotRun::Unselected),
+    priority: None,
+    covered_by: Vec::new(),
+    killed_by: Vec::new(),
+    detail: None,
+};
+
+/// One of the project's tests.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestName {
+    /// `a.BTest#method`, or the class alone if its methods only work when run together.
+    pub name: String,
+    /// Whether it fails without any mutant.
+    pub failing: bool,
+}
+
+/// A source file that yielded no mutants because it could not be read or parsed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SkippedFile {
+    /// Its path relative to the project root.
+    pub file: String,
+    /// What is wrong with it.
+    pub reason: String,
+}
+
+/// One mutant of a [`Report`]. It serializes as an element of `mutants` in the JSON format.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Row<'a> {
+    /// Its stable name.
+    pub id: MutantId,
+    /// The file it changes, relative to the project root.
+    pub file: &'a str,
+    /// The line, from 1, where `original` starts.
+    pub line: u32,
+    /// The offset of `original` in the file as stored.
+    pub start: u32,
+    /// One past the last byte of `original` in the file as stored.
+    pub end: u32,
+    /// The text it replaces.
+    pub original: &'a str,
+    /// The text that goes there.
+    pub replacement: &'a str,
+    /// The operator that made it.
+    pub operator: &'a str,
+    /// The method it is in, as `a.B#max(int,int)`.
+    pub method: &'a str,
+    /// Its worth as a percentile: 0.9 is the top tenth.
+    pub utility: f64,
+    /// Whether it is within the budget and the threshold.
+    pub selected: bool,
+    /// `None` if the mutants were only ranked.
+    #[serde(flatten)]
+    pub outcome: Option<&'a Outcome>,
+    /// A test that detects it. Which one was found first depends on timing, so JSON leaves it out.
+    #[serde(skip)]
+    pub(crate) killer: Option<TestIndex>,
+    #[serde(skip)]
+    pub(crate) source: &'a SourceFile,
+    #[serde(skip)]
+    pub(crate) span: Span,
+}
+
+impl Row<'_> {
+    /// What became of it, unless the mutants were only ranked.
+    pub fn status(&self) -> Option<Status> {
+        self.outcome.map(|outcome| outcome.status)
+    }
+
+    /// The tests that are known to detect it.
+    pub fn killers(&self) -> &[TestIndex] {
+        self.outcome
+            .map(|outcome| &outcome.killed_by[..])
+            .filter(|all| !all.is_empty())
+            .unwrap_or(self.killer.as_slice())
+    }
+}
+
+impl Report {
+    /// A result with nothing run.
+    pub(crate) fn new(ranking: Ranking, skipped: Vec<SkippedFile>) -> Self {
+        let Ranking { sources, mutants, dropped, .. } = ranking;
+        let mut names = Names::default();
+        let entries = mutants
+            .into_iter()
+            .map(|ranked| {
+                let (source, Span { start, end }) = (&sources[ranked.file], ranked.mutant.span);
+                Entry {
+                    id: ranked.mutant.id,
+                    file: ranked.file as u32,
+                    span: [start, end],
+                    stored: [source.stored_offset(start), source.stored_offset(end)],
+                    replacement: ranked.mutant.replacement,
+                    operator: names.position(ranked.mutant.operator.name()),
+                    method: names.position(&ranked.mutant.method),
+                    utility: ranked.utility.get(),
+                    selected: ranked.selected,
+                    outcome: None,
+                    killer: None,
+                }
+            })
+            .collect();
+        Self {
+            schema: SCHEMA,
+            flags: Vec::new(),
+            tests: None,
+            filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),
+            skipped,
+            sources,
+            names: names.list,
+            entries,
+        }
+    }
+
+    /// Every candidate, best first.
+    pub fn mutants(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        self.entries.iter().map(|entry| self.row(entry))
+    }
+
+    /// The undetected mutants, in the order worth killing them.
+    pub fn undetected(&self) -> Vec<Row<'_>> {
+        self.undetected_positions().into_iter().map(|at| self.row(&self.entries[at])).collect()
+    }
+
+    /// The tests that ran.
+    pub fn tests(&self) -> &[TestName] {
+        self.tests.as_deref().unwrap_or_default()
+    }
+
+    /// Whether this is the result of a run, and not of ranking alone.
+    pub fn is_run(&self) -> bool {
+        self.tests.is_some()
+    }
+
+    /// The files that could not be read or parsed.
+    pub fn skipped(&self) -> &[SkippedFile] {
+        &self.skipped
+    }
+
+    /// The flags that a later command needs in order to see the same project.
+    pub(crate) fn flags(&self) -> &[String] {
+        &self.flags
+    }
+
+    pub(crate) fn set_flags(&mut self, flags: Vec<String>) {
+        self.flags = flags;
+    }
+
+    /// Takes in the verdicts of the mutants at `positions`.
+    pub(crate) fn record(&mut self, positions: &[usize], execution: Execution, recording: Recording) {
+        let tests =
+            execution.tests.into_iter().map(|test| TestName { name: test.name, failing: test.failure.is_some() });
+        self.tests = Some(tests.collect());
+        for (&at, verdict) in positions.iter().zip(execution.verdicts) {
+            self.entries[at].killer = verdict.killed_by.first().copied();
+            self.entries[at].outcome = Some(Box::new(Outcome {
+                status: verdict.status,
+                priority: None,
+                covered_by: verdict.covered_by,
+                killed_by: if recording == Recording::Matrix { verdict.killed_by } else { Vec::new() },
+                detail: verdict.detail,
+            }));
+        }
+    }
+
+    /// Numbers the undetected mutants at `positions` from 1.
+    pub(crate) fn prioritize(&mut self, positions: &[usize]) {
+        for (priority, &at) in (1..).zip(positions) {
+            if let Some(outcome) = &mut self.entries[at].outcome {
+                outcome.priority = Some(priority);
+            }
+        }
+    }
+
+    /// Those without a priority come last.
+    pub(super) fn undetected_positions(&self) -> Vec<usize> {
+        let outcomes = self.entries.iter().enumerate().filter_map(|(at, entry)| Some((at, entry.outcome.as_ref()?)));
+        let mut undetected: Vec<_> = outcomes.filter(|(_, outcome)| outcome.status.is_undetected()).collect();
+        undetected.sort_by_key(|(_, outcome)| outcome.priority.unwrap_or(u32::MAX));
+        undetected.into_iter().map(|(at, _)| at).collect()
+    }
+
+    pub(super) fn test_name(&self, test: TestIndex) -> &str {
+        &self.tests()[test.0 as usize].name
+    }
+
+    pub(super) fn outcome<'a>(&self, entry: &'a Entry) -> Option<&'a Outcome> {
+        self.is_run().then(|| entry.outcome.as_deref().unwrap_or(&UNSELECTED))
+    }
+
+    fn row<'a>(&'a self, entry: &'a Entry) -> Row<'a> {
+        let source = &self.sources[entry.file as usize];
+        let span = Span { start: entry.span[0], end: entry.span[1] };
+        Row {
+            id: entry.id,
+            file: source.path(),
+            line: source.line(span.start),
+            start: entry.stored[0],
+            end: entry.stored[1],
+            original: &source.text()[span.range()],
+            replacement: &entry.replacement,
+            operator: &self.names[entry.operator as usize],
+            method: &self.names[entry.method as usize],
+            utility: entry.utility,
+            selected: entry.selected,
+            outcome: self.outcome(entry),
+            killer: entry.killer,
+            source,
+            span,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Names {
+    list: Vec<String>,
+    positions: FxHashMap<String, u32>,
+}
+
+impl Names {
+    fn position(&mut self, name: &str) -> u32 {
+        if let Some(&position) = self.positions.get(name) {
+            return position;
+        }
+        let position = self.list.len() as u32;
+        self.list.push(name.to_owned());
+        self.positions.insert(name.into(), position);
+        position
+    }
+}

@@ -1,0 +1,122 @@
+//! The view of a run: the survivors to kill first, and the code that no test reaches.
+
+use std::io;
+
+use rustc_hash::FxHashMap;
+
+use super::{Commands, Page, short_name, some_tests};
+use crate::execute::Status;
+use crate::report::diff::Diff;
+use crate::report::style::{Tone, counted, grouped, printable};
+use crate::report::{Report, Row};
+
+/// How many survivors, and how many unreached methods, are listed.
+const TOP: usize = 10;
+/// How many lines of each side of a diff are shown.
+const LINES: usize = 4;
+
+impl Page<'_> {
+    pub(super) fn run(&mut self, report: &Report) -> io::Result<()> {
+        let top = self.view.top.unwrap_or(TOP);
+        let (survivors, uncovered): (Vec<Row>, Vec<Row>) =
+            report.undetected().into_iter().partition(|row| row.status() == Some(Status::Survived));
+        let methods = by_method(&uncovered);
+        if !survivors.is_empty() {
+            self.survivors(report, &survivors, top)?;
+        }
+        if !methods.is_empty() {
+            self.uncovered(&methods, top)?;
+        }
+        let summary = report.summary();
+        self.summary(&summary)?;
+
+        let Commands { run, show, report: again } = &self.view.commands;
+        let mut steps = Vec::new();
+        if let Some(first) = survivors.first().or(uncovered.first()) {
+            steps.push(("Look closer", format!("show {}{show}", first.id)));
+            steps.push(("Add a test, then", format!("run{run} --mutant {}", first.id)));
+        } else if let Some(counts) = summary.run.filter(|counts| counts.not_run > 0) {
+            let more = (2 * counts.judged()).clamp(1, summary.mutants).max(summary.selected);
+            steps.push(("Try more mutants", format!("run{run} --budget {more}")));
+        }
+        if survivors.len().max(methods.len()) > top {
+            steps.push(("See the rest", format!("report{again} --top all")));
+        }
+        self.next(&steps)
+    }
+
+    /// The verdicts of mutants that the user named.
+    pub(super) fn recheck(&mut self, report: &Report) -> io::Result<()> {
+        for (position, row) in report.mutants().filter(|row| row.selected).enumerate() {
+            let diff = Diff::of(&row, 0);
+            writeln!(self.out, "{}{}", if position > 0 { "\n" } else { "" }, self.title(&row, &diff))?;
+            self.diff(&diff, LINES)?;
+            self.verdict(report, &row)?;
+        }
+        self.next(&[("See what is left", format!("report{}", self.view.commands.report))])
+    }
+
+    fn survivors(&mut self, report: &Report, survivors: &[Row], top: usize) -> io::Result<()> {
+        self.heading("Survivors", "no test notices these changes; the first is the most worth a test")?;
+        for (number, row) in (1..).zip(survivors.iter().take(top)) {
+            let diff = Diff::of(row, 0);
+            writeln!(self.out, "\n{number:>3}. {}", self.title(row, &diff))?;
+            self.diff(&diff, LINES)?;
+            if let Some(outcome) = row.outcome.filter(|outcome| !outcome.covered_by.is_empty()) {
+                let tests = format!("covered by {}", some_tests(report, &outcome.covered_by));
+                writeln!(self.out, "     {}", self.paint(Tone::Faint, tests))?;
+            }
+        }
+        writeln!(self.out)?;
+        if survivors.len() > top {
+            self.more(survivors.len() - top)?;
+            writeln!(self.out)?;
+        }
+        Ok(())
+    }
+
+    fn uncovered(&mut self, methods: &[Vec<&Row>], top: usize) -> io::Result<()> {
+        self.heading("Not covered", "no test reaches these lines")?;
+        writeln!(self.out)?;
+        for rows in methods.iter().take(top) {
+            let mut lines: Vec<u32> = rows.iter().map(|row| row.line).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            let mut extent = counted(rows.len(), "mutant");
+            if let [first, .., last] = lines[..] {
+                extent += &format!(" in lines {first}–{last}");
+            }
+            let best = rows[0];
+            writeln!(
+                self.out,
+                "     {}  {}  {}  {}",
+                self.paint(Tone::Accent, best.id),
+                self.paint(Tone::Strong, format!("{}:{}", printable(best.file), best.line)),
+                short_name(best.method),
+                self.paint(Tone::Faint, extent),
+            )?;
+        }
+        if methods.len() > top {
+            self.more(methods.len() - top)?;
+        }
+        writeln!(self.out)
+    }
+
+    fn more(&mut self, count: usize) -> io::Result<()> {
+        writeln!(self.out, "     {}", self.paint(Tone::Faint, format!("… and {} more", grouped(count))))
+    }
+}
+
+/// The rows of each method, in the order of each method's first row.
+fn by_method<'a, 'r>(rows: &'a [Row<'r>]) -> Vec<Vec<&'a Row<'r>>> {
+    let mut positions = FxHashMap::default();
+    let mut methods: Vec<Vec<&Row>> = Vec::new();
+    for row in rows {
+        let at = *positions.entry((row.file, row.method)).or_insert_with(|| {
+            methods.push(Vec::new());
+            methods.len() - 1
+        });
+        methods[at].push(row);
+    }
+    methods
+}

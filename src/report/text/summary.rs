@@ -1,0 +1,62 @@
+//! The summary that ends the views of a ranking and of a run.
+
+use std::io;
+
+use super::Page;
+use crate::report::style::{Tone, counted, grouped, printable};
+use crate::report::{Counts, Summary};
+
+impl Page<'_> {
+    pub(super) fn summary(&mut self, summary: &Summary) -> io::Result<()> {
+        self.heading("Summary", "")?;
+        let mut mutants = format!("{} in {}", grouped(summary.mutants), counted(summary.files, "file"));
+        if summary.selected < summary.mutants {
+            mutants += &format!(", of which the best {} selected", were(summary.selected));
+        }
+        self.fact("Mutants", mutants)?;
+        let filtered: Vec<_> = summary.filtered.iter().map(|(name, &count)| (count, name.as_str())).collect();
+        self.breakdown("Filtered", Tone::Plain, &filtered)?;
+        for (position, skipped) in summary.skipped.iter().enumerate() {
+            let file = self.paint(Tone::Warning, printable(&skipped.file));
+            let reason = printable(skipped.reason.lines().next().unwrap_or_default());
+            self.fact(if position == 0 { "Skipped" } else { "" }, format_args!("{file}: {reason}"))?;
+        }
+        summary.run.map_or(Ok(()), |counts| self.counts(&counts))
+    }
+
+    fn counts(&mut self, counts: &Counts) -> io::Result<()> {
+        let detected = [(counts.killed, "killed"), (counts.timeout, "timed out"), (counts.crashed, "crashed")];
+        self.breakdown("Detected", Tone::Good, &detected)?;
+        let undetected = [(counts.survived, "survived"), (counts.no_coverage, "not covered")];
+        self.breakdown("Undetected", Tone::Bad, &undetected)?;
+        self.breakdown("Invalid", Tone::Plain, &[(counts.invalid, "did not compile")])?;
+        let unfinished = [(counts.out_of_time, "out of time"), (counts.interrupted, "interrupted")];
+        self.breakdown("Not run", Tone::Warning, &unfinished)?;
+
+        let Some(score) = counts.score_text() else { return self.fact("Score", "none, as no mutant was tested") };
+        let score = self.paint(Tone::Strong, score);
+        if counts.score_covers_all {
+            return self.fact("Score", score);
+        }
+        let caveat = self.paint(Tone::Faint, "of mutants chosen by utility: not an estimate of the project's score");
+        self.fact("Score", format_args!("{score} {caveat}"))
+    }
+
+    /// A total and its parts, unless it is zero.
+    fn breakdown(&mut self, label: &str, tone: Tone, parts: &[(usize, &str)]) -> io::Result<()> {
+        let parts: Vec<_> = parts.iter().filter(|(count, _)| *count > 0).collect();
+        let total = self.paint(tone, grouped(parts.iter().map(|(count, _)| count).sum()));
+        match parts[..] {
+            [] => Ok(()),
+            [(_, name)] => self.fact(label, format_args!("{total} {}", printable(name))),
+            _ => {
+                let parts: Vec<_> = parts.iter().map(|(count, name)| format!("{} {name}", grouped(*count))).collect();
+                self.fact(label, format_args!("{total}: {}", printable(&parts.join(", "))))
+            }
+        }
+    }
+}
+
+fn were(count: usize) -> String {
+    if count == 1 { "one was".to_owned() } else { format!("{} were", grouped(count)) }
+}

@@ -1,0 +1,187 @@
+//! The whole job, as the library's entry: find a project, rank its mutants, run the best.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
+use crate::model::Model;
+use crate::project::{self, BuildOptions, Layout};
+use crate::rank::{self, RankOptions, Ranking, Undetected};
+use crate::report::{Report, SkippedFile};
+use crate::select::Selection;
+use crate::{Error, ErrorKind, Result, StopReason, mutate};
+
+/// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
+#[derive(Clone, Debug, Default)]
+pub struct PlanOptions {
+    /// What the user says about the build.
+    pub build: BuildOptions,
+    /// The operators and filters.
+    pub config: mutate::Config,
+    /// A model file to use in place of the embedded model.
+    pub model: Option<PathBuf>,
+    /// Breaks ties.
+    pub seed: u64,
+    /// If there are any, only files that match one are mutated.
+    pub include: Vec<String>,
+    /// Files that match one of these are not mutated.
+    pub exclude: Vec<String>,
+    /// The threshold and the budget. A time counts from the making of the plan.
+    pub selection: Selection,
+}
+
+/// A project's ranked mutants, ready to run. Making one starts no JVM.
+///
+/// ```no_run
+/// use mutility::{Plan, PlanOptions, execute, select::Selection};
+///
+/// let selection = Selection { budget: Some("10%".parse()?), min_utility: None };
+/// let plan = Plan::new("examples/checkout".as_ref(), PlanOptions { selection, ..Default::default() })?;
+/// for mutant in plan.run(&execute::Options::default(), &|_event| {})?.undetected() {
+///     println!("{}:{}: {} → {}", mutant.file, mutant.line, mutant.original, mutant.replacement);
+/// }
+/// # Ok::<(), mutility::Error>(())
+/// ```
+pub struct Plan {
+    layout: Layout,
+    build: BuildOptions,
+    model: Model,
+    ranking: Ranking,
+    skipped: Vec<SkippedFile>,
+    deadline: Option<Instant>,
+}
+
+impl Plan {
+    /// Ranks the mutants of the project, folder of sources or Java file at `path`.
+    pub fn new(path: &Path, options: PlanOptions) -> Result<Self> {
+        let PlanOptions { build, config, model, seed, include, exclude, selection } = options;
+        let deadline = selection.budget.and_then(|budget| Instant::now().checked_add(budget.time()?));
+        let model = model.as_deref().map_or_else(Model::embedded, Model::load)?;
+        let layout = project::locate(path, &build)?;
+        let (sources, unreadable) = layout.read_sources();
+        let context = layout.read_context();
+        let (include, exclude) = (&include, &exclude);
+        let options =
+            RankOptions { config: &config, model: &model, seed, include, exclude, selection, context: &context };
+        let ranking = rank::rank(sources, &options)?;
+
+        let unreadable = unreadable.into_iter().map(|file| SkippedFile { file: file.path, reason: file.reason });
+        let unparsable = ranking.skipped.iter().map(|(file, error)| SkippedFile {
+            file: ranking.sources[*file].path().to_owned(),
+            reason: error.to_string(),
+        });
+        let mut skipped: Vec<_> = unreadable.chain(unparsable).collect();
+        skipped.sort_by(|a, b| a.file.cmp(&b.file));
+        // An empty result would pass every gate, though nothing was looked at.
+        if ranking.skipped.len() == ranking.sources.len() {
+            let files: String = skipped.iter().map(|it| format!("\n  {}: {}", it.file, it.reason)).collect();
+            let remedy = "Fix the syntax errors, or name the files' encoding with --encoding.";
+            return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
+        }
+        Ok(Self { layout, build, model, ranking, skipped, deadline })
+    }
+
+    /// Where the project is.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The model that ranked the mutants.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The mutants, best first.
+    pub fn ranking(&self) -> &Ranking {
+        &self.ranking
+    }
+
+    /// The files that could not be read or parsed.
+    pub fn skipped(&self) -> &[SkippedFile] {
+        &self.skipped
+    }
+
+    /// When the time budget is spent, if there is one.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// The position in the ranking of the one mutant whose id starts with `prefix`.
+    pub fn find(&self, prefix: &str) -> Result<usize> {
+        const LISTED: usize = 5;
+        let digits = prefix.trim();
+        let well_formed = (1..=16).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let Some(wanted) = u64::from_str_radix(digits, 16).ok().filter(|_| well_formed) else {
+            let remedy = "An id is up to 16 hex digits. Copy one from the output of `mutility rank` or `mutility run`.";
+            return Err(Error::input(format_args!("`{prefix}` is not a mutant id"), remedy));
+        };
+        let mutants = &self.ranking.mutants;
+        let matches = |&at: &usize| mutants[at].mutant.id.0 >> (64 - 4 * digits.len()) == wanted;
+        match (0..mutants.len()).filter(matches).collect::<Vec<_>>()[..] {
+            [position] => Ok(position),
+            [] => Err(Error::input(
+                format_args!("no mutant has the id `{digits}`"),
+                "An id changes with its code. List the present ones with `mutility rank`, and give both commands \
+                 the same path and flags.",
+            )),
+            ref several => {
+                let ids: Vec<_> = several.iter().take(LISTED).map(|&at| mutants[at].mutant.id.to_string()).collect();
+                let more = if several.len() > LISTED { ", …" } else { "" };
+                let cause = format!("{} ids start with `{digits}`: {}{more}", several.len(), ids.join(", "));
+                Err(Error::input(cause, "Give more digits."))
+            }
+        }
+    }
+
+    /// Selects the mutants at `positions` in the ranking, and no others.
+    pub fn select_only(&mut self, positions: &[usize]) {
+        for (at, ranked) in self.ranking.mutants.iter_mut().enumerate() {
+            ranked.selected = positions.contains(&at);
+        }
+    }
+
+    /// The ranking as a result, with nothing run.
+    pub fn into_report(self) -> Report {
+        Report::new(self.ranking, self.skipped)
+    }
+
+    /// Builds the project and runs the selected mutants, best first.
+    ///
+    /// Stopping early is no error: the mutants that were left are `not_run`.
+    pub fn run(self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
+        let stop = self.deadline.map_or_else(|| options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
+        let options = execute::Options { stop, ..options.clone() };
+        let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
+        let (positions, jobs): (Vec<usize>, Vec<Job>) =
+            selected.map(|(at, ranked)| (at, Job::new(&self.ranking.sources[ranked.file], &ranked.mutant))).unzip();
+        let execution = self.execute(&jobs, &options, observe)?;
+
+        let verdicts = positions.iter().zip(&execution.verdicts);
+        let undetected = verdicts
+            .filter(|(_, verdict)| verdict.status.is_undetected())
+            .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
+        let by_priority = rank::priorities(&self.ranking, &self.model, undetected)?;
+        let mut report = self.into_report();
+        report.record(&positions, execution, options.recording);
+        report.prioritize(&by_priority);
+        Ok(report)
+    }
+
+    fn execute(&self, jobs: &[Job], options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Execution> {
+        if jobs.is_empty() {
+            return Ok(Execution::default());
+        }
+        let result = project::build(&self.layout, &self.build, &options.stop).and_then(|project| {
+            project.warnings.iter().for_each(|warning| observe(Event::Warning(warning.clone())));
+            execute::execute(&project, jobs, options, observe)
+        });
+        let reason = match (&result, options.stop.reason()) {
+            // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
+            (Err(_), Some(StopReason::Interrupted)) => NotRun::Interrupted,
+            (Err(error), Some(StopReason::OutOfTime)) if error.kind() == ErrorKind::Interrupted => NotRun::OutOfTime,
+            _ => return result,
+        };
+        let verdict = Verdict { status: Status::NotRun(reason), covered_by: vec![], killed_by: vec![], detail: None };
+        Ok(Execution { verdicts: vec![verdict; jobs.len()], ..Execution::default() })
+    }
+}
