@@ -124,6 +124,7 @@ fn signature(callable: &Callable, outline: &Outline) -> CallableShape {
 pub(super) fn subject(node: Node) -> Node {
     let other = match node.kind() {
         Kind::ExpressionStatement => node.named_children().next(),
+        Kind::EnumConstant => node.field(Field::Arguments),
         Kind::Token => node.parent(),
         Kind::ArgumentList => node.parent().filter(|call| call.kind() != Kind::EnumConstant),
         _ => None,

@@ -188,6 +188,15 @@ fn a_lambda_is_a_callable_but_shares_the_place_of_its_method() {
 }
 
 #[test]
+fn the_arguments_of_an_enum_constant_are_a_static_field_value() {
+    let (table, _) = features_of("enum E { X(1, 2) }", &[("X(1, 2)", SwapArguments), ("2", ConstantUp)]);
+    assert_eq!(
+        set_columns(table.row(0), "CallableKind", "MethodMutants"),
+        "CallableKind=field MethodVisibility=public MethodIsStatic MethodStatements MethodMutants:2"
+    );
+}
+
+#[test]
 fn the_first_28_features_are_those_of_the_paper() {
     let mut groups: Vec<_> = (0..names().len()).map(group).collect();
     groups.dedup();

@@ -17,7 +17,6 @@ impl<'t> Builder<'t> {
             SwitchExpression => self.switch(node),
             TryStatement | TryWithResourcesStatement => self.attempt(node),
             LabeledStatement => self.labelled(node),
-            AssertStatement => self.assertion(node),
             BreakStatement => self.plan([Add(Run(node)), Leave(Jump::Break(label()))]),
             ContinueStatement => self.plan([Add(Run(node)), Leave(Jump::Continue(label()))]),
             ReturnStatement => self.abrupt(node, Jump::Return),
@@ -205,8 +204,11 @@ impl<'t> Builder<'t> {
             self.plan([Within(in_body)]);
             self.part(node, Field::Body);
             self.plan(closing);
-        } else {
-            self.part(node, Field::Body);
+        } else if let Some(body) = node.field(Field::Body) {
+            // A `catch` is there for something, even if it is nothing that we take to throw.
+            let hidden = !handlers.is_empty()
+                && !body.descendants().any(|part| may_throw(part) || part.kind() == Kind::ThrowStatement);
+            self.plan(hidden.then_some(MayThrow).into_iter().chain([Lower(body)]));
         }
         self.plan([Within(in_catch)]);
         for (clause, handler) in catches.zip(handlers) {
@@ -227,16 +229,6 @@ impl<'t> Builder<'t> {
         self.parts(node);
         self.plan([Within(outer), Enter(end)]);
     }
-
-    fn assertion(&mut self, node: Node<'t>) {
-        let [failed, end] = [BlockKind::Else, BlockKind::Join].map(|kind| self.block(kind));
-        let mut parts = node.named_children();
-        self.plan([Add(Run(node))]);
-        self.plan(parts.next().map(|condition| Test(condition, end, failed)));
-        self.plan([Start(failed)]);
-        self.plan(parts.map(Lower));
-        self.plan([Add(Run(node)), Leave(Jump::Throw), Start(end)]);
-    }
 }
 
 fn operator(node: Node<'_>) -> &str {
@@ -247,7 +239,7 @@ fn may_throw(node: Node) -> bool {
     use Kind::*;
     match node.kind() {
         MethodInvocation | ObjectCreationExpression | ExplicitConstructorInvocation => true,
-        ArrayAccess | ArrayCreationExpression | CastExpression => true,
+        ArrayAccess | ArrayCreationExpression | CastExpression | AssertStatement | EnhancedForStatement => true,
         FieldAccess => node.field(Field::Object).is_some_and(|object| !matches!(object.kind(), This | Super)),
         BinaryExpression | AssignmentExpression => matches!(operator(node), "/" | "%" | "/=" | "%="),
         _ => false,

@@ -25,7 +25,7 @@ fn an_early_exit_makes_the_rest_dependent() {
             throw new E();
         assert n > 0;
         b();";
-    assert_eq!(control(body), "1>2,3,4 4>5,6 6>7");
+    assert_eq!(control(body), "1>2,3,4 4>5,6,7");
 }
 
 #[test]

@@ -180,3 +180,13 @@ fn nested_code_sees_captured_locals_but_not_writes_of_fields() {
         use(field);";
     assert_eq!(data(body), "1>4,6 2>7");
 }
+
+#[test]
+fn a_catch_is_reached_even_if_nothing_in_its_try_is_known_to_throw() {
+    let body = "
+        int x = 1;
+        try { x = boxed; }
+        catch (NullPointerException e) {
+            use(x); }";
+    assert_eq!(data(body), "1>4");
+}

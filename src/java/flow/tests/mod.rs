@@ -3,6 +3,7 @@
 mod blocks;
 mod control;
 mod data;
+mod random;
 
 use std::collections::{BTreeMap, BTreeSet};
 
