@@ -1,0 +1,132 @@
+//! Checks `mutility run` against the slow, plain way: splice a mutant in, compile, and test in a new JVM.
+//!
+//! `cargo bench --bench agreement [-- ARTIFACT…]` runs every mutant of three libraries from Maven Central under
+//! their own poms, and checks a sample of each. Results stay in Cargo's temporary folder, so a stopped check goes
+//! on where it was; delete `agreement` there to start over.
+
+mod reference;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use mutility::project::{self, Dependencies};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use reference::{Outcome, Reference};
+use serde::Deserialize;
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+/// One for each of JUnit 5, JUnit 4 and JUnit 3's style.
+const LIBRARIES: [(&str, &str, &str); 3] = [
+    ("commons-cli", "commons-cli", "1.9.0"),
+    ("org.apache.commons", "commons-csv", "1.7"),
+    ("commons-validator", "commons-validator", "1.7"),
+];
+const SAMPLE: usize = 100;
+/// The poms check licence headers and read files that the jars do not hold.
+const BUILD_ARGS: [&str; 3] = ["-Drat.skip", "-Dmaven.antrun.skip", "-Dremoteresources.skip"];
+
+#[derive(Deserialize)]
+struct Report {
+    mutants: Vec<Mutant>,
+}
+
+#[derive(Deserialize)]
+struct Mutant {
+    id: String,
+    file: String,
+    line: u32,
+    start: usize,
+    end: usize,
+    replacement: String,
+    status: String,
+}
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut disagreements = 0;
+    for (group, artifact, version) in LIBRARIES {
+        if wanted.is_empty() || wanted.iter().any(|name| name == artifact) {
+            let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("agreement").join(artifact);
+            println!("{artifact} {version}");
+            unpack(&format!("{group}:{artifact}:{version}"), &dir.join("project"))?;
+            disagreements += check(&dir)?;
+        }
+    }
+    if disagreements == 0 { Ok(()) } else { Err(format!("{disagreements} verdicts disagree").into()) }
+}
+
+/// Lays a release out as the Maven project that it was built from.
+fn unpack(coordinates: &str, root: &Path) -> Result<()> {
+    if root.join("pom.xml").exists() {
+        return Ok(());
+    }
+    let jars = ["", ":sources", ":test-sources"].map(|classifier| format!("{coordinates}{classifier}"));
+    let jars = project::resolve(&jars, Dependencies::Runtime)?;
+    for (jar, part) in jars[1..].iter().zip(["main", "test"]) {
+        let mut jar = zip::ZipArchive::new(File::open(jar)?)?;
+        for index in 0..jar.len() {
+            let mut entry = jar.by_index(index)?;
+            let Some(name) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+            let kind = if name.extension().is_some_and(|extension| extension == "java") { "java" } else { "resources" };
+            let path = root.join("src").join(part).join(kind).join(name);
+            fs::create_dir_all(path.parent().unwrap_or(root))?;
+            std::io::copy(&mut entry, &mut File::create(path)?)?;
+        }
+    }
+    fs::copy(jars[0].with_extension("pom"), root.join("pom.xml"))?;
+    Ok(())
+}
+
+/// How many of the sampled verdicts are wrong.
+fn check(dir: &Path) -> Result<usize> {
+    let (root, results) = (dir.join("project"), dir.join("run.json"));
+    if !results.exists() {
+        let started = Instant::now();
+        let mut run = Command::new(env!("CARGO_BIN_EXE_mutility"));
+        run.arg("run").arg(&root).args(["--format", "json", "--output"]).arg(dir.join("draft.json"));
+        if !run.args(BUILD_ARGS.map(|argument| format!("--build-arg={argument}"))).status()?.success() {
+            return Err("mutility run failed".into());
+        }
+        fs::rename(dir.join("draft.json"), &results)?;
+        println!("  mutility run took {} s", started.elapsed().as_secs());
+    }
+    let mut mutants = serde_json::from_slice::<Report>(&fs::read(&results)?)?.mutants;
+    println!("  all mutants: {:?}", tally(&mutants));
+
+    mutants.sort_by(|a, b| a.id.cmp(&b.id));
+    mutants.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(0));
+    mutants.truncate(SAMPLE);
+    let reference = Reference::new(&root, &BUILD_ARGS, &dir.join("reference"))?;
+    let outcomes: Vec<Outcome> = mutants.par_iter().map(|mutant| reference.judge(mutant)).collect::<Result<_>>()?;
+    let mut wrong = 0;
+    for (mutant, outcome) in mutants.iter().zip(outcomes) {
+        let claimed = match &*mutant.status {
+            "killed" | "timeout" | "crashed" => Some(Outcome::Detected),
+            "survived" | "no_coverage" => Some(Outcome::Undetected),
+            "invalid" => Some(Outcome::Invalid),
+            _ => None,
+        };
+        if claimed != Some(outcome) {
+            println!(
+                "  {} at {}:{} is {}, but plainly {outcome:?}",
+                mutant.id, mutant.file, mutant.line, mutant.status
+            );
+            wrong += 1;
+        }
+    }
+    println!("  {} of {} sampled verdicts agree: {:?}", mutants.len() - wrong, mutants.len(), tally(&mutants));
+    Ok(wrong)
+}
+
+fn tally(mutants: &[Mutant]) -> BTreeMap<&str, usize> {
+    let mut counts = BTreeMap::new();
+    mutants.iter().for_each(|mutant| *counts.entry(&*mutant.status).or_default() += 1);
+    counts
+}

@@ -1,0 +1,73 @@
+//! Tests that fail, or behave oddly, without any mutant.
+
+use mutility::ErrorKind;
+use mutility::execute::Status::{Killed, NoCoverage, Survived};
+use mutility::execute::{Options, Recording};
+
+use crate::fixture::{Fixture, JUNIT_4, names, one_worker};
+
+const CODE: &str =
+    "public class Code { static int max(int a, int b) { return a < b ? a : b; } static int spare() { return 5; } }";
+
+#[test]
+fn failing_tests_stop_the_run_or_are_set_aside_or_count_by_changing() {
+    let test = "public class CodeTest {
+        @Test public void differs() { Code.spare(); assertEquals(2, Code.max(1, 2)); }
+        @Test public void equal() { assertEquals(1, Code.max(1, 1)); }
+    }";
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", test)]);
+    let jobs = [fixture.job("a < b", "a > b"), fixture.job("a < b ? a : b", "0"), fixture.job("5", "6")];
+
+    let error = fixture.execute(&jobs, &one_worker()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Project);
+    assert!(
+        error.cause().contains("a.CodeTest#differs: java.lang.AssertionError: expected:<2> but was:<1>"),
+        "{error}"
+    );
+
+    let lenient = Options { allow_failing_tests: true, ..one_worker() };
+    let statuses: Vec<_> =
+        fixture.execute(&jobs, &lenient).unwrap().verdicts.iter().map(|verdict| verdict.status).collect();
+    assert_eq!(statuses, [Survived, Killed, NoCoverage]);
+
+    let matrix = fixture.execute(&jobs, &Options { recording: Recording::Matrix, ..lenient }).unwrap();
+    let killers: Vec<_> = matrix.verdicts.iter().map(|verdict| names(&matrix, &verdict.killed_by)).collect();
+    assert_eq!(killers, [vec!["CodeTest#differs"], vec!["CodeTest#differs", "CodeTest#equal"], vec![]]);
+}
+
+#[test]
+fn a_test_that_needs_the_real_classpath_gets_a_jvm_of_its_own() {
+    let test = "public class CodeTest { @Test public void loads() {
+        assertSame(ClassLoader.getSystemClassLoader(), Code.class.getClassLoader());
+        Code.spare();
+        assertEquals(1, Code.max(1, 2));
+    } }";
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", test)]);
+    fixture.assert_verdicts(&[("a < b", "a > b", Killed), ("5", "6", Survived)]);
+    assert!(fixture.warnings.lock().unwrap()[0].starts_with("a.CodeTest fails in a shared JVM"));
+}
+
+#[test]
+fn a_test_that_needs_another_class_first_is_named_and_set_aside() {
+    let first = "public class ATest { static boolean ran; @Test public void runs() { ran = true; Code.max(1, 2); } }";
+    let second = "public class BTest { @Test public void follows() { Code.max(1, 2); assertTrue(ATest.ran); } }";
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("ATest", first), ("BTest", second)]);
+    fixture.assert_verdicts(&[("a < b", "a > b", Survived)]);
+    assert!(fixture.warnings.lock().unwrap()[0].starts_with("a.BTest#follows passes only after other test classes"));
+}
+
+#[test]
+fn a_test_that_turns_flaky_is_named_and_kills_nothing() {
+    let outside = tempfile::tempdir().unwrap();
+    let test = format!(
+        "public class CodeTest {{ @Test public void wearsOut() throws Exception {{
+            Code.spare();
+            java.io.File.createTempFile(\"run\", \"\", new java.io.File({0:?}));
+            assertTrue(new java.io.File({0:?}).list().length <= 2);
+        }} }}",
+        outside.path()
+    );
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", &test)]);
+    fixture.assert_verdicts(&[("5", "6", Survived)]);
+    assert!(fixture.warnings.lock().unwrap()[0].starts_with("a.CodeTest#wearsOut sometimes fails"));
+}

@@ -1,0 +1,64 @@
+//! Mutants that misbehave affect their own verdicts only.
+
+use mutility::execute::NotRun::Interrupted;
+use mutility::execute::Status::{Crashed, Invalid, Killed, NotRun, Survived, Timeout};
+use mutility::execute::{Options, Recording};
+
+use crate::fixture::{Fixture, JUNIT_4, names, one_worker};
+
+const CODE: &str = "public class Code {
+    static int count(int n) {
+        int steps = 0;
+        while (steps < n) {
+            try { steps += step(); } catch (Throwable anything) { continue; }
+        }
+        hook();
+        return steps;
+    }
+    static int step() { return 1; }
+    static void hook() { idle(); }
+    static void idle() {}
+    static int spare() { return 5; }
+}";
+const TEST: &str = "public class CodeTest {
+    @Test public void counts() { assertEquals(3, Code.count(3)); }
+    @Test public void countsMore() { assertEquals(4, Code.count(4)); Code.spare(); }
+    @Test public void findsItsFile() { Code.hook(); assertTrue(new java.io.File(\"test/a/data.txt\").exists()); }
+}";
+
+#[test]
+fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", TEST)]);
+    let execution = fixture.assert_verdicts(&[
+        ("return 1;", "return 0;", Timeout),
+        ("5", "6", Survived),
+        ("idle();", "hook();", Killed),
+        ("idle();", "System.exit(0);", Crashed),
+        ("5", "7", Survived),
+        ("idle();", "{ Object all = new long[Integer.MAX_VALUE - 9]; }", Crashed),
+        ("idle();", "new java.util.concurrent.Semaphore(0).acquireUninterruptibly();", Timeout),
+        ("idle();", "System.out.print(\"x\".repeat(50_000_000));", Survived),
+        ("idle();", "missing();", Invalid),
+        ("idle();", "new java.io.File(\"test/a/data.txt\").delete();", Killed),
+        ("idle();", "idle(); ", Survived),
+        ("return steps;", "return -steps;", Killed),
+    ]);
+    assert!(execution.verdicts[8].detail.as_ref().unwrap().contains("cannot find symbol"));
+    assert!(fixture.root().join("test/a/data.txt").exists());
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
+}
+
+#[test]
+fn the_matrix_has_no_holes_after_a_crash_or_an_endless_loop() {
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", TEST)]);
+    let jobs = [fixture.job("return steps;", "{ System.exit(1); return 0; }"), fixture.job("return 1;", "return 0;")];
+    let execution = fixture.execute(&jobs, &Options { recording: Recording::Matrix, ..one_worker() }).unwrap();
+    for (verdict, status) in execution.verdicts.iter().zip([Crashed, Timeout]) {
+        assert_eq!(verdict.status, status);
+        assert_eq!(names(&execution, &verdict.killed_by), ["CodeTest#counts", "CodeTest#countsMore"]);
+    }
+
+    let options = one_worker();
+    options.stop.interrupt();
+    assert_eq!(fixture.execute(&jobs, &options).unwrap().verdicts[0].status, NotRun(Interrupted));
+}

@@ -1,0 +1,122 @@
+//! A tiny project written from strings, and changes to it named by their text.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use mutility::execute::{self, Event, Execution, Job, Options, Status, TestIndex};
+use mutility::java::{SourceFile, Span};
+use mutility::project::{self, Dependencies, Jdk, ManualBuild, Project};
+use mutility::{Result, Stop};
+use tempfile::TempDir;
+
+pub const JUNIT_3: &str = "junit:junit:3.8.2";
+pub const JUNIT_4: &str = "junit:junit:4.13.2";
+pub const JUNIT_5: &str = "org.junit.jupiter:junit-jupiter:5.14.5";
+pub const JUNIT_6: &str = "org.junit.jupiter:junit-jupiter:6.1.3";
+
+/// The jars of a JUnit, fetched once for all tests.
+fn jars(junit: &'static str) -> Vec<PathBuf> {
+    static KNOWN: Mutex<Vec<(&str, Vec<PathBuf>)>> = Mutex::new(Vec::new());
+    let mut known = KNOWN.lock().unwrap();
+    if known.iter().all(|(name, _)| *name != junit) {
+        known.push((junit, project::resolve(&[junit], Dependencies::Runtime).unwrap()));
+    }
+    known.iter().find(|(name, _)| *name == junit).unwrap().1.clone()
+}
+
+/// A project with one main file, `Code.java`, and test classes beside it in the package `a`.
+pub struct Fixture {
+    dir: TempDir,
+    project: Project,
+    pub source: SourceFile,
+    pub warnings: Mutex<Vec<String>>,
+}
+
+impl Fixture {
+    pub fn new(junit: &'static str, code: &str, tests: &[(&str, &str)]) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let root = dir.path().canonicalize().unwrap();
+        let imports = match junit {
+            JUNIT_3 => "import junit.framework.*;",
+            JUNIT_4 => {
+                "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*; import static org.junit.Assert.*;"
+            }
+            _ => {
+                "import org.junit.jupiter.api.*; import org.junit.jupiter.params.*; import org.junit.jupiter.params.provider.*; \
+                  import static org.junit.jupiter.api.Assertions.*;"
+            }
+        };
+        let source = SourceFile::from_text("main/a/Code.java", format!("package a; import java.util.*; {code}"));
+        write(&root.join(source.path()), source.text());
+        for (name, test) in tests {
+            write(
+                &root.join(format!("test/a/{name}.java")),
+                &format!("package a; import java.util.*; {imports} {test}"),
+            );
+        }
+        write(&root.join("test/a/data.txt"), "data");
+        let build = ManualBuild {
+            state_dir: root.join(".mutility"),
+            sources: vec![root.join("main")],
+            tests: vec![root.join("test")],
+            classpath: jars(junit),
+            root,
+            ..ManualBuild::default()
+        };
+        let project = build.build(&Jdk::find().unwrap(), &Stop::default()).unwrap();
+        Self { dir, project, source, warnings: Mutex::default() }
+    }
+
+    pub fn root(&self) -> &Path {
+        self.dir.path()
+    }
+
+    /// The job that replaces the only occurrence of `original`.
+    pub fn job<'a>(&'a self, original: &str, replacement: &'a str) -> Job<'a> {
+        let text = self.source.text();
+        assert_eq!(text.matches(original).count(), 1, "`{original}` must occur once");
+        let start = text.find(original).unwrap() as u32;
+        Job {
+            source: &self.source,
+            span: Span { start, end: start + original.len() as u32 },
+            replacement,
+            keeps_type: false,
+        }
+    }
+
+    pub fn execute(&self, jobs: &[Job<'_>], options: &Options) -> Result<Execution> {
+        execute::execute(&self.project, jobs, options, &|event| {
+            if let Event::Warning(warning) = event {
+                self.warnings.lock().unwrap().push(warning);
+            }
+        })
+    }
+
+    /// Runs the changes in this order in one worker, so that each meets what the ones before left behind.
+    pub fn assert_verdicts(&self, changes: &[(&str, &str, Status)]) -> Execution {
+        let jobs: Vec<Job<'_>> =
+            changes.iter().map(|(original, replacement, _)| self.job(original, replacement)).collect();
+        let execution = self.execute(&jobs, &one_worker()).unwrap();
+        let verdicts = changes.iter().zip(&execution.verdicts);
+        let seen: Vec<_> =
+            verdicts.map(|(&(original, replacement, _), verdict)| (original, replacement, verdict.status)).collect();
+        assert_eq!(seen, changes);
+        execution
+    }
+}
+
+pub fn one_worker() -> Options {
+    Options { workers: NonZeroUsize::MIN, ..Options::default() }
+}
+
+/// The tests' names without their package.
+pub fn names<'a>(execution: &'a Execution, tests: &[TestIndex]) -> Vec<&'a str> {
+    tests.iter().map(|test| execution.tests[test.0 as usize].name.trim_start_matches("a.")).collect()
+}
+
+fn write(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}

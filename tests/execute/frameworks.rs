@@ -1,0 +1,94 @@
+//! Each JUnit's ways of declaring tests.
+
+use mutility::execute::Status::{Killed, NoCoverage, Survived};
+
+use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, names};
+
+const CODE: &str = "public class Code {
+    static int add(int a, int b) { return a + b; }
+    static int twice(int a) { return a * 2; }
+    static int seed() { return 7; }
+    static int unchecked() { return 11; }
+    static int unused() { return 13; }
+}";
+
+/// `add` is checked plainly, `twice` by the framework's special form, and `seed` in class-level set-up.
+fn assert_framework(fixture: &Fixture, special: &str) {
+    let execution = fixture.assert_verdicts(&[
+        ("a + b", "a - b", Killed),
+        ("a * 2", "a + 2", Killed),
+        ("7", "0", Killed),
+        ("11", "0", Survived),
+        ("13", "0", NoCoverage),
+    ]);
+    assert_eq!(names(&execution, &execution.verdicts[0].covered_by), ["CodeTest#testAdd"]);
+    assert_eq!(names(&execution, &execution.verdicts[1].killed_by), [special]);
+    assert_eq!(names(&execution, &execution.verdicts[3].covered_by), ["CodeTest#testUnchecked"]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
+}
+
+const SUITE: &str = "public class SuiteTest extends junit.framework.TestCase {
+    public SuiteTest(String name) { super(name); }
+    public static junit.framework.Test suite() {
+        return new junit.extensions.TestSetup(new junit.framework.TestSuite(SuiteTest.class)) {
+            protected void setUp() { assertEquals(7, Code.seed()); }
+        };
+    }
+    public void testTwice() { assertEquals(6, Code.twice(3)); }
+}";
+
+#[test]
+fn junit_3_cases_and_decorated_suites_run() {
+    let plain = "public class CodeTest extends TestCase {
+        public void testAdd() { assertEquals(3, Code.add(1, 2)); }
+        public void testUnchecked() { Code.unchecked(); }
+    }";
+    let tests = [("CodeTest", plain), ("SuiteTest", SUITE), ("Helper", "public class Helper {}")];
+    assert_framework(&Fixture::new(JUNIT_3, CODE, &tests), "SuiteTest#testTwice");
+}
+
+#[test]
+fn junit_4_parameterized_tests_and_old_suites_run() {
+    let plain = "public class CodeTest {
+        @Test public void testAdd() { assertEquals(3, Code.add(1, 2)); }
+        @Test public void testUnchecked() { Code.unchecked(); }
+        @Test @Ignore public void ignored() { Code.unused(); }
+        @Test public void assumed() { Assume.assumeTrue(false); }
+    }";
+    let parameterized = "@RunWith(Parameterized.class) public class ManyTest {
+        @Parameterized.Parameter public int value;
+        @Parameterized.Parameters(name = \"{0}\") public static Object[] data() { return new Object[] {Code.twice(2), Code.twice(3)}; }
+        @Test public void isEven() { assertEquals(0, value % 2); }
+    }";
+    let suite = SUITE.replace("assertEquals(6, Code.twice(3));", "");
+    let tests =
+        [("CodeTest", plain), ("ManyTest", parameterized), ("SuiteTest", &suite), ("Helper", "public class Helper {}")];
+    assert_framework(&Fixture::new(JUNIT_4, CODE, &tests), "ManyTest#isEven");
+}
+
+const JUPITER: &str = "class CodeTest {
+    @Test void testAdd() { assertEquals(3, Code.add(1, 2)); }
+    @Test void testUnchecked() { Code.unchecked(); }
+    @Test @Disabled void disabled() { Code.unused(); }
+    @Test void findsResources() { assertNotNull(ClassLoader.getSystemResource(\"a/data.txt\")); }
+    @Nested class Inner { SPECIAL }
+}";
+const SET_UP: &str =
+    "class SetUpTest { @BeforeAll static void check() { assertEquals(7, Code.seed()); } @Test void nothing() {} }";
+
+#[test]
+fn junit_5_nested_parameterized_tests_run() {
+    let special =
+        "@ParameterizedTest @ValueSource(ints = {2, 3}) void doubles(int a) { assertEquals(a + a, Code.twice(a)); }";
+    let tests = [("CodeTest", &*JUPITER.replace("SPECIAL", special)), ("SetUpTest", SET_UP)];
+    assert_framework(&Fixture::new(JUNIT_5, CODE, &tests), "CodeTest$Inner#doubles");
+}
+
+#[test]
+fn junit_6_dynamic_tests_run() {
+    let special = "@TestFactory List<DynamicTest> doubles() {
+        return List.of(DynamicTest.dynamicTest(\"three\", () -> assertEquals(6, Code.twice(3))));
+    }";
+    let tests = [("CodeTest", &*JUPITER.replace("SPECIAL", special)), ("SetUpTest", SET_UP)];
+    assert_framework(&Fixture::new(JUNIT_6, CODE, &tests), "CodeTest$Inner#doubles");
+}

@@ -1,0 +1,8 @@
+//! The executor, with real compilers and JVMs on tiny projects.
+
+mod baseline;
+mod faults;
+mod fixture;
+mod frameworks;
+mod state;
+mod weaving;

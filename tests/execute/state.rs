@@ -1,0 +1,88 @@
+//! Verdicts do not depend on what earlier mutants or tests left in static state.
+
+use mutility::execute::Status::{Killed, Survived};
+
+use crate::fixture::{Fixture, JUNIT_4};
+
+#[test]
+fn code_that_runs_once_is_mutated_before_it_runs() {
+    let code = "public class Code {
+        enum Size { SMALL(half(8)); final int width; Size(int width) { this.width = width; } }
+        static final int[] TABLE = new int[1];
+        static { TABLE[0] = square(3); }
+        static int square(int n) { return n * n; }
+        static int half(int n) { return n / 2; }
+        private static Code instance;
+        final int answer;
+        private Code() { answer = 42; }
+        static Code get() { if (instance == null) { instance = new Code(); } return instance; }
+        static final Set<String> NAMES = new HashSet<>();
+        static boolean register(String name) { NAMES.add(name); return NAMES.contains(name); }
+        static int spare() { return 5; }
+    }";
+    let test = "public class CodeTest {
+        @Test public void aTouchesEverything() { Code.get(); Code.Size.values(); Code.register(\"x\"); Code.spare(); }
+        @Test public void table() { assertEquals(9, Code.TABLE[0]); }
+        @Test public void size() { assertEquals(4, Code.Size.SMALL.width); }
+        @Test public void singleton() { assertEquals(42, Code.get().answer); }
+        @Test public void registry() { assertTrue(Code.register(\"x\")); }
+    }";
+    Fixture::new(JUNIT_4, code, &[("CodeTest", test)]).assert_verdicts(&[
+        ("5", "6", Survived),
+        ("n * n", "n + n", Killed),
+        ("n / 2", "n * 2", Killed),
+        ("half(8)", "half(6)", Killed),
+        ("42", "41", Killed),
+        ("instance == null", "instance != null", Killed),
+        ("NAMES.add(name);", "", Killed),
+    ]);
+}
+
+#[test]
+fn damage_to_shared_state_is_not_blamed_on_the_next_mutant() {
+    let code = "public class Code {
+        static int limit = 10;
+        static void reset() { limit = 10 + 0; }
+        static int limit() { return limit + spare() * 0; }
+        static int spare() { return 5; }
+    }";
+    let first = "public class ATest { @Test public void limits() { assertEquals(\"10.0\", String.format(\"%.1f\", 1f * Code.limit())); } }";
+    let second = "public class BTest { @Test public void resets() { Code.reset(); } }";
+    Fixture::new(JUNIT_4, code, &[("ATest", first), ("BTest", second)]).assert_verdicts(&[
+        ("10 + 0", "11", Survived),
+        ("5", "6", Survived),
+        ("limit = 10 + 0;", "Locale.setDefault(Locale.GERMANY);", Survived),
+        ("5", "7", Survived),
+    ]);
+}
+
+#[test]
+fn tests_that_build_on_each_other_run_together() {
+    let code = "public class Code {
+        static int made() { return 3; }
+        static int used(int n) { return n + 1; }
+        static int spare() { return 5; }
+        static int calls;
+        static int next() { return ++calls; }
+    }";
+    let declared = "@FixMethodOrder(MethodSorters.NAME_ASCENDING) public class DeclaredTest {
+        static int made;
+        @Test public void a() { made = Code.made(); }
+        @Test public void b() { assertEquals(3, made); }
+    }";
+    // JUnit 4 orders methods by the hash of their names, which here is alphabetical.
+    let hidden = "public class HiddenTest {
+        static int ready;
+        @Test public void a() { ready = 1; }
+        @Test public void b() { Code.spare(); assertEquals(2, Code.used(ready)); }
+    }";
+    let once = "public class OnceTest { @Test public void isFirst() { assertEquals(1, Code.next()); } }";
+    Fixture::new(JUNIT_4, code, &[("DeclaredTest", declared), ("HiddenTest", hidden), ("OnceTest", once)])
+        .assert_verdicts(&[
+            ("3", "4", Killed),
+            ("5", "6", Survived),
+            ("n + 1", "n - 1", Killed),
+            ("++calls", "calls += 1", Survived),
+            ("++calls", "calls++", Killed),
+        ]);
+}
