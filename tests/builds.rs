@@ -94,20 +94,31 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     let scratch = Scratch::of("maven-reactor");
     scratch.write("mvnw", "touch wrapper-ran; exec mvn \"$@\"");
     scratch.write("core/target/precious", "");
+    // A second JDK, as far as Maven and mutility can tell.
+    let toolchain = scratch.root.join("jdk");
+    ["jdk/bin/java", "jdk/bin/javac"].iter().for_each(|program| scratch.write(program, ""));
+    scratch.write("jdk/release", "JAVA_VERSION=\"21.0.2\"");
+    let provides = "<type>jdk</type><provides><vendor>fixture</vendor></provides>";
+    let home = format!("<configuration><jdkHome>{}</jdkHome></configuration>", toolchain.display());
+    scratch.write("toolchains.xml", &format!("<toolchains><toolchain>{provides}{home}</toolchain></toolchains>"));
     let options = BuildOptions {
-        build_args: strings(["-Pquick", "-Dregion=south"]),
+        build_args: strings(["-Pquick", "-Dregion=south", "--toolchains", "toolchains.xml"]),
         jvm_args: strings(["-Xss2m"]),
         ..BuildOptions::default()
     };
     let project = scratch.build(&options).unwrap();
     let root = &scratch.root;
     assert!(root.join("wrapper-ran").exists() && root.join("core/target/precious").exists());
-    assert_eq!(project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(), ["core", "app", "legacy"]);
+    assert_eq!(
+        project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(),
+        ["core", "app", "legacy", "legacy"]
+    );
     assert_eq!(
         project.warnings,
         [
             "core: module-info.java is ignored: the code is compiled and tested on the class path",
             "app: dropped an argument from argLine, as nothing sets @{unset}",
+            "legacy: the pattern Tax*#isAFifth names methods, but all tests of a class run",
         ]
     );
 
@@ -144,7 +155,11 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     assert_eq!(legacy.source_roots, [root.join("legacy/code")]);
     assert_eq!(tests.classes, ["shop.legacy.TaxTests"]);
     assert_eq!(file_names(&tests.classpath), ["test-classes", "classes", "junit-4.13.2.jar", "hamcrest-core-1.3.jar"]);
-    assert_eq!(tests.working_dir, root.join("legacy"));
+    assert_eq!((&tests.working_dir, &tests.jdk), (&root.join("legacy"), &legacy.jdk));
+
+    let Module { main: None, tests: Some(abroad), .. } = &project.modules[3] else { panic!("it has only tests") };
+    assert_eq!((&abroad.classes, abroad.jvm_args[0].as_str()), (&tests.classes, "-Duser.country=TR"));
+    assert_eq!(abroad.jdk, Jdk { home: toolchain, release: 21 });
 }
 
 #[test]

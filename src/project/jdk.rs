@@ -84,7 +84,7 @@ fn feature_release(version: &str) -> Option<u32> {
 }
 
 fn property(java: &Path, name: &str) -> Result<String> {
-    let shown = process::run(Command::new(java).args(["-XshowSettings:properties", "-version"]), &Stop::default())?;
+    let shown = process::run(process::script(java).args(["-XshowSettings:properties", "-version"]), &Stop::default())?;
     let value = shown.output.lines().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "));
     value.map(str::to_owned).ok_or_else(|| {
         Error::input(format_args!("{} does not work:\n{}", java.display(), process::quote_end(&shown.output)), REMEDY)

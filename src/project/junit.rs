@@ -22,9 +22,10 @@ enum Part {
     /// JUnit 4.12 or later, the oldest that the Vintage engine accepts.
     RecentJUnit4,
     TestNg,
+    TestNgEngine,
 }
 
-const MARKERS: [(Part, &str); 10] = [
+const MARKERS: [(Part, &str); 11] = [
     (Part::PlatformCommons, "org/junit/platform/commons/JUnitException.class"),
     (Part::PlatformEngine, "org/junit/platform/engine/TestEngine.class"),
     (Part::Launcher, "org/junit/platform/launcher/Launcher.class"),
@@ -35,6 +36,7 @@ const MARKERS: [(Part, &str); 10] = [
     (Part::JUnit3, "junit/framework/TestCase.class"),
     (Part::RecentJUnit4, "org/junit/runners/parameterized/TestWithParameters.class"),
     (Part::TestNg, "org/testng/TestNG.class"),
+    (Part::TestNgEngine, "org/junit/support/testng/engine/TestNGTestEngine.class"),
 ];
 
 /// The test frameworks on a classpath.
@@ -69,8 +71,13 @@ impl Frameworks {
     }
 
     /// Whether tests on this classpath can be run at all.
-    pub(crate) fn is_supported(&self) -> bool {
+    pub(super) fn is_supported(&self) -> bool {
         self.uses_platform() || self.has(Part::JUnit3)
+    }
+
+    /// Whether TestNG is there without the engine that runs its tests on the JUnit Platform.
+    pub(super) fn has_bare_testng(&self) -> bool {
+        self.has(Part::TestNg) && !self.has(Part::TestNgEngine)
     }
 
     /// The frameworks' names, for people.

@@ -201,7 +201,7 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         javac_args: options.javac_args.clone(),
         jvm_args: options.jvm_args.clone(),
     };
-    let main = Inputs { sources: layout.files().map(|(file, _)| file.to_owned()).collect(), ..build.main_inputs() };
+    let main = Inputs { sources: layout.files().cloned().collect(), ..build.main_inputs() };
     build.build_from(main, &jdk, stop)
 }
 

@@ -14,7 +14,10 @@ mod options;
 mod paths;
 mod process;
 mod recording;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
 pub use manual::ManualBuild;
 pub use maven::{Dependencies, resolve};

@@ -9,7 +9,8 @@ pub struct Project {
     pub root: PathBuf,
     /// Where mutility keeps what it writes.
     pub state_dir: PathBuf,
-    /// The modules, each after those it depends on.
+    /// The modules, each after those it depends on. One whose build runs tests in several ways
+    /// appears once more for each further way, with only those tests.
     pub modules: Vec<Module>,
     /// Where mutility departs from the build, in sentences for the user.
     pub warnings: Vec<String>,

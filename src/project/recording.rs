@@ -66,7 +66,6 @@ struct RecordedMain {
 /// One execution of Surefire, or one test task.
 #[derive(Deserialize)]
 struct RecordedRun {
-    name: String,
     skipped: bool,
     jdk: PathBuf,
     class_folders: Vec<PathBuf>,
@@ -96,26 +95,28 @@ pub(super) fn project(
 ) -> Result<Project> {
     let libraries = paths::expand_classpath(&options.classpath, &layout.root)?;
     let (mut modules, mut warnings, mut unused) = (Vec::new(), Vec::new(), Vec::new());
-    for mut record in records {
+    for record in records {
         let name = paths::relative(&layout.root, &paths::real(&record.dir));
-        let mut reader = Reader { options, libraries: &libraries, warnings: Vec::new(), unused: Vec::new() };
-        let main = record.main.take().map(|main| reader.compilation(main)).transpose()?.flatten();
-        let tests = reader.tests(record.runs, |jars| fetch(jars, record.local_repository.as_deref()))?;
+        let mut reader = Reader { layout, options, libraries: &libraries, warnings: record.warnings, unused: vec![] };
+        let main = record.main.map(|main| reader.compilation(main)).transpose()?.flatten();
+        let mut suites =
+            reader.suites(record.runs, |jars| fetch(jars, record.local_repository.as_deref()))?.into_iter();
         let placed = |text: String| if name.is_empty() { text } else { format!("{name}: {text}") };
-        if main.is_some() || tests.is_some() {
-            warnings.extend(record.warnings.into_iter().chain(reader.warnings).map(placed));
-        }
         unused.extend(reader.unused.into_iter().map(placed));
-        if main.is_some() || tests.is_some() {
-            modules.push(Module { name, main, tests });
+        if main.is_some() || suites.len() > 0 {
+            warnings.extend(reader.warnings.into_iter().map(placed));
+            modules.push(Module { name: name.clone(), main, tests: suites.next() });
+            modules.extend(suites.map(|suite| Module { name: name.clone(), main: None, tests: Some(suite) }));
         }
     }
     if modules.iter().all(|module| module.tests.is_none()) {
         return Err(no_tests(layout, &unused));
     }
     warnings.extend(unused);
-    warnings.extend(mismatches(layout, &modules));
-    warnings.dedup();
+    let compiled = modules.iter().filter_map(|module| module.main.as_ref()).flat_map(|main| &main.source_roots);
+    warnings.extend(layout.differences_from(&compiled.collect::<Vec<_>>()));
+    let mut said = BTreeSet::new();
+    warnings.retain(|warning| said.insert(warning.clone()));
     let modules = dependencies_first(modules);
     Ok(Project { root: layout.root.clone(), state_dir: layout.state_dir.clone(), modules, warnings })
 }
@@ -134,6 +135,7 @@ fn no_tests(layout: &Layout, unused: &[String]) -> Error {
 
 /// Reads one module's record.
 struct Reader<'a> {
+    layout: &'a Layout,
     options: &'a BuildOptions,
     libraries: &'a [PathBuf],
     warnings: Vec<String>,
@@ -146,7 +148,8 @@ impl Reader<'_> {
         if !main.classes.is_dir() {
             return Ok(None);
         }
-        let source_roots = existing(&main.source_roots);
+        let source_roots = main.source_roots.iter().filter(|root| root.is_dir()).map(|root| self.layout.spelling(root));
+        let source_roots: Vec<_> = source_roots.collect();
         if source_roots.iter().any(|root| root.join("module-info.java").is_file()) {
             self.warnings.push("module-info.java is ignored: the code is compiled and tested on the class path".into());
         }
@@ -161,33 +164,16 @@ impl Reader<'_> {
         }))
     }
 
-    /// The first run that has tests, joined by those that differ from it only in their classes.
-    fn tests(
+    fn suites(
         &mut self,
         runs: Vec<RecordedRun>,
         fetch: impl Fn(&[String]) -> Result<Vec<PathBuf>>,
-    ) -> Result<Option<TestSuite>> {
-        let mut joined: Option<TestSuite> = None;
+    ) -> Result<Vec<TestSuite>> {
         let (skipped, active): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.skipped);
         if active.is_empty() && !skipped.is_empty() {
             self.unused.push("the build skips its tests".into());
         }
-        for run in active {
-            let name = run.name.clone();
-            match (&mut joined, self.suite(run, &fetch)?) {
-                (_, None) => {}
-                (None, suite) => joined = suite,
-                (Some(first), Some(suite)) if runs_alike(first, &suite) => {
-                    first.classes.extend(suite.classes);
-                    first.classes.sort();
-                    first.classes.dedup();
-                }
-                _ => self
-                    .unused
-                    .push(format!("the tests of `{name}` do not run, as their settings differ from the first's")),
-            }
-        }
-        Ok(joined)
+        active.into_iter().filter_map(|run| self.suite(run, &fetch).transpose()).collect()
     }
 
     fn suite(
@@ -201,9 +187,12 @@ impl Reader<'_> {
         }
         let mut classpath = existing(&[&run.classpath, self.libraries].concat());
         let frameworks = Frameworks::on(&classpath);
+        if frameworks.has_bare_testng() {
+            self.unused.push("TestNG tests do not run, as only JUnit is supported".into());
+        } else if !frameworks.is_supported() {
+            self.unused.push("there is no JUnit among the tests' dependencies".into());
+        }
         if !frameworks.is_supported() {
-            let found = frameworks.names().pop().unwrap_or_else(|| "no known framework".into());
-            self.unused.push(format!("the tests use {found}, and only JUnit is supported"));
             return Ok(None);
         }
         junit::complete(&mut classpath, &frameworks.missing(run.vintage)?, fetch)?;
@@ -231,11 +220,6 @@ impl Reader<'_> {
     }
 }
 
-fn runs_alike(a: &TestSuite, b: &TestSuite) -> bool {
-    (&a.jdk, &a.classpath, &a.jvm_args, &a.environment) == (&b.jdk, &b.classpath, &b.jvm_args, &b.environment)
-        && (&a.working_dir, &a.included_tags, &a.excluded_tags) == (&b.working_dir, &b.included_tags, &b.excluded_tags)
-}
-
 /// False for what cannot be a test class, and for a `@Nested` class that runs with its outer class anyway.
 fn stands_alone(class: &str, run: &RecordedRun) -> bool {
     const NESTED: &str = "Lorg/junit/jupiter/api/Nested;";
@@ -253,35 +237,12 @@ fn existing(entries: &[PathBuf]) -> Vec<PathBuf> {
     entries.iter().filter(|entry| entry.exists()).map(real).filter(|entry| seen.insert(entry.clone())).collect()
 }
 
-/// Warnings for where the sources found without running the build are not those that it compiles.
-fn mismatches(layout: &Layout, modules: &[Module]) -> Vec<String> {
-    let built: Vec<_> =
-        modules.iter().filter_map(|module| module.main.as_ref()).flat_map(|main| &main.source_roots).collect();
-    let files: Vec<_> = layout.files().map(|(file, module)| (paths::real(file), module)).collect();
-    let strays = files.iter().filter(|(file, _)| !built.iter().any(|root| file.starts_with(root)));
-    let unbuilt = strays.map(|(_, module)| *module).collect::<BTreeSet<_>>().into_iter().map(|module| {
-        let module = if module.is_empty() { "the root folder" } else { module };
-        format!("the build does not compile all sources in {module}, so no test can reach their mutants")
-    });
-    let has_java = |root: &Path| {
-        paths::walk(root, |_| false)
-            .files
-            .iter()
-            .any(|file| paths::has_extension(file, "java") && !file.ends_with("module-info.java"))
-    };
-    let unranked = built.iter().filter(|root| !files.iter().any(|(file, _)| file.starts_with(root)) && has_java(root));
-    let unranked = unranked.map(|root| {
-        format!("{} is not mutated, as only running the build reveals it", paths::relative(&layout.root, root))
-    });
-    unbuilt.chain(unranked).collect()
-}
-
 /// Keeps the order, except that a module waits for those whose classes it is compiled against.
 fn dependencies_first(mut pending: Vec<Module>) -> Vec<Module> {
-    let needs = |user: &Module, used: &Module| match (&user.main, &used.main) {
-        (Some(user), Some(used)) => user.classpath.contains(&used.classes),
-        (None, Some(_)) => true,
-        _ => false,
+    let needs = |user: &Module, used: &Module| {
+        let classpath =
+            user.main.as_ref().map(|main| &main.classpath).or(user.tests.as_ref().map(|tests| &tests.classpath));
+        classpath.zip(used.main.as_ref()).is_some_and(|(classpath, used)| classpath.contains(&used.classes))
     };
     let mut sorted = Vec::new();
     while !pending.is_empty() {

@@ -6,7 +6,7 @@ mod pom;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -180,7 +180,7 @@ impl Layout {
     }
 
     fn has_sources(&self) -> bool {
-        self.files.keys().any(|file| file.starts_with(&self.part))
+        self.files.keys().any(|file| self.is_asked_for(file))
     }
 
     fn with_sources(self) -> Result<Self> {
@@ -196,20 +196,61 @@ impl Layout {
 
     /// Reads the sources that the user asked about, each with its module's name, in order of path.
     pub fn read_sources(&self) -> (Vec<(String, SourceFile)>, Vec<Unreadable>) {
-        let (sources, mut skipped) = self.read(|file| file.starts_with(&self.part));
-        let unlisted = self.unlisted.iter().filter(|(path, _)| path.starts_with(&self.part));
+        let (sources, mut skipped) = self.read(|file| self.is_asked_for(file));
+        let unlisted = self.unlisted.iter().filter(|(path, _)| self.is_asked_for(path));
         skipped.extend(unlisted.map(|(path, reason)| self.unreadable(path, reason)));
         (sources, skipped)
     }
 
     /// Reads the project's other main sources, which are not ranked but declare types that the ranked ones use.
     pub fn read_context(&self) -> Vec<SourceFile> {
-        self.read(|file| !file.starts_with(&self.part)).0.into_iter().map(|(_, source)| source).collect()
+        self.read(|file| !self.is_asked_for(file)).0.into_iter().map(|(_, source)| source).collect()
     }
 
-    /// The absolute path of every main source, with its module's name.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.files.iter().map(|(file, origin)| (file.as_path(), origin.module.as_str()))
+    /// The absolute path of every main source.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.keys()
+    }
+
+    fn has_file_in(&self, dir: &Path) -> bool {
+        self.files.range(dir.to_owned()..).next().is_some_and(|(file, _)| file.starts_with(dir))
+    }
+
+    /// The name for a build's source folder that `root` joined with the path of any source in it starts with.
+    /// Links, and modules outside the root, give a folder several names.
+    pub(super) fn spelling(&self, dir: &Path) -> PathBuf {
+        let dir = if self.has_file_in(dir) { dir.to_owned() } else { paths::real(dir) };
+        self.root.join(paths::relative(&self.root, &dir))
+    }
+
+    /// Warnings for where the sources asked about are not those that the build turned out to compile.
+    pub(super) fn differences_from(&self, compiled: &[&PathBuf]) -> Vec<String> {
+        let compiled: Vec<_> = compiled.iter().map(|dir| paths::relative(&self.root, dir)).collect();
+        let is_in = |file: &Path, dir: &str| Path::new(&paths::relative(&self.root, file)).starts_with(dir);
+        let asked = self.files.iter().filter(|(file, _)| self.is_asked_for(file));
+        let strays = asked.filter(|(file, _)| !compiled.iter().any(|dir| is_in(file, dir)));
+        let modules: BTreeSet<_> = strays.map(|(_, origin)| origin.module.as_str()).collect();
+        let unbuilt = modules.into_iter().map(|module| {
+            let module = if module.is_empty() { "the root folder" } else { module };
+            format!("the build does not compile all sources in {module}, so no test can reach their mutants")
+        });
+        let is_unranked = |dir: &&String| {
+            let is_code = |file: &PathBuf| paths::has_extension(file, "java") && !file.ends_with("module-info.java");
+            let path = self.root.join(dir);
+            self.is_asked_for(&path)
+                && !self.has_file_in(&path)
+                && !self.has_file_in(&paths::real(&path))
+                && paths::walk(&path, |_| false).files.iter().any(is_code)
+        };
+        let unranked = compiled.iter().filter(is_unranked);
+        unbuilt
+            .chain(unranked.map(|dir| format!("{dir} is not mutated, as only running the build reveals it")))
+            .collect()
+    }
+
+    /// The whole project includes its modules outside the root folder.
+    fn is_asked_for(&self, path: &Path) -> bool {
+        self.part == self.root || path.starts_with(&self.part)
     }
 
     pub(super) fn source_folders(&self) -> &[PathBuf] {

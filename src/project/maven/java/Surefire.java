@@ -32,7 +32,6 @@ final class Surefire {
         File testClasses = parameters.file("testClassesDirectory");
         File workingDir = parameters.file("workingDirectory");
         Map<String, Object> run = new LinkedHashMap<>();
-        run.put("name", parameters.execution.getExecutionId());
         run.put("skipped", parameters.flag("skip") || parameters.flag("skipTests") || parameters.flag("skipExec"));
         run.put("jdk", module.jdk(parameters, parameters.text("jvm")));
         run.put("class_folders", Collections.singleton(testClasses));
