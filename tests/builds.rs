@@ -170,6 +170,8 @@ fn a_maven_build_that_fails_or_skips_its_tests_says_so() {
     assert_eq!(error.kind(), ErrorKind::Project);
     assert!(error.cause().ends_with("has no tests to run: legacy: the build skips its tests"), "{error}");
 
+    // A wrapper that cannot get its Maven gives way to the installed one, so the real fault shows.
+    scratch.write("mvnw", "echo cannot download; exit 1");
     scratch.write("legacy/code/shop/legacy/Bad.java", "package shop.legacy; class Bad { Missing field; }");
     let error = scratch.build(&options).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Project);
@@ -258,7 +260,7 @@ fn named_folders_are_compiled_with_their_resources_and_a_matching_launcher() {
 #[test]
 fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
     let scratch = Scratch::of("gradle-projects");
-    scratch.write("gradlew", "touch wrapper-ran; exec gradle \"$@\"");
+    scratch.write("gradlew", "touch wrapper-ran; exec java -jar gradle/wrapper/gradle-wrapper.jar");
     let project = scratch.build(&BuildOptions::default()).unwrap();
     let root = &scratch.root;
     assert!(root.join("wrapper-ran").exists());
@@ -266,7 +268,10 @@ fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
     assert_eq!(project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(), ["libs/core", "app"]);
     assert_eq!(
         project.warnings,
-        ["app: the filter *.OrderTest.someMethod names methods, but all tests of a class run"]
+        [
+            "app: the filter *.OrderTest.someMethod names methods, but all tests of a class run",
+            "`./gradlew --version` fails, so the Gradle on PATH built the project",
+        ]
     );
 
     let (core, _) = parts(&project, "libs/core");

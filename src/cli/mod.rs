@@ -3,6 +3,7 @@
 mod config;
 mod console;
 mod corpus;
+mod doctor;
 mod eval;
 mod exit;
 mod flags;
@@ -47,6 +48,8 @@ enum Command {
     Show(show::Args),
     /// Write the last run again, in any format
     Report(report::Args),
+    /// Print what was learned about the build, and what is wrong
+    Doctor(doctor::Args),
     /// Show the operators that make mutants
     Operators(operators::Args),
     /// Mine real faults from releases, and list them
@@ -62,6 +65,7 @@ impl Command {
             Self::Rank(args) => rank::run(args, &typed),
             Self::Show(args) => show::run(args, &typed),
             Self::Report(args) => report::run(args, typed),
+            Self::Doctor(args) => doctor::run(args),
             Self::Operators(args) => operators::run(args),
             Self::Corpus(args) => corpus::run(args),
             Self::Train(args) => train::run(args),

@@ -1,7 +1,12 @@
 //! Builds a project with Gradle, while an init script of ours records what the build resolves.
 
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
 use std::{env, fs};
 
+use super::process::Finished;
 use super::recording::{self, Exchange};
 use super::{BuildOptions, Dependencies, Jdk, Layout, Project, maven, paths, process};
 use crate::error::IoContext;
@@ -9,46 +14,68 @@ use crate::{Error, ErrorKind, Result, Stop};
 
 const SCRIPT: &str = include_str!("record.gradle");
 /// No daemon stays behind, and no cache gets to store the test task's environment.
-const FLAGS: [&str; 5] = [
+const FLAGS: [&str; 6] = [
     "--no-daemon",
     "--no-configuration-cache",
     "-Dorg.gradle.unsafe.isolated-projects=false",
     "--console=plain",
     "--warning-mode=none",
+    "--quiet",
 ];
+/// What is printed when the wrapper cannot download Gradle, or its own jar was not checked in.
+const WRAPPER_FAILURES: [&str; 2] = ["org.gradle.wrapper.", "gradle-wrapper.jar"];
 
 /// Compiles the code and the tests in one run of Gradle.
 pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
     Jdk::find()?;
     let wrapper = Some(layout.root.join("gradlew")).filter(|wrapper| wrapper.is_file());
-    let name = if wrapper.is_some() { "./gradlew" } else { "gradle" };
-    let program = wrapper.or_else(|| paths::program("gradle", env::var_os("PATH").as_deref())).ok_or_else(|| {
+    let installed = paths::program("gradle", env::var_os("PATH").as_deref());
+    let program = wrapper.as_ref().or(installed.as_ref()).ok_or_else(|| {
         Error::input(
             "Gradle is needed, but there is no gradle on PATH and no gradlew in the project",
             "Install Gradle 8 or later, or do without it: --sources DIR --tests DIR --classpath CP.",
         )
     })?;
     let exchange = Exchange::new()?;
-    let script = exchange.file("record.gradle");
-    fs::write(&script, SCRIPT).at("write", &script)?;
-
-    let mut command = process::script(&program);
-    command.current_dir(&layout.root).args(FLAGS).arg("--quiet").arg("--init-script").arg(&script);
-    command.args(&options.build_args).arg("mutilityRecord");
-    exchange.offer_to(&mut command);
-    let run = process::run(&mut command, stop).inspect_err(|error| {
-        if error.kind() == ErrorKind::Interrupted {
-            end_build_jvm(&exchange);
-        }
-    })?;
+    let mut run = record(program, layout, options, &exchange, stop)?;
+    let wrapper_failed = !run.success && WRAPPER_FAILURES.iter().any(|sign| run.output.contains(sign));
+    let stand_in = installed.as_ref().filter(|_| wrapper.is_some() && wrapper_failed);
+    if let Some(installed) = stand_in {
+        run = record(installed, layout, options, &exchange, stop)?;
+    }
     if !run.success {
+        let name = if wrapper.is_some() { "./gradlew" } else { "gradle" };
         return Err(Error::project(
             format_args!("the Gradle build failed:\n{}", failure(&run.output)),
             format_args!("Make `{name} testClasses` pass in {}.", layout.root.display()),
         ));
     }
     let fetch = |jars: &[String], _: Option<&_>| maven::resolve_until(jars, Dependencies::None, stop);
-    recording::project(exchange.modules()?, layout, options, &fetch)
+    let mut project = recording::project(exchange.modules()?, layout, options, &fetch)?;
+    if stand_in.is_some() {
+        project.warnings.push("`./gradlew --version` fails, so the Gradle on PATH built the project".into());
+    }
+    Ok(project)
+}
+
+fn record(
+    program: &Path,
+    layout: &Layout,
+    options: &BuildOptions,
+    exchange: &Exchange,
+    stop: &Stop,
+) -> Result<Finished> {
+    let script = exchange.file("record.gradle");
+    fs::write(&script, SCRIPT).at("write", &script)?;
+    let mut command = process::script(program);
+    command.current_dir(&layout.root).args(FLAGS).arg("--init-script").arg(&script);
+    command.args(&options.build_args).arg("mutilityRecord");
+    exchange.offer_to(&mut command);
+    process::run(&mut command, stop).inspect_err(|error| {
+        if error.kind() == ErrorKind::Interrupted {
+            end_build_jvm(exchange);
+        }
+    })
 }
 
 /// Gradle builds in a JVM with a process group of its own, which would otherwise finish its task first.

@@ -15,7 +15,7 @@ pub use repository::{Dependencies, resolve};
 
 use super::recording::{self, Exchange};
 use super::{BuildOptions, Jdk, Layout, Project, paths, process};
-use crate::{Error, Result, Stop};
+use crate::{Error, ErrorKind, Result, Stop};
 
 /// The last phase before the tests run: some builds enhance classes or copy files in it.
 const PHASE: &str = "process-test-classes";
@@ -33,12 +33,15 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
             format_args!("Make `{} test-compile` pass in {}.", maven.name(), layout.root.display()),
         ));
     }
-    recording::project(exchange.modules()?, layout, options, &|jars, local_repository| match local_repository
-        .and_then(|local| repository::stored(local, jars))
-    {
+    let fetch = |jars: &[String], local: Option<&Path>| match local.and_then(|local| repository::stored(local, jars)) {
         Some(jars) => Ok(jars),
         None => maven.fetch(jars, Dependencies::None, stop),
-    })
+    };
+    let mut project = recording::project(exchange.modules()?, layout, options, &fetch)?;
+    if maven.stands_in {
+        project.warnings.push("`./mvnw --version` fails, so the Maven on PATH built the project".into());
+    }
+    Ok(project)
 }
 
 /// Maven, ready to run in one folder with our extension.
@@ -47,22 +50,30 @@ struct Maven {
     dir: PathBuf,
     args: Vec<String>,
     extension: PathBuf,
+    /// Whether this is the installed Maven in place of a wrapper that cannot get its own.
+    stands_in: bool,
 }
 
 impl Maven {
     /// Takes the wrapper in `dir`, or else the Maven on `PATH`. The compiled extension is kept in `cache`.
     fn new(dir: &Path, cache: &Path, args: &[String], stop: &Stop) -> Result<Self> {
         let jdk = Jdk::find()?;
-        let wrapper = Some(dir.join("mvnw")).filter(|wrapper| wrapper.is_file());
-        let installed = || paths::program("mvn", env::var_os("PATH").as_deref());
-        let program = wrapper.or_else(installed).ok_or_else(|| {
-            Error::input(
+        let start = |program: PathBuf| {
+            let extension = extension::compiled(&program, dir, cache, &jdk, stop)?;
+            Ok(Self { program, dir: dir.to_owned(), args: args.to_vec(), extension, stands_in: false })
+        };
+        let wrapped: Option<Result<Self>> = Some(dir.join("mvnw")).filter(|wrapper| wrapper.is_file()).map(start);
+        match (wrapped, paths::program("mvn", env::var_os("PATH").as_deref())) {
+            (Some(Err(error)), Some(installed)) if error.kind() == ErrorKind::Project => {
+                start(installed).map(|maven| Self { stands_in: true, ..maven })
+            }
+            (Some(wrapped), _) => wrapped,
+            (None, Some(installed)) => start(installed),
+            (None, None) => Err(Error::input(
                 "Maven is needed, but there is no mvn on PATH and no mvnw in the project",
                 "Install Maven 3.6 or later, or do without it: --sources DIR --tests DIR --classpath CP.",
-            )
-        })?;
-        let extension = extension::compiled(&program, dir, cache, &jdk, stop)?;
-        Ok(Self { program, dir: dir.to_owned(), args: args.to_vec(), extension })
+            )),
+        }
     }
 
     fn name(&self) -> &str {
