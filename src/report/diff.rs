@@ -8,6 +8,28 @@ use super::style::printable;
 /// Characters kept on each side of the change, and of the change itself, in a very long line.
 const KEEP: usize = 100;
 
+/// The least text that a mutant changes, and the rest of the lines that it is in.
+pub(super) struct Change<'a> {
+    first: u32,
+    last: u32,
+    pub(super) lead: &'a str,
+    pub(super) old: &'a str,
+    pub(super) new: &'a str,
+    pub(super) trail: &'a str,
+}
+
+impl<'a> Change<'a> {
+    pub(super) fn of(row: &Row<'a>) -> Self {
+        let (source, text) = (row.source, row.source.text());
+        let (old, new) = changed_parts(row.original, row.replacement);
+        let (start, end) = (row.span.start as usize + old.start, row.span.start as usize + old.end);
+        let (first, last) = (source.line(start as u32), source.line(end as u32));
+        let lead = &text[source.line_span(first).start as usize..start];
+        let trail = &text[end..end.max(source.line_span(last).end as usize)];
+        Self { first, last, lead, old: &text[start..end], new: &row.replacement[new], trail }
+    }
+}
+
 /// The lines that a mutant changes, without their common indentation, and safe to print.
 #[derive(Debug)]
 pub(super) struct Diff {
@@ -27,21 +49,17 @@ impl Diff {
     /// The diff of `row`, with up to `context` unchanged lines on each side.
     pub(super) fn of(row: &Row, context: u32) -> Self {
         let (source, text) = (row.source, row.source.text());
-        let (old, new) = changed_parts(row.original, row.replacement);
-        let (start, end) = (row.span.start as usize + old.start, row.span.start as usize + old.end);
-        let (first, last) = (source.line(start as u32), source.line(end as u32));
-        let lead = &text[source.line_span(first).start as usize..start];
-        let trail = &text[end..end.max(source.line_span(last).end as usize)];
+        let Change { first, last, lead, old, new, trail } = Change::of(row);
         let unchanged = |lines: Range<u32>| -> Vec<[&str; 3]> {
             let within = lines.map(|line| source.line_span(line)).filter(|span| (span.start as usize) < text.len());
             within.map(|span| [&text[span.range()], "", ""]).collect()
         };
-        let mut added = lines(lead, &row.replacement[new], trail);
+        let mut added = lines(lead, new, trail);
         if added.iter().flatten().all(|part| part.trim().is_empty()) {
             added.clear();
         }
         let mut blocks = [
-            lines(lead, &text[start..end], trail),
+            lines(lead, old, trail),
             added,
             unchanged(first.saturating_sub(context).max(1)..first),
             unchanged(last + 1..last + 1 + context),
@@ -105,10 +123,7 @@ fn tidy(line: &mut Line, mut indent: usize) {
         indent -= cut;
     }
     let [lead, changed, trail] = &*line;
-    let lead = match lead.char_indices().nth_back(KEEP) {
-        Some((at, _)) if !(changed.is_empty() && trail.is_empty()) => format!("…{}", &lead[at..]),
-        _ => shortened(lead, KEEP + 1),
-    };
+    let lead = if changed.is_empty() && trail.is_empty() { shortened(lead, KEEP) } else { ending(lead, KEEP) };
     let parts = [lead, shortened(changed, KEEP), shortened(trail.trim_end(), KEEP)];
     *line = parts.map(|part| printable(&part).into_owned());
 }
@@ -116,4 +131,11 @@ fn tidy(line: &mut Line, mut indent: usize) {
 /// The first `keep` characters, and an ellipsis if there are more.
 pub(super) fn shortened(text: &str, keep: usize) -> String {
     text.char_indices().nth(keep).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+}
+
+/// The last `keep` characters, after an ellipsis if there are more.
+pub(super) fn ending(text: &str, keep: usize) -> String {
+    text.char_indices()
+        .nth_back(keep)
+        .map_or_else(|| text.to_owned(), |(at, c)| format!("…{}", &text[at + c.len_utf8()..]))
 }

@@ -16,3 +16,6 @@ pub use csv::FeatureCells;
 pub use gate::Gates;
 pub use result::{Outcome, Report, Row, SkippedFile, TestName};
 pub use summary::{Counts, Summary};
+
+#[cfg(test)]
+mod tests;

@@ -3,14 +3,16 @@
 use std::io;
 
 use super::{Commands, Page};
-use crate::report::diff::{changed_parts, shortened};
+use crate::report::diff::{Change, ending, shortened};
 use crate::report::style::{Tone, grouped, printable};
 use crate::report::{Report, Row};
 
 /// How many mutants are listed when no budget or threshold has chosen some.
 const TOP: usize = 20;
-/// Characters shown of each side of a change.
-const WIDTH: usize = 40;
+/// Characters shown of the old text and of the new.
+const CHANGED: usize = 30;
+/// Characters shown before the change and after it.
+const AROUND: usize = 20;
 
 impl Page<'_> {
     pub(super) fn ranking(&mut self, report: &Report) -> io::Result<()> {
@@ -43,18 +45,21 @@ impl Page<'_> {
         ])
     }
 
-    /// `a < b → a <= b` on one line, starting near the change if the text is long.
+    /// `if (a «< → <=» b) {`: the change on one line, with a little of the code around it.
     fn change(&self, row: &Row) -> String {
-        let (old, new) = changed_parts(row.original, row.replacement);
-        let lead = &row.original[..old.start];
-        let long = row.original.len().max(row.replacement.len()) > WIDTH;
-        let skip = lead.char_indices().nth_back(WIDTH / 3).filter(|_| long).map_or(0, |(at, _)| at);
-        let [old, new] = [&row.original[skip..], &row.replacement[skip.min(new.start)..]].map(|text| {
-            let words: Vec<&str> = text.split_whitespace().take(WIDTH).collect();
-            let text = if words.is_empty() && skip == 0 { "(nothing)".to_owned() } else { words.join(" ") };
-            format!("{}{}", if skip > 0 { "…" } else { "" }, printable(&shortened(&text, WIDTH)))
+        let Change { lead, old, new, trail, .. } = Change::of(row);
+        let [old, new] = [old, new].map(|text| {
+            let words: Vec<&str> = text.split_whitespace().take(CHANGED).collect();
+            if words.is_empty() {
+                "∅".to_owned()
+            } else {
+                printable(&shortened(&words.join(" "), CHANGED)).into_owned()
+            }
         });
-        let arrow = self.paint(Tone::Faint, "→");
-        format!("{}  {arrow}  {}", self.paint(Tone::Removed, old), self.paint(Tone::Added, new))
+        let [lead, trail] = [ending(lead.trim_start(), AROUND), shortened(trail.trim_end(), AROUND)]
+            .map(|text| printable(&text.replace('\t', " ")).into_owned());
+        let [open, arrow, close] = ["«", "→", "»"].map(|mark| self.paint(Tone::Faint, mark));
+        let (old, new) = (self.paint(Tone::Removed, old), self.paint(Tone::Added, new));
+        format!("{lead}{open}{old} {arrow} {new}{close}{trail}")
     }
 }

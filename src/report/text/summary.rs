@@ -11,7 +11,7 @@ impl Page<'_> {
         self.heading("Summary", "")?;
         let mut mutants = format!("{} in {}", grouped(summary.mutants), counted(summary.files, "file"));
         if summary.selected < summary.mutants {
-            mutants += &format!(", of which the best {} selected", were(summary.selected));
+            mutants += &format!(", {} selected", grouped(summary.selected));
         }
         self.fact("Mutants", mutants)?;
         let filtered: Vec<_> = summary.filtered.iter().map(|(name, &count)| (count, name.as_str())).collect();
@@ -51,12 +51,8 @@ impl Page<'_> {
             [(_, name)] => self.fact(label, format_args!("{total} {}", printable(name))),
             _ => {
                 let parts: Vec<_> = parts.iter().map(|(count, name)| format!("{} {name}", grouped(*count))).collect();
-                self.fact(label, format_args!("{total}: {}", printable(&parts.join(", "))))
+                self.fact(label, format_args!("{total} ({})", printable(&parts.join(", "))))
             }
         }
     }
-}
-
-fn were(count: usize) -> String {
-    if count == 1 { "one was".to_owned() } else { format!("{} were", grouped(count)) }
 }

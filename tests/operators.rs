@@ -1,0 +1,19 @@
+//! `mutility operators`.
+
+mod common;
+
+use common::{Project, mutants};
+
+#[test]
+fn every_listed_name_is_one_that_the_flags_accept() {
+    let project = Project::sources();
+    let listing = project.mutility("operators list").exits(0).out;
+    let names = |table: &str| -> Vec<String> {
+        table.lines().skip(1).filter_map(|line| line.split_whitespace().next()).map(String::from).collect()
+    };
+    let (operators, filters) = listing.split_once("\n\n").unwrap();
+    let (operators, filters) = (names(operators), names(filters));
+    let all = project.json(&format!("rank --operators {} --no-filter {}", operators.join(","), filters.join(",")));
+    assert_eq!(all, project.json("rank --operators all --no-filter all"));
+    assert!(mutants(&all).iter().all(|mutant| operators.iter().any(|name| mutant["operator"] == **name)));
+}

@@ -1,0 +1,126 @@
+//! Flags and `mutility.toml`, which all commands share.
+
+mod common;
+
+use common::{Project, mutants, selected};
+
+#[test]
+fn bad_flags_are_refused_before_any_work() {
+    // There are no sources here: a flag that was checked late would meet that error first.
+    let project = Project::empty();
+    project.write("folder/file", "");
+    let cases = [
+        ("run --budget 0", "budget `0`", "10%"),
+        ("run --budget 150%", "more than 100%", "10%"),
+        ("run --budget ten", "budget `ten`", "10%"),
+        ("run --budget -5", "negative", "10%"),
+        ("rank --budget 5m", "is a time", "count"),
+        ("run --min-utility 90", "from 0 to 1", "0.9"),
+        ("run --jobs 0", "jobs", "from 1"),
+        ("run --fail-under 101", "from 0 to 100", "80"),
+        ("run --fail-under NaN", "from 0 to 100", "80"),
+        ("run --max-survivors -1", "`-1`", "whole number"),
+        ("run --top some", "`some`", "all"),
+        ("run --operators pti", "unknown operator `pti`", "pit"),
+        ("run --no-filter loging", "unknown filter", "logging"),
+        ("run --encoding klingon", "klingon", "UTF-8"),
+        ("run --format yaml", "unknown format `yaml`", "text, json, csv"),
+        ("run --format json=", "names no file", "standard output"),
+        ("run --format json --format csv", "same place", "its own file"),
+        ("run --format json=a --format csv=./a", "several formats", "its own file"),
+        ("run --format json=a --output b", "--output", "Leave it out"),
+        ("run --output nowhere/a.txt", "cannot write nowhere/a.txt", "folder that exists"),
+        ("run --format json=folder", "cannot write folder", "Name a file"),
+        ("run --output Gauge.java", "overwritten", "not Java source"),
+    ];
+    for (words, cause, remedy) in cases {
+        project.mutility(words).refuses(2, cause, remedy);
+    }
+    project.mutility("run --bugdet 5").exits(2).warns("--budget");
+    project.mutility("run --budget 5 --mutant 12ab").exits(2).warns("cannot be used with");
+    assert_eq!(project.snapshot("").len(), 1, "checking an output must leave no file");
+}
+
+#[test]
+fn a_refused_command_leaves_an_earlier_output_as_it_was() {
+    let project = Project::sources();
+    project.write("result.json", "earlier");
+    project.mutility("run --output result.json --state-dir result.json/state").refuses(
+        2,
+        "cannot write",
+        "--state-dir",
+    );
+    assert_eq!(project.read("result.json"), b"earlier");
+}
+
+#[test]
+fn the_configuration_sets_what_flags_do_not() {
+    let project = Project::sources();
+    let by_flags = project.json("rank --budget 3 --operators pit --seed 7");
+    project.write("mutility.toml", "budget = 3\noperators = ['pit']\nseed = 7\nfail_under = 80.5\nmatrix = true\n");
+    assert_eq!(project.json("rank"), by_flags);
+    assert_eq!(selected(&project.json("rank --budget 5")).len(), 5);
+    assert!(mutants(&project.json("rank --operators classic")).len() > mutants(&by_flags).len());
+}
+
+#[test]
+fn paths_in_the_configuration_count_from_its_folder() {
+    let project = Project::empty();
+    project.write("app/code/A.java", common::GAUGE);
+    project.write("app/other/B.java", common::GAUGE);
+    project.write("app/mutility.toml", "sources = 'code'\nformat = ['json', 'csv=a.csv']\noutput = 'a.json'\n");
+    assert_eq!(project.mutility("rank app").exits(0).out, "");
+    let result = serde_json::from_slice(&project.read("app/a.json")).unwrap();
+    assert!(mutants(&result).iter().all(|mutant| mutant["file"] == "code/A.java"));
+    assert!(project.read("app/a.csv").starts_with(b"id,"));
+    project.mutility("rank app --format text").exits(0).prints("Summary");
+}
+
+#[test]
+fn a_configured_time_is_for_run_only_and_yields_to_a_named_mutant() {
+    let project = Project::sources();
+    project.write("mutility.toml", "budget = '5m'");
+    let result = project.json("rank");
+    assert_eq!(selected(&result).len(), mutants(&result).len());
+    project.mutility("run --mutant 0123456789abcdef").refuses(2, "no mutant has the id", "rank");
+}
+
+#[test]
+fn the_configuration_is_read_as_editors_save_it() {
+    let (project, text) = (Project::sources(), "# Größe\r\nbudget = 2\r\n");
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for stored in [format!("\u{feff}{text}").into_bytes(), text.chars().map(|c| c as u8).collect(), utf16] {
+        project.write("mutility.toml", stored);
+        assert_eq!(selected(&project.json("rank")).len(), 2);
+    }
+}
+
+#[test]
+fn a_mistake_in_the_configuration_is_named_with_its_line() {
+    let project = Project::sources();
+    let cases = [
+        ("bugdet = 5", "unknown key `bugdet`", "Did you mean `budget`?"),
+        ("Max_Survivor = 5", "unknown key", "Did you mean `max-survivors`?"),
+        ("zzz = 5", "unknown key", "run --help"),
+        ("mutant = '12ab'", "unknown key", "command line"),
+        ("[run]\nbudget = 5", "unknown key `run`", "no heading"),
+        ("budget = 10%", "not valid TOML", "quotes"),
+        ("budget = '150%'", "more than 100%", "10%"),
+        ("budget = [1, 2]", "takes one text or number", "--budget"),
+        ("fail-under = 200", "from 0 to 100", "80"),
+        ("matrix = 'yes'", "true or false", "--matrix"),
+        ("seed = -1", "not a value for `seed`", "--seed"),
+        ("min_utility = 0.1", "twice", "Keep one"),
+    ];
+    for (line, cause, remedy) in cases {
+        project.write("mutility.toml", format!("min-utility = 0\n{line}\n"));
+        project.mutility("rank").warns("mutility.toml:2: ").refuses(2, cause, remedy);
+    }
+}
+
+#[test]
+fn suggested_commands_repeat_the_flags_that_matter_but_no_secret() {
+    let ended = Project::sources().mutility("rank src --operators pit --include G* --top 1 --jvm-arg -Dtoken=secret");
+    let ended = ended.exits(0).prints("mutility run src --operators pit --include 'G*' --jvm-arg … --budget 10%");
+    assert!(!ended.out.contains("secret"));
+}
