@@ -49,7 +49,7 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
                 None if original == replacement => {}
                 None => {
                     let id = namer.id(proposal.first, original, replacement);
-                    candidates.push((prints.program(nodes, replacement), mutant(proposal, id, &member.name)));
+                    candidates.push((prints.program(nodes, replacement), mutant(proposal, id, &member.name, &regions)));
                 }
             }
         }
@@ -59,13 +59,14 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
     Generated { mutants, dropped }
 }
 
-fn mutant(proposal: &Proposal, id: MutantId, method: &Arc<str>) -> Mutant {
+fn mutant(proposal: &Proposal, id: MutantId, method: &Arc<str>, regions: &Regions) -> Mutant {
     let span = Span { start: proposal.first.span().start, end: proposal.last.span().end };
     Mutant {
         id,
         span,
         replacement: proposal.code.written(proposal.node.source().text(), span),
-        keeps_type: proposal.keeps_type,
+        // Behind a switch the field would stop being a constant, which its users may rely on.
+        keeps_type: proposal.keeps_type && !regions.holds(proposal.node, Filter::ConstantField),
         operator: proposal.operator,
         node: proposal.node.id(),
         kind: proposal.kind,

@@ -19,14 +19,16 @@ pub(super) struct Place {
     pub decides_loop: bool,
     /// It introduces a pattern variable.
     pub binds: bool,
-    /// It gives a variable its first value, or a `catch` its reason to exist.
-    pub is_needed: bool,
+    /// It gives a variable its first value.
+    pub initializes: bool,
+    /// It is what a `catch` of a checked exception is there for.
+    pub feeds_catch: bool,
 }
 
 impl Place {
     /// Whether the node can be left out.
     pub fn can_drop(self) -> bool {
-        !self.binds && !self.is_needed
+        !self.binds && !self.initializes && !self.feeds_catch
     }
 }
 
@@ -49,14 +51,15 @@ impl Hazards {
         for node in named().rev() {
             let place = &mut hazards.0[node.id().index()];
             place.binds |= binds(node);
-            place.is_needed |= is_first_assignment(node, types);
-            let Place { binds, is_needed, .. } = *place;
+            place.initializes |= is_first_assignment(node, types);
+            let Place { binds, initializes, feeds_catch, .. } = *place;
             if let Some(parent) =
                 node.parent().filter(|_| !matches!(node.kind(), Kind::ClassBody | Kind::LambdaExpression))
             {
                 let above = &mut hazards.0[parent.id().index()];
                 above.binds |= binds && node.is_expression() && parent.kind() != Kind::ArgumentList;
-                above.is_needed |= is_needed;
+                above.initializes |= initializes;
+                above.feeds_catch |= feeds_catch;
             }
         }
         hazards
@@ -109,10 +112,10 @@ impl Hazards {
             if let Some(first) = certain.next() {
                 let last = certain.last().unwrap_or(first);
                 let holder = std::iter::once(first).chain(first.ancestors()).find(|above| above.contains(last));
-                self.0[holder.unwrap_or(first).id().index()].is_needed = true;
+                self.0[holder.unwrap_or(first).id().index()].feeds_catch = true;
             } else {
                 for node in guarded.flat_map(|part| part.walk(in_reach)) {
-                    self.0[node.id().index()].is_needed |= throws(node, exception, types) != Some(false);
+                    self.0[node.id().index()].feeds_catch |= throws(node, exception, types) != Some(false);
                 }
             }
         }
@@ -156,7 +159,13 @@ fn is_first_assignment(node: Node, types: &FileTypes) -> bool {
     };
     let declaration = types.declaration(left.unparenthesized());
     let is_blank = declaration.map(|id| node.node(id)).is_some_and(|declarator| {
-        has_parent(declarator, Kind::LocalVariableDeclaration) && declarator.field(Field::Value).is_none()
+        // A later case of a switch sees the variables of an earlier one, but not their values.
+        let is_skipped = declarator
+            .ancestors()
+            .nth(1)
+            .is_some_and(|scope| scope.kind() == Kind::SwitchBlockStatementGroup && !scope.contains(node));
+        has_parent(declarator, Kind::LocalVariableDeclaration)
+            && (declarator.field(Field::Value).is_none() || is_skipped)
     });
     // A variable that is read on the right must have a value already. The limit keeps `a = b = c = …` linear.
     types.is_final(left) || is_blank && right.descendants().take(64).all(|part| types.declaration(part) != declaration)
@@ -177,7 +186,7 @@ fn is_narrowed(node: Node, parent: Node, place: Place, types: &FileTypes) -> boo
             type_of(node.ancestors().take(256).find(|above| above.kind() != Kind::ArrayInitializer))
         }
         Kind::TernaryExpression => type_of(parent.named_children().skip(1).find(|arm| *arm != with_parentheses(node))),
-        Kind::ExpressionStatement if is_switch_value(parent) => type_of(parent.ancestors().nth(2)),
+        Kind::ExpressionStatement if is_switch_value(parent) => &Type::Unknown,
         Kind::YieldStatement | Kind::LambdaExpression => &Type::Unknown,
         _ => return false,
     };

@@ -12,6 +12,8 @@ mod members;
 mod mutant;
 mod operators;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub use catalog::{Filter, Operator, TypeMutant};
 pub use config::{Config, Dropped};

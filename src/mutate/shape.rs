@@ -150,6 +150,19 @@ pub(super) fn statements(body: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clo
     listed.chain((!is_list).then_some(body))
 }
 
+pub(super) fn has_statements(arm: Node) -> bool {
+    statements(arm).next().is_some()
+}
+
+/// The labels of a switch's group or rule.
+pub(super) fn labels(arm: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    arm.named_children().take_while(|child| child.kind() == Kind::SwitchLabel)
+}
+
+pub(super) fn is_default(label: Node) -> bool {
+    label.children().any(|token| token.text() == "default")
+}
+
 /// Whether `statement` is `value;` after the arrow of a switch that is used as an expression.
 pub(super) fn is_switch_value(statement: Node) -> bool {
     has_parent(statement, Kind::SwitchRule) && statement.ancestors().nth(2).is_some_and(Node::is_expression)

@@ -95,6 +95,7 @@ impl Walker<'_, '_> {
                 folded(binary(operator, self.part(node, Field::Left), self.part(node, Field::Right)))
             }
             Kind::TernaryExpression => folded(self.conditional(node).unwrap_or_default()),
+            Kind::CastExpression if node.fields(Field::Type).count() > 1 => Facts::default(),
             Kind::CastExpression => folded(self.resolve(node.field(Field::Type))),
             Kind::InstanceofExpression => Type::BOOLEAN.into(),
             Kind::ArrayAccess => self.types.classes().element(&first()).into(),
@@ -187,7 +188,14 @@ impl Walker<'_, '_> {
             },
         };
         let explicit = node.field(Field::TypeArguments).into_iter().flat_map(Node::named_children);
-        let explicit: Vec<Type> = explicit.map(|ty| self.resolve(Some(ty))).collect();
+        let mut explicit: Vec<Type> = explicit.map(|ty| self.resolve(Some(ty))).collect();
+        // The methods of a raw type lose their own type variables too.
+        let is_value = node.field(Field::Object).is_some_and(|object| self.types.type_of(object).is_reference());
+        if is_value
+            && matches!(receiver, Type::Class(id, None) if classes.get(id).is_some_and(|class| !class.variables.is_empty()))
+        {
+            explicit = vec![Type::Unknown; 8];
+        }
         let call = found.and_then(|found| found.call(&receiver, free, &explicit, &arguments));
         // Every object has these, whatever else is unknown about it.
         let result = match (text, arguments.len()) {

@@ -10,6 +10,8 @@ mod jdk;
 mod name;
 mod resolve;
 mod scopes;
+#[cfg(test)]
+mod tests;
 mod ty;
 pub(crate) mod written;
 

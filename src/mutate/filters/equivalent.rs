@@ -3,7 +3,10 @@
 use crate::java::{Field, Kind, Node};
 use crate::mutate::TypeMutant::*;
 use crate::mutate::operators::{Proposal, Workshop};
-use crate::mutate::shape::{Binary, arguments, first_child, last_name, name, number, statements, with_parentheses};
+use crate::mutate::shape::{
+    Binary, arguments, first_child, has_statements, is_default, labels, last_name, name, number, statements,
+    with_parentheses,
+};
 
 const NEVER_NEGATIVE: &[&str] = &["length", "size", "ordinal", "abs", "capacity", "remaining", "cardinality"];
 const SYMMETRIC: &[&str] = &["min", "max", "hypot", "addExact", "multiplyExact", "equals", "deepEquals"];
@@ -25,8 +28,11 @@ fn judge(proposal: &Proposal, shop: &Workshop) -> Option<bool> {
         }
         SwapOperands => is_commutative(Binary::of(node)?) && !shop.types.type_of(node).is_string(),
         SwapArguments => SYMMETRIC.contains(&name(node)) && arguments(node).count() == 2,
-        InsertAbs => {
-            NEVER_NEGATIVE.contains(&if node.kind() == Kind::MethodInvocation { name(node) } else { last_name(node) })
+        InsertAbs => is_never_negative(node, shop),
+        // `a.size() < -1` is as false as `a.size() < 0`.
+        ConstantDown => {
+            let test = Binary::of(node.parent()?)?;
+            number(node)? == 0.0 && matches!(test.operator(), "<" | ">=") && is_never_negative(test.left, shop)
         }
         // `a < b ? a : b` picks between equal values at the boundary.
         LtToLe | LeToLt | GtToGe | GeToGt => {
@@ -49,6 +55,12 @@ fn judge(proposal: &Proposal, shop: &Workshop) -> Option<bool> {
                 && test.right.kind() == Kind::NullLiteral
                 && same(test.left, node)
         }
+        // A label that only leads on to `default`.
+        DeleteCase if proposal.first.kind() == Kind::SwitchLabel => {
+            let arm = proposal.first.parent()?;
+            let mut onward = arm.parent()?.named_children().skip_while(|earlier| *earlier != arm);
+            labels(onward.find(|arm| has_statements(*arm) || labels(*arm).any(is_default))?).any(is_default)
+        }
         DeleteFieldAssignment if node.is_expression() => is_default_value(node),
         // The first thing that a constructor does finds its fields at their defaults.
         DeleteFieldAssignment => {
@@ -62,6 +74,20 @@ fn judge(proposal: &Proposal, shop: &Workshop) -> Option<bool> {
         }
         _ => false,
     })
+}
+
+/// A length, a size, or the counter of a loop that counts up from a literal.
+pub(super) fn is_never_negative(node: Node, shop: &Workshop) -> bool {
+    let counts_up = |declarator: Node| {
+        let update = declarator.ancestors().nth(1)?.field(Field::Update)?;
+        let is_stepped = shop.types.declaration(first_child(update)?) == Some(declarator.id());
+        Some(is_stepped && update.child(Kind::Token)?.text() == "++" && number(declarator.field(Field::Value)?)? >= 0.0)
+    };
+    match node.kind() {
+        Kind::MethodInvocation => NEVER_NEGATIVE.contains(&name(node)),
+        Kind::FieldAccess => last_name(node) == "length" && !shop.types.is_field(node),
+        _ => shop.types.declaration(node).and_then(|id| counts_up(node.node(id))).unwrap_or(false),
+    }
 }
 
 /// The value of a constant that this file declares, or else `node` itself.

@@ -1,6 +1,6 @@
 //! Operators that remove a statement, or its effect on a field.
 
-use super::{Rule, Workshop, switches, zero};
+use super::{Rule, Workshop, zero};
 use crate::java::written::has_modifier;
 use crate::java::{Field, Kind, Node, Type};
 use crate::mutate::Operator::*;
@@ -8,7 +8,7 @@ use crate::mutate::TypeMutant::*;
 use crate::mutate::code::Code;
 use crate::mutate::shape::{first_child, has_parent, is_switch_value, statements};
 
-fn delete<'t>(shop: &mut Workshop<'_, 't>, rule: Rule, statement: Node<'t>) {
+pub(super) fn delete<'t>(shop: &mut Workshop<'_, 't>, rule: Rule, statement: Node<'t>) {
     let in_list = [Kind::Block, Kind::ConstructorBody, Kind::SwitchBlockStatementGroup];
     let text = if in_list.into_iter().any(|kind| has_parent(statement, kind)) { "" } else { "{}" };
     if shop.place(statement).can_drop() {
@@ -57,24 +57,17 @@ pub(super) fn reset_field<'t>(shop: &mut Workshop<'_, 't>, value: Node<'t>) -> O
     Some(())
 }
 
-/// Removes a jump where the code is certain to have somewhere else to go.
+/// Removes the jump that ends an `if` without `else`, where the code is certain to have somewhere else to go.
 pub(super) fn delete_jump<'t>(shop: &mut Workshop<'_, 't>, jump: Node<'t>) -> Option<()> {
-    let list = jump.parent()?;
-    let is_plain_break = jump.kind() == Kind::BreakStatement && first_child(jump).is_none();
-    let is_safe = match list.kind() {
-        Kind::SwitchBlockStatementGroup => is_plain_break && switches::can_fall_through(shop, list),
-        Kind::Block if list.role() == Some(Field::Consequence) => {
-            let branch = list.parent()?;
-            let condition = branch.field(Field::Condition)?;
-            // Removing the only statement of a branch is what remove-conditionals does.
-            branch.field(Field::Alternative).is_none()
-                && statements(list).nth(1).is_some()
-                && shop.place(branch).can_drop()
-                && !shop.types.is_constant(condition)
-                && (jump.kind() != Kind::BreakStatement || is_plain_break && can_end_by_itself(shop, jump))
-        }
-        _ => false,
-    };
+    let block =
+        jump.parent().filter(|block| block.kind() == Kind::Block && block.role() == Some(Field::Consequence))?;
+    let branch = block.parent()?;
+    // Removing the only statement of a branch is what remove-conditionals does.
+    let is_safe = branch.field(Field::Alternative).is_none()
+        && statements(block).nth(1).is_some()
+        && shop.place(branch).can_drop()
+        && !shop.types.is_constant(branch.field(Field::Condition)?)
+        && (jump.kind() != Kind::BreakStatement || first_child(jump).is_none() && can_end_by_itself(shop, jump));
     is_safe.then(|| delete(shop, (StatementDeletion, DeleteJump), jump))
 }
 

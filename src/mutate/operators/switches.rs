@@ -1,19 +1,12 @@
 //! Operators on the cases of a switch. Switches with patterns are left alone: their order and scopes matter.
 
 use super::Workshop;
+use super::statements::delete;
 use crate::java::{Field, Kind, Node};
 use crate::mutate::Operator::*;
 use crate::mutate::TypeMutant::*;
 use crate::mutate::code::Code;
-use crate::mutate::shape::{first_child, statements};
-
-fn labels(arm: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    arm.named_children().take_while(|child| child.kind() == Kind::SwitchLabel)
-}
-
-fn is_default(label: Node) -> bool {
-    label.children().any(|token| token.text() == "default")
-}
+use crate::mutate::shape::{first_child, has_statements, is_default, labels, statements};
 
 fn has_pattern(arm: Node) -> bool {
     labels(arm).any(|label| label.child(Kind::Pattern).is_some())
@@ -31,29 +24,17 @@ fn ends_with_jump(arm: Node) -> bool {
     ending(arm).is_some_and(|last| is_jump(last.kind()))
 }
 
-/// Whether the code after a switch statement is certain to be reachable through this arm.
-fn leaves_switch(arm: Node) -> bool {
-    let is_last = || {
-        arm.kind() == Kind::SwitchRule
-            || arm.parent().is_some_and(|block| block.descendants().rev().nth(1).is_some_and(|last| arm.contains(last)))
-    };
-    match ending(arm) {
-        Some(last) if last.kind() == Kind::BreakStatement => first_child(last).is_none(),
-        Some(last) => last.kind() == Kind::ExpressionStatement && is_last(),
-        None => is_last(),
-    }
+/// The `break` without a label that ends an arm.
+fn closing_break(arm: Node<'_>) -> Option<Node<'_>> {
+    ending(arm).filter(|last| last.kind() == Kind::BreakStatement && first_child(*last).is_none())
 }
 
-/// Whether a group can do without the `break` that ends it.
-pub(super) fn can_fall_through(shop: &Workshop, group: Node) -> bool {
-    group.parent().is_some_and(|block| {
-        let is_last = block.descendants().rev().nth(1).is_some_and(|last| group.contains(last));
-        let mut others = block.named_children().filter(|arm| *arm != group);
-        !is_last
-            && shop.place(group).can_drop()
-            && !block.named_children().take(64).any(has_pattern)
-            && (others.any(leaves_switch) || !block.named_children().flat_map(labels).any(is_default))
-    })
+struct Cases<'t> {
+    switch: Node<'t>,
+    arms: Vec<Node<'t>>,
+    default: Option<Node<'t>>,
+    /// How many arms are certain to lead on: to the code after a statement, or to the value of an expression.
+    exits: usize,
 }
 
 pub(super) fn mutate<'t>(shop: &mut Workshop<'_, 't>, switch: Node<'t>) -> Option<()> {
@@ -62,56 +43,78 @@ pub(super) fn mutate<'t>(shop: &mut Workshop<'_, 't>, switch: Node<'t>) -> Optio
         return None;
     }
     let default = arms.iter().copied().flat_map(labels).find(|label| is_default(*label));
-    let own_case = |arm: &Node<'t>| {
-        labels(*arm).last().filter(|_| statements(*arm).next().is_some() && !labels(*arm).any(is_default))
-    };
-    let cases: Vec<Node> = arms.iter().filter_map(own_case).collect();
-    let mut swap = |rule, a: Node<'t>, b: Node<'t>| {
-        let (a, b) = if a.id() < b.id() { (a, b) } else { (b, a) };
-        shop.rewrite(rule, switch, [a, b], Code::rewritten(a, b, [(a, Code::node(b)), (b, Code::node(a))]));
-    };
-    if let Some((&first, default)) = cases.first().zip(default) {
-        swap((Switch, SwapDefault), first, default);
-    }
-    for pair in cases.chunks_exact(2) {
-        swap((CaseShuffle, SwapCases), pair[0], pair[1]);
-    }
-    let has_null = || arms.iter().copied().flat_map(labels).any(|label| label.child(Kind::NullLiteral).is_some());
-    if default.is_some() || switch.is_statement() && !has_null() {
-        remove_cases(shop, switch, &arms, default.is_some());
-    }
-    Some(())
+    let mut cases = Cases { switch, arms, default, exits: 0 };
+    cases.exits = cases.arms.iter().filter(|arm| cases.is_exit(**arm)).count();
+    cases.swap_labels(shop);
+    cases.remove_breaks(shop);
+    // Without a default, only a statement of the old kind need not be exhaustive.
+    let has_null = cases.arms.iter().copied().flat_map(labels).any(|label| label.child(Kind::NullLiteral).is_some());
+    (default.is_some() || switch.is_statement() && !has_null).then(|| cases.remove_cases(shop))
 }
 
-fn remove_cases<'t>(shop: &mut Workshop<'_, 't>, switch: Node<'t>, arms: &[Node<'t>], has_default: bool) {
-    let exits = arms.iter().filter(|arm| leaves_switch(**arm)).count();
-    let yields = |arm: Node| ending(arm).is_some_and(|last| last.kind() != Kind::ThrowStatement);
-    let results = arms.iter().filter(|arm| yields(**arm)).count();
-    for (i, &arm) in arms.iter().enumerate() {
-        let is_rule = arm.kind() == Kind::SwitchRule;
-        let is_fallen_into = !is_rule && i > 0 && !ends_with_jump(arms[i - 1]);
-        let all: Vec<Node> = labels(arm).collect();
-        // A label can go by itself when another way leads to its statements.
-        if all.len() > 1 || is_fallen_into || statements(arm).next().is_none() {
-            for (label, colon) in
-                arm.children().zip(arm.children().skip(1)).filter(|pair| all.contains(&pair.0) && !is_default(pair.0))
-            {
-                shop.rewrite((RemoveSwitch, DeleteCase), switch, [label, colon], Code::text(""));
-            }
-            continue;
-        }
-        let declares = !is_rule && arm.child(Kind::LocalVariableDeclaration).is_some() && i + 1 < arms.len();
-        let rest_suffices = if switch.is_expression() {
-            results > usize::from(yields(arm))
+impl<'t> Cases<'t> {
+    fn is_exit(&self, arm: Node<'t>) -> bool {
+        let last = ending(arm).map(Node::kind);
+        if self.switch.is_expression() {
+            last == Some(Kind::YieldStatement)
+                || arm.kind() == Kind::SwitchRule && last == Some(Kind::ExpressionStatement)
         } else {
-            !has_default
-                || exits > usize::from(leaves_switch(arm))
-                || ending(arm).is_some_and(|last| last.kind() == Kind::ReturnStatement) && exits == 0
-        };
-        // With a default, every other arm still assigns what this one did.
-        let is_needed = shop.place(arm).is_needed && !has_default;
-        if !all.iter().copied().any(is_default) && !declares && rest_suffices && !is_needed {
-            shop.rewrite((RemoveSwitch, DeleteCase), switch, [arm; 2], Code::text(""));
+            let runs_out = arm.kind() == Kind::SwitchRule || self.arms.last() == Some(&arm);
+            closing_break(arm).is_some() || runs_out && matches!(last, None | Some(Kind::ExpressionStatement))
         }
+    }
+
+    /// Whether the switch can still end in the same way without this arm's end.
+    fn can_spare(&self, arm: Node<'t>) -> bool {
+        self.default.is_none() && self.switch.is_statement()
+            || self.exits > usize::from(self.is_exit(arm))
+            || ending(arm).is_some_and(|last| matches!(last.kind(), Kind::ReturnStatement | Kind::ThrowStatement))
+                && arm.descendants().all(|node| !matches!(node.kind(), Kind::BreakStatement | Kind::YieldStatement))
+    }
+
+    fn swap_labels(&self, shop: &mut Workshop<'_, 't>) {
+        let with_own_code = self.arms.iter().filter(|arm| has_statements(**arm) && !labels(**arm).any(is_default));
+        let cases: Vec<Node> = with_own_code.filter_map(|arm| labels(*arm).last()).collect();
+        let with_default =
+            cases.first().zip(self.default).map(|(&first, default)| ((Switch, SwapDefault), first, default));
+        let neighbours = cases.as_chunks().0.iter().map(|&[a, b]| ((CaseShuffle, SwapCases), a, b));
+        for (rule, a, b) in with_default.into_iter().chain(neighbours) {
+            let (a, b) = if a.id() < b.id() { (a, b) } else { (b, a) };
+            shop.rewrite(rule, self.switch, [a, b], Code::rewritten(a, b, [(a, Code::node(b)), (b, Code::node(a))]));
+        }
+    }
+
+    fn remove_breaks(&self, shop: &mut Workshop<'_, 't>) {
+        for (&arm, &next) in self.arms.iter().zip(self.arms.iter().skip(1)) {
+            let changes_nothing = statements(next).next().is_some_and(|first| Some(first) == closing_break(next));
+            let can_fall = arm.kind() != Kind::SwitchRule && shop.place(arm).can_drop() && self.can_spare(arm);
+            if let Some(jump) = closing_break(arm).filter(|_| can_fall && !changes_nothing) {
+                delete(shop, (StatementDeletion, DeleteJump), jump);
+            }
+        }
+    }
+
+    fn remove_cases(&self, shop: &mut Workshop<'_, 't>) {
+        for (i, &arm) in self.arms.iter().enumerate() {
+            let is_group = arm.kind() != Kind::SwitchRule;
+            let is_fallen_into = is_group && i > 0 && !ends_with_jump(self.arms[i - 1]);
+            let mut remove = |nodes| shop.rewrite((RemoveSwitch, DeleteCase), self.switch, nodes, Code::text(""));
+            // A label can go by itself when another way leads to its statements.
+            if labels(arm).count() > 1 || is_fallen_into || !has_statements(arm) {
+                let with_next = arm.children().zip(arm.children().skip(1));
+                let own = with_next.filter(|(label, _)| label.kind() == Kind::SwitchLabel && !is_default(*label));
+                own.for_each(|(label, colon)| remove([label, colon]));
+            } else if !labels(arm).any(is_default) && self.can_spare(arm) && !self.is_relied_on(shop, arm) {
+                shop.rewrite((RemoveSwitch, DeleteCase), self.switch, [arm; 2], Code::text(""));
+            }
+        }
+    }
+
+    /// Whether code outside the arm needs a variable that it declares, an exception or a labelled `break` of it.
+    fn is_relied_on(&self, shop: &Workshop, arm: Node<'t>) -> bool {
+        let declares = arm.child(Kind::LocalVariableDeclaration).is_some() && self.arms.last() != Some(&arm);
+        let breaks_out =
+            ending(arm).is_some_and(|last| last.kind() == Kind::BreakStatement) && closing_break(arm).is_none();
+        declares || breaks_out || shop.place(arm).feeds_catch
     }
 }
