@@ -13,8 +13,8 @@ pub mod mutate;
 pub mod project;
 pub mod rank;
 pub mod report;
-pub mod select;
 mod run;
+pub mod select;
 mod stop;
 
 pub use error::{Error, ErrorKind, Result};

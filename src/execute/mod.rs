@@ -12,6 +12,7 @@ mod lane;
 mod observe;
 mod outcome;
 mod plan;
+mod recheck;
 mod runner;
 mod scratch;
 mod trial;
@@ -20,6 +21,7 @@ mod wire;
 mod worker;
 
 pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
+pub use recheck::recheck;
 pub(crate) use runner::version as runner_version;
 
 use baseline::Baseline;

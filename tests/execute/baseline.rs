@@ -2,7 +2,7 @@
 
 use mutility::ErrorKind;
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
-use mutility::execute::{Options, Recording};
+use mutility::execute::{Options, Recording, recheck};
 
 use crate::fixture::{Fixture, JUNIT_4, names, one_worker};
 
@@ -70,4 +70,16 @@ fn a_test_that_turns_flaky_is_named_and_kills_nothing() {
     let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", &test)]);
     fixture.assert_verdicts(&[("5", "6", Survived)]);
     assert!(fixture.warnings.lock().unwrap()[0].starts_with("a.CodeTest#wearsOut sometimes fails"));
+}
+
+#[test]
+fn a_recheck_runs_the_far_tests_only_if_the_near_ones_miss() {
+    let near = "public class NearTest { @Test public void less() { assertEquals(1, Code.max(1, 2)); } }";
+    let far = "public class FarTest { @Test public void spare() { assertEquals(5, Helper.spare()); } }";
+    let helper = "class Helper { static int spare() { return Code.spare(); } }";
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("NearTest", near), ("FarTest", far), ("Helper", helper)]);
+    for (job, tests_run) in [(fixture.job("a < b", "a > b"), 1), (fixture.job("5", "6"), 2)] {
+        let execution = recheck(&fixture.project, &[job], &one_worker(), &|_| {}).unwrap();
+        assert_eq!((execution.verdicts[0].status, execution.tests.len()), (Killed, tests_run));
+    }
 }

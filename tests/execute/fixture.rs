@@ -29,7 +29,7 @@ fn jars(junit: &'static str) -> Vec<PathBuf> {
 /// A project with one main file, `Code.java`, and test classes beside it in the package `a`.
 pub struct Fixture {
     dir: TempDir,
-    project: Project,
+    pub project: Project,
     pub source: SourceFile,
     pub warnings: Mutex<Vec<String>>,
 }
