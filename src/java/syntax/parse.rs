@@ -92,7 +92,10 @@ fn first_error(root: tree_sitter::Node, source: &SourceFile) -> SyntaxError {
     } else {
         let rest = source.text().get(node.byte_range()).unwrap_or_default();
         let excerpt: String = rest.chars().take_while(|character| !character.is_control()).take(30).collect();
-        format!("syntax error at `{}`", excerpt.trim_end())
+        match rest.chars().next() {
+            Some(first) if first.is_control() => format!("syntax error at the character U+{:04X}", u32::from(first)),
+            _ => format!("syntax error at `{}`", excerpt.trim_end()),
+        }
     };
     SyntaxError { line: source.line(node.start_byte() as u32), cause }
 }

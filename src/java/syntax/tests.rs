@@ -109,6 +109,7 @@ fn a_lone_carriage_return_ends_a_comment() {
 fn errors_name_the_line_and_the_cause() {
     assert_eq!(error("g();\nint x = 1"), "line 4: syntax error: missing `;`");
     assert_eq!(error("g();\r\n\r\nx = 1 # + 2;"), "line 5: syntax error at `#`");
+    assert_eq!(error("g(); \x01"), "line 3: syntax error at the character U+0001");
 }
 
 #[test]
