@@ -49,6 +49,8 @@ pub struct Plan {
     ranking: Ranking,
     skipped: Vec<SkippedFile>,
     deadline: Option<Instant>,
+    /// Whether the selection was made by [`Plan::select_only`].
+    named: bool,
 }
 
 impl Plan {
@@ -78,7 +80,7 @@ impl Plan {
             let remedy = "Fix the syntax errors, or name the files' encoding with --encoding.";
             return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
         }
-        Ok(Self { layout, build, model, ranking, skipped, deadline })
+        Ok(Self { layout, build, model, ranking, skipped, deadline, named: false })
     }
 
     /// Where the project is.
@@ -135,6 +137,7 @@ impl Plan {
 
     /// Selects the mutants at `positions` in the ranking, and no others.
     pub fn select_only(&mut self, positions: &[usize]) {
+        self.named = true;
         for (at, ranked) in self.ranking.mutants.iter_mut().enumerate() {
             ranked.selected = positions.contains(&at);
         }
@@ -173,7 +176,8 @@ impl Plan {
         }
         let result = project::build(&self.layout, &self.build, &options.stop).and_then(|project| {
             project.warnings.iter().for_each(|warning| observe(Event::Warning(warning.clone())));
-            execute::execute(&project, jobs, options, observe)
+            let execute = if self.named { execute::recheck } else { execute::execute };
+            execute(&project, jobs, options, observe)
         });
         let reason = match (&result, options.stop.reason()) {
             // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
@@ -181,7 +185,6 @@ impl Plan {
             (Err(error), Some(StopReason::OutOfTime)) if error.kind() == ErrorKind::Interrupted => NotRun::OutOfTime,
             _ => return result,
         };
-        let verdict = Verdict { status: Status::NotRun(reason), covered_by: vec![], killed_by: vec![], detail: None };
-        Ok(Execution { verdicts: vec![verdict; jobs.len()], ..Execution::default() })
+        Ok(Execution { verdicts: vec![Verdict::bare(Status::NotRun(reason)); jobs.len()], ..Execution::default() })
     }
 }

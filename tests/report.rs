@@ -9,7 +9,7 @@ fn it_writes_the_last_run_again_in_every_format_and_applies_the_gates() {
     let project = Project::tested();
     let text = project.mutility("run --top 1 --format json=run.json --format csv=run.csv").exits(0).out;
     project.write(SOURCE, "class Rewritten {}");
-    assert_eq!(project.mutility("report --top 1").exits(0).prints("Gauge#area(String,int,int)").out, text);
+    assert_eq!(project.mutility("report --top 1").exits(0).prints("Gauge#area").out, text);
     assert_eq!(project.mutility("report --format json").exits(0).bytes, project.read("run.json"));
     assert_eq!(project.mutility("report --format csv").exits(0).bytes, project.read("run.csv"));
 

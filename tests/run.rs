@@ -133,7 +133,7 @@ fn without_tests_it_says_so() {
 fn a_build_that_fails_shows_the_compilers_message() {
     let project = Project::tested();
     project.write(SOURCE, GAUGE.replace("a + b", "a + missing"));
-    project.mutility("run").refuses(3, "Gauge.java:6", "");
+    project.mutility("run").refuses(3, "Gauge.java:6", "Fix");
 
     let project = Project::example();
     project.write("examples/checkout/src/main/java/shop/Broken.java", "package shop;\nclass Broken { int f( }\n");

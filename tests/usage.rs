@@ -105,6 +105,7 @@ fn a_mistake_in_the_configuration_is_named_with_its_line() {
         ("mutant = '12ab'", "unknown key", "command line"),
         ("[run]\nbudget = 5", "unknown key `run`", "no heading"),
         ("budget = 10%", "not valid TOML", "quotes"),
+        ("budget\u{a0}= 5", "budget<no-break space>= 5", "quotes"),
         ("budget = '150%'", "more than 100%", "10%"),
         ("budget = [1, 2]", "takes one text or number", "--budget"),
         ("fail-under = 200", "from 0 to 100", "80"),
@@ -120,7 +121,8 @@ fn a_mistake_in_the_configuration_is_named_with_its_line() {
 
 #[test]
 fn suggested_commands_repeat_the_flags_that_matter_but_no_secret() {
-    let ended = Project::sources().mutility("rank src --operators pit --include G* --top 1 --jvm-arg -Dtoken=secret");
-    let ended = ended.exits(0).prints("mutility run src --operators pit --include 'G*' --jvm-arg … --budget 10%");
+    let ended =
+        Project::sources().mutility("rank src --operators pit --include G* --build-arg -Pci --jvm-arg -Dtoken=secret");
+    let ended = ended.exits(0).prints("mutility run src --operators pit --include 'G*' --build-arg -Pci --budget 10%");
     assert!(!ended.out.contains("secret"));
 }

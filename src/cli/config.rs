@@ -81,7 +81,9 @@ impl File {
             toml::from_str(self.source.text()).map_err(|error| {
                 let remedy = "Write one `key = value` a line, with text in straight quotes: budget = \"10%\"";
                 let at = error.span().map_or(0, |span| span.start);
-                self.error(at, format_args!("this is not valid TOML: {}", error.message()), remedy)
+                let line = &self.source.text()[self.source.line_span(self.source.line(at as u32)).range()];
+                let line = line.replace('\u{a0}', "<no-break space>");
+                self.error(at, format_args!("this is not valid TOML: {}\n  {line}", error.message()), remedy)
             })?;
         let mut entries: Vec<_> = table.into_iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);

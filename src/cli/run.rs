@@ -23,7 +23,7 @@ use crate::{Error, Plan, Result, StopReason};
   mutility run --budget 5m --max-survivors 0 --format json=mutants.json
   mutility run --sources src --tests test --classpath 'lib/*'
 
-Every flag can also be a key in mutility.toml, such as budget = \"10%\".")]
+Flags can also be keys in mutility.toml, such as budget = \"10%\".")]
 pub(super) struct Args {
     #[command(flatten)]
     selection: SelectionFlags,
@@ -90,7 +90,8 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
 fn execute(plan: Plan, options: &Options) -> Result<Report> {
     let mutants = &plan.ranking().mutants;
     let selected = mutants.iter().filter(|ranked| ranked.selected).count();
-    console::status(format_args!("Selected {} of {}.", grouped(selected), counted(mutants.len(), "mutant")));
+    let part = if selected < mutants.len() { format!("{} of ", grouped(selected)) } else { String::new() };
+    console::status(format_args!("Selected {part}{}.", counted(mutants.len(), "mutant")));
     let progress = Progress::new(plan.deadline());
     if selected > 0 {
         progress.start(&format!("Building with {}", plan.layout().tool), None);

@@ -21,8 +21,8 @@ const CARRIED: [&str; 12] = [
     "seed",
     "allow-failing-tests",
 ];
-/// These are needed too, but their values may be secrets, which must not reach a report.
-const WITHHELD: [&str; 3] = ["build-arg", "javac-arg", "jvm-arg"];
+/// These are carried too, but not as `key=value`: the value may be a secret, which must not reach a report.
+const PASSED_ON: [&str; 3] = ["build-arg", "javac-arg", "jvm-arg"];
 
 /// The path and the carried flags of this invocation, quoted for a shell.
 #[derive(Debug, Default)]
@@ -41,11 +41,13 @@ impl Typed {
                 match arg.get_long() {
                     None if id == "path" && value.starts_with('-') => typed.path = Some(format!("./{value}")),
                     None if id == "path" && value != "." => typed.path = Some(value),
-                    Some(long) if WITHHELD.contains(&long) => typed.flags.push(format!("--{long} …")),
-                    Some(long) if CARRIED.contains(&long) => typed.flags.push(match arg.get_action() {
-                        ArgAction::SetTrue => format!("--{long}"),
-                        _ => format!("--{long} {value}"),
-                    }),
+                    Some(long) if PASSED_ON.contains(&long) && value.contains('=') => {}
+                    Some(long) if CARRIED.contains(&long) || PASSED_ON.contains(&long) => {
+                        typed.flags.push(match arg.get_action() {
+                            ArgAction::SetTrue => format!("--{long}"),
+                            _ => format!("--{long} {value}"),
+                        })
+                    }
                     _ => {}
                 }
             }

@@ -72,7 +72,7 @@ impl Diff {
     }
 }
 
-/// Where two texts differ, widened to whole words and operators.
+/// Where two texts differ, widened to whole words, operators and pairs of parentheses.
 pub(super) fn changed_parts(old: &str, new: &str) -> (Range<usize>, Range<usize>) {
     let length = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
         pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
@@ -85,7 +85,19 @@ pub(super) fn changed_parts(old: &str, new: &str) -> (Range<usize>, Range<usize>
     while inside_token(old, old.len() - tail) || inside_token(new, new.len() - tail) {
         tail = old.len() - old.ceil_char_boundary(old.len() - tail + 1);
     }
+    let depths = [old, new].map(|text| depth(&text[head..text.len() - tail]));
+    if depths.iter().any(|&depth| depth < 0) {
+        head = 0;
+    }
+    if depths.iter().any(|&depth| depth > 0) {
+        tail = 0;
+    }
     (head..old.len() - tail, head..new.len() - tail)
+}
+
+/// How many more parentheses `text` opens than it closes.
+fn depth(text: &str) -> isize {
+    text.bytes().map(|byte| isize::from(byte == b'(') - isize::from(byte == b')')).sum()
 }
 
 fn inside_token(text: &str, at: usize) -> bool {

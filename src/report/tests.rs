@@ -103,19 +103,20 @@ fn the_text_of_a_run_lists_survivors_by_priority_and_uncovered_code_by_method() 
     insta::assert_snapshot!(text(&gauge(), &View::default()), @r"
     Survivors  no test notices these changes; the first is the most worth a test
 
-      1. 4444444444444444  src/Gauge.java:3  Gauge#clamp(int,int)
+      1. 4444444444444444  src/Gauge.java:3  Gauge#clamp
            3 - if (value > limit) {
              + if (value >= limit) {
          covered by GaugeTest#low, GaugeTest#high and 1 more
 
-      2. 3333333333333333  src/Gauge.java:4  Gauge#clamp(int,int)
+      2. 3333333333333333  src/Gauge.java:4  Gauge#clamp
            4 - log(value,
            5 -     limit);
+             + (removed)
          covered by GaugeTest#low, GaugeTest#high and 1 more
 
     Not covered  no test reaches these lines
 
-         2222222222222222  src/Gauge.java:11  Gauge#area(int,int)  2 mutants in lines 10–11
+         2222222222222222  src/Gauge.java:11  Gauge#area  2 mutants in lines 10–11
 
     Summary
       Mutants     9 in 1 file, 8 selected
@@ -162,6 +163,12 @@ fn colour_marks_only_the_changed_operator() {
         coloured.contains("\x1b[32mif (value \x1b[0m\x1b[1m\x1b[7m\x1b[32m>=\x1b[0m\x1b[32m limit) {"),
         "{coloured:?}"
     );
+}
+
+#[test]
+fn a_marked_part_never_splits_a_pair_of_parentheses() {
+    let (old, new) = ("a.size()", "Math.abs(a.size())");
+    assert_eq!(changed_parts(old, new), (0..old.len(), 0..new.len()));
 }
 
 #[test]

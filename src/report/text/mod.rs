@@ -102,6 +102,9 @@ impl Page<'_> {
                 let text = format!("{} {}", self.paint(tone, sign), self.line(line, tone, marked));
                 writeln!(self.out, "{}", format!("  {:>6} {text}", self.paint(Tone::Faint, number)).trim_end())?;
             }
+            if lines.is_empty() && tone == Tone::Added {
+                writeln!(self.out, "  {:>6} {} {}", "", self.paint(tone, sign), self.paint(Tone::Faint, "(removed)"))?;
+            }
             if lines.len() > shown {
                 let more = format!("… {}", counted(lines.len() - shown, "more line"));
                 writeln!(self.out, "  {:>6} {} {}", "", self.paint(tone, sign), self.paint(Tone::Faint, more))?;
@@ -116,8 +119,9 @@ impl Page<'_> {
     }
 }
 
-/// A method or a test without its package.
+/// A method or a test without its package and parameters.
 fn short_name(name: &str) -> String {
+    let name = name.split('(').next().unwrap_or(name);
     let class = name.split('#').next().unwrap_or(name);
     // Packages are in lower case by convention; without a capital, the last part is the class.
     let dots = || class.match_indices('.').map(|(at, _)| at + 1);

@@ -48,6 +48,9 @@ impl Page<'_> {
     /// `if (a «< → <=» b) {`: the change on one line, with a little of the code around it.
     fn change(&self, row: &Row) -> String {
         let Change { lead, old, new, trail, .. } = Change::of(row);
+        let space = |edge: Option<char>| if edge.is_some_and(char::is_whitespace) { " " } else { "" };
+        let (before, after) =
+            (space(old.chars().chain(new.chars()).next()), space(old.chars().chain(new.chars()).next_back()));
         let [old, new] = [old, new].map(|text| {
             let words: Vec<&str> = text.split_whitespace().take(CHANGED).collect();
             if words.is_empty() {
@@ -60,6 +63,6 @@ impl Page<'_> {
             .map(|text| printable(&text.replace('\t', " ")).into_owned());
         let [open, arrow, close] = ["«", "→", "»"].map(|mark| self.paint(Tone::Faint, mark));
         let (old, new) = (self.paint(Tone::Removed, old), self.paint(Tone::Added, new));
-        format!("{lead}{open}{old} {arrow} {new}{close}{trail}")
+        format!("{lead}{before}{open}{old} {arrow} {new}{close}{after}{trail}")
     }
 }

@@ -35,8 +35,8 @@ impl Page<'_> {
         if let Some(first) = survivors.first().or(uncovered.first()) {
             steps.push(("Look closer", format!("show {}{show}", first.id)));
             steps.push(("Add a test, then", format!("run{run} --mutant {}", first.id)));
-        } else if let Some(counts) = summary.run.filter(|counts| counts.not_run > 0) {
-            let more = (2 * counts.judged()).clamp(1, summary.mutants).max(summary.selected);
+        } else if let Some(counts) = summary.run.filter(|counts| counts.complete && counts.not_run > 0) {
+            let more = (2 * summary.selected).clamp(summary.mutants.div_ceil(10), summary.mutants);
             steps.push(("Try more mutants", format!("run{run} --budget {more}")));
         }
         if survivors.len().max(methods.len()) > top {
@@ -51,6 +51,7 @@ impl Page<'_> {
             let diff = Diff::of(&row, 0);
             writeln!(self.out, "{}{}", if position > 0 { "\n" } else { "" }, self.title(&row, &diff))?;
             self.diff(&diff, LINES)?;
+            writeln!(self.out)?;
             self.verdict(report, &row)?;
         }
         self.next(&[("See what is left", format!("report{}", self.view.commands.report))])

@@ -16,6 +16,8 @@ const CONTEXT: u32 = 3;
 const LINES: usize = 40;
 /// How many reasons are given in each direction.
 const REASONS: usize = 4;
+/// How many tests are named.
+const TESTS: usize = 20;
 
 /// Why a mutant ranks where it does.
 pub(crate) struct Explanation {
@@ -96,8 +98,12 @@ impl Page<'_> {
             self.fact("Priority", priority)?;
         }
         for (label, tests) in [("Detected by", found.killers()), ("Covered by", &outcome.covered_by)] {
-            for (position, &test) in tests.iter().enumerate() {
+            for (position, &test) in tests.iter().take(TESTS).enumerate() {
                 self.fact(if position == 0 { label } else { "" }, printable(report.test_name(test)))?;
+            }
+            if tests.len() > TESTS {
+                let more = format!("… and {} more, which the json format lists", grouped(tests.len() - TESTS));
+                self.fact("", self.paint(Tone::Faint, more))?;
             }
         }
         Ok(())
