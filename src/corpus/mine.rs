@@ -17,9 +17,9 @@ use crate::mutate::{self, Config, Mutant};
 use crate::{Error, Result, Stop, StopReason};
 
 const MOST_FAULTS_PER_CLASS: usize = 5;
-const MOST_MUTANTS_PER_FAULT: usize = 1000;
+const MOST_MUTANTS_PER_FAULT: usize = 500;
 const LONGEST_FAULT: Duration = Duration::from_secs(300);
-const THRIFT: Thrift = Thrift { slowest_test: Duration::from_millis(100), longest_job: Duration::from_secs(20) };
+const THRIFT: Thrift = Thrift { slowest_test: Duration::from_millis(100), longest_job: Duration::from_secs(10) };
 
 /// What the miner is doing.
 #[derive(Clone, Debug)]

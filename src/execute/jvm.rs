@@ -30,6 +30,8 @@ pub(super) struct Jvm {
     // Declared first so that it ends while the socket is still open.
     process: Process,
     socket: TcpStream,
+    /// The JVM halts when this closes, even if mutility is killed.
+    _lifeline: TcpStream,
     received: Vec<u8>,
 }
 
@@ -51,9 +53,13 @@ impl Jvm {
         let mut process = Process { child, log: log.to_owned() };
 
         let started = Instant::now();
+        let mut first = None;
         loop {
-            if let Some(socket) = listener.accept().ok().and_then(|(socket, _)| greet(socket, token).ok()) {
-                return Ok(Self { process, socket, received: Vec::new() });
+            if let Some(next) = listener.accept().ok().and_then(|(socket, _)| greet(socket, token).ok()) {
+                match first.take() {
+                    Some(socket) => return Ok(Self { process, socket, _lifeline: next, received: Vec::new() }),
+                    None => first = Some(next),
+                }
             }
             if stop.reason().is_some() {
                 return Err(Error::interrupted());

@@ -72,7 +72,8 @@ impl Default for Options {
 }
 
 /// Limits for recording kill matrices in bulk. Under them, tests that are slow or cannot share a
-/// JVM are set aside, and survivors are not confirmed with fresh classes.
+/// JVM are set aside, survivors are not confirmed with fresh classes, and only a few killers in each
+/// test class are checked without the mutant.
 #[derive(Clone, Copy, Debug)]
 pub struct Thrift {
     /// A test that takes longer in a warm JVM is set aside.

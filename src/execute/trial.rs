@@ -15,6 +15,8 @@ use crate::{Result, Stop};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// Under thrift, how many of a test class's killers are run again without the mutant.
+const THRIFTY_CONTROLS: usize = 3;
 
 /// How far tests are kept from what ran before them, from cheapest to surest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,13 +73,16 @@ impl Trial<'_> {
         // The control takes the same steps without the mutant. In warm classes the killers are
         // enough, since whatever the tests before them did is still there.
         batches.truncate(last + 1);
-        if self.isolation == Isolation::Warm {
-            batches
-                .iter_mut()
-                .filter(|batch| !batch.whole)
-                .for_each(|batch| batch.tests.retain(|test| row.contains_key(test)));
+        let shared_jvm = matches!(self.isolation, Isolation::Warm | Isolation::Fresh);
+        let sampled = shared_jvm && self.options.thrift.is_some();
+        if self.isolation == Isolation::Warm || sampled {
             batches.retain(|batch| batch.tests.iter().any(|test| row.contains_key(test)));
-        } else if self.isolation != Isolation::Fresh {
+            for batch in batches.iter_mut().filter(|batch| !batch.whole) {
+                batch.tests.retain(|test| row.contains_key(test));
+                batch.tests.truncate(if sampled { THRIFTY_CONTROLS } else { usize::MAX });
+            }
+        }
+        if !shared_jvm {
             lane.start_over();
         }
         let original = match mutant {

@@ -1,11 +1,12 @@
 package mutility.runner;
 
 import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,8 +16,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 
 /**
  * Length-prefixed messages to and from mutility over a loopback socket, which leaves the standard
@@ -72,57 +71,65 @@ final class Channel {
         }
     }
 
-    private final BlockingQueue<byte[]> incoming = new LinkedBlockingQueue<>();
+    private final DataInputStream in;
     private final OutputStream out;
 
     /** Connects with the port and the token that mutility passed as arguments. */
     Channel(String[] args) throws IOException {
+        Socket socket = connect(args);
+        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        out = new BufferedOutputStream(socket.getOutputStream());
+        // Nothing is ever sent on this one, so its end is noticed even while a test hangs.
+        InputStream lifeline = connect(args).getInputStream();
+        Thread watch = new Thread("mutility-lifeline") {
+            @Override
+            public void run() {
+                try {
+                    lifeline.read();
+                } catch (IOException closed) {
+                    // The same as the end of the stream.
+                } finally {
+                    Runtime.getRuntime().halt(0);
+                }
+            }
+        };
+        watch.setDaemon(true);
+        watch.start();
+    }
+
+    private static Socket connect(String[] args) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
         socket.connect(new InetSocketAddress(loopback, Integer.parseInt(args[0])));
         socket.setTcpNoDelay(true);
-        out = socket.getOutputStream();
-        new DataOutputStream(out).writeLong(Long.parseLong(args[1]));
-        DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        Thread reader = new Thread("mutility-channel") {
-            @Override
-            public void run() {
-                readUntilClosed(in);
-            }
-        };
-        reader.setDaemon(true);
-        reader.start();
+        socket.getOutputStream().write(ByteBuffer.allocate(8).putLong(Long.parseLong(args[1])).array());
+        return socket;
     }
 
-    private void readUntilClosed(DataInputStream in) {
-        try {
-            while (true) {
-                byte[] bytes = new byte[in.readInt()];
-                in.readFully(bytes);
-                incoming.add(bytes);
-            }
-        } catch (IOException closed) {
-            // The ordinary way for a worker to end.
-        } finally {
-            Runtime.getRuntime().halt(0);
-        }
+    Message receive() throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return new Message(bytes);
     }
 
-    Message receive() {
-        while (true) {
-            try {
-                return new Message(incoming.take());
-            } catch (InterruptedException leftOverFromATest) {
-                continue;
-            }
-        }
+    /** Sends a message, and those queued before it. */
+    void send(Reply reply) {
+        write(reply, true);
     }
 
-    synchronized void send(Reply reply) {
+    /** Keeps a message for the next {@link #send}, since a write costs more than many a test. */
+    void queue(Reply reply) {
+        write(reply, false);
+    }
+
+    private synchronized void write(Reply reply, boolean flush) {
         byte[] bytes = reply.bytes.toByteArray();
         ByteBuffer.wrap(bytes).putInt(bytes.length - 4);
         try {
             out.write(bytes);
+            if (flush) {
+                out.flush();
+            }
         } catch (IOException closed) {
             Runtime.getRuntime().halt(0);
         }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  *
  * <p>Time is cut into segments: one for each test, and unnamed ones between them for discovery and
  * for class-level set-up and tear-down. Each is announced before it starts, so that a crash or a
- * hang is blamed on the right test, and reported when it ends.
+ * hang is blamed on the right test, and reported with the next announcement.
  */
 final class ClassRun {
     private static final int STARTED = 2;
@@ -26,7 +26,7 @@ final class ClassRun {
     private static final int LONGEST_MESSAGE = 300;
     private static final int DEEPEST_CAUSE = 20;
     /** Parts of a message that differ between two runs of the same failure. */
-    private static final Pattern IDENTITY = Pattern.compile("@\\p{XDigit}{4,}|0x\\p{XDigit}{8,}");
+    private static final Pattern IDENTITY = Pattern.compile("@\\p{XDigit}{4,}|0x\\p{XDigit}{8,}|\\$\\$Lambda\\$\\d+");
 
     final String className;
     private final Channel channel;
@@ -82,9 +82,8 @@ final class ClassRun {
     }
 
     synchronized void testStarted(String test) {
-        Channel.Reply announcement = new Channel.Reply(STARTED).putText(test);
         end();
-        channel.send(announcement);
+        channel.send(new Channel.Reply(STARTED).putText(test));
         begin(test);
     }
 
@@ -134,7 +133,7 @@ final class ClassRun {
         for (int value : Switch.drainVisits()) {
             reply.putInt(value);
         }
-        channel.send(reply);
+        channel.queue(reply);
     }
 
     private static boolean isOutOfMemory(Throwable problem) {
@@ -146,14 +145,19 @@ final class ClassRun {
         return false;
     }
 
+    private static String cut(String text, int length) {
+        return text.substring(0, Math.min(text.length(), length));
+    }
+
     /** The type, the message and the line of the test, which together tell failures apart. */
     private String describe(Throwable problem) {
         StringBuilder text = new StringBuilder(problem.getClass().getName());
         try {
             String message = problem.getMessage();
             if (message != null) {
-                message = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
-                text.append(": ").append(IDENTITY.matcher(message).replaceAll("@"));
+                // Cut again afterwards, since identities differ in length too.
+                message = IDENTITY.matcher(cut(message, 2 * LONGEST_MESSAGE)).replaceAll("@");
+                text.append(": ").append(cut(message, LONGEST_MESSAGE));
             }
             for (StackTraceElement frame : problem.getStackTrace()) {
                 if (frame.getClassName().startsWith(className)) {
