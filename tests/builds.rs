@@ -131,7 +131,7 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     assert_compiles(core, "shop/core/Price.java");
 
     let (app, Some(tests)) = parts(&project, "app") else { panic!("app has tests") };
-    assert_eq!(app.classpath, [core.classes.clone()]);
+    assert_eq!(app.classpath, std::slice::from_ref(&core.classes));
     assert_eq!(tests.classes, ["shop.app.OrderSpec", "shop.app.OrderTest"]);
     assert_eq!(tests.classpath[..3], [root.join("app/target/test-classes"), app.classes.clone(), core.classes.clone()]);
     assert_holds(

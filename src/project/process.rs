@@ -1,5 +1,6 @@
 //! Runs a build program to its end, or until told to stop, and leaves none of its processes behind.
 
+use std::ffi::OsString;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -57,6 +58,14 @@ pub(super) fn script(program: &Path) -> Command {
     let mut shell = Command::new("/bin/sh");
     shell.arg(program);
     shell
+}
+
+/// Tunes the JVMs that read their options from `variable` for a short build, most of which is warm-up.
+/// The user's own options come later, and win.
+pub(super) fn start_quickly(command: &mut Command, variable: &str) {
+    let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+    options.push(env::var_os(variable).unwrap_or_default());
+    command.env(variable, options);
 }
 
 /// The first of `lines`, indented for use in an error's cause.

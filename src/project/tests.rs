@@ -30,7 +30,8 @@ fn kept(filter: fn(&[String]) -> Vec<String>, line: &str) -> String {
 #[test]
 fn javac_keeps_what_decides_meaning_and_loses_lint_and_folders() {
     let line = "--release 17 -Werror -Xlint:all -d out -encoding UTF-8 -parameters -Xmaxerrs 5 --class-path=x \
-        '-Xplugin:ErrorProne -Xep:A:OFF' -XDcompilePolicy=simple -J--add-opens=a -Xplugin:Manifold -Amap=x --enable-preview";
+        '-Xplugin:ErrorProne -Xep:A:OFF' -XDcompilePolicy=simple -J--add-opens=a -Xplugin:Manifold \
+        -Amap=x --enable-preview";
     assert_eq!(kept(arguments::for_javac, line), "--release 17 -parameters -Xplugin:Manifold -Amap=x --enable-preview");
 }
 

@@ -70,6 +70,8 @@ fn record(
     let mut command = process::script(program);
     command.current_dir(&layout.root).args(FLAGS).arg("--init-script").arg(&script);
     command.args(&options.build_args).arg("mutilityRecord");
+    // Only this variable reaches the JVM that Gradle forks without replacing the build's own options.
+    process::start_quickly(&mut command, "JAVA_TOOL_OPTIONS");
     exchange.offer_to(&mut command);
     process::run(&mut command, stop).inspect_err(|error| {
         if error.kind() == ErrorKind::Interrupted {

@@ -57,7 +57,8 @@ fn a_part_of_a_project_keeps_its_paths_and_has_the_rest_as_context() {
 fn a_pom_names_folders_and_the_encoding_through_properties_and_its_parent() {
     let parent = "<project><artifactId>top</artifactId><packaging>pom</packaging><name>Jos&eacute;</name>
         <modules><module>m/pom.xml</module></modules>
-        <properties><cyrillic>windows-1251</cyrillic><project.build.sourceEncoding>${cyrillic}</project.build.sourceEncoding>
+        <properties><cyrillic>windows-1251</cyrillic>
+        <project.build.sourceEncoding>${cyrillic}</project.build.sourceEncoding>
         </properties><build><sourceDirectory>${project.basedir}/${code}</sourceDirectory></build></project>";
     let child = "<project><parent><artifactId>top</artifactId></parent><properties><code>src</code></properties>
         <build><testSourceDirectory>src/checks</testSourceDirectory><plugins><plugin>

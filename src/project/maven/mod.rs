@@ -6,7 +6,6 @@ mod repository;
 mod tests;
 
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -92,11 +91,9 @@ impl Maven {
 }
 
 fn launcher(program: &Path, dir: &Path) -> Command {
-    // Most of a short build's time is the JVM's warm-up. The user's own options come later, and win.
-    let mut jvm_options = OsString::from("-XX:TieredStopAtLevel=1 ");
-    jvm_options.push(env::var_os("MAVEN_OPTS").unwrap_or_default());
     let mut command = process::script(program);
-    command.current_dir(dir).env("MAVEN_OPTS", jvm_options).arg("--batch-mode");
+    process::start_quickly(&mut command, "MAVEN_OPTS");
+    command.current_dir(dir).arg("--batch-mode");
     command
 }
 
