@@ -85,7 +85,8 @@ fn without_duplicates(
     let (mut programs, mut ids) = (FxHashSet::default(), FxHashSet::default());
     let mut mutants = Vec::with_capacity(candidates.len());
     for (program, mutant) in candidates {
-        if if is_on { programs.insert(program) } else { ids.insert(mutant.id) } {
+        let is_new = if is_on { programs.insert(program) } else { ids.insert(mutant.id) };
+        if is_new {
             mutants.push(mutant);
         } else if is_on {
             dropped.record(Filter::Duplicate);

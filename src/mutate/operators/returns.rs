@@ -43,10 +43,11 @@ pub(super) fn mutate<'t>(shop: &mut Workshop<'_, 't>, node: Node<'t>) -> Option<
             shop.replace_with_value((operator, ReturnZero), node, zero(primitive), &Type::Primitive(primitive));
             other_number(shop, node, result);
         }
-        (Type::Class(id, _), _) if let Some((_, empty)) = EMPTY_VALUES.iter().find(|row| row.0 == *id) => {
-            if !is_lambda || result.is_string() {
-                shop.replace_with_value((EmptyReturns, ReturnEmpty), node, empty, result);
-            }
+        (Type::Class(id, _), _)
+            if let Some((_, empty)) = EMPTY_VALUES.iter().find(|row| row.0 == *id)
+                && (!is_lambda || result.is_string()) =>
+        {
+            shop.replace_with_value((EmptyReturns, ReturnEmpty), node, empty, result);
         }
         _ if result.is_reference() && !is_lambda && !promises_non_null(callable) => {
             shop.replace_with_value((NullReturns, ReturnNull), node, "null", &Type::Null);

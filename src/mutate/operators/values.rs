@@ -3,7 +3,7 @@
 use super::Workshop;
 use super::constants::is_negative_literal;
 use crate::java::{Field, Kind, Node, Primitive, Type};
-use crate::mutate::Operator::*;
+use crate::mutate::Operator::{self, *};
 use crate::mutate::TypeMutant::*;
 use crate::mutate::code::Code;
 use crate::mutate::shape::{
@@ -37,7 +37,7 @@ pub(super) fn mutate_condition<'t>(shop: &mut Workshop<'_, 't>, node: Node<'t>) 
 }
 
 /// Adds a `!`, or takes one away.
-pub(super) fn negate<'t>(shop: &mut Workshop<'_, 't>, node: Node<'t>, by: crate::mutate::Operator) {
+pub(super) fn negate<'t>(shop: &mut Workshop<'_, 't>, node: Node<'t>, by: Operator) {
     match node.field(Field::Operand).filter(|_| operator(node) == "!") {
         Some(operand) => shop.replace_with_part((by, DropNot), node, operand),
         None if shop.place(node).binds => {}
