@@ -15,13 +15,14 @@ pub const JUNIT_3: &str = "junit:junit:3.8.2";
 pub const JUNIT_4: &str = "junit:junit:4.13.2";
 pub const JUNIT_5: &str = "org.junit.jupiter:junit-jupiter:5.14.5";
 pub const JUNIT_6: &str = "org.junit.jupiter:junit-jupiter:6.1.3";
+pub const MOCKITO: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.mockito:mockito-core:5.24.0";
 
-/// The jars of a JUnit, fetched once for all tests.
+/// The jars for one of the constants above, fetched once for all tests.
 fn jars(junit: &'static str) -> Vec<PathBuf> {
     static KNOWN: Mutex<Vec<(&str, Vec<PathBuf>)>> = Mutex::new(Vec::new());
     let mut known = KNOWN.lock().unwrap();
     if known.iter().all(|(name, _)| *name != junit) {
-        known.push((junit, project::resolve(&[junit], Dependencies::Runtime).unwrap()));
+        known.push((junit, project::resolve(&junit.split(' ').collect::<Vec<_>>(), Dependencies::Runtime).unwrap()));
     }
     known.iter().find(|(name, _)| *name == junit).unwrap().1.clone()
 }

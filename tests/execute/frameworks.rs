@@ -2,7 +2,7 @@
 
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
 
-use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, names};
+use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, MOCKITO, names};
 
 const CODE: &str = "public class Code {
     static int add(int a, int b) { return a + b; }
@@ -91,4 +91,25 @@ fn junit_6_dynamic_tests_run() {
     }";
     let tests = [("CodeTest", &*JUPITER.replace("SPECIAL", special)), ("SetUpTest", SET_UP)];
     assert_framework(&Fixture::new(JUNIT_6, CODE, &tests), "CodeTest$Inner#doubles");
+}
+
+#[test]
+fn mockito_mocks_reloaded_classes_in_a_shared_jvm() {
+    let code = "public class Code {
+        static final class Mail { void send(String text) { throw new IllegalStateException(); } }
+        static void greet(Mail mail, int times) { if (times > 0) { mail.send(\"hello\"); } }
+    }";
+    let test = "class CodeTest { @Test void greets() {
+        Code.Mail mail = org.mockito.Mockito.mock(Code.Mail.class);
+        Code.greet(mail, 2);
+        org.mockito.Mockito.verify(mail).send(\"hello\");
+    } }";
+    let fixture = Fixture::new(MOCKITO, code, &[("CodeTest", test)]);
+    fixture.assert_verdicts(&[
+        ("times > 0", "times > 1", Survived),
+        ("hello", "bye", Killed),
+        ("times > 0", "times >= 0", Survived),
+        ("throw new IllegalStateException();", "", NoCoverage),
+    ]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
 }
