@@ -19,7 +19,7 @@ use trees::Ensemble;
 pub(crate) use trees::{Examples, Growth};
 
 use crate::error::IoContext;
-use crate::{Result, features};
+use crate::{Error, Result, features};
 
 /// What one of a model's four ensembles predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -118,19 +118,8 @@ impl Model {
 
     /// The model that ships with mutility.
     pub fn embedded() -> Result<Self> {
-        // TEMPORARY, until the first corpus exists: nothing is learned, every mutant has the same score and
-        // spreading alone makes the order.
-        let growth = Growth { trees: 1, depth: 1, learning_rate: 0.1, classes_per_leaf: 0 };
-        let blank = || Examples { values: vec![0.0; features::names().len()], labels: vec![0.5], classes: vec![0] };
-        let spreading = Spreading { expression: 1.0, statement: 1.0, method: 0.5 };
-        let blend = Blend { fault: 0.0, dominator: 1.0, killable: 0.0 };
-        let reference = Reference::of(vec![(0..2000).map(|step| step as f32 / -200.0).collect()]);
-        Ok(Self::new(
-            Predictor::fit(|_| Ok((blank(), growth)))?,
-            Policy { blend, spreading, survivor_spreading: spreading },
-            reference.ok_or_else(|| crate::Error::internal("no reference"))?,
-            Vec::new(),
-        ))
+        let bytes: &[u8] = include_bytes!("../../models/utility.jsonl.zst");
+        file::decode(bytes, features::names(), &"the built-in model").map_err(|error| Error::internal(error.cause()))
     }
 
     /// Reads a model that `mutility train` wrote.
