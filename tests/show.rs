@@ -13,7 +13,8 @@ fn it_gives_the_diff_and_the_reasons_for_a_prefix_of_an_id() {
     let id = id(mutant(&ranking, "age > 18"));
     let ended = project.mutility(&format!("show {}", id[..7].to_uppercase())).exits(0);
     let ended = ended.prints(&format!("{id}  {SOURCE}:10  Gauge#isAdult")).prints("no stored run");
-    ended.prints("10 -     return /* Volljährigkeit */ age >= 18;").prints("+     return /* Voll");
+    let ended = ended.prints("10 -     return /* Volljährigkeit */ age >= 18;").prints("+     return /* Voll");
+    assert!(ended.out.contains("Raised by") || ended.out.contains("Lowered by"), "{}", ended.out);
 }
 
 #[test]

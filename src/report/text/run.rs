@@ -35,7 +35,7 @@ impl Page<'_> {
         if let Some(first) = survivors.first().or(uncovered.first()) {
             steps.push(("Look closer", format!("show {}{show}", first.id)));
             steps.push(("Add a test, then", format!("run{run} --mutant {}", first.id)));
-        } else if let Some(counts) = summary.run.filter(|counts| counts.complete && counts.not_run > 0) {
+        } else if summary.run.is_some_and(|counts| counts.complete && counts.not_run > 0) {
             let more = (2 * summary.selected).clamp(summary.mutants.div_ceil(10), summary.mutants);
             steps.push(("Try more mutants", format!("run{run} --budget {more}")));
         }

@@ -16,6 +16,8 @@ const CONTEXT: u32 = 3;
 const LINES: usize = 40;
 /// How many reasons are given in each direction.
 const REASONS: usize = 4;
+/// A weaker reason would read as ×1.00.
+const LEAST_EFFECT: f32 = 0.005;
 /// How many tests are named.
 const TESTS: usize = 20;
 
@@ -66,7 +68,8 @@ impl Page<'_> {
         self.fact("Operator", printable(row.operator))?;
         let sides = [("Raised by", Tone::Added, true), ("Lowered by", Tone::Removed, false)];
         for (label, tone, raises) in sides {
-            let side = reasons.iter().filter(|reason| (reason.factor > 1.0) == raises);
+            let telling = reasons.iter().filter(|reason| (reason.factor - 1.0).abs() >= LEAST_EFFECT);
+            let side = telling.filter(|reason| (reason.factor > 1.0) == raises);
             for (number, reason) in side.take(REASONS).enumerate() {
                 let (factor, words) =
                     (self.paint(tone, format!("×{:.2}", reason.factor)), printable(&reason.description));
