@@ -2,13 +2,17 @@
 //!
 //! `cargo bench --bench rank [-- SRC_ZIP]`; the default is `lib/src.zip` in `JAVA_HOME`.
 
+mod common;
+
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
-use std::{env, io, mem};
+use std::{env, io};
+
+use common::Usage;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -96,23 +100,4 @@ fn count_mutants(json: &Path) -> Result<usize> {
     }
     let ranking: Ranking = serde_json::from_reader(io::BufReader::new(File::open(json)?))?;
     if ranking.mutants.is_empty() { Err("rank found no mutants".into()) } else { Ok(ranking.mutants.len()) }
-}
-
-struct Usage {
-    cpu: Duration,
-    peak_bytes: u64,
-}
-
-impl Usage {
-    fn of(who: libc::c_int) -> io::Result<Self> {
-        // SAFETY: `rusage` holds only integers, so zeros are a valid value.
-        let mut usage: libc::rusage = unsafe { mem::zeroed() };
-        // SAFETY: the pointer is to a live `rusage`.
-        if unsafe { libc::getrusage(who, &mut usage) } != 0 {
-            return Err(io::Error::last_os_error());
-        }
-        let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000);
-        let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
-        Ok(Self { cpu: duration(usage.ru_utime) + duration(usage.ru_stime), peak_bytes: usage.ru_maxrss as u64 * unit })
-    }
 }

@@ -8,6 +8,7 @@ mod evaluate;
 pub mod execute;
 pub mod features;
 pub mod java;
+pub mod learn;
 pub mod model;
 pub mod mutate;
 pub mod project;

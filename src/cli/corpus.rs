@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::progress::Progress;
-use super::{console, signals};
+use super::{compare, console, signals};
 use crate::corpus::{self, Library, MANIFEST, Miner, Mining, Release, Series, Split};
 use crate::execute::{Options, Status};
 use crate::report::style::{counted, grouped, printable};
@@ -35,6 +35,19 @@ enum Action {
         #[arg(long, value_name = "N")]
         jobs: Option<NonZeroUsize>,
     },
+    /// Compare operator sets on the methods that the fixes changed; only what is not stored yet is executed
+    #[command(after_help = "Example:\n  mutility corpus compare --stored")]
+    Compare {
+        /// Execute only these libraries
+        #[arg(value_name = "ARTIFACT")]
+        libraries: Vec<String>,
+        /// How many JVMs run tests at once [default: one for each core]
+        #[arg(long, value_name = "N")]
+        jobs: Option<NonZeroUsize>,
+        /// Execute nothing, and print the figures of what is stored
+        #[arg(long, conflicts_with_all = ["libraries", "jobs"])]
+        stored: bool,
+    },
     /// Count the faults and mutants of each library
     #[command(after_help = "Example:\n  mutility corpus list --faults")]
     List {
@@ -46,7 +59,16 @@ enum Action {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     match args.action {
-        Action::Mine { libraries, jobs } => mine(&args.corpus, &libraries, jobs)?,
+        Action::Mine { libraries, jobs } => {
+            with_miner(&args.corpus, &libraries, jobs, |miner, all| {
+                all.iter().try_for_each(|series| miner.mine(series))
+            })?;
+        }
+        Action::Compare { libraries, jobs, stored } => {
+            with_miner(&args.corpus, &libraries, jobs, |miner, all| {
+                compare::run(miner, if stored { &[] } else { all })
+            })?;
+        }
         Action::List { faults } => {
             let releases = corpus::load(&args.corpus)?;
             console::print(|out| list(out, &releases, faults))?;
@@ -55,7 +77,13 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn mine(dir: &std::path::Path, wanted: &[String], jobs: Option<NonZeroUsize>) -> Result<()> {
+/// Gives `work` a miner that shows its progress, and the `wanted` libraries of the manifest.
+fn with_miner(
+    dir: &std::path::Path,
+    wanted: &[String],
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce(&Miner, &[Series]) -> Result<()>,
+) -> Result<()> {
     let mut all = Series::read_all(dir)?;
     if let Some(unknown) = wanted.iter().find(|name| all.iter().all(|series| series.library().artifact != **name)) {
         let manifest = dir.join(MANIFEST);
@@ -77,7 +105,7 @@ fn mine(dir: &std::path::Path, wanted: &[String], jobs: Option<NonZeroUsize>) ->
     };
     let workers = jobs.unwrap_or(Options::default().workers);
     let miner = Miner { dir, workers, stop: signals::stop_on_signal()?, tell: &tell };
-    all.iter().try_for_each(|series| miner.mine(series))
+    work(&miner, &all)
 }
 
 fn list(out: &mut dyn Write, releases: &[Release], name_faults: bool) -> io::Result<()> {

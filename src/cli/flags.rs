@@ -68,9 +68,12 @@ impl ProjectFlags {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Which mutants exist, and their order")]
 pub(super) struct MutantFlags {
-    /// pit, classic, all, or names from `mutility operators list` [default: classic]
+    /// pit, classic, learned, learned:N (its best N), all, or names from `mutility operators list` [default: classic]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     operators: Vec<String>,
+    /// Add the patterns of this file; `--operators file` uses them alone
+    #[arg(long, value_name = "FILE")]
+    operator_file: Option<PathBuf>,
     /// Keep the mutants that this filter would drop
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     no_filter: Vec<String>,
@@ -98,9 +101,10 @@ impl MutantFlags {
 
     /// Ranks the project's mutants, and warns of the files that were skipped.
     pub(super) fn plan(&self, project: &ProjectFlags, selection: Selection) -> Result<Plan> {
+        let own = self.operator_file.as_deref().map_or(Ok(Vec::new()), mutate::Pattern::load)?;
         let options = PlanOptions {
             build: project.build_options(),
-            config: mutate::Config::parse(&self.operators, &self.no_filter)?,
+            config: mutate::Config::with_patterns(&own, &self.operators, &self.no_filter)?,
             model: self.model.clone(),
             seed: self.seed,
             include: self.include.clone(),

@@ -1,5 +1,6 @@
 //! The command line: flags, configuration, progress and exit codes. Nothing below it prints.
 
+mod compare;
 mod config;
 mod console;
 mod corpus;
@@ -7,6 +8,7 @@ mod doctor;
 mod eval;
 mod exit;
 mod flags;
+mod learn;
 mod operators;
 mod output;
 mod progress;

@@ -18,7 +18,7 @@ use crate::{Error, Result, Stop, StopReason};
 
 const MOST_FAULTS_PER_CLASS: usize = 5;
 const MOST_MUTANTS_PER_FAULT: usize = 500;
-const LONGEST_FAULT: Duration = Duration::from_secs(300);
+pub(super) const LONGEST_FAULT: Duration = Duration::from_secs(300);
 const THRIFT: Thrift = Thrift { slowest_test: Duration::from_millis(100), longest_job: Duration::from_secs(10) };
 
 /// What the miner is doing.
@@ -172,7 +172,7 @@ impl Miner<'_> {
         }))
     }
 
-    fn execute(
+    pub(super) fn execute(
         &self,
         project: &crate::project::Project,
         jobs: &[Job<'_>],
@@ -214,7 +214,7 @@ fn candidates<'a>(
     candidates
 }
 
-fn declarations(source: &SourceFile) -> Option<Declarations> {
+pub(super) fn declarations(source: &SourceFile) -> Option<Declarations> {
     Tree::parse(source).ok().map(|tree| Declarations::of(tree.root(source)))
 }
 

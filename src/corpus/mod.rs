@@ -1,5 +1,6 @@
 //! Real faults, mined from consecutive releases, with the kill matrices of their classes.
 
+pub mod compare;
 mod history;
 mod labels;
 mod manifest;

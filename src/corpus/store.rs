@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Release};
@@ -40,13 +41,16 @@ pub fn load(dir: &Path) -> Result<Vec<Release>> {
     paths.iter().map(|path| read(path)).collect()
 }
 
-pub(super) fn read(path: &Path) -> Result<Release> {
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::input(
-            format_args!("the corpus file {} is damaged: {cause}", path.display()),
-            "Restore it, or delete it and run `mutility corpus mine`.",
-        )
-    };
+fn damaged(path: &Path, cause: &dyn std::fmt::Display, command: &str) -> Error {
+    Error::input(
+        format_args!("the corpus file {} is damaged: {cause}", path.display()),
+        format_args!("Restore it, or delete it and run `mutility corpus {command}`."),
+    )
+}
+
+/// Reads a file that `mutility corpus COMMAND` wrote.
+pub(super) fn decode<R: DeserializeOwned>(path: &Path, command: &str) -> Result<R> {
+    let damaged = |cause: &dyn std::fmt::Display| damaged(path, cause, command);
     let json = zstd::decode_all(&fs::read(path).at("read", path)?[..]).map_err(|error| damaged(&error))?;
     let head: Stored<serde::de::IgnoredAny> = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
     if head.format > FORMAT {
@@ -59,7 +63,12 @@ pub(super) fn read(path: &Path) -> Result<Release> {
             "Upgrade mutility.",
         ));
     }
-    let release = serde_json::from_slice::<Stored<Release>>(&json).map_err(|error| damaged(&error))?.release;
+    Ok(serde_json::from_slice::<Stored<R>>(&json).map_err(|error| damaged(&error))?.release)
+}
+
+pub(super) fn read(path: &Path) -> Result<Release> {
+    let damaged = |cause: &dyn std::fmt::Display| damaged(path, cause, "mine");
+    let release: Release = decode(path, "mine")?;
     for fault in &release.faults {
         let mut columns = fault.mutants.iter().flat_map(|row| row.covered_by.iter().chain(&row.killed_by));
         if columns.any(|&test| test as usize >= fault.tests.len()) {
@@ -70,10 +79,14 @@ pub(super) fn read(path: &Path) -> Result<Release> {
 }
 
 pub(super) fn write(dir: &Path, release: &Release) -> Result<()> {
-    let path = path(dir, &release.library, &release.version);
+    encode(&path(dir, &release.library, &release.version), release)
+}
+
+pub(super) fn encode(path: &Path, release: &impl Serialize) -> Result<()> {
+    let dir = path.parent().unwrap_or(path);
     let stored = Stored { format: FORMAT, runner: crate::execute::runner_version(), release };
     let json = serde_json::to_vec(&stored).map_err(Error::internal)?;
     let mut file = tempfile::NamedTempFile::new_in(dir).at("write in", dir)?;
-    zstd::encode_all(&json[..], COMPRESSION).and_then(|bytes| file.write_all(&bytes)).at("write", &path)?;
-    file.persist(&path).map(drop).map_err(|error| error.error).at("write", &path)
+    zstd::encode_all(&json[..], COMPRESSION).and_then(|bytes| file.write_all(&bytes)).at("write", path)?;
+    file.persist(path).map(drop).map_err(|error| error.error).at("write", path)
 }

@@ -123,17 +123,24 @@ impl Family {
             LtToLe | LeToLt | GtToGe | GeToGt => Self::Boundary,
             LtToGe | LeToGt | GtToLe | GeToLt | EqToNe | NeToEq | DropNot | InsertNot => Self::Negation,
             AndToOr | OrToAnd | ConditionTrue | ConditionFalse | KeepLeftCondition | KeepRightCondition | SwapCases
-            | SwapDefault => Self::Condition,
+            | SwapDefault | ChangeCondition => Self::Condition,
             AddToSub | SubToAdd | MulToDiv | DivToMul | RemToMul | BitwiseSwap | ShiftSwap | SwapOperands
-            | KeepLeft | KeepRight => Self::Arithmetic,
-            IncToDec | DecToInc | DropIncrement | DropMinus | DropComplement | InsertMinus | PlusOne | InsertAbs => {
-                Self::Unary
-            }
+            | KeepLeft | KeepRight | KeepPart | ChangeExpression => Self::Arithmetic,
+            IncToDec | DecToInc | DropIncrement | DropMinus | DropComplement | InsertMinus | PlusOne | InsertAbs
+            | WrapValue => Self::Unary,
             FlipBoolean | ZeroToOne | OneToZero | ConstantUp | ConstantDown | ConstantOther | ChangeChar
-            | ChangeString => Self::Constant,
+            | ChangeString | ReplaceValue => Self::Constant,
             ReturnTrue | ReturnFalse | ReturnZero | ReturnNull | ReturnEmpty | ReturnOther => Self::Return,
-            NewToNull | CallToDefault | CallToArgument | CallToReceiver | SwapArguments => Self::Call,
-            DeleteCall | DeleteAssignment | DeleteFieldAssignment | DeleteJump | DeleteCase => Self::Deletion,
+            NewToNull | CallToDefault | CallToArgument | CallToReceiver | SwapArguments | ChangeCall | ChangeType
+            | Reword => Self::Call,
+            DeleteCall
+            | DeleteAssignment
+            | DeleteFieldAssignment
+            | DeleteJump
+            | DeleteCase
+            | DeleteStatements
+            | ChangeStatements
+            | ChangeModifier => Self::Deletion,
         }
     }
 }

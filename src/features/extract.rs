@@ -10,6 +10,7 @@ use super::{FeatureTable, Locus, names};
 use crate::java::flow::Flow;
 use crate::java::{FileTypes, Node, TypeClass};
 use crate::mutate::Mutant;
+use crate::mutate::patterns::Suspects;
 
 /// The features and places of `mutants`, whose neighbours are counted among `reference`.
 pub(crate) fn extract(
@@ -36,6 +37,7 @@ pub(crate) fn extract(
     let mut loci = Vec::with_capacity(mutants.len());
     // A statement's part of a row is worked out once: a long argument list can have thousands of mutants.
     let (mut shared, mut shared_by) = (vec![0.0; width], None);
+    let mut supports = FxHashMap::default();
     for (mutant, values) in mutants.iter().zip(values.chunks_exact_mut(width)) {
         let mutant = in_reference.get(&mutant.id).copied().unwrap_or(mutant);
         let node = shape::subject(root.node(mutant.node));
@@ -53,6 +55,9 @@ pub(crate) fn extract(
         row.mark(Feature::TypeMutant, mutant.kind);
         row.mark(Feature::MutantFamily, Family::of(mutant.kind));
         file.expression(node, &mut row);
+        let support = *supports.entry(node.id()).or_insert_with(|| Suspects::shipped().support(node));
+        row.count(Feature::MatchesFix, support > 0);
+        row.count(Feature::FixSupport, support);
         loci.push(file.locus(node));
     }
     (FeatureTable { values }, loci)

@@ -94,6 +94,9 @@ features! {
     MethodComplexity: Number, "cyclomatic complexity of the method";
     MethodNesting: Number, "deepest nesting in the method";
     PositionInMethod: Number, "share of the method's statements before this one";
+    // The shipped patterns of bug fixes.
+    MatchesFix: Flag, "the code has a shape that people have had to fix";
+    FixSupport: Number, "fixes of code with this shape";
 }
 
 struct Schema {

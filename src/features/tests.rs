@@ -25,6 +25,7 @@ fn features_of(code: &str, changes: &[(&str, TypeMutant)]) -> (FeatureTable, Vec
             replacement: "".into(),
             keeps_type: false,
             operator,
+            pattern: None,
             node,
             kind,
             method: "".into(),

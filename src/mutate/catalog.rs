@@ -80,13 +80,21 @@ catalog! {
         ConstantReplacement "constant-replacement" "Change a string, a named constant, or an integer the other way",
         ArgumentShuffle "argument-shuffle" "Swap two arguments of the same type",
         CaseShuffle "case-shuffle" "Swap the labels of two neighbouring cases",
+        Learned "learned" "Undo a real bug fix, by one of the patterns that `operators list --learned` shows",
     }
 }
 
 impl Operator {
+    /// All but [`Self::Learned`], which stands for many patterns.
+    pub const BUILT_IN: &[Self] = Self::ALL.split_at(Self::Learned as usize).0;
+
     /// The names of the sets that hold it.
     pub fn sets(self) -> &'static [&'static str] {
-        if self <= Self::PrimitiveReturns { &["pit", "classic"] } else { &["classic"] }
+        match self {
+            Self::Learned => &["learned"],
+            _ if self <= Self::PrimitiveReturns => &["pit", "classic"],
+            _ => &["classic"],
+        }
     }
 }
 
@@ -176,5 +184,16 @@ catalog! {
         DeleteCase "delete_case" "case A: … → nothing",
         SwapCases "swap_cases" "case A: … case B: → case B: … case A:",
         SwapDefault "swap_default" "case A: … default: → default: … case A:",
+        WrapValue "wrap_value" "a → an expression around a",
+        KeepPart "keep_part" "an expression → a part of it",
+        ReplaceValue "replace_value" "an expression → a fixed value",
+        ChangeCondition "change_condition" "a condition → another one on its operands",
+        ChangeCall "change_call" "f(a) → g(a), or other arguments",
+        ChangeExpression "change_expression" "an expression → another one on its parts",
+        DeleteStatements "delete_statements" "statements → nothing",
+        ChangeStatements "change_statements" "statements → other statements",
+        ChangeType "change_type" "a type → another type",
+        ChangeModifier "change_modifier" "a modifier added or removed",
+        Reword "reword" "code → the same in other words",
     }
 }

@@ -84,7 +84,17 @@ impl<'t> Code<'t> {
         Self { pieces, precedence: Precedence::of(first) }
     }
 
-    fn binding(self, at_least: Precedence) -> Self {
+    /// The parts one after another.
+    pub fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self { pieces: parts.into_iter().flat_map(|part| part.pieces).collect(), precedence: Precedence::Primary }
+    }
+
+    pub fn with_precedence(self, precedence: Precedence) -> Self {
+        Self { precedence, ..self }
+    }
+
+    /// Adds parentheses unless it binds at least so tightly.
+    pub fn binding(self, at_least: Precedence) -> Self {
         if self.precedence < at_least { self.around("(", ")", Precedence::Primary) } else { self }
     }
 

@@ -2,43 +2,99 @@
 
 use std::collections::BTreeSet;
 use std::iter::Sum;
-use std::ops::AddAssign;
+use std::num::NonZeroUsize;
+use std::ops::{AddAssign, Range};
 
-use super::{Filter, Operator};
+use super::{Filter, Operator, Pattern};
 use crate::{Error, Result};
 
 /// The operators that make mutants and the filters that drop them. The default is `classic` with all filters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
-    /// The operators that are on.
+    /// The built-in operators that are on.
     pub operators: BTreeSet<Operator>,
+    /// The patterns that are on. When two give the same program, the earlier one keeps it.
+    pub patterns: Vec<Pattern>,
     /// The filters that are on.
     pub filters: BTreeSet<Filter>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { operators: Operator::ALL.iter().copied().collect(), filters: Filter::ALL.iter().copied().collect() }
+        Self {
+            operators: Operator::BUILT_IN.iter().copied().collect(),
+            patterns: Vec::new(),
+            filters: Filter::ALL.iter().copied().collect(),
+        }
     }
 }
 
 impl Config {
     /// Reads names as the user gives them.
     ///
-    /// `operators` holds operators and the sets `pit`, `classic` and `all`; empty means `classic`.
+    /// `operators` holds operators and the sets `pit`, `classic`, `learned`, `learned:N` (its best N) and `all`;
+    /// empty means `classic`.
     /// `disabled_filters` holds filters and the groups `arid` and `all`.
     pub fn parse(operators: &[impl AsRef<str>], disabled_filters: &[impl AsRef<str>]) -> Result<Self> {
+        Self::with_patterns(&[], operators, disabled_filters)
+    }
+
+    /// Like [`Self::parse`], with the patterns of an operator file added. They are the set `file`: all of them are
+    /// on, unless `operators` chooses among them.
+    pub fn with_patterns(
+        own: &[Pattern],
+        operators: &[impl AsRef<str>],
+        disabled_filters: &[impl AsRef<str>],
+    ) -> Result<Self> {
         let mut config = Self::default();
         if !operators.is_empty() {
-            config.operators = chosen(operators, "operator", Operator::ALL, "pit, classic", |operator, name| {
+            let mut built_in = Vec::new();
+            let (mut of_file, mut shipped) = (BTreeSet::new(), BTreeSet::new());
+            for name in operators.iter().map(|name| name.as_ref().trim()) {
+                if let Some(positions) = patterns_named(name, "file", own)? {
+                    of_file.extend(positions);
+                } else if let Some(positions) = patterns_named(name, "learned", Pattern::shipped())? {
+                    shipped.extend(positions);
+                } else {
+                    built_in.push(name);
+                }
+                if name.eq_ignore_ascii_case("all") {
+                    of_file.extend(0..own.len());
+                    shipped.extend(0..Pattern::shipped().len());
+                }
+            }
+            let own = own.iter().enumerate().filter(|(at, _)| of_file.is_empty() || of_file.contains(at));
+            let shipped = shipped.into_iter().map(|at| &Pattern::shipped()[at]);
+            config.patterns = own.map(|(_, pattern)| pattern).chain(shipped).cloned().collect();
+            let sets = "pit, classic, learned, learned:N";
+            config.operators = chosen(&built_in, "operator", Operator::BUILT_IN, sets, |operator, name| {
                 operator.name() == name || operator.sets().contains(&name)
             })?;
+        } else {
+            config.patterns = own.to_vec();
         }
         let disabled = chosen(disabled_filters, "filter", Filter::ALL, "arid", |filter, name| {
             filter.name() == name || (name == "arid" && filter.is_arid())
         })?;
         config.filters.retain(|filter| !disabled.contains(filter));
         Ok(config)
+    }
+}
+
+/// The positions of the `patterns` that `name` means, if it is one of them, their `set`, or `set:N`.
+fn patterns_named(name: &str, set: &str, patterns: &[Pattern]) -> Result<Option<Range<usize>>> {
+    let (head, count) = name.split_once(':').map_or((name, None), |(head, count)| (head, Some(count)));
+    if !head.eq_ignore_ascii_case(set) {
+        return Ok(patterns.iter().position(|pattern| pattern.name() == name).map(|at| at..at + 1));
+    } else if patterns.is_empty() {
+        return Err(Error::input(format_args!("the set `{set}` has no patterns"), "Give some with --operator-file."));
+    }
+    match count.map_or(Ok(NonZeroUsize::MAX), str::parse) {
+        Ok(count) => Ok(Some(0..patterns.len().min(count.get()))),
+        Err(_) => Err(Error::input(
+            format_args!("`{name}` does not end in a number of patterns"),
+            format_args!("For the 100 best, write {set}:100."),
+        )),
     }
 }
 

@@ -11,6 +11,7 @@ use super::hazards::Hazards;
 use super::identity::Namer;
 use super::members::members;
 use super::operators::{Proposal, Workshop};
+use super::patterns::Applier;
 use super::{Config, Dropped, Filter, Mutant, MutantId};
 use crate::java::{FileTypes, Kind, Node, Span};
 
@@ -29,6 +30,7 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
     let regions = Regions::new(root, types);
     let mut shop = Workshop { types, prints: &prints, hazards: Hazards::new(root, types), proposals: Vec::new() };
     let mut namer = Namer::new(root, types, module);
+    let applier = (!config.patterns.is_empty()).then(|| Applier::new(&config.patterns, root, &shop, &regions));
     let mut dropped = Dropped::default();
     let mut candidates: Vec<(Fingerprint, Mutant)> = Vec::new();
     for member in members(root) {
@@ -38,7 +40,9 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
             }
         }
         namer.enter(&member.name, member.nodes(), &prints);
-        for proposal in shop.proposals.iter().filter(|proposal| config.operators.contains(&proposal.operator)) {
+        let built_in = shop.proposals.iter().filter(|proposal| config.operators.contains(&proposal.operator));
+        let learned = applier.as_ref().map_or(Vec::new(), |applier| applier.propose(&member, &shop));
+        for (proposal, pattern) in built_in.map(|it| (it, None)).chain(learned.iter().map(|it| (&it.0, Some(it.1)))) {
             let nodes = indexes(proposal.first, proposal.last);
             let (original, replacement) = (prints.between(nodes.clone()), proposal.code.fingerprint(&prints));
             match filters::reason(proposal, &shop, &regions, config) {
@@ -49,7 +53,8 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
                 None if original == replacement => {}
                 None => {
                     let id = namer.id(proposal.first, original, replacement);
-                    candidates.push((prints.program(nodes, replacement), mutant(proposal, id, &member.name, &regions)));
+                    let mutant = Mutant { pattern: pattern.cloned(), ..mutant(proposal, id, &member.name, &regions) };
+                    candidates.push((prints.program(nodes, replacement), mutant));
                 }
             }
         }
@@ -68,6 +73,7 @@ fn mutant(proposal: &Proposal, id: MutantId, method: &Arc<str>, regions: &Region
         // Behind a switch the field would stop being a constant, which its users may rely on.
         keeps_type: proposal.keeps_type && !regions.holds(proposal.node, Filter::ConstantField),
         operator: proposal.operator,
+        pattern: None,
         node: proposal.node.id(),
         kind: proposal.kind,
         method: Arc::clone(method),

@@ -14,7 +14,7 @@ pub struct Method<'t> {
     pub name: Arc<str>,
     /// The whole declaration.
     pub declaration: Node<'t>,
-    /// Its block, a field's initial value, or an enum constant's arguments.
+    /// Its block, a field's initial value (or else its name), or an enum constant's arguments.
     pub body: Node<'t>,
 }
 
@@ -35,8 +35,8 @@ impl<'t> Method<'t> {
     }
 }
 
-/// The methods, and also the fields and enum constants that hold code.
-pub(super) fn members(root: Node<'_>) -> Vec<Method<'_>> {
+/// The methods, and also the fields, and the enum constants that have arguments.
+pub(crate) fn members(root: Node<'_>) -> Vec<Method<'_>> {
     let package: Vec<&str> = root.child(Kind::PackageDeclaration).into_iter().flat_map(name_parts).collect();
     let qualified = |name: &str| [&package[..], &[name]].concat().join(".");
     let mut pending: Vec<(String, Node)> = if root.child(Kind::MethodDeclaration).is_some() {
@@ -64,7 +64,7 @@ pub(super) fn members(root: Node<'_>) -> Vec<Method<'_>> {
                 Kind::Block => add("<init>", member, Some(member)),
                 Kind::FieldDeclaration | Kind::ConstantDeclaration | Kind::LocalVariableDeclaration => {
                     for field in member.fields(Field::Declarator) {
-                        add(name(field), field, field.field(Field::Value));
+                        add(name(field), field, field.field(Field::Value).or(field.field(Field::Name)));
                         pending.extend(class_bodies(field).map(|inner| (nested(field), inner)));
                     }
                 }

@@ -11,6 +11,7 @@ mod identity;
 mod members;
 mod mutant;
 mod operators;
+pub(crate) mod patterns;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -18,5 +19,7 @@ mod tests;
 pub use catalog::{Filter, Operator, TypeMutant};
 pub use config::{Config, Dropped};
 pub use generate::{Generated, generate};
+pub(crate) use members::members;
 pub use members::{Method, methods};
 pub use mutant::{Mutant, MutantId};
+pub use patterns::{Pattern, Target};

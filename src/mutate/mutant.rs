@@ -62,10 +62,19 @@ pub struct Mutant {
     pub keeps_type: bool,
     /// The operator that made it.
     pub operator: Operator,
-    /// The node that it changes, which covers `span`.
+    /// For [`Operator::Learned`], the name of the pattern that made it.
+    pub pattern: Option<Arc<str>>,
+    /// The node that it changes, which covers `span`; of statements in a row, the first.
     pub node: NodeId,
     /// The pattern that it matched, and its replacement.
     pub kind: TypeMutant,
     /// The member that holds it, such as `a.B#max(int,int)`.
     pub method: Arc<str>,
+}
+
+impl Mutant {
+    /// The name of the built-in operator or the pattern that made it.
+    pub fn operator_name(&self) -> &str {
+        self.pattern.as_deref().unwrap_or(self.operator.name())
+    }
 }

@@ -41,8 +41,13 @@ impl Precedence {
     }
 
     pub fn of(node: Node) -> Self {
-        match node.kind() {
-            Kind::BinaryExpression => Self::of_operator(operator(node)),
+        Self::of_kind(node.kind(), if node.kind() == Kind::BinaryExpression { operator(node) } else { "" })
+    }
+
+    /// `operator` is that of a binary expression.
+    pub fn of_kind(kind: Kind, operator: &str) -> Self {
+        match kind {
+            Kind::BinaryExpression => Self::of_operator(operator),
             Kind::AssignmentExpression | Kind::LambdaExpression => Self::Assignment,
             Kind::TernaryExpression => Self::Conditional,
             Kind::InstanceofExpression => Self::Relational,

@@ -77,7 +77,7 @@ impl Kind {
     }
 
     /// Whether nodes of this kind are expressions wherever they stand. Names and switches depend on their place.
-    pub(super) fn is_always_expression(self) -> bool {
+    pub(crate) fn is_always_expression(self) -> bool {
         use Kind::*;
         self.is_literal()
             || matches!(
@@ -103,7 +103,7 @@ impl Kind {
     }
 
     /// Whether nodes of this kind are statements wherever they stand.
-    pub(super) fn is_always_statement(self) -> bool {
+    pub(crate) fn is_always_statement(self) -> bool {
         use Kind::*;
         matches!(
             self,

@@ -83,6 +83,12 @@ impl<'t> Node<'t> {
         successors(self.parent(), |node| node.parent())
     }
 
+    /// The next child of this node's parent.
+    pub fn next_sibling(self) -> Option<Self> {
+        let next = self.slot().end;
+        self.parent().filter(|parent| next < parent.slot().end).map(|_| self.at(next))
+    }
+
     /// The nodes directly below, tokens included.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.slot().end;

@@ -71,6 +71,28 @@ impl<'c> Overloads<'c> {
         Self { is_complete: self.is_complete && other.is_complete, ..self }
     }
 
+    /// The parameters of each method that takes `count` arguments and is in sight of the file, as seen on `receiver`.
+    pub fn signatures(&self, receiver: &Type, free: Free, count: usize) -> impl Iterator<Item = Vec<Type>> {
+        let in_sight = self.methods.iter().filter(|it| !it.1.is_private || self.classes.own.contains_key(&it.0));
+        let phases =
+            in_sight.flat_map(|&(owner, method)| [Phase::Strict, Phase::Varargs].map(|it| (owner, method, it)));
+        phases.filter(move |&(_, method, phase)| takes_count(method, phase, count)).map(
+            move |(owner, method, phase)| {
+                let value = |name, variable: &Type| match method.variables.iter().any(|own| own.0 == name) {
+                    true => Type::Unknown,
+                    false => self.classes.argument_of(receiver, owner, name, variable, free),
+                };
+                let seen = |position| match parameter(method, phase, position) {
+                    Type::Variable(name, bound) if method.variables.iter().any(|own| own.0 == *name) => {
+                        Type::class(*bound)
+                    }
+                    ty => ty.substituted(&value),
+                };
+                (0..count).map(seen).collect()
+            },
+        )
+    }
+
     /// `explicit` are the type arguments written at the call, if any.
     pub fn call(&self, receiver: &Type, free: Free, explicit: &[Type], arguments: &[Type]) -> Option<Call<'c>> {
         let mut possible: SmallVec<[(ClassId, &Method, Phase, Fit); 4]> = SmallVec::new();
@@ -110,11 +132,7 @@ impl<'c> Overloads<'c> {
     }
 
     fn fit(&self, method: &Method, phase: Phase, arguments: &[Type]) -> Fit {
-        let count_fits = match phase {
-            Phase::Varargs => method.is_varargs && arguments.len() + 1 >= method.parameters.len(),
-            _ => arguments.len() == method.parameters.len(),
-        };
-        if !count_fits {
+        if !takes_count(method, phase, arguments.len()) {
             return Fit::No;
         }
         let each = arguments
@@ -185,6 +203,13 @@ impl<'c> Overloads<'c> {
             }
             _ => None,
         }
+    }
+}
+
+fn takes_count(method: &Method, phase: Phase, count: usize) -> bool {
+    match phase {
+        Phase::Varargs => method.is_varargs && count + 1 >= method.parameters.len(),
+        _ => count == method.parameters.len(),
     }
 }
 

@@ -109,7 +109,7 @@ impl Walker<'_, '_> {
                 Type::generic(const { ClassId::of("java.lang.Class") }, [class].into_iter()).into()
             }
             Kind::SwitchExpression => self.switch(node).unwrap_or_default().into(),
-            _ => folded(literal(node)),
+            _ => folded(Type::of_literal(node.kind(), node.text())),
         }
     }
 
@@ -253,33 +253,35 @@ impl Walker<'_, '_> {
     }
 }
 
-fn literal(node: Node) -> Type {
-    use Kind::*;
-    let ends_with = |suffix: [char; 2]| node.text().ends_with(suffix);
-    Type::Primitive(match node.kind() {
-        DecimalIntegerLiteral | HexIntegerLiteral | OctalIntegerLiteral | BinaryIntegerLiteral => {
-            if ends_with(['l', 'L']) { Primitive::Long } else { Primitive::Int }
-        }
-        DecimalFloatingPointLiteral | HexFloatingPointLiteral => {
-            if ends_with(['f', 'F']) {
-                Primitive::Float
-            } else {
-                Primitive::Double
+impl Type {
+    pub(crate) fn of_literal(kind: Kind, text: &str) -> Type {
+        use Kind::*;
+        let ends_with = |suffix: [char; 2]| text.ends_with(suffix);
+        Type::Primitive(match kind {
+            DecimalIntegerLiteral | HexIntegerLiteral | OctalIntegerLiteral | BinaryIntegerLiteral => {
+                if ends_with(['l', 'L']) { Primitive::Long } else { Primitive::Int }
             }
-        }
-        CharacterLiteral => Primitive::Char,
-        True | False => Primitive::Boolean,
-        StringLiteral => return Type::STRING,
-        NullLiteral => return Type::Null,
-        _ => return Type::Unknown,
-    })
+            DecimalFloatingPointLiteral | HexFloatingPointLiteral => {
+                if ends_with(['f', 'F']) {
+                    Primitive::Float
+                } else {
+                    Primitive::Double
+                }
+            }
+            CharacterLiteral => Primitive::Char,
+            True | False => Primitive::Boolean,
+            StringLiteral => return Type::STRING,
+            NullLiteral => return Type::Null,
+            _ => return Type::Unknown,
+        })
+    }
 }
 
 fn promoted(left: &Type, right: &Type) -> Type {
     left.numeric().zip(right.numeric()).map_or(Type::Unknown, |(left, right)| Type::Primitive(left.promoted(right)))
 }
 
-fn binary(operator: &str, left: &Type, right: &Type) -> Type {
+pub(super) fn binary(operator: &str, left: &Type, right: &Type) -> Type {
     let either = |primitive| left.unboxed() == Some(primitive) || right.unboxed() == Some(primitive);
     match operator {
         "<" | "<=" | ">" | ">=" | "==" | "!=" | "&&" | "||" => Type::BOOLEAN,

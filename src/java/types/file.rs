@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::class::{ClassMap, Classes};
-use super::declare::Declarations;
+use super::declare::{Declarations, Imports};
 use super::scopes::Walker;
 use super::{ClassId, Type, TypeIndex};
 use crate::java::{Node, NodeId};
@@ -42,6 +42,10 @@ pub struct FileTypes<'i> {
     pub(super) facts: Vec<Facts>,
     pub(super) throws: FxHashMap<NodeId, Vec<Type>>,
     pub(super) math_is_shadowed: bool,
+    /// The class that each declaration or anonymous body declares.
+    pub(super) class_at: FxHashMap<NodeId, ClassId>,
+    /// `None` while the file is being typed.
+    pub(super) imports: Option<Imports>,
     is_second_copy: bool,
 }
 
@@ -56,10 +60,12 @@ impl<'i> FileTypes<'i> {
             facts: vec![Facts::default(); root.descendants().len()],
             throws: FxHashMap::default(),
             math_is_shadowed: false,
+            class_at: FxHashMap::default(),
+            imports: None,
             is_second_copy: declarations.classes.iter().any(|class| is_elsewhere(&class.id)),
         };
         Walker::run(&mut types, &declarations, root);
-        types
+        Self { imports: Some(declarations.imports), ..types }
     }
 
     pub(super) fn classes(&self) -> Classes<'_> {

@@ -6,14 +6,14 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::class::{Class, Method, Traits, Variable};
 use super::{ClassId, Primitive, Symbol, Type};
 
 struct Table {
     classes: FxHashMap<ClassId, (&'static str, OnceLock<Class>)>,
-    by_simple_name: FxHashMap<&'static str, ClassId>,
+    by_simple_name: FxHashMap<&'static str, &'static str>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
@@ -21,12 +21,26 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let simple = |name: &'static str| name.rsplit('.').next().unwrap_or(name);
     Table {
         classes: lines().map(|(name, rest)| (ClassId::of(name), (rest, OnceLock::new()))).collect(),
-        by_simple_name: lines().map(|(name, _)| (simple(name), ClassId::of(name))).collect(),
+        by_simple_name: lines().map(|(name, _)| (simple(name), name)).collect(),
     }
 });
 
 pub(super) fn class(id: ClassId) -> Option<&'static Class> {
     TABLE.classes.get(&id).map(|(line, class)| class.get_or_init(|| parse(line)))
+}
+
+/// The qualified name of the class with this simple name.
+pub(super) fn qualified(simple: &str) -> Option<&'static str> {
+    TABLE.by_simple_name.get(simple).copied()
+}
+
+/// Whether one of the common JDK classes, or a member of one, has this name.
+pub(crate) fn is_jdk_name(name: &str) -> bool {
+    static MEMBERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        let members = TABLE.classes.values().flat_map(|(line, _)| line.split(' ').skip(1));
+        members.map(|member| Reader(member).name()).collect()
+    });
+    qualified(name).is_some() || MEMBERS.contains(name)
 }
 
 fn parse(line: &'static str) -> Class {
@@ -96,7 +110,7 @@ impl Reader {
                 "void" => Type::Void,
                 name if let Some(primitive) = Primitive::named(name) => Type::Primitive(primitive),
                 name => {
-                    let id = TABLE.by_simple_name.get(name).copied().unwrap_or_else(|| ClassId::of(name));
+                    let id = ClassId::of(qualified(name).unwrap_or(name));
                     Type::generic(id, self.list('<', '>').into_iter())
                 }
             }

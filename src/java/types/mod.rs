@@ -8,6 +8,7 @@ mod file;
 mod index;
 mod jdk;
 mod name;
+mod probe;
 mod resolve;
 mod scopes;
 #[cfg(test)]
@@ -18,5 +19,7 @@ pub(crate) mod written;
 pub use declare::Declarations;
 pub use file::FileTypes;
 pub use index::TypeIndex;
+pub(crate) use jdk::is_jdk_name;
 pub use name::{ClassId, Symbol};
+pub(crate) use probe::Callee;
 pub use ty::{Primitive, Type, TypeClass};

@@ -9,7 +9,7 @@ use super::index::link;
 use super::resolve::Resolver;
 use super::written::{self, Written, has_modifier, is_annotation, is_class, name_of};
 use super::{ClassId, Symbol, Type};
-use crate::java::{Field, Kind, Node, NodeId};
+use crate::java::{Field, Kind, Node};
 
 struct Local {
     variable: Variable,
@@ -32,7 +32,6 @@ pub(super) struct Walker<'w, 'i> {
     pub imports: &'w Imports,
     /// The type of `this` in each class around the current node, innermost last.
     pub enclosing: Vec<Type>,
-    class_at: FxHashMap<NodeId, ClassId>,
     names: Vec<(Symbol, Type)>,
     locals: Vec<Local>,
     visible: FxHashMap<Symbol, usize>,
@@ -44,7 +43,6 @@ impl<'w, 'i> Walker<'w, 'i> {
             types,
             imports: &declarations.imports,
             enclosing: Vec::new(),
-            class_at: FxHashMap::default(),
             names: Vec::new(),
             locals: Vec::new(),
             visible: FxHashMap::default(),
@@ -73,7 +71,7 @@ impl<'w, 'i> Walker<'w, 'i> {
     }
 
     fn add_classes(&mut self, declared: &[Declared]) {
-        self.class_at.extend(declared.iter().map(|class| (class.node, class.id)));
+        self.types.class_at.extend(declared.iter().map(|class| (class.node, class.id)));
         let declared: Vec<_> = declared.iter().map(|class| (self.imports, class)).collect();
         link(&mut self.types.own, Some(&self.types.index.classes), &declared, &self.names);
     }
@@ -81,7 +79,7 @@ impl<'w, 'i> Walker<'w, 'i> {
     /// Declares local and anonymous classes. A local one stays in scope after its declaration ends.
     fn declare_before(&mut self, node: Node) {
         let creation = node.parent().filter(|parent| node.kind() == Kind::ClassBody && !is_class(*parent));
-        if creation.is_none() && (!is_class(node) || self.class_at.contains_key(&node.id())) {
+        if creation.is_none() && (!is_class(node) || self.types.class_at.contains_key(&node.id())) {
             return;
         }
         let outer = self.resolver().class;
@@ -103,7 +101,7 @@ impl<'w, 'i> Walker<'w, 'i> {
                 self.set_type(node, self.resolver().resolve(&Written::declared(node)));
             }
             kind if is_class(node) || matches!(kind, Kind::ClassBody | Kind::Program) => {
-                let Some(&id) = self.class_at.get(&node.id()) else { return };
+                let Some(&id) = self.types.class_at.get(&node.id()) else { return };
                 self.enclosing.push(self.types.classes().this_type(id));
                 let math = self.resolver().simple(Symbol::of("Math"));
                 self.types.math_is_shadowed |= math != Some(Type::class(const { ClassId::of("java.lang.Math") }));

@@ -20,6 +20,7 @@ fn judge(proposal: &Proposal, shop: &Workshop) -> Option<bool> {
     let node = proposal.node;
     let same = |a: Node, b: Node| shop.prints.of(a.unparenthesized()) == shop.prints.of(b.unparenthesized());
     Some(match proposal.kind {
+        Reword => true,
         AddToSub | SubToAdd | ShiftSwap => number(Binary::of(node)?.right)? == 0.0,
         MulToDiv | DivToMul => number(Binary::of(node)?.right)?.abs() == 1.0,
         KeepLeft | KeepLeftCondition => Binary::of(node).map(|binary| is_identity(binary, binary.right, shop))?,

@@ -17,9 +17,10 @@ use crate::java::{FileTypes, Kind, Node, Primitive, Type};
 
 /// Inside an expression of more tokens, only operators are replaced. Copying the operands of each link of a long
 /// chain would take quadratic space.
-const MAX_TOKENS: u32 = 300;
+pub(super) const MAX_TOKENS: u32 = 300;
 
 /// A change that an operator wants to make.
+#[derive(Clone)]
 pub(super) struct Proposal<'t> {
     pub operator: Operator,
     pub kind: TypeMutant,
@@ -110,7 +111,7 @@ impl<'w, 't> Workshop<'w, 't> {
         self.proposals.push(Proposal { operator, kind, node, first: node, last: node, code, keeps_type });
     }
 
-    fn is_huge(&self, node: Node) -> bool {
+    pub fn is_huge(&self, node: Node) -> bool {
         self.prints.of(node).tokens > MAX_TOKENS
     }
 

@@ -12,7 +12,7 @@ fn every_mutant_compiles_both_spliced_and_behind_a_switch() {
     let mut names = Vec::new();
     for class in classes.split("\n\n") {
         let source = file(&format!("{imports}\n{class}\n"));
-        for mutant in generated(&source, &config(&["all"], &["arid", "equivalent", "duplicate"])).mutants {
+        for mutant in generated(&source, &config(&["classic"], &["arid", "equivalent", "duplicate"])).mutants {
             let original = &source.text()[mutant.span.range()];
             let woven =
                 mutant.keeps_type.then(|| format!("(Thread.interrupted() ? ({}) : ({original}))", mutant.replacement));

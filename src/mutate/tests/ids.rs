@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{HAZARDS, class, config, file, generated};
 use crate::java::{Declarations, FileTypes, SourceFile, Tree, TypeIndex};
-use crate::mutate::{Config, Filter, MutantId, Operator, generate};
+use crate::mutate::{Config, Filter, MutantId, Operator, Pattern, generate};
 
 fn ids(source: &SourceFile, config: &Config) -> BTreeSet<MutantId> {
     let mutants = generated(source, config).mutants;
@@ -38,8 +38,9 @@ fn ids_do_not_depend_on_operators_or_filters() {
     for seed in 0..8 {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let some = Config {
-            operators: Operator::ALL.iter().copied().filter(|_| random.gen_bool(0.5)).collect(),
+            operators: Operator::BUILT_IN.iter().copied().filter(|_| random.gen_bool(0.5)).collect(),
             filters: Filter::ALL.iter().copied().filter(|_| random.gen_bool(0.5)).collect(),
+            patterns: Pattern::shipped().iter().filter(|_| random.gen_bool(0.5)).cloned().collect(),
         };
         for mutant in generated(&source, &some).mutants {
             let same_edit =

@@ -28,7 +28,7 @@ const SAMPLE: &str = r#"
 #[test]
 fn each_operator_lists_its_mutants() {
     let mut listing = String::new();
-    for operator in Operator::ALL {
+    for operator in Operator::BUILT_IN {
         let edits = edits(SAMPLE, operator.name());
         assert!(!edits.is_empty(), "the sample has nothing for {operator}");
         writeln!(listing, "{operator}\n    {}", edits.join("\n    ")).unwrap();
