@@ -82,7 +82,9 @@ fn encodings_line_ends_and_tabs_change_no_mutant_line_or_feature() {
 fn operators_and_filters_shift_no_feature() {
     let source = SourceFile::from_text("Prices.java", PRICES);
     let default = analyze(&source, &Config::default());
-    for (operators, disabled_filters) in [(&["pit"][..], &[][..]), (&["left-operand"], &[]), (&[], &["all"])] {
+    for (operators, disabled_filters) in
+        [(&["pit"][..], &[][..]), (&["left-operand"], &[]), (&[], &["all"]), (&["learned"], &[])]
+    {
         let other = analyze(&source, &Config::parse(operators, disabled_filters).unwrap());
         assert_ne!(other.mutants.len(), default.mutants.len());
         let mut compared = 0;

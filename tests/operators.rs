@@ -15,5 +15,12 @@ fn every_listed_name_is_one_that_the_flags_accept() {
     let (operators, filters) = (names(operators), names(filters));
     let all = project.json(&format!("rank --operators {} --no-filter {}", operators.join(","), filters.join(",")));
     assert_eq!(all, project.json("rank --operators all --no-filter all"));
-    assert!(mutants(&all).iter().all(|mutant| operators.iter().any(|name| mutant["operator"] == **name)));
+    let learned = names(&project.mutility("operators list --learned").exits(0).out);
+    assert!(
+        mutants(&all).iter().all(|mutant| operators.iter().chain(&learned).any(|name| mutant["operator"] == **name))
+    );
+    assert_eq!(
+        project.json(&format!("rank --operators {}", learned[..40].join(","))),
+        project.json("rank --operators learned:40")
+    );
 }

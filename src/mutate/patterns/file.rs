@@ -57,7 +57,7 @@ struct Entry {
 impl Pattern {
     /// Reads an operator file. The patterns come best first.
     pub fn load(path: &Path) -> Result<Vec<Self>> {
-        parse(&SourceFile::decode(path.to_string_lossy(), fs::read(path).at("read", path)?, None)?)
+        Self::parse(&SourceFile::decode(path.to_string_lossy(), fs::read(path).at("read", path)?, None)?)
     }
 
     /// The text of an operator file. Each of the `notes` becomes a comment at its top.
@@ -76,33 +76,36 @@ impl Pattern {
         }
         text
     }
-}
 
-pub(super) fn parse(file: &SourceFile) -> Result<Vec<Pattern>> {
-    let refuse = |at: Range<usize>, cause: &str, remedy: &str| {
-        Error::input(format_args!("{}:{}: {cause}", file.path(), file.line(at.start as u32)), remedy)
-    };
-    let unreadable = |error: toml::de::Error| refuse(error.span().unwrap_or_default(), error.message(), REMEDY);
-    match toml::from_str::<Head>(file.text()).map_err(unreadable)?.format {
-        None => return Err(refuse(0..0, "the file does not say its format", "Start it with the line `format = 1`.")),
-        Some(format) if *format.get_ref() != FORMAT => {
-            let cause = format!("the file has format {format}, and this mutility reads format {FORMAT}");
-            return Err(refuse(format.span(), &cause, "Upgrade mutility, or learn the file again."));
+    /// Like [`Self::load`], for a file that has been read.
+    pub fn parse(file: &SourceFile) -> Result<Vec<Self>> {
+        let refuse = |at: Range<usize>, cause: &str, remedy: &str| {
+            Error::input(format_args!("{}:{}: {cause}", file.path(), file.line(at.start as u32)), remedy)
+        };
+        let unreadable = |error: toml::de::Error| refuse(error.span().unwrap_or_default(), error.message(), REMEDY);
+        match toml::from_str::<Head>(file.text()).map_err(unreadable)?.format {
+            None => {
+                return Err(refuse(0..0, "the file does not say its format", "Start it with the line `format = 1`."));
+            }
+            Some(format) if *format.get_ref() != FORMAT => {
+                let cause = format!("the file has format {format}, and this mutility reads format {FORMAT}");
+                return Err(refuse(format.span(), &cause, "Upgrade mutility, or learn the file again."));
+            }
+            Some(_) => {}
         }
-        Some(_) => {}
-    }
-    let (mut patterns, mut names) = (Vec::new(), FxHashSet::default());
-    for entry in toml::from_str::<Body>(file.text()).map_err(unreadable)?.pattern {
-        let named_at = entry.name.as_ref().unwrap_or(&entry.fixed).span();
-        let pattern = entry.pattern().map_err(|(at, cause)| refuse(at, &cause, REMEDY))?;
-        if !names.insert(pattern.name.clone()) {
-            let cause = format!("an earlier pattern is called `{}` too", pattern.name);
-            return Err(refuse(named_at, &cause, "Rename or delete one of them."));
+        let (mut patterns, mut names) = (Vec::new(), FxHashSet::default());
+        for entry in toml::from_str::<Body>(file.text()).map_err(unreadable)?.pattern {
+            let named_at = entry.name.as_ref().unwrap_or(&entry.fixed).span();
+            let pattern = entry.pattern().map_err(|(at, cause)| refuse(at, &cause, REMEDY))?;
+            if !names.insert(pattern.name.clone()) {
+                let cause = format!("an earlier pattern is called `{}` too", pattern.name);
+                return Err(refuse(named_at, &cause, "Rename or delete one of them."));
+            }
+            patterns.push(pattern);
         }
-        patterns.push(pattern);
+        patterns.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(patterns)
     }
-    patterns.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok(patterns)
 }
 
 impl Entry {

@@ -55,7 +55,7 @@ impl Pattern {
     pub fn shipped() -> &'static [Self] {
         static SHIPPED: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
             let text = SourceFile::from_text("operators.toml", include_str!("../../../models/operators.toml"));
-            file::parse(&text).expect("a test reads the shipped file")
+            Pattern::parse(&text).expect("a test reads the shipped file")
         });
         &SHIPPED
     }

@@ -3,16 +3,30 @@
 use std::fs;
 use std::process::Command;
 
-use super::{HAZARDS, config, edit, file, generated};
+use super::{Config, HAZARDS, config, edit, file, generated};
 
 #[test]
 fn every_mutant_compiles_both_spliced_and_behind_a_switch() {
+    let (programs, failed) = compile(&config(&["classic"], &["arid", "equivalent", "duplicate"]), 1);
+    assert!(programs > 500, "only {programs} programs");
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn nearly_all_learned_mutants_compile_even_in_awkward_code() {
+    let (programs, failed) = compile(&config(&["learned"], &[]), 4);
+    assert!(programs > 300, "only {programs} programs");
+    assert!(20 * failed.len() < programs, "{} of {programs}: {failed:#?}", failed.len());
+}
+
+/// Compiles every `step`th mutant. Gives the number of programs, and the error of each that fails.
+fn compile(config: &Config, step: usize) -> (usize, Vec<String>) {
     let (imports, classes) = HAZARDS.split_once("\n\n").unwrap();
     let folder = tempfile::tempdir().unwrap();
     let mut names = Vec::new();
     for class in classes.split("\n\n") {
         let source = file(&format!("{imports}\n{class}\n"));
-        for mutant in generated(&source, &config(&["classic"], &["arid", "equivalent", "duplicate"])).mutants {
+        for mutant in generated(&source, config).mutants.into_iter().step_by(step) {
             let original = &source.text()[mutant.span.range()];
             let woven =
                 mutant.keeps_type.then(|| format!("(Thread.interrupted() ? ({}) : ({original}))", mutant.replacement));
@@ -24,14 +38,30 @@ fn every_mutant_compiles_both_spliced_and_behind_a_switch() {
             }
         }
     }
-    assert!(names.len() > 500, "only {} programs", names.len());
     let output = Command::new("javac")
         .current_dir(folder.path())
-        .args(["-J-XX:TieredStopAtLevel=1", "-XDshould-stop.ifError=FLOW", "-proc:none", "-nowarn", "-d", "."])
+        .args([
+            "-J-XX:TieredStopAtLevel=1",
+            "-XDshould-stop.ifError=FLOW",
+            "-proc:none",
+            "-nowarn",
+            "-Xmaxerrs",
+            "9999",
+            "-d",
+            ".",
+        ])
         .args(names.iter().map(|(name, _)| name))
         .output()
         .expect("javac is on the PATH");
     let errors = String::from_utf8_lossy(&output.stderr);
-    let failed: Vec<_> = names.iter().filter(|(name, _)| errors.contains(name)).collect();
-    assert!(output.status.success(), "{failed:#?}\n{errors}");
+    let error =
+        |(name, what): &(String, String)| Some(format!("{what}: {}", errors.lines().find(|it| it.starts_with(name))?));
+    let failed: Vec<String> = names.iter().filter_map(error).collect();
+    assert_eq!(output.status.success(), failed.is_empty(), "{errors}");
+    // A syntax error would stop javac before it looks at types.
+    assert!(
+        !errors.contains("expected\n") && !errors.contains("illegal start") && !errors.contains("not a statement"),
+        "{errors}"
+    );
+    (names.len(), failed)
 }

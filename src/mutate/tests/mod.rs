@@ -4,6 +4,7 @@ mod compiling;
 mod filtering;
 mod ids;
 mod listings;
+mod patterns;
 
 use super::{Config, Generated, Mutant, generate};
 use crate::java::{Declarations, FileTypes, SourceFile, Tree, TypeIndex};
