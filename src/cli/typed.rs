@@ -7,13 +7,14 @@ use super::{Cli, console};
 use crate::report::text::{Commands, View};
 
 /// The flags without which a later command would see another project or other mutants.
-const CARRIED: [&str; 12] = [
+const CARRIED: [&str; 13] = [
     "sources",
     "tests",
     "classpath",
     "encoding",
     "state-dir",
     "operators",
+    "operator-file",
     "no-filter",
     "include",
     "exclude",
