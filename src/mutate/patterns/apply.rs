@@ -39,8 +39,8 @@ impl<'p, 't> Applier<'p, 't> {
         let mut proposals = Vec::new();
         for node in is_member.then_some(declaration).into_iter().chain(nodes) {
             let (is_value, is_statement, names_type) = (is_value(node), node.is_statement(), type_name(node).is_some());
-            for Pattern { name, edit, .. } in self.patterns {
-                let mut propose = |proposal| proposals.push((proposal, name));
+            for (position, Pattern { edit, .. }) in self.patterns.iter().enumerate() {
+                let mut propose = |proposal| proposals.push((proposal, position));
                 let change = match edit.target {
                     Target::Type if names_type && !shop.is_huge(node) => self.declarations.retype(node, edit, &places),
                     Target::Modifiers if node == declaration => self.declarations.modify(node, edit, &places),
@@ -62,7 +62,9 @@ impl<'p, 't> Applier<'p, 't> {
                 }
             }
         }
-        proposals
+        // Of two patterns that make one program the better keeps it, so that a top-N cut changes no id.
+        proposals.sort_by_key(|(_, position)| *position);
+        proposals.into_iter().map(|(proposal, position)| (proposal, &self.patterns[position].name)).collect()
     }
 
     /// For each program that built-in operators make, the proposal that stands for it by default.

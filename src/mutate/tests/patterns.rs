@@ -117,7 +117,8 @@ fn a_mutant_that_a_pattern_and_a_built_in_operator_both_make_appears_once_with_o
         assert_eq!(by_text.len(), count, "{set} makes a program twice");
         by_text
     };
-    let [classic, learned, all] = ["classic", "learned", "all"].map(programs);
+    let [classic, best, learned, all] = ["classic", "learned:100", "learned", "all"].map(programs);
+    assert!(best.iter().all(|(text, mutant)| learned[text].id == mutant.id));
     let shared: Vec<_> = learned.keys().filter(|text| classic.contains_key(*text)).collect();
     assert!(shared.len() > 50, "only {} are shared", shared.len());
     assert!(
