@@ -98,7 +98,7 @@ impl Miner<'_> {
         let history = TestHistory::new(&tests.sources()?, &old_tests.sources()?);
         let bench = Workbench::new(series, &release.version, &tests, dir.path(), &self.stop)?;
         let jobs: Vec<Job<'_>> = reversions.iter().map(Reversion::job).collect();
-        let survey = self.execute(&bench.project, &jobs, Vec::new(), self.stop.clone())?;
+        let survey = self.execute(&bench.project, &jobs, Recording::Matrix, Vec::new(), self.stop.clone())?;
 
         let index = TypeIndex::new(materials.current.iter().filter_map(declarations).collect());
         for candidate in candidates(&reversions, &survey, &history, release) {
@@ -137,7 +137,13 @@ impl Miner<'_> {
         let jobs: Vec<Job<'_>> = mutants.iter().map(|mutant| Job::new(&source, mutant)).collect();
         let unusable = survey.tests.iter().filter(|test| test.set_aside || test.failure.is_some());
         let stop = self.stop.with_deadline(Instant::now() + LONGEST_FAULT);
-        let matrix = self.execute(&project, &jobs, unusable.map(|test| test.name.clone()).collect(), stop.clone())?;
+        let matrix = self.execute(
+            &project,
+            &jobs,
+            Recording::Matrix,
+            unusable.map(|test| test.name.clone()).collect(),
+            stop.clone(),
+        )?;
         if stop.reason() == Some(StopReason::OutOfTime) {
             return Ok(Err(Rejection::TooSlow));
         }
@@ -176,10 +182,11 @@ impl Miner<'_> {
         &self,
         project: &crate::project::Project,
         jobs: &[Job<'_>],
+        recording: Recording,
         skipped_tests: Vec<String>,
         stop: Stop,
     ) -> Result<Execution> {
-        let (workers, recording, thrift) = (self.workers, Recording::Matrix, Some(THRIFT));
+        let (workers, thrift) = (self.workers, Some(THRIFT));
         let options = Options { workers, recording, allow_failing_tests: true, skipped_tests, thrift, stop };
         let execution = execute::execute(project, jobs, &options, &|event| (self.tell)(Mining::Execution(event)))?;
         self.stop.reason().map_or(Ok(execution), |_| Err(Error::interrupted()))

@@ -1,6 +1,7 @@
 //! The figures by which operator sets are compared.
 
 use super::{MethodOutcome, Outcome};
+use crate::execute::Status;
 
 /// How one operator set does on some faulty methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,12 +28,7 @@ impl Outcome {
     }
 
     fn was_tried(&self) -> bool {
-        !matches!(self.status, crate::execute::Status::NotRun(_))
-    }
-
-    /// Whether some test kills it, and every test that does reveals the fault.
-    fn reveals(&self) -> bool {
-        self.killers > 0 && self.triggers == self.killers
+        !matches!(self.status, Status::NotRun(_))
     }
 }
 
@@ -56,8 +52,8 @@ impl Figures {
             made: mean(&|method| method.count(set, |_| true)),
             valid: sum(&|method| method.count(set, Outcome::is_judged)) / tried,
             score: mean(&score),
-            faults_revealed: mean(&|method| method.count(set, Outcome::reveals).min(1.0)),
-            revealing_per_100: 100.0 * sum(&|method| method.count(set, Outcome::reveals)) / tried,
+            faults_revealed: mean(&|method| method.count(set, |mutant| mutant.reveals).min(1.0)),
+            revealing_per_100: 100.0 * sum(&|method| method.count(set, |mutant| mutant.reveals)) / tried,
         }
     }
 }

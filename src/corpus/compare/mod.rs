@@ -18,7 +18,7 @@ use super::mine::{LONGEST_FAULT, declarations};
 use super::workbench::Workbench;
 use super::{Fault, Library, Materials, Miner, Mining, Release, Series, store};
 use crate::error::IoContext;
-use crate::execute::{Job, NotRun, Status, Verdict};
+use crate::execute::{Job, NotRun, Recording, Status, TestIndex};
 use crate::java::{FileTypes, SourceFile, Tree, TypeIndex};
 use crate::mutate::{self, Config, Mutant, MutantId, Pattern};
 use crate::{Error, Result};
@@ -54,9 +54,8 @@ struct Outcome {
     sets: u8,
     #[serde(flatten)]
     status: Status,
-    /// How many tests kill it, and how many of those reveal the fault.
-    killers: usize,
-    triggers: usize,
+    /// Whether some test kills it, and every test that does reveals the fault.
+    reveals: bool,
 }
 
 impl Comparison {
@@ -98,29 +97,57 @@ impl Miner<'_> {
         store::encode(&path(self.dir, release), &comparison).map(|()| comparison)
     }
 
+    /// A whole kill matrix would take several times as long, and say no more. So the other tests go first, each
+    /// mutant stops at its first kill, and only what they leave is shown to the tests that reveal the fault.
     fn judge(&self, fault: &Fault, source: &SourceFile, index: &TypeIndex, bench: &Workbench) -> Result<MethodOutcome> {
         (self.tell)(Mining::Fault(&fault.method));
         let mutants = mutants_of(&fault.method, source, index)?;
-        let is_trigger: BTreeMap<&str, bool> = fault.tests.iter().map(|test| (&*test.name, test.trigger)).collect();
-        let classes: BTreeSet<&str> = is_trigger.keys().filter_map(|name| name.split(['#', '$']).next()).collect();
-        let project = bench.with_fault(source, |class| classes.contains(class), &self.stop)?;
-        // They are in the order of their ids, which are hashes, so any first part of them is a fair sample.
-        let sample = mutants.iter().take(MOST_MUTANTS_PER_METHOD);
-        let jobs: Vec<Job<'_>> = sample.map(|(mutant, _)| Job::new(source, mutant)).collect();
+        let names = |trigger| fault.tests.iter().filter(move |test| test.trigger == trigger).map(|test| &test.name);
+        let classes =
+            |trigger| names(trigger).filter_map(|name| name.split(['#', '$']).next()).collect::<BTreeSet<_>>();
+        let (ordinary, revealing) = (classes(false), classes(true));
+        let project =
+            bench.with_fault(source, |class| ordinary.contains(class) || revealing.contains(class), &self.stop)?;
         let stop = self.stop.with_deadline(Instant::now() + LONGEST_FAULT);
-        let execution = self.execute(&project, &jobs, Vec::new(), stop)?;
-        let unselected = Verdict::bare(Status::NotRun(NotRun::Unselected));
-        let outcome = |((mutant, sets), verdict): (&(Mutant, u8), &Verdict)| {
-            // The miner left out the other tests of these classes as unusable, or they never reach the file.
-            let names = verdict.killed_by.iter().map(|test| &*execution.tests[test.0 as usize].name);
-            let killers: Vec<bool> = names.filter_map(|name| is_trigger.get(name).copied()).collect();
-            let is_spared = killers.is_empty() && !verdict.killed_by.is_empty();
-            let status = if is_spared { Status::Survived } else { verdict.status };
-            let triggers = killers.iter().filter(|&&reveals| reveals).count();
-            Outcome { id: mutant.id, sets: *sets, status, killers: killers.len(), triggers }
+        let outcome = |(mutant, sets): &(Mutant, u8)| Outcome {
+            id: mutant.id,
+            sets: *sets,
+            status: Status::NotRun(NotRun::Unselected),
+            reveals: false,
         };
-        let verdicts = execution.verdicts.iter().chain(std::iter::repeat(&unselected));
-        Ok(MethodOutcome { method: fault.method.clone(), mutants: mutants.iter().zip(verdicts).map(outcome).collect() })
+        let mut outcomes: Vec<Outcome> = mutants.iter().map(outcome).collect();
+        // They are in the order of their ids, which are hashes, so any first part of them is a fair sample.
+        let mut open: Vec<usize> = (0..mutants.len().min(MOST_MUTANTS_PER_METHOD)).collect();
+        let jobs = |open: &[usize]| open.iter().map(|&at| Job::new(source, &mutants[at].0)).collect::<Vec<_>>();
+        let mut others = Vec::new();
+        if !ordinary.is_empty() && !open.is_empty() {
+            let first = self.execute(
+                &project,
+                &jobs(&open),
+                Recording::FirstKill,
+                names(true).cloned().collect(),
+                stop.clone(),
+            )?;
+            open.iter().zip(&first.verdicts).for_each(|(&at, verdict)| outcomes[at].status = verdict.status);
+            open.retain(|&at| outcomes[at].status.is_undetected());
+            others
+                .extend(first.tests.into_iter().map(|test| test.name).filter(|name| names(true).all(|it| it != name)));
+        }
+        if !open.is_empty() {
+            let mut project = project;
+            let suites = project.modules.iter_mut().filter_map(|module| module.tests.as_mut());
+            suites.for_each(|suite| suite.classes.retain(|class| revealing.contains(&**class)));
+            let second = self.execute(&project, &jobs(&open), Recording::Matrix, others, stop)?;
+            let is_trigger = |test: &TestIndex| names(true).any(|name| *name == second.tests[test.0 as usize].name);
+            for (&at, verdict) in open.iter().zip(&second.verdicts) {
+                let outcome = &mut outcomes[at];
+                outcome.reveals = !verdict.killed_by.is_empty() && verdict.killed_by.iter().all(is_trigger);
+                if verdict.status != Status::NoCoverage || outcome.status != Status::Survived {
+                    outcome.status = verdict.status;
+                }
+            }
+        }
+        Ok(MethodOutcome { method: fault.method.clone(), mutants: outcomes })
     }
 }
 

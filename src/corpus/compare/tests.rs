@@ -2,23 +2,23 @@
 
 use super::*;
 
-fn method(mutants: &[(u8, Status, usize, usize)]) -> MethodOutcome {
-    let outcome = |&(sets, status, killers, triggers)| Outcome { id: MutantId(0), sets, status, killers, triggers };
+fn method(mutants: &[(u8, Status, bool)]) -> MethodOutcome {
+    let outcome = |&(sets, status, reveals)| Outcome { id: MutantId(0), sets, status, reveals };
     MethodOutcome { method: "a.B#m()".to_owned(), mutants: mutants.iter().map(outcome).collect() }
 }
 
 #[test]
-fn only_a_mutant_that_triggers_alone_kill_reveals_a_fault() {
+fn scores_are_means_over_methods_and_rates_count_the_mutants_that_were_tried() {
     let first = method(&[
-        (0b11, Status::Killed, 2, 1),
-        (0b10, Status::Killed, 2, 2),
-        (0b11, Status::Survived, 0, 0),
-        (0b10, Status::Timeout, 0, 0),
-        (0b10, Status::Invalid, 0, 0),
-        (0b10, Status::NotRun(NotRun::Unselected), 0, 0),
+        (0b11, Status::Killed, false),
+        (0b10, Status::Killed, true),
+        (0b11, Status::Survived, false),
+        (0b10, Status::Timeout, false),
+        (0b10, Status::Invalid, false),
+        (0b10, Status::NotRun(NotRun::Unselected), false),
     ]);
     let second =
-        method(&[(0b10, Status::NoCoverage, 0, 0), (0b10, Status::Survived, 0, 0), (0b10, Status::Survived, 0, 0)]);
+        method(&[(0b10, Status::NoCoverage, false), (0b10, Status::Survived, false), (0b10, Status::Survived, false)]);
     let methods = [&first, &second];
     let narrow = Figures { made: 1.0, valid: 1.0, score: 0.75, faults_revealed: 0.0, revealing_per_100: 0.0 };
     assert_eq!(Figures::of(&methods, 0), narrow);
