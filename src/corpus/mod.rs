@@ -9,6 +9,8 @@ mod mine;
 mod record;
 mod reversion;
 mod store;
+#[cfg(test)]
+mod tests;
 mod workbench;
 
 #[cfg(test)]

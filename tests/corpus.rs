@@ -1,0 +1,60 @@
+//! `mutility corpus`.
+
+mod common;
+
+use common::Project;
+use mutility::corpus::{self, Materials, Split};
+
+const MANIFEST: &str = "[[library]]\ngroup = 'commons-cli'\nartifact = 'commons-cli'\nversions = ['1.3', '1.3.1']\n";
+const STORED: &str = "corpus/commons-cli-1.3.1.json.zst";
+
+#[test]
+fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
+    let project = Project::empty();
+    project.write("corpus/libraries.toml", MANIFEST);
+    project.mutility("corpus mine").exits(0).warns("Stored commons-cli 1.3.1: 1 fault");
+    project.mutility("corpus list --faults").exits(0).prints("Options#getMatchingOptions(String) (1 of");
+
+    let release = corpus::load(&project.path("corpus")).unwrap().remove(0);
+    let fault = &release.faults[0];
+    let trigger = fault.tests.iter().position(|test| test.trigger).unwrap();
+    assert_eq!(fault.tests[trigger].name, "org.apache.commons.cli.bug.BugCLI252Test#testExactOptionNameMatch");
+    assert!(fault.tests[trigger].new && !fault.tests[0].new);
+    assert!(fault.mutants.iter().any(|row| row.killed_by.contains(&(trigger as u32))));
+    assert!(fault.mutants.iter().any(|row| row.killed_by.len() > 100), "the whole row is recorded");
+    let faulty = Materials::fetch(&release).unwrap().faulty_source(fault).unwrap();
+    assert!(!faulty.text().contains("return Collections.singletonList(opt);"));
+
+    let before = project.snapshot("corpus");
+    project.mutility("corpus mine").exits(0);
+    assert_eq!(project.snapshot("corpus"), before);
+}
+
+#[test]
+fn bad_manifests_and_corpus_files_are_refused() {
+    let project = Project::empty();
+    project.mutility("corpus list").refuses(2, "there is no corpus", "--corpus");
+    project.mutility("corpus mine").refuses(2, "libraries.toml", "Check the path");
+    project.write("corpus/libraries.toml", MANIFEST.replace("versions", "version"));
+    project.mutility("corpus mine").refuses(2, "unknown field `version`", "list of `versions`");
+    project.write("corpus/libraries.toml", MANIFEST);
+    project.mutility("corpus mine commons-clj").refuses(2, "has no library commons-clj", "check the name");
+    project.write(STORED, "not compressed");
+    project.mutility("corpus list").refuses(2, "is damaged", "delete it");
+    project.write(STORED, zstd::encode_all(&br#"{"format": 2, "runner": "", "release": 0}"#[..], 0).unwrap());
+    project.mutility("corpus list").refuses(2, "has corpus format 2", "Upgrade");
+}
+
+#[test]
+fn the_shipped_corpus_has_enough_faults_on_both_sides_of_the_split() {
+    let releases = corpus::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).unwrap();
+    let mut libraries = std::collections::BTreeMap::new();
+    for release in releases.iter().filter(|release| !release.faults.is_empty()) {
+        *libraries.entry(&release.library).or_insert(0) += release.faults.len();
+        assert!(release.faults.iter().all(|fault| fault.tests.iter().any(|test| test.trigger)));
+    }
+    assert!(libraries.len() >= 5 && libraries.values().sum::<usize>() >= 60, "{libraries:?}");
+    // The split is for good.
+    let side = |name: &str| libraries.keys().find(|library| library.artifact == name).unwrap().split();
+    assert_eq!([side("commons-csv"), side("commons-validator")], [Split::Development, Split::HoldOut]);
+}
