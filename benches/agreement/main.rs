@@ -22,11 +22,11 @@ use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-/// One for each of JUnit 5, JUnit 4 and JUnit 3's style.
+/// They use JUnit 5, JUnit 4, and JUnit 4 with Mockito.
 const LIBRARIES: [(&str, &str, &str); 3] = [
     ("commons-cli", "commons-cli", "1.9.0"),
     ("org.apache.commons", "commons-csv", "1.7"),
-    ("commons-validator", "commons-validator", "1.7"),
+    ("commons-dbutils", "commons-dbutils", "1.8.1"),
 ];
 const SAMPLE: usize = 100;
 /// The poms check licence headers and read files that the jars do not hold.

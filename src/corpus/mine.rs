@@ -85,7 +85,7 @@ impl Miner<'_> {
         let mut reversions: Vec<Reversion<'_>> = materials.pairs().flat_map(reversion::between).collect();
         let has_room = |file: &str, more: usize| earlier.get(file).unwrap_or(&0) + more < MOST_FAULTS_PER_CLASS;
         reversions.retain(|reversion| {
-            !release.rejects(reversion.wording_only, Rejection::WordingOnly)
+            !release.rejects(reversion.exceptions_only, Rejection::ExceptionsOnly)
                 && !release.rejects(!has_room(reversion.source.path(), 0), Rejection::ClassIsFull)
         });
         if reversions.is_empty() {

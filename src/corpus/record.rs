@@ -68,7 +68,8 @@ impl Release {
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "`description` says what each one means")]
 pub enum Rejection {
-    WordingOnly,
+    #[serde(alias = "wording_only")]
+    ExceptionsOnly,
     DoesNotCompile,
     NoTestFails,
     BreaksOldTests,
@@ -82,7 +83,7 @@ impl Rejection {
     /// The reason in words.
     pub fn description(self) -> &'static str {
         match self {
-            Self::WordingOnly => "only the wording of a message changed",
+            Self::ExceptionsOnly => "only the type or the message of an exception changed",
             Self::DoesNotCompile => "the old body does not compile in the new release",
             Self::NoTestFails => "no test fails with the old body",
             Self::BreaksOldTests => "most of the tests that fail passed in the old release",

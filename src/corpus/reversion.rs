@@ -14,8 +14,8 @@ pub(super) struct Reversion<'a> {
     pub method: String,
     span: Span,
     old_body: &'a str,
-    /// Whether the bodies differ in nothing but the messages of exceptions.
-    pub wording_only: bool,
+    /// Whether the bodies differ in nothing but which exceptions they throw, and with what messages.
+    pub exceptions_only: bool,
 }
 
 impl<'a> Reversion<'a> {
@@ -53,7 +53,7 @@ pub(super) fn between<'a>((current, previous): (&'a SourceFile, &'a SourceFile))
             method,
             span: new.span(),
             old_body: &previous.text()[old.span().range()],
-            wording_only: code_without_messages(old) == code_without_messages(new),
+            exceptions_only: code_without_exceptions(old) == code_without_exceptions(new),
         })
     };
     bodies(new_tree.root(current)).into_iter().filter_map(revert).collect()
@@ -72,10 +72,10 @@ pub(super) fn code(body: Node<'_>) -> Vec<&str> {
     body.tokens().map(Node::text).filter(|&token| token != "final").collect()
 }
 
-fn code_without_messages(body: Node<'_>) -> Vec<&str> {
-    let is_thrown_with = |node: Node<'_>| {
-        node.kind() == Kind::ArgumentList
-            && node.ancestors().nth(1).is_some_and(|above| above.kind() == Kind::ThrowStatement)
+fn code_without_exceptions(body: Node<'_>) -> Vec<&str> {
+    let is_thrown = |node: Node<'_>| {
+        node.kind() == Kind::ObjectCreationExpression
+            && node.parent().is_some_and(|above| above.kind() == Kind::ThrowStatement)
     };
     let is_checked_with = |node: Node<'_>| {
         let call = node.ancestors().nth(1).filter(|_| node.kind() == Kind::StringLiteral);
@@ -85,6 +85,6 @@ fn code_without_messages(body: Node<'_>) -> Vec<&str> {
                 || matches!(part(Field::Object), Some("Validate" | "Preconditions"))
         })
     };
-    let leaves = body.walk(|node| !is_thrown_with(node)).filter(|node| node.children().next().is_none());
+    let leaves = body.walk(|node| !is_thrown(node)).filter(|node| node.children().next().is_none());
     leaves.filter(|&node| !is_checked_with(node)).map(Node::text).filter(|&token| token != "final").collect()
 }

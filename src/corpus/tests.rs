@@ -13,20 +13,21 @@ fn only_bodies_that_changed_in_substance_are_put_back() {
     let new =
         class("A", "int same() {\nfinal int x = 1; // one\nreturn x; }\nint fixed(int n) {\n  n++;\n  return -n;\n}");
     let [reversion] = &reversion::between((&new, &old))[..] else { panic!("one method changed") };
-    assert_eq!((&*reversion.method, reversion.wording_only, reversion.lines()), ("A#fixed(int)", false, vec![7]));
+    assert_eq!((&*reversion.method, reversion.exceptions_only, reversion.lines()), ("A#fixed(int)", false, vec![7]));
     assert_eq!(reversion.faulty_source().text(), new.text().replace("-n", "n"));
 }
 
 #[test]
-fn a_reworded_message_is_told_from_another_exception() {
-    let wording_only = |old: &str, new: &str| {
+fn another_exception_or_message_is_told_from_other_behaviour() {
+    let exceptions_only = |old: &str, new: &str| {
         let [old, new] = [old, new].map(|body| class("A", &format!("void f(T t) {{ {body} }}")));
-        reversion::between((&new, &old))[0].wording_only
+        reversion::between((&new, &old))[0].exceptions_only
     };
-    assert!(wording_only("throw new E(\"bad\");", "throw new E(\"bad \" + t);"));
-    assert!(wording_only("Objects.requireNonNull(t, \"T\");", "Objects.requireNonNull(t, \"t\");"));
-    assert!(!wording_only("throw new E(\"bad\");", "throw new F(\"bad\");"));
-    assert!(!wording_only("t.put(\"a\");", "t.put(\"b\");"));
+    assert!(exceptions_only("throw new E(\"bad\");", "throw new E(\"bad \" + t);"));
+    assert!(exceptions_only("Objects.requireNonNull(t, \"T\");", "Objects.requireNonNull(t, \"t\");"));
+    assert!(!exceptions_only("if (a) throw new E();", "if (b) throw new F();"));
+    assert!(exceptions_only("throw new E(\"bad\");", "throw new F(\"bad\");"));
+    assert!(!exceptions_only("t.put(\"a\");", "t.put(\"b\");"));
 }
 
 #[test]
