@@ -68,7 +68,6 @@ impl Release {
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "`description` says what each one means")]
 pub enum Rejection {
-    #[serde(alias = "wording_only")]
     ExceptionsOnly,
     DoesNotCompile,
     NoTestFails,
