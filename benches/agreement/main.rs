@@ -29,8 +29,15 @@ const LIBRARIES: [(&str, &str, &str); 3] = [
     ("commons-dbutils", "commons-dbutils", "1.8.1"),
 ];
 const SAMPLE: usize = 100;
-/// The poms check licence headers and read files that the jars do not hold.
-const BUILD_ARGS: [&str; 3] = ["-Drat.skip", "-Dmaven.antrun.skip", "-Dremoteresources.skip"];
+const BUILD_ARGS: [&str; 5] = [
+    // The poms check licence headers, and copy files that the jars do not hold.
+    "-Drat.skip",
+    "-Dmaven.antrun.skip",
+    "-Dremoteresources.skip",
+    // commons-csv names a plug-in and a Mockito from before JDK 17.
+    "-Dcommons.felix.version=5.1.9",
+    "-DargLine=--add-opens=java.base/java.io=ALL-UNNAMED",
+];
 
 #[derive(Deserialize)]
 struct Report {
