@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::corpus::Case;
 use crate::model::{Examples, Growth, Predictor, Target};
-use crate::{Error, Result};
+use crate::{Error, Result, features};
 
 /// Fits the four ensembles.
 pub(super) fn fit(cases: &[&Case]) -> Result<Predictor> {
@@ -30,7 +30,7 @@ fn growth(target: Target) -> Growth {
     }
 }
 
-/// Each mutant's label, or `None` if it is no example for this target.
+/// What is true of each mutant, or `None` if the target does not apply to it.
 pub(super) fn labels(case: &Case, target: Target) -> Vec<Option<f32>> {
     let matrix = &case.matrix;
     let mutants = 0..case.mutants.len();
@@ -48,11 +48,25 @@ pub(super) fn labels(case: &Case, target: Target) -> Vec<Option<f32>> {
     }
 }
 
+/// The labels as the trees learn them.
+pub(super) fn training_labels(case: &Case, target: Target) -> Vec<Option<f32>> {
+    let taught = |(mutant, label): (usize, Option<f32>)| match target {
+        Target::Fault => label,
+        // Where no test goes, nothing is known about how hard a mutant is to kill.
+        Target::Dominator | Target::Killable => label.filter(|_| case.mutants[mutant].reached),
+        // Few survivors reveal a fault, too few to learn from alone. Being worth a new test at all is the other half.
+        Target::Survivor => {
+            label.map(|share| f32::midpoint(f32::from(share > 0.0), f32::from(!case.matrix.killers[mutant].is_empty())))
+        }
+    };
+    labels(case, target).into_iter().enumerate().map(taught).collect()
+}
+
 /// The faults of one class repeat nearly the same mutants. Each mutant is one example, with the mean of its labels.
 pub(super) fn examples(cases: &[&Case], target: Target) -> Examples {
     let mut merged: BTreeMap<_, (&[f32], f32, f32)> = BTreeMap::new();
     for case in cases {
-        for ((mutant, row), label) in case.mutants.iter().zip(case.rows()).zip(labels(case, target)) {
+        for ((mutant, row), label) in case.mutants.iter().zip(case.rows()).zip(training_labels(case, target)) {
             if let Some(label) = label {
                 let (_, sum, count) = merged.entry((case.class, mutant.id)).or_insert((row, 0.0, 0.0));
                 *sum += label;
@@ -60,9 +74,11 @@ pub(super) fn examples(cases: &[&Case], target: Target) -> Examples {
             }
         }
     }
+    // Trees use the features of a whole method to recognize it, which carries over to no other library.
+    let hidden: Vec<bool> = (0..features::names().len()).map(|at| features::group(at).starts_with("Method")).collect();
     let mut examples = Examples::default();
     for ((class, _), (row, sum, count)) in merged {
-        examples.values.extend_from_slice(row);
+        examples.values.extend(row.iter().zip(&hidden).map(|(&value, &hidden)| if hidden { 0.0 } else { value }));
         examples.labels.push(sum / count);
         examples.classes.push(class);
     }

@@ -21,6 +21,7 @@ fn case(library: &str, class: u64, matrix: KillMatrix) -> Case {
     let subject = |place: u32| Subject {
         id: MutantId(place.into()),
         locus: Locus { expression: place, statement: place, method: place },
+        reached: true,
         covered: true,
         survives: true,
     };
@@ -109,9 +110,16 @@ fn a_mutant_that_several_faults_of_a_class_share_is_one_example() {
 
 #[test]
 fn the_survivor_model_sees_no_mutant_that_the_existing_suite_kills() {
-    let mut case = case("a", 1, matrix(&[&[0, 1], &[0]]));
+    let mut case = case("a", 1, matrix(&[&[0, 1], &[0, 2], &[2]]));
     case.mutants[0].survives = false;
-    assert_eq!(lessons::labels(&case, Target::Survivor)[..3], [None, Some(1.0), Some(0.0)]);
+    assert_eq!(lessons::training_labels(&case, Target::Survivor)[..4], [None, Some(1.0), Some(0.5), Some(0.0)]);
+}
+
+#[test]
+fn a_mutant_that_no_test_reaches_is_not_taught_as_unkillable() {
+    let mut case = case("a", 1, matrix(&[&[1]]));
+    case.mutants[1].reached = false;
+    assert_eq!(lessons::training_labels(&case, Target::Killable)[..3], [Some(1.0), None, Some(0.0)]);
 }
 
 #[test]

@@ -28,8 +28,12 @@ impl Tuning {
 
     /// The policy that does best on the trials at the positions that `counts` accepts.
     pub fn best(&self, counts: impl Fn(usize) -> bool) -> Policy {
-        let (blend, spreading) = self.selecting.best(&counts);
-        Policy { blend, spreading, survivor_spreading: self.prioritizing.best(&counts) }
+        let selecting = self.selecting.totals(&counts);
+        Policy {
+            blend: best_setting(&selecting, |&(blend, _)| blend),
+            spreading: best_spreading(&selecting, |&(_, spreading)| spreading),
+            survivor_spreading: best_spreading(&self.prioritizing.totals(&counts), |&spreading| spreading),
+        }
     }
 }
 
@@ -44,11 +48,34 @@ impl<P: Copy + Sync> Grid<P> {
         Self { merits: trials.par_iter().map(|trial| merits(trial, &points)).collect(), points }
     }
 
-    fn best(&self, counts: impl Fn(usize) -> bool) -> P {
-        let counted = || self.merits.iter().enumerate().filter(|&(trial, _)| counts(trial));
-        let totals = (0..self.points.len()).map(|point| counted().map(|(_, merits)| merits[point]).sum::<f64>());
-        let best = totals.enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        self.points[best.map_or(0, |(point, _)| point)]
+    /// Each point with its total merit on the trials that count.
+    fn totals(&self, counts: impl Fn(usize) -> bool) -> Vec<(P, f64)> {
+        let mut totals: Vec<(P, f64)> = self.points.iter().map(|&point| (point, 0.0)).collect();
+        for (_, merits) in self.merits.iter().enumerate().filter(|&(trial, _)| counts(trial)) {
+            totals.iter_mut().zip(merits).for_each(|((_, total), merit)| *total += merit);
+        }
+        totals
+    }
+}
+
+/// The value of one setting that does best over all values of the others. With a few dozen faults, the single best
+/// point of the grid is mostly the luckiest.
+fn best_setting<P, S: Copy + PartialEq>(totals: &[(P, f64)], setting: impl Fn(&P) -> S) -> S {
+    let mut sums: Vec<(S, f64)> = Vec::new();
+    for (point, total) in totals {
+        match sums.iter_mut().find(|(value, _)| *value == setting(point)) {
+            Some((_, sum)) => *sum += total,
+            None => sums.push((setting(point), *total)),
+        }
+    }
+    sums.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("the grid has points").0
+}
+
+fn best_spreading<P>(totals: &[(P, f64)], spreading: impl Fn(&P) -> Spreading) -> Spreading {
+    Spreading {
+        expression: best_setting(totals, |point| spreading(point).expression),
+        statement: best_setting(totals, |point| spreading(point).statement),
+        method: best_setting(totals, |point| spreading(point).method),
     }
 }
 

@@ -27,9 +27,9 @@ use crate::{Error, Result, features};
 pub enum Target {
     /// The chance that a test which kills the mutant also reveals a real fault.
     Fault,
-    /// The chance that no other mutant is strictly harder to kill.
+    /// The chance that no other mutant is strictly harder to kill, if tests reach it.
     Dominator,
-    /// The chance that some test kills it.
+    /// The chance that some test kills it, if tests reach it.
     Killable,
     /// The worth of a mutant that the existing tests do not kill.
     Survivor,

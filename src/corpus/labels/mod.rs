@@ -35,6 +35,8 @@ pub(crate) struct Case {
 pub(crate) struct Subject {
     pub id: MutantId,
     pub locus: Locus,
+    /// Whether any test reaches it.
+    pub reached: bool,
     /// Whether a test of the existing suite reaches it.
     pub covered: bool,
     /// Whether no test of the existing suite kills it.
@@ -89,6 +91,7 @@ impl Case {
             case.mutants.push(Subject {
                 id: MutantId(stored.id),
                 locus: analysis.loci[row],
+                reached: !stored.covered_by.is_empty() || stored.status.is_detected(),
                 covered: any_existing(&stored.covered_by),
                 survives: !any_existing(&stored.killed_by),
             });
