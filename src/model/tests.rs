@@ -144,3 +144,17 @@ fn a_small_library_weighs_as_much_in_the_reference_as_a_large_one() {
     let percentile = Reference::of(vec![small, large]).unwrap().percentile(1.5);
     assert!((percentile - 0.5).abs() < 0.002, "{percentile}");
 }
+
+/// The values come from walking the file's XGBoost JSON without the boosting library. Retraining changes them.
+#[test]
+fn the_built_in_model_gives_its_golden_predictions() {
+    let model = Model::embedded().unwrap();
+    let value = |name: &String, modulus: u32| (name.bytes().map(u32::from).sum::<u32>() % modulus) as f32;
+    let rows = [2, 7].map(|modulus| features::names().iter().map(|name| value(name, modulus)).collect::<Vec<_>>());
+    let golden = [[0.057352, 0.051037], [0.205392, 0.284935], [0.854902, 0.460081], [0.286636, 0.265746]];
+    for (target, expected) in Target::ALL.into_iter().zip(golden) {
+        let predicted = model.predictor.predict(target, rows.iter().map(Vec::as_slice)).unwrap();
+        let predicted = [predicted[0].exp(), predicted[1].exp()];
+        assert!((0..2).all(|row| (predicted[row] - expected[row]).abs() < 1e-5), "{target:?}: {predicted:?}");
+    }
+}
