@@ -49,6 +49,7 @@ pub struct Plan {
     ranking: Ranking,
     skipped: Vec<SkippedFile>,
     deadline: Option<Instant>,
+    mutates_constants: bool,
     /// Whether the selection was made by [`Plan::select_only`].
     named: bool,
 }
@@ -59,6 +60,7 @@ impl Plan {
         let PlanOptions { build, config, model, seed, include, exclude, selection } = options;
         let deadline = selection.budget.and_then(|budget| Instant::now().checked_add(budget.time()?));
         let model = model.as_deref().map_or_else(Model::embedded, Model::load)?;
+        let mutates_constants = !config.filters.contains(&mutate::Filter::ConstantField);
         let layout = project::locate(path, &build)?;
         let (sources, unreadable) = layout.read_sources();
         let context = layout.read_context();
@@ -80,7 +82,7 @@ impl Plan {
             let remedy = "Fix the syntax errors, or name the files' encoding with --encoding.";
             return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
         }
-        Ok(Self { layout, build, model, ranking, skipped, deadline, named: false })
+        Ok(Self { layout, build, model, ranking, skipped, deadline, mutates_constants, named: false })
     }
 
     /// Where the project is.
@@ -173,6 +175,13 @@ impl Plan {
     fn execute(&self, jobs: &[Job], options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Execution> {
         if jobs.is_empty() {
             return Ok(Execution::default());
+        }
+        if self.mutates_constants {
+            observe(Event::Warning(
+                "javac copies a constant into the files that use it, and only a mutant's own file is compiled again. \
+                 So with the constant-field filter off, a constant's mutant may survive although a test would kill it."
+                    .to_owned(),
+            ));
         }
         let result = project::build(&self.layout, &self.build, &options.stop).and_then(|project| {
             project.warnings.iter().for_each(|warning| observe(Event::Warning(warning.clone())));

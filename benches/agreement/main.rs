@@ -36,7 +36,7 @@ const BUILD_ARGS: [&str; 5] = [
     "-Dremoteresources.skip",
     // commons-csv names a plug-in and a Mockito from before JDK 17.
     "-Dcommons.felix.version=5.1.9",
-    "-DargLine=--add-opens=java.base/java.io=ALL-UNNAMED",
+    "-DargLine=--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED",
 ];
 
 #[derive(Deserialize)]

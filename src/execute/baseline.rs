@@ -10,7 +10,7 @@ use super::build::Build;
 use super::lane::{Lane, distribute};
 use super::observe::{Needs, Observation, Observer};
 use super::weave::Site;
-use super::worker::{ClassReport, Outcome, Segment};
+use super::worker::{ClassReport, Coupling, Outcome, Segment};
 use super::{Event, Options, Recording, Test, TestIndex};
 use crate::{Error, Result};
 
@@ -37,6 +37,8 @@ pub(super) struct TestClass {
     pub tests: Range<usize>,
     /// Whether it counts as one test, because it declares an order or fails as a whole.
     pub indivisible: bool,
+    /// Whether a test may check what another one computed.
+    pub shares_fixture: bool,
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
@@ -114,7 +116,8 @@ impl Baseline {
 
     fn add(&mut self, observer: &Observer<'_>, seen: &Observation, files: &HashMap<&str, usize>, tell: &dyn Fn(Event)) {
         let (options, first, start) = (observer.options, &seen.first, self.tests.len());
-        let indivisible = first.outside.outcome != Outcome::Passed || first.ordered && !first.tests.is_empty();
+        let indivisible =
+            first.outside.outcome != Outcome::Passed || first.coupling == Coupling::Ordered && !first.tests.is_empty();
         let parts = |report: &ClassReport| match indivisible {
             true => [(observer.class.to_owned(), report.as_one())].into(),
             false => report.tests.clone(),
@@ -195,6 +198,7 @@ impl Baseline {
             name: observer.class.to_owned(),
             tests: start..self.tests.len(),
             indivisible,
+            shares_fixture: first.coupling == Coupling::SharedFixture,
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
         });
@@ -237,7 +241,8 @@ impl Baseline {
         let (count, shown) = (failures.len(), failures[..failures.len().min(NAMES_SHOWN)].concat());
         Err(Error::project(
             format_args!("{count} {} without any mutant:{shown}", if count == 1 { "test fails" } else { "tests fail" }),
-            "Make the tests pass, or set the failing ones aside with --allow-failing-tests.",
+            "Make the tests pass, or set the failing ones aside with --allow-failing-tests. They run in a copy of the \
+             project, without `.git` and without the folders around it.",
         ))
     }
 

@@ -174,8 +174,11 @@ impl<'a> Judge<'a> {
         if tests.is_empty() {
             return Ok(Finding::Sure(Row::new()));
         }
-        let whole =
-            |class| matches!(isolation, Isolation::Strict | Isolation::OwnJvm) || lessons.together.contains(&class);
+        let whole = |class: usize| match isolation {
+            Isolation::Strict | Isolation::OwnJvm => true,
+            Isolation::Fresh if self.baseline.classes[class].shares_fixture && self.options.thrift.is_none() => true,
+            _ => lessons.together.contains(&class),
+        };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, whole);
         let Self { build, baseline, options, .. } = *self;
         let trial =

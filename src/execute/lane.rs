@@ -67,12 +67,15 @@ impl<'a> Lane<'a> {
             }
         };
         if !std::mem::replace(&mut running.loaded[slot as usize], true) {
+            if let (Slot::Fresh, Some(scratch)) = (slot, &mut self.scratch) {
+                scratch.tidy();
+            }
             running.worker.load(slot, overlays);
             running.loads += 1;
         }
         let report = running.worker.run(slot, run, stop)?;
         // Threads that a failing test left behind may still be running the mutant.
-        let haunted = report.left_threads && run.mutant.is_some() && report.worst() != Outcome::Passed;
+        let haunted = report.left_threads && report.worst() != Outcome::Passed;
         if !report.lost_jvm() && !haunted {
             self.running.push(running);
         }
@@ -90,6 +93,7 @@ impl<'a> Lane<'a> {
         runs: &[ClassRun<'_>],
         stop: &Stop,
     ) -> Result<Vec<ClassReport>> {
+        self.scratch.iter_mut().for_each(Scratch::tidy);
         let mut worker = None;
         let mut reports = Vec::new();
         for run in runs {

@@ -21,6 +21,7 @@ const CORE: Sources = sources!(
     "Channel",
     "ClassRun",
     "Compiler",
+    "Coupling",
     "Framework",
     "JvmState",
     "Limit",

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
@@ -12,6 +13,7 @@ use crate::project::Project;
 
 const PREFIX: &str = "work-";
 const LOCK: &str = "lock";
+const CLOCK_TICK: Duration = Duration::from_secs(2);
 /// Folders that tests have no business in.
 const LEFT_OUT: [&str; 6] = [".git", ".hg", ".svn", ".gradle", ".idea", "node_modules"];
 
@@ -50,16 +52,39 @@ pub(super) struct Scratch<'a> {
     project: &'a Project,
     dir: TempDir,
     root: PathBuf,
+    /// The folders that were copied, relative to the root, and when each copy last changed.
+    folders: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
 impl<'a> Scratch<'a> {
     pub(super) fn new(project: &'a Project, work_dir: &Path) -> Result<Self> {
         let dir = tempfile::tempdir_in(work_dir).at("write in", work_dir)?;
         let root = dir.path().join("copy").join(project.root.file_name().unwrap_or_default());
-        let scratch = Self { project, dir, root };
+        let mut scratch = Self { project, dir, root, folders: Vec::new() };
         fs::create_dir_all(scratch.temp()).at("create", &scratch.temp())?;
-        copy_tree(&project.root, &scratch.root, &project.state_dir)?;
+        // No time yet, so the first tidying looks at every folder.
+        scratch.folders = scratch.copy()?.into_iter().map(|folder| (folder, None)).collect();
         Ok(scratch)
+    }
+
+    /// Removes the files that tests have added, since one may be the very file that a mutant fails to write.
+    pub(super) fn tidy(&mut self) {
+        let entries = |dir: &Path| fs::read_dir(dir).into_iter().flatten().flatten();
+        // What cannot be removed stays, as it would between two runs of the build.
+        let remove =
+            |entry: fs::DirEntry| _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        entries(&self.temp()).for_each(remove);
+        for (folder, changed) in &mut self.folders {
+            let (copy, original) = (self.root.join(&folder), self.project.root.join(&folder));
+            let modified = || fs::metadata(&copy).and_then(|folder| folder.modified()).ok();
+            if modified() != *changed {
+                entries(&copy)
+                    .filter(|entry| original.join(entry.file_name()).symlink_metadata().is_err())
+                    .for_each(remove);
+                // A change within the same tick of the file system's clock would go unseen.
+                *changed = modified().filter(|time| time.elapsed().is_ok_and(|age| age > CLOCK_TICK));
+            }
+        }
     }
 
     pub(super) fn temp(&self) -> PathBuf {
@@ -95,28 +120,32 @@ impl<'a> Scratch<'a> {
         }
         text + rest
     }
-}
 
-fn copy_tree(from: &Path, to: &Path, state_dir: &Path) -> Result<()> {
-    let mut pending = vec![(from.to_owned(), to.to_owned())];
-    while let Some((from, to)) = pending.pop() {
-        fs::create_dir_all(&to).at("create", &to)?;
-        // What we cannot read, the tests cannot read either.
-        for entry in fs::read_dir(&from).into_iter().flatten().flatten() {
-            let (source, target) = (entry.path(), to.join(entry.file_name()));
-            let Ok(kind) = entry.file_type() else { continue };
-            if kind.is_symlink() {
-                let link = fs::read_link(&source).at("read", &source)?;
-                let leaves = link.components().any(|part| part == std::path::Component::ParentDir);
-                symlink(if leaves { from.join(link) } else { link }, &target).at("write", &target)?;
-            } else if kind.is_dir() {
-                if source != state_dir && !LEFT_OUT.iter().any(|name| entry.file_name() == *name) {
-                    pending.push((source, target));
+    /// Copies the project, and lists its folders.
+    fn copy(&self) -> Result<Vec<PathBuf>> {
+        let (mut pending, mut folders) = (vec![PathBuf::new()], Vec::new());
+        while let Some(folder) = pending.pop() {
+            let (from, to) = (self.project.root.join(&folder), self.root.join(&folder));
+            fs::create_dir_all(&to).at("create", &to)?;
+            // What we cannot read, the tests cannot read either.
+            for entry in fs::read_dir(&from).into_iter().flatten().flatten() {
+                let (source, target) = (entry.path(), to.join(entry.file_name()));
+                let Ok(kind) = entry.file_type() else { continue };
+                if kind.is_symlink() {
+                    // A link into the project must lead into the copy. One that leads nowhere is left out.
+                    if let Ok(real) = source.canonicalize() {
+                        symlink(self.path(&real), &target).at("write", &target)?;
+                    }
+                } else if kind.is_dir() {
+                    if source != self.project.state_dir && !LEFT_OUT.iter().any(|name| entry.file_name() == *name) {
+                        pending.push(folder.join(entry.file_name()));
+                    }
+                } else if kind.is_file() && File::open(&source).is_ok() {
+                    fs::copy(&source, &target).at("write", &target)?;
                 }
-            } else if kind.is_file() && File::open(&source).is_ok() {
-                fs::copy(&source, &target).at("write", &target)?;
             }
+            folders.push(folder);
         }
+        Ok(folders)
     }
-    Ok(())
 }

@@ -45,7 +45,7 @@ pub(super) type Row = BTreeMap<TestIndex, Outcome>;
 
 pub(super) enum Finding {
     Sure(Row),
-    /// These tests also misbehave without the mutant, so the row means nothing.
+    /// These tests misbehave without the mutant too, or not always with it, so the row means nothing.
     Doubtful(BTreeSet<TestIndex>),
 }
 
@@ -90,7 +90,18 @@ impl Trial<'_> {
             Subject::Plain(_) => Subject::Plain(&[]),
         };
         let control = self.row(lane, original, &batches)?;
-        Ok(if control.is_empty() { Finding::Sure(row) } else { Finding::Doubtful(control.into_keys().collect()) })
+        if !control.is_empty() {
+            return Ok(Finding::Doubtful(control.into_keys().collect()));
+        }
+        // A killer may have tripped over an earlier mutant's leftovers and cleared them up, so that
+        // the control passed. A lost JVM has had its second run already.
+        let repeat = self.isolation == Isolation::Warm
+            && !sampled
+            && row.values().all(|&outcome| outcome < Outcome::OutOfMemory);
+        if repeat && self.row(lane, mutant, &batches)? != row {
+            return Ok(Finding::Doubtful(row.into_keys().collect()));
+        }
+        Ok(Finding::Sure(row))
     }
 
     fn row(&self, lane: &mut Lane<'_>, subject: Subject<'_>, batches: &[Batch]) -> Result<Row> {

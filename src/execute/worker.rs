@@ -43,6 +43,17 @@ pub(super) enum Outcome {
     Exited,
 }
 
+/// How far the tests of a class say that they depend on each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Coupling {
+    #[default]
+    None,
+    /// They share objects, so what one computes may be what another checks.
+    SharedFixture,
+    /// They declare an order, and so may build on each other.
+    Ordered,
+}
+
 /// When a loop counts as endless: past `certain` passes, or past both `suspect` and `grace`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limit {
@@ -121,8 +132,8 @@ pub(super) struct ClassReport {
     pub tests: BTreeMap<String, Segment>,
     /// Discovery, set-up and tear-down.
     pub outside: Segment,
-    /// Whether the class declares an order for its tests.
-    pub ordered: bool,
+    /// Known only if visits were recorded.
+    pub coupling: Coupling,
     /// The project classes that were loaded for the first time.
     pub loaded: Vec<String>,
     /// Whether there are more threads than before.
@@ -245,7 +256,12 @@ impl Worker {
                     running.clear();
                 }
                 FINISHED => {
-                    (report.ordered, report.left_threads) = (reply.int()? != 0, reply.int()? > 0);
+                    report.coupling = match reply.int()? {
+                        0 => Coupling::None,
+                        1 => Coupling::SharedFixture,
+                        _ => Coupling::Ordered,
+                    };
+                    report.left_threads = reply.int()? > 0;
                     while !reply.is_empty() {
                         report.loaded.push(reply.text()?);
                     }

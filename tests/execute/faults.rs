@@ -29,6 +29,7 @@ const TEST: &str = "public class CodeTest {
 #[test]
 fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
     let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", TEST)]);
+    std::os::unix::fs::symlink("../test/a", fixture.root().join("main/link")).unwrap();
     let execution = fixture.assert_verdicts(&[
         ("return 1;", "return 0;", Timeout),
         ("5", "6", Survived),
@@ -39,7 +40,7 @@ fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
         ("idle();", "new java.util.concurrent.Semaphore(0).acquireUninterruptibly();", Timeout),
         ("idle();", "System.out.print(\"x\".repeat(50_000_000));", Survived),
         ("idle();", "missing();", Invalid),
-        ("idle();", "new java.io.File(\"test/a/data.txt\").delete();", Killed),
+        ("idle();", "new java.io.File(\"main/link/data.txt\").delete();", Killed),
         ("idle();", "idle(); ", Survived),
         ("return steps;", "return -steps;", Killed),
     ]);

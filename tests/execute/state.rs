@@ -2,7 +2,7 @@
 
 use mutility::execute::Status::{Killed, Survived};
 
-use crate::fixture::{Fixture, JUNIT_4};
+use crate::fixture::{Fixture, JUNIT_4, JUNIT_5};
 
 #[test]
 fn code_that_runs_once_is_mutated_before_it_runs() {
@@ -85,4 +85,48 @@ fn tests_that_build_on_each_other_run_together() {
             ("++calls", "calls += 1", Survived),
             ("++calls", "calls++", Killed),
         ]);
+}
+
+#[test]
+fn leftovers_neither_kill_a_mutant_nor_save_it() {
+    let code = "public class Code {
+        static int level;
+        static void leave() { level = 0; }
+        static int spare() { return 5; }
+        static void save(java.io.File file) throws Exception { file.createNewFile(); }
+    }";
+    let leaves = "public class ATest { @Test public void leaves() { Code.leave(); } }";
+    let cleans = "public class BTest {
+        @After public void cleanUp() { Code.level = 0; }
+        @Test public void isClean() { Code.spare(); assertEquals(0, Code.level); }
+        @Test public void saves() throws Exception { Code.save(new java.io.File(\"out\")); assertTrue(new java.io.File(\"out\").exists()); }
+    }";
+    Fixture::new(JUNIT_4, code, &[("ATest", leaves), ("BTest", cleans)]).assert_verdicts(&[
+        ("level = 0;", "level = 1;", Survived),
+        ("5", "6", Survived),
+        ("file.createNewFile();", "", Killed),
+    ]);
+}
+
+#[test]
+fn a_test_that_checks_what_another_computed_kills() {
+    let code = "public class Code {
+        private Integer sum;
+        int sum() { if (sum == null) { sum = 2 + 3; } return sum; }
+        int total;
+        void add(int n) { total += n; }
+    }";
+    let shared = "class SharedTest {
+        static Code code;
+        @BeforeAll static void make() { code = new Code(); }
+        @Test void a() { code.sum(); }
+        @Test void b() { assertEquals(5, code.sum()); }
+    }";
+    let nested = "class StepsTest { @Nested @TestMethodOrder(MethodOrderer.MethodName.class) class Steps {
+        static Code code;
+        @Test void a() { code = new Code(); code.add(4); }
+        @Test void b() { assertEquals(4, code.total); }
+    } }";
+    let fixture = Fixture::new(JUNIT_5, code, &[("SharedTest", shared), ("StepsTest", nested)]);
+    fixture.assert_verdicts(&[("2 + 3", "2 - 3", Killed), ("total += n", "total -= n", Killed)]);
 }

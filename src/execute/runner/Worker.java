@@ -3,7 +3,6 @@ package mutility.runner;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -97,13 +96,17 @@ public final class Worker {
     private void run(Classes classes, Channel.Message request) throws IOException {
         Thread.currentThread().setContextClassLoader(classes.loader);
         int threadsBefore = Thread.activeCount();
-        Switch.turnOn(request.readInt(), request.readInt(), request.readInt());
+        int mutant = request.readInt();
+        int site = request.readInt();
+        int sitesToRecord = request.readInt();
+        boolean recording = sitesToRecord > 0;
+        Switch.turnOn(mutant, site, sitesToRecord);
         ClassRun run = new ClassRun(channel, request);
-        boolean ordered = false;
+        int coupling = Coupling.NONE;
         try {
             Class<?> type = Class.forName(run.className, false, classes.loader);
             if (!Modifier.isAbstract(type.getModifiers())) {
-                ordered = isOrdered(type);
+                coupling = recording ? Coupling.of(type) : Coupling.NONE;
                 classes.framework.run(type, run);
             }
         } catch (Exception | Error escaped) {
@@ -112,7 +115,7 @@ public final class Worker {
         Thread.interrupted();
         run.finish();
         Switch.turnOff();
-        Channel.Reply reply = new Channel.Reply(FINISHED).putInt(ordered ? 1 : 0);
+        Channel.Reply reply = new Channel.Reply(FINISHED).putInt(coupling);
         reply.putInt(Thread.activeCount() - threadsBefore);
         if (classes.loader instanceof ProjectLoader) {
             for (String name : ((ProjectLoader) classes.loader).drainLoaded()) {
@@ -120,16 +123,5 @@ public final class Worker {
             }
         }
         channel.send(reply);
-    }
-
-    /** Whether the class declares an order for its tests, which then may build on each other. */
-    private static boolean isOrdered(Class<?> type) {
-        for (Annotation annotation : type.getAnnotations()) {
-            String name = annotation.annotationType().getSimpleName();
-            if (name.equals("TestMethodOrder") || name.equals("FixMethodOrder")) {
-                return true;
-            }
-        }
-        return false;
     }
 }
