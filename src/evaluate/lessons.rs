@@ -75,7 +75,9 @@ pub(super) fn examples(cases: &[&Case], target: Target) -> Examples {
         }
     }
     // Trees use the features of a whole method to recognize it, which carries over to no other library.
-    let hidden: Vec<bool> = (0..features::names().len()).map(|at| features::group(at).starts_with("Method")).collect();
+    // The fix features come from pairs that include a project which is kept for independent checks.
+    let is_hidden = |group: &str| group.starts_with("Method") || matches!(group, "MatchesFix" | "FixSupport");
+    let hidden: Vec<bool> = (0..features::names().len()).map(|at| is_hidden(features::group(at))).collect();
     let mut examples = Examples::default();
     for ((class, _), (row, sum, count)) in merged {
         examples.values.extend(row.iter().zip(&hidden).map(|(&value, &hidden)| if hidden { 0.0 } else { value }));

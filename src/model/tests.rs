@@ -151,7 +151,7 @@ fn the_built_in_model_gives_its_golden_predictions() {
     let model = Model::embedded().unwrap();
     let value = |name: &String, modulus: u32| (name.bytes().map(u32::from).sum::<u32>() % modulus) as f32;
     let rows = [2, 7].map(|modulus| features::names().iter().map(|name| value(name, modulus)).collect::<Vec<_>>());
-    let golden = [[0.057352, 0.051037], [0.205392, 0.284935], [0.854902, 0.460081], [0.286636, 0.265746]];
+    let golden = [[0.054827, 0.050269], [0.219197, 0.290495], [0.83596, 0.563312], [0.324785, 0.31454]];
     for (target, expected) in Target::ALL.into_iter().zip(golden) {
         let predicted = model.predictor.predict(target, rows.iter().map(Vec::as_slice)).unwrap();
         let predicted = [predicted[0].exp(), predicted[1].exp()];
