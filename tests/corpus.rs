@@ -28,6 +28,16 @@ fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
     let before = project.snapshot("corpus");
     project.mutility("corpus mine").exits(0);
     assert_eq!(project.snapshot("corpus"), before);
+
+    project.mutility("corpus compare --stored").refuses(2, "holds no comparison", "without --stored");
+    let table = project.mutility("corpus compare").exits(0).prints("Compared on 1 of 1 fault.").out;
+    let made = |set: &str| -> f64 {
+        table.lines().find_map(|line| line.strip_prefix(set)?.split_whitespace().next()?.parse().ok()).unwrap()
+    };
+    assert!(0.0 < made("pit ") && made("pit ") < made("classic ") && made("classic ") < made("all "), "{table}");
+    let before = project.snapshot("corpus");
+    assert_eq!(project.mutility("corpus compare").exits(0).out, table);
+    assert_eq!(project.snapshot("corpus"), before);
 }
 
 #[test]
