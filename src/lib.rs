@@ -9,6 +9,7 @@ pub mod execute;
 pub mod features;
 pub mod java;
 pub mod learn;
+pub mod localize;
 pub mod model;
 pub mod mutate;
 pub mod project;

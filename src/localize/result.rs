@@ -1,0 +1,114 @@
+//! What a localization finds, as plain data for any format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::java::SourceFile;
+
+/// What is ranked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    /// Methods, constructors, initializers and fields.
+    #[default]
+    Method,
+    /// Statements. One that spans several lines counts once.
+    Statement,
+}
+
+impl Level {
+    /// Both levels.
+    pub const ALL: [Self; 2] = [Self::Method, Self::Statement];
+
+    /// Its name in flags and messages.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Method => "method",
+            Self::Statement => "statement",
+        }
+    }
+}
+
+/// The places of a project, in the order in which to look for the fault.
+#[derive(Clone, Debug, Default)]
+pub struct Localization {
+    /// The technique, as `--technique` takes it.
+    pub technique: String,
+    /// Which of the two rankings was asked for.
+    pub level: Level,
+    /// The tests whose failure is explained.
+    pub failing_tests: Vec<FailingTest>,
+    /// How many passing tests they are compared with.
+    pub passing_tests: usize,
+    /// How many of the mutants ran.
+    pub progress: Progress,
+    /// Every method, best first.
+    pub methods: Vec<Place>,
+    /// Every statement, best first.
+    pub statements: Vec<Place>,
+    /// The files that the places are in, sorted by path.
+    pub sources: Vec<SourceFile>,
+}
+
+impl Localization {
+    /// The ranking at [`Self::level`].
+    pub fn ranking(&self) -> &[Place] {
+        match self.level {
+            Level::Method => &self.methods,
+            Level::Statement => &self.statements,
+        }
+    }
+
+    /// The file that `place` is in.
+    pub fn source(&self, place: &Place) -> Option<&SourceFile> {
+        self.sources.binary_search_by(|source| source.path().cmp(&place.file)).ok().map(|at| &self.sources[at])
+    }
+}
+
+/// A test that fails without any mutant.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct FailingTest {
+    /// `a.BTest#method`.
+    pub name: String,
+    /// The exception's class and message.
+    pub message: String,
+}
+
+/// How many mutants a ranking rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Progress {
+    /// Those in statements that a failing test reaches.
+    pub reached: usize,
+    /// Those of them that are within the budget and the threshold.
+    pub selected: usize,
+    /// Those of them that ran.
+    pub executed: usize,
+    /// False if an interruption or a time budget ended the work early.
+    pub complete: bool,
+}
+
+/// A method or a statement in a ranking.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Place {
+    /// One more than the number of places that rank higher. Tied places share it, and are listed by file and line.
+    pub rank: usize,
+    /// How many places have this rank, itself included.
+    pub tied: usize,
+    /// How suspicious it is. It is finite and never rises down the ranking; its scale is the technique's.
+    pub score: f64,
+    /// Its file, relative to the project root.
+    pub file: String,
+    /// Its first line; for a method, the line of its name.
+    pub line: u32,
+    /// Its last line. For an `if`, a loop and the like, the last line before the statements inside.
+    pub end_line: u32,
+    /// The method that it is, or is in.
+    pub method: String,
+    /// How many of the failing tests reach it. Places that none reaches rank last.
+    pub failing: usize,
+    /// How many of the passing tests reach it.
+    pub passing: usize,
+    /// The first lines of the statements to read first, best first.
+    pub lines: Vec<u32>,
+    /// Why it is suspicious, in phrases with code between backticks, the strongest first.
+    pub evidence: Vec<String>,
+}
