@@ -1,6 +1,7 @@
 //! Mutation testing for Java that runs the mutants worth running.
 
 pub mod analyze;
+pub mod audit;
 pub mod cli;
 pub mod corpus;
 mod error;
