@@ -35,7 +35,7 @@ pub struct PlanOptions {
 /// ```no_run
 /// use mutility::{Plan, PlanOptions, execute, select::Selection};
 ///
-/// let selection = Selection { budget: Some("10%".parse()?), min_utility: None };
+/// let selection = Selection { budget: Some("10%".parse()?), ..Default::default() };
 /// let plan = Plan::new("examples/checkout".as_ref(), PlanOptions { selection, ..Default::default() })?;
 /// for mutant in plan.run(&execute::Options::default(), &|_event| {})?.undetected() {
 ///     println!("{}:{}: {} → {}", mutant.file, mutant.line, mutant.original, mutant.replacement);

@@ -141,7 +141,7 @@ pub(super) struct SelectionFlags {
 
 impl SelectionFlags {
     pub(super) fn selection(&self) -> Selection {
-        Selection { min_utility: self.min_utility, budget: self.budget }
+        Selection { min_utility: self.min_utility, budget: self.budget, ..Selection::default() }
     }
 }
 
@@ -159,8 +159,8 @@ pub(super) struct GateFlags {
 impl GateFlags {
     /// Says which gates fail.
     pub(super) fn judge(&self, report: &Report) -> Exit {
-        let gates = Gates { fail_under: self.fail_under, max_survivors: self.max_survivors };
-        let failures = gates.failures(&report.summary().run.unwrap_or_default());
+        let gates = Gates { fail_under: self.fail_under, max_survivors: self.max_survivors, min_utility: None };
+        let failures = gates.failures(report);
         failures.iter().for_each(|failure| console::say(Tone::Bad, "gate failed: ", failure));
         if failures.is_empty() { Exit::Done } else { Exit::GateFailed }
     }

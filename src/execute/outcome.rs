@@ -120,6 +120,10 @@ impl Status {
 pub enum NotRun {
     /// It is outside the budget or below the threshold.
     Unselected,
+    /// Another shard runs it.
+    OtherShard,
+    /// A comment, an annotation or a flag says to leave it alone.
+    Suppressed,
     /// The time budget was spent first.
     OutOfTime,
     /// The user stopped the run first.

@@ -5,6 +5,7 @@ mod scope;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -39,7 +40,7 @@ pub struct RankOptions<'a> {
 pub struct Ranking {
     /// Every source file, mutated or not, sorted by path.
     pub sources: Vec<SourceFile>,
-    /// The mutants. The selected ones come first.
+    /// The mutants, best first.
     pub mutants: Vec<Ranked>,
     /// How many mutants each filter dropped.
     pub dropped: Dropped,
@@ -64,8 +65,12 @@ pub struct Ranked {
     pub locus: Locus,
     /// Its marginal value as a percentile. It never rises down the ranking.
     pub utility: Utility,
-    /// Whether it is within the threshold and the budget.
+    /// Whether it is within the threshold, the budget and the shard.
     pub selected: bool,
+    /// Whether it is within the threshold and the budget, but left to another shard.
+    pub other_shard: bool,
+    /// Why it is never selected, if the user suppressed it.
+    pub suppressed: Option<Arc<str>>,
 }
 
 /// Computes the features of a ranked file again.
@@ -115,7 +120,10 @@ pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result
             .map(|(row, ((mutant, locus), value))| {
                 let (standing, utility) =
                     (Standing::new(value, mutant.id, seed), Utility::of(value, model.reference()));
-                (standing, Ranked { file, row, mutant, locus, utility, selected: false })
+                (
+                    standing,
+                    Ranked { file, row, mutant, locus, utility, selected: false, other_shard: false, suppressed: None },
+                )
             })
             .collect::<Vec<_>>();
         Ok(Ok((ranked, analysis.dropped)))
@@ -135,10 +143,10 @@ pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result
         }
     }
     standings.par_sort_unstable_by_key(|(standing, ranked)| (*standing, ranked.file, ranked.row));
-    let mut mutants: Vec<Ranked> = standings.into_iter().map(|(_, ranked)| ranked).collect();
-    let selected = selection.count(mutants.iter().map(|ranked| ranked.utility));
-    mutants[..selected].iter_mut().for_each(|ranked| ranked.selected = true);
-    Ok(Ranking { sources, mutants, dropped, skipped, features, seed })
+    let mutants = standings.into_iter().map(|(_, ranked)| ranked).collect();
+    let mut ranking = Ranking { sources, mutants, dropped, skipped, features, seed };
+    ranking.select(selection);
+    Ok(ranking)
 }
 
 fn marginal_values(analysis: &FileAnalysis, predictor: &Predictor, policy: Policy, seed: u64) -> Result<Vec<f32>> {
@@ -169,6 +177,17 @@ pub struct Crowding {
 }
 
 impl Ranking {
+    /// Selects anew among the mutants that are not suppressed.
+    pub fn select(&mut self, selection: Selection) {
+        self.mutants.iter_mut().for_each(|ranked| (ranked.selected, ranked.other_shard) = (false, false));
+        let mut open: Vec<&mut Ranked> = self.mutants.iter_mut().filter(|ranked| ranked.suppressed.is_none()).collect();
+        let candidates: Vec<_> = open.iter().map(|ranked| (ranked.mutant.id, ranked.utility)).collect();
+        for (above, at) in selection.choose(&candidates, self.seed).into_iter().enumerate() {
+            let own = selection.shard.is_none_or(|shard| shard.holds(above));
+            (open[at].selected, open[at].other_shard) = (own, !own);
+        }
+    }
+
     /// The features of the mutant at `position`. This analyses its file again.
     pub fn feature_row(&self, position: usize) -> Result<Vec<f32>> {
         let &Ranked { file, row, .. } = &self.mutants[position];

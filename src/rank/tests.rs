@@ -28,7 +28,7 @@ fn project() -> Vec<(String, SourceFile)> {
 
 fn rank_with(sources: Vec<(String, SourceFile)>, [include, exclude]: [&[&str]; 2], budget: &str) -> Result<Ranking> {
     let owned = |patterns: &[&str]| patterns.iter().map(ToString::to_string).collect::<Vec<_>>();
-    let selection = Selection { min_utility: None, budget: Some(budget.parse()?) };
+    let selection = Selection { budget: Some(budget.parse()?), ..Selection::default() };
     let (config, model, include, exclude) = (&Config::default(), toy_model(), &owned(include), &owned(exclude));
     rank(sources, &RankOptions { config, model, context: &[], seed: 7, include, exclude, selection })
 }

@@ -2,6 +2,7 @@
 
 mod csv;
 mod diff;
+mod extent;
 mod gate;
 mod json;
 mod patch;
@@ -13,6 +14,8 @@ pub(crate) mod text;
 mod update;
 
 pub use csv::FeatureCells;
+pub use extent::Changed;
+pub(crate) use extent::Extent;
 pub use gate::Gates;
 pub use result::{Outcome, Report, Row, SkippedFile, TestName};
 pub use summary::{Counts, Summary};

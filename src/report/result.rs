@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Extent;
 use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::mutate::MutantId;
@@ -23,6 +24,8 @@ pub struct Report {
     pub(super) flags: Vec<String>,
     /// `None` if the mutants were only ranked.
     pub(super) tests: Option<Vec<TestName>>,
+    #[serde(default)]
+    pub(super) extent: Extent,
     pub(super) filtered: BTreeMap<String, usize>,
     pub(super) skipped: Vec<SkippedFile>,
     #[serde(with = "super::store::sources")]
@@ -46,6 +49,13 @@ pub(super) struct Entry {
     pub(super) method: u32,
     pub(super) utility: f64,
     pub(super) selected: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub(super) other_shard: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) suppressed: Option<Box<str>>,
+    /// Whether it is on the accepted list, whatever its status.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub(super) listed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) outcome: Option<Box<Outcome>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -72,13 +82,31 @@ pub struct Outcome {
     pub detail: Option<String>,
 }
 
-static UNSELECTED: Outcome = Outcome {
-    status: Status::NotRun(NotRun::Unselected),
-    priority: None,
-    covered_by: Vec::new(),
-    killed_by: Vec::new(),
-    detail: None,
-};
+impl Outcome {
+    const fn not_run(reason: NotRun) -> Self {
+        Self {
+            status: Status::NotRun(reason),
+            priority: None,
+            covered_by: Vec::new(),
+            killed_by: Vec::new(),
+            detail: None,
+        }
+    }
+}
+
+static UNSELECTED: Outcome = Outcome::not_run(NotRun::Unselected);
+static OTHER_SHARD: Outcome = Outcome::not_run(NotRun::OtherShard);
+static SUPPRESSED: Outcome = Outcome::not_run(NotRun::Suppressed);
+
+impl Entry {
+    pub(super) fn is_accepted(&self) -> bool {
+        self.listed && self.outcome.as_ref().is_some_and(|outcome| outcome.status.is_undetected())
+    }
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
 
 /// One of the project's tests.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,8 +149,14 @@ pub struct Row<'a> {
     pub method: &'a str,
     /// Its worth as a percentile: 0.9 is the top tenth.
     pub utility: f64,
-    /// Whether it is within the budget and the threshold.
+    /// Whether it is within the budget, the threshold and the shard.
     pub selected: bool,
+    /// Why the user wants it left alone, if they do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suppressed: Option<&'a str>,
+    /// Whether it is undetected and on the team's accepted list.
+    #[serde(skip_serializing_if = "is_false")]
+    pub accepted: bool,
     /// `None` if the mutants were only ranked.
     #[serde(flatten)]
     pub outcome: Option<&'a Outcome>,
@@ -169,6 +203,9 @@ impl Report {
                     method: names.position(&ranked.mutant.method),
                     utility: ranked.utility.get(),
                     selected: ranked.selected,
+                    other_shard: ranked.other_shard,
+                    suppressed: ranked.suppressed.as_deref().map(Box::from),
+                    listed: false,
                     outcome: None,
                     killer: None,
                 }
@@ -178,6 +215,7 @@ impl Report {
             schema: SCHEMA,
             flags: Vec::new(),
             tests: None,
+            extent: Extent::default(),
             filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),
             skipped,
             sources,
@@ -194,6 +232,11 @@ impl Report {
     /// The undetected mutants, in the order worth killing them.
     pub fn undetected(&self) -> Vec<Row<'_>> {
         self.undetected_positions().into_iter().map(|at| self.row(&self.entries[at])).collect()
+    }
+
+    /// The undetected mutants that are not accepted, in the order worth killing them.
+    pub fn to_kill(&self) -> Vec<Row<'_>> {
+        self.undetected().into_iter().filter(|row| !row.accepted).collect()
     }
 
     /// The tests that ran.
@@ -259,7 +302,12 @@ impl Report {
     }
 
     pub(super) fn outcome<'a>(&self, entry: &'a Entry) -> Option<&'a Outcome> {
-        self.is_run().then(|| entry.outcome.as_deref().unwrap_or(&UNSELECTED))
+        let not_run = match entry {
+            Entry { suppressed: Some(_), .. } => &SUPPRESSED,
+            Entry { other_shard: true, .. } => &OTHER_SHARD,
+            _ => &UNSELECTED,
+        };
+        self.is_run().then(|| entry.outcome.as_deref().unwrap_or(not_run))
     }
 
     fn row<'a>(&'a self, entry: &'a Entry) -> Row<'a> {
@@ -277,6 +325,8 @@ impl Report {
             method: &self.names[entry.method as usize],
             utility: entry.utility,
             selected: entry.selected,
+            suppressed: entry.suppressed.as_deref(),
+            accepted: entry.is_accepted(),
             outcome: self.outcome(entry),
             killer: entry.killer,
             source,

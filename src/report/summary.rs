@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Report, SkippedFile};
+use super::result::Entry;
+use super::{Changed, Report, SkippedFile};
 use crate::execute::{NotRun, Status};
+use crate::select::{Estimate, Shard};
 
 /// A result in figures. It serializes as `summary` in the JSON format.
 #[derive(Clone, Debug, Serialize)]
@@ -14,8 +16,16 @@ pub struct Summary<'a> {
     pub files: usize,
     /// All candidates.
     pub mutants: usize,
-    /// Those within the budget and the threshold.
+    /// Those within the budget, the threshold and the shard.
     pub selected: usize,
+    /// Those that the user wants left alone.
+    pub suppressed: usize,
+    /// Which mutants a diff left, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Changed>,
+    /// The part of the selected mutants that this result has, unless it has all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     /// `None` if the mutants were only ranked.
     #[serde(flatten)]
     pub run: Option<Counts>,
@@ -46,13 +56,20 @@ pub struct Counts {
     pub out_of_time: usize,
     /// Of those not run, the ones that an interruption left.
     pub interrupted: usize,
+    /// Of those not run, the ones that other shards run.
+    pub other_shard: usize,
     /// Killed, timed out or crashed.
     pub detected: usize,
     /// Survived or not covered.
     pub undetected: usize,
+    /// Of the undetected, the ones on the accepted list.
+    pub accepted: usize,
     /// The detected as a percentage of the detected and undetected, if there are any.
     pub score: Option<f64>,
-    /// Whether every candidate got a verdict. If not, the score is no estimate of the project's.
+    /// The score of all candidates, if a random sample of them ran to its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
+    /// Whether every candidate that is not suppressed got a verdict.
     pub score_covers_all: bool,
     /// Whether every selected mutant got a verdict.
     pub complete: bool,
@@ -61,7 +78,7 @@ pub struct Counts {
 impl Counts {
     /// Counts `statuses`, which are those of every candidate.
     pub(super) fn of(statuses: impl Iterator<Item = Status>) -> Self {
-        let mut counts = Self::default();
+        let (mut counts, mut suppressed) = (Self::default(), 0);
         for status in statuses {
             *match status {
                 Status::Killed => &mut counts.killed,
@@ -74,12 +91,14 @@ impl Counts {
             } += 1;
             counts.out_of_time += usize::from(status == Status::NotRun(NotRun::OutOfTime));
             counts.interrupted += usize::from(status == Status::NotRun(NotRun::Interrupted));
+            counts.other_shard += usize::from(status == Status::NotRun(NotRun::OtherShard));
+            suppressed += usize::from(status == Status::NotRun(NotRun::Suppressed));
             counts.detected += usize::from(status.is_detected());
             counts.undetected += usize::from(status.is_undetected());
         }
         let scored = counts.detected + counts.undetected;
         counts.score = (scored > 0).then(|| 100.0 * counts.detected as f64 / scored as f64);
-        counts.score_covers_all = counts.not_run == 0;
+        counts.score_covers_all = counts.not_run == suppressed;
         counts.complete = counts.out_of_time + counts.interrupted == 0;
         counts
     }
@@ -103,15 +122,54 @@ impl Report {
         for entry in &self.entries {
             has_mutants[entry.file as usize] = true;
         }
-        let statuses = self.entries.iter().filter_map(|entry| self.outcome(entry)).map(|outcome| outcome.status);
+        let suppressed = self.entries.iter().filter(|entry| entry.suppressed.is_some()).count();
+        let mut counts = self.counts(|_| true);
+        if self.extent.sampled && counts.complete {
+            let (scored, population) = (counts.detected + counts.undetected, self.entries.len() - suppressed);
+            // A shard's part is every so many down the ranking, which is no simple random sample.
+            counts.estimate =
+                Estimate::new(counts.detected, scored, counts.judged(), population).filter(|_| counts.other_shard == 0);
+        }
         Summary {
             files: has_mutants.into_iter().filter(|&has| has).count(),
             mutants: self.entries.len(),
             selected: self.entries.iter().filter(|entry| entry.selected).count(),
-            run: self.is_run().then(|| Counts::of(statuses)),
+            suppressed,
+            diff: self.extent.diff,
+            shard: self.extent.shard,
+            run: self.is_run().then_some(counts),
             filtered: &self.filtered,
             skipped: &self.skipped,
         }
+    }
+
+    /// What a reader must know about the score, in words that follow it. `None` if it is the project's score.
+    pub fn score_note(&self) -> Option<String> {
+        let counts = self.summary().run?;
+        let (all, not_all) = match self.extent.diff {
+            None => (None, "the project's score"),
+            Some(Changed::Lines) => (Some("of the changed lines"), "the score of the changed lines"),
+            Some(Changed::Tests) => {
+                (Some("of what the changed tests cover"), "the score of what the changed tests cover")
+            }
+        };
+        Some(match (counts.estimate, self.extent.shard) {
+            _ if counts.score_covers_all => all?.to_owned(),
+            (Some(Estimate { low, high, .. }), _) => {
+                let (low, high) = ((10.0 * low).floor() / 10.0, (10.0 * high).ceil() / 10.0);
+                format!("of a random sample: {not_all} is {low:.1}% to {high:.1}%, with 95% confidence")
+            }
+            (_, Some(shard)) => format!("of shard {shard} alone"),
+            _ if self.extent.sampled => format!("of an unfinished sample: not an estimate of {not_all}"),
+            _ => format!("of mutants chosen by utility: not an estimate of {not_all}"),
+        })
+    }
+
+    /// The counts of the mutants that are `wanted`.
+    pub(super) fn counts(&self, wanted: impl Fn(&Entry) -> bool) -> Counts {
+        let entries = || self.entries.iter().filter(|entry| wanted(entry));
+        let statuses = entries().filter_map(|entry| self.outcome(entry)).map(|outcome| outcome.status);
+        Counts { accepted: entries().filter(|entry| entry.is_accepted()).count(), ..Counts::of(statuses) }
     }
 }
 
@@ -132,6 +190,8 @@ pub(super) fn status_name(status: Status) -> &'static str {
 pub(super) fn reason_name(status: Status) -> &'static str {
     match status {
         Status::NotRun(NotRun::Unselected) => "unselected",
+        Status::NotRun(NotRun::OtherShard) => "other_shard",
+        Status::NotRun(NotRun::Suppressed) => "suppressed",
         Status::NotRun(NotRun::OutOfTime) => "out_of_time",
         Status::NotRun(NotRun::Interrupted) => "interrupted",
         _ => "",

@@ -52,6 +52,9 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
             method: if status == Status::NoCoverage { 2 } else { 1 },
             utility: (10 - number) as f64 / 10.0,
             selected: status != Status::NotRun(NotRun::Unselected),
+            other_shard: false,
+            suppressed: None,
+            listed: false,
             killer: outcome.killed_by.first().copied(),
             outcome: Some(Box::new(outcome)),
         }
@@ -61,6 +64,7 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         schema: SCHEMA,
         flags: Vec::new(),
         tests: Some(["low", "high", "zero"].map(test).into()),
+        extent: Default::default(),
         filtered: BTreeMap::from([("duplicate".into(), 1200), ("logging".into(), 3), ("assertion".into(), 0)]),
         skipped: vec![SkippedFile { file: "Broken.java".into(), reason: "line 3: `;` is missing".into() }],
         sources: vec![SourceFile::from_text(path, text)],
@@ -233,7 +237,8 @@ fn a_change_in_a_very_long_line_is_shown_with_its_surroundings_only() {
 #[test]
 fn gates_compare_unrounded_values_and_zero_is_a_limit() {
     let statuses = |killed| std::iter::repeat_n(Status::Killed, killed).chain([Status::NoCoverage, Status::Invalid]);
-    let failures = |fail_under, max_survivors, counts| Gates { fail_under, max_survivors }.failures(&counts);
+    let failures =
+        |fail_under, max_survivors, counts| Gates { fail_under, max_survivors, min_utility: None }.failures_of(&counts);
     assert_eq!(
         failures(Some(100.0), Some(0), Counts::of(statuses(99_999))),
         [

@@ -25,8 +25,9 @@ impl Report {
             let known = self.entries.iter().position(|old| old.id == entry.id && old.file == file);
             let at = known.unwrap_or_else(|| self.adopt_entry(recheck, entry, file));
             let old = &mut self.entries[at];
+            self.extent.sampled &= old.selected;
             let priority = old.outcome.as_ref().and_then(|outcome| outcome.priority);
-            old.selected = true;
+            (old.selected, old.other_shard, old.listed) = (true, false, entry.listed);
             old.killer = entry.killer.map(|test| tests[test.0 as usize]);
             old.outcome = entry.outcome.as_deref().map(|outcome| {
                 let renumbered = |indices: &[TestIndex]| {
@@ -78,6 +79,8 @@ impl Report {
             }
         };
         self.entries.retain(|entry| entry.file != at);
+        // What is left of a sample is no longer one.
+        self.extent.sampled = false;
         for entry in other.entries.iter().filter(|entry| entry.file == file) {
             self.adopt_entry(other, entry, at);
         }

@@ -1,12 +1,19 @@
-//! Which mutants to run, and in which order: spreading, thresholds and budgets.
+//! Which mutants to run, and in which order: spreading, thresholds, budgets, samples and shards.
 
 mod budget;
+mod sample;
+mod shard;
 mod spread;
 #[cfg(test)]
 mod tests;
 mod utility;
 
+use std::num::NonZeroUsize;
+
+use crate::mutate::MutantId;
 pub use budget::{Budget, Share};
+pub use sample::Estimate;
+pub use shard::{Shard, ShardChoice};
 pub(crate) use spread::{Candidate, Standing, Survivor, greedy_order, marginal_values, priority_order};
 pub use utility::Utility;
 
@@ -17,9 +24,21 @@ pub struct Selection {
     pub min_utility: Option<Utility>,
     /// The most to spend on those that remain.
     pub budget: Option<Budget>,
+    /// Take this many at random, in place of a threshold and a budget of mutants.
+    pub sample: Option<NonZeroUsize>,
+    /// Run only this part of what is chosen.
+    pub shard: Option<Shard>,
 }
 
 impl Selection {
+    /// The positions, in order, of the `candidates` that all shards together run. The candidates are best first.
+    pub(crate) fn choose(&self, candidates: &[(MutantId, Utility)], seed: u64) -> Vec<usize> {
+        match self.sample {
+            Some(size) => sample::draw(candidates.iter().map(|&(id, _)| id), size.get(), seed),
+            None => (0..self.count(candidates.iter().map(|&(_, utility)| utility))).collect(),
+        }
+    }
+
     /// How many mutants to take from the top of a ranking with these utilities.
     ///
     /// A share is of the count before the threshold. A time budget is kept by whoever runs the mutants.

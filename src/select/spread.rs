@@ -55,7 +55,7 @@ impl PartialEq for Standing {
 impl Eq for Standing {}
 
 /// SplitMix64's output step. It is one-to-one, so different ids never draw the same lot.
-fn mix(word: u64) -> u64 {
+pub(super) fn mix(word: u64) -> u64 {
     let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

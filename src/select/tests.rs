@@ -90,8 +90,8 @@ fn utility_is_the_share_of_reference_mutants_that_are_worth_less() {
 fn the_threshold_applies_first_and_a_share_is_of_the_count_before_it() {
     let utilities = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.0].map(|utility| Utility::new(utility).unwrap());
     let count = |least: Option<f64>, limit: Option<&str>| {
-        Selection { min_utility: least.map(|least| Utility::new(least).unwrap()), budget: limit.map(budget) }
-            .count(utilities.into_iter())
+        let min_utility = least.map(|least| Utility::new(least).unwrap());
+        Selection { min_utility, budget: limit.map(budget), ..Selection::default() }.count(utilities.into_iter())
     };
     assert_eq!(count(None, None), 10);
     assert_eq!(count(Some(0.5), None), 5);

@@ -17,7 +17,8 @@ const AROUND: usize = 20;
 impl Page<'_> {
     pub(super) fn ranking(&mut self, report: &Report) -> io::Result<()> {
         let summary = report.summary();
-        let top = self.view.top.unwrap_or(if summary.selected < summary.mutants { usize::MAX } else { TOP });
+        let chosen = summary.selected + summary.suppressed < summary.mutants;
+        let top = self.view.top.unwrap_or(if chosen { usize::MAX } else { TOP });
         let rows = report.mutants().filter(|row| row.selected).take(top);
         let place = |row: &Row| format!("{}:{}", printable(row.file), row.line);
         if let Some(first) = rows.clone().next() {
@@ -35,9 +36,9 @@ impl Page<'_> {
             }
             writeln!(self.out)?;
         }
-        self.summary(&summary)?;
+        self.summary(report)?;
 
-        let Some(best) = report.mutants().next() else { return Ok(()) };
+        let Some(best) = report.mutants().find(|row| row.suppressed.is_none()) else { return Ok(()) };
         let Commands { run, show, .. } = &self.view.commands;
         self.next(&[
             ("See why the first ranks high", format!("show {}{show}", best.id)),

@@ -19,7 +19,7 @@ impl Page<'_> {
     pub(super) fn run(&mut self, report: &Report) -> io::Result<()> {
         let top = self.view.top.unwrap_or(TOP);
         let (survivors, uncovered): (Vec<Row>, Vec<Row>) =
-            report.undetected().into_iter().partition(|row| row.status() == Some(Status::Survived));
+            report.to_kill().into_iter().partition(|row| row.status() == Some(Status::Survived));
         let methods = by_method(&uncovered);
         if !survivors.is_empty() {
             self.survivors(report, &survivors, top)?;
@@ -28,14 +28,17 @@ impl Page<'_> {
             self.uncovered(&methods, top)?;
         }
         let summary = report.summary();
-        self.summary(&summary)?;
+        self.summary(report)?;
 
         let Commands { run, show, report: again } = &self.view.commands;
         let mut steps = Vec::new();
         if let Some(first) = survivors.first().or(uncovered.first()) {
             steps.push(("Look closer", format!("show {}{show}", first.id)));
             steps.push(("Add a test, then", format!("run{run} --mutant {}", first.id)));
-        } else if summary.run.is_some_and(|counts| counts.complete && counts.not_run > 0) {
+        } else if summary
+            .run
+            .is_some_and(|counts| counts.complete && counts.not_run > counts.other_shard + summary.suppressed)
+        {
             let more = (2 * summary.selected).clamp(summary.mutants.div_ceil(10), summary.mutants);
             steps.push(("Try more mutants", format!("run{run} --budget {more}")));
         }

@@ -66,6 +66,9 @@ impl Page<'_> {
             format_args!("{:.4}, number {} of {}", row.utility, grouped(position + 1), grouped(*total)),
         )?;
         self.fact("Operator", printable(row.operator))?;
+        if let Some(reason) = row.suppressed {
+            self.fact("Suppressed", printable(reason))?;
+        }
         let sides = [("Raised by", Tone::Added, true), ("Lowered by", Tone::Removed, false)];
         for (label, tone, raises) in sides {
             let telling = reasons.iter().filter(|reason| (reason.factor - 1.0).abs() >= LEAST_EFFECT);
@@ -132,10 +135,13 @@ impl Page<'_> {
             Status::NoCoverage => (Tone::Bad, "not covered", "no test reaches it"),
             Status::Invalid => (Tone::Warning, "invalid", "it does not compile"),
             Status::NotRun(NotRun::Unselected) => (Tone::Plain, "not run", "it was not selected"),
+            Status::NotRun(NotRun::OtherShard) => (Tone::Plain, "not run", "it belongs to another shard"),
+            Status::NotRun(NotRun::Suppressed) => (Tone::Plain, "not run", "it is suppressed"),
             Status::NotRun(NotRun::OutOfTime) => (Tone::Warning, "not run", "the time budget was spent first"),
             Status::NotRun(NotRun::Interrupted) => (Tone::Warning, "not run", "the run was interrupted"),
         };
-        self.fact("Status", format_args!("{}: {meaning}", self.paint(tone, name)))?;
+        let accepted = if row.accepted { ", and it is on the accepted list" } else { "" };
+        self.fact("Status", format_args!("{}: {meaning}{accepted}", self.paint(tone, name)))?;
         outcome
             .detail
             .iter()

@@ -4,13 +4,24 @@ use std::io;
 
 use super::Page;
 use crate::report::style::{Tone, counted, grouped, printable};
-use crate::report::{Counts, Summary};
+use crate::report::{Changed, Counts, Report};
 
 impl Page<'_> {
-    pub(super) fn summary(&mut self, summary: &Summary) -> io::Result<()> {
+    pub(super) fn summary(&mut self, report: &Report) -> io::Result<()> {
+        let summary = report.summary();
         self.heading("Summary", "")?;
         let mut mutants = format!("{} in {}", grouped(summary.mutants), counted(summary.files, "file"));
-        if summary.selected < summary.mutants {
+        mutants += match summary.diff {
+            Some(Changed::Lines) => " on changed lines",
+            Some(Changed::Tests) => " that changed tests cover or covered",
+            None => "",
+        };
+        if summary.suppressed > 0 {
+            mutants += &format!(", {} suppressed", grouped(summary.suppressed));
+        }
+        if let Some(shard) = summary.shard {
+            mutants += &format!(", {} selected for shard {shard}", grouped(summary.selected));
+        } else if summary.selected + summary.suppressed < summary.mutants {
             mutants += &format!(", {} selected", grouped(summary.selected));
         }
         self.fact("Mutants", mutants)?;
@@ -21,25 +32,23 @@ impl Page<'_> {
             let reason = printable(skipped.reason.lines().next().unwrap_or_default());
             self.fact(if position == 0 { "Skipped" } else { "" }, format_args!("{file}: {reason}"))?;
         }
-        summary.run.map_or(Ok(()), |counts| self.counts(&counts))
+        summary.run.map_or(Ok(()), |counts| self.counts(&counts, report.score_note()))
     }
 
-    fn counts(&mut self, counts: &Counts) -> io::Result<()> {
+    fn counts(&mut self, counts: &Counts, note: Option<String>) -> io::Result<()> {
         let detected = [(counts.killed, "killed"), (counts.timeout, "timed out"), (counts.crashed, "crashed")];
         self.breakdown("Detected", Tone::Good, &detected)?;
         let undetected = [(counts.survived, "survived"), (counts.no_coverage, "not covered")];
         self.breakdown("Undetected", Tone::Bad, &undetected)?;
+        self.breakdown("Accepted", Tone::Plain, &[(counts.accepted, "of the undetected")])?;
         self.breakdown("Invalid", Tone::Plain, &[(counts.invalid, "did not compile")])?;
         let unfinished = [(counts.out_of_time, "out of time"), (counts.interrupted, "interrupted")];
         self.breakdown("Not run", Tone::Warning, &unfinished)?;
 
         let Some(score) = counts.score_text() else { return self.fact("Score", "none, as no mutant was tested") };
         let score = self.paint(Tone::Strong, score);
-        if counts.score_covers_all {
-            return self.fact("Score", score);
-        }
-        let caveat = self.paint(Tone::Faint, "of mutants chosen by utility: not an estimate of the project's score");
-        self.fact("Score", format_args!("{score} {caveat}"))
+        let note = note.map(|note| format!(" {}", self.paint(Tone::Faint, note))).unwrap_or_default();
+        self.fact("Score", format_args!("{score}{note}"))
     }
 
     /// A total and its parts, unless it is zero.

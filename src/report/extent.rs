@@ -1,0 +1,26 @@
+//! What a result is about: the whole project, a change, a sample or a shard.
+
+use serde::{Deserialize, Serialize};
+
+use crate::select::Shard;
+
+/// How the mutants of a result were chosen, as far as that decides what its figures mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Extent {
+    /// Whether every file and every default operator took part, so that a mutant which is missing does not exist.
+    pub whole: bool,
+    pub diff: Option<Changed>,
+    /// Whether the selected mutants were drawn at random.
+    pub sampled: bool,
+    pub shard: Option<Shard>,
+}
+
+/// Which mutants a diff left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Changed {
+    /// Those on changed lines.
+    Lines,
+    /// Those that changed tests cover, or covered before the change.
+    Tests,
+}
