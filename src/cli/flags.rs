@@ -12,7 +12,7 @@ use super::progress::Progress;
 use crate::project::BuildOptions;
 use crate::report::style::Tone;
 use crate::report::{Gates, Report};
-use crate::select::{Budget, Selection, Utility};
+use crate::select::{Budget, Completeness, Selection, Utility};
 use crate::{Error, Plan, PlanOptions, Result, mutate};
 
 /// More JVMs than this is a slip of the finger, and would exhaust the machine.
@@ -137,11 +137,19 @@ pub(super) struct SelectionFlags {
     /// Leave out mutants below this utility, from 0 to 1; 0.9 keeps about the best tenth
     #[arg(long, value_name = "U", allow_negative_numbers = true)]
     min_utility: Option<Utility>,
+    /// Set the threshold that is expected to give this test completeness, such as 80%
+    #[arg(long, value_name = "SHARE", allow_hyphen_values = true, conflicts_with = "min_utility")]
+    completeness: Option<Completeness>,
 }
 
 impl SelectionFlags {
     pub(super) fn selection(&self) -> Selection {
-        Selection { min_utility: self.min_utility, budget: self.budget, ..Selection::default() }
+        Selection {
+            min_utility: self.min_utility,
+            completeness: self.completeness,
+            budget: self.budget,
+            ..Selection::default()
+        }
     }
 }
 

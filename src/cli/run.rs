@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[command(flatten)]
     selection: SelectionFlags,
     /// Run only this mutant, and update the last run with its verdict; the id's first digits will do
-    #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility", "completeness"])]
     mutant: Vec<String>,
     /// Record every test that detects each mutant, not just the first
     #[arg(long, help_heading = "How they run")]

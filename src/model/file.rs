@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::trees::Ensemble;
-use super::{Model, Policy, Predictor, Reference, Target, TrainedOn};
+use super::{Expectations, Model, Policy, Predictor, Reference, Target, TrainedOn};
 use crate::{Error, Result};
 
 const KIND: &str = "mutility-model";
@@ -33,6 +33,8 @@ struct Header {
     /// For each ensemble, the names of the features that its trees know by number.
     features: [Vec<String>; Target::ALL.len()],
     reference: Reference,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expectations: Option<Expectations>,
 }
 
 /// The bytes of `model`, whose columns have the given names.
@@ -44,6 +46,7 @@ pub(super) fn encode(model: &Model, names: &[String]) -> Result<Vec<u8>> {
         policy: model.policy,
         features: Target::ALL.map(|target| named(model.predictor.ensemble(target))),
         reference: model.reference.clone(),
+        expectations: model.expectations.clone(),
     };
     let mut text = serde_json::to_string(&header).map_err(Error::internal)? + "\n";
     for target in Target::ALL {
@@ -88,7 +91,10 @@ pub(super) fn decode(bytes: impl Read, names: &[String], origin: &dyn Display) -
         return Err(too_new(&format_args!("has format version {version}, and this mutility reads up to {VERSION}")));
     }
     let header: Header = serde_json::from_str(first).map_err(|error| damaged(&error))?;
-    if !header.policy.is_sound() || !header.reference.is_sound() {
+    if !header.policy.is_sound()
+        || !header.reference.is_sound()
+        || !header.expectations.iter().all(Expectations::is_sound)
+    {
         return Err(damaged(&"its header holds impossible numbers"));
     }
     let columns: FxHashMap<&String, usize> = names.iter().zip(0..).collect();
@@ -102,5 +108,6 @@ pub(super) fn decode(bytes: impl Read, names: &[String], origin: &dyn Display) -
         let columns = features.iter().map(column).collect::<Result<_>>()?;
         ensembles.push(Ensemble::from_json(json, columns).map_err(|error| damaged(&error))?);
     }
-    Ok(Model::new(Predictor { ensembles }, header.policy, header.reference, header.trained_on))
+    let model = Model::new(Predictor { ensembles }, header.policy, header.reference, header.trained_on);
+    Ok(model.expecting(header.expectations))
 }

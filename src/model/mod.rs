@@ -1,5 +1,6 @@
 //! Boosted trees that predict what a mutant is worth from its static features, and the file that holds them.
 
+mod expectations;
 mod file;
 mod policy;
 mod reasons;
@@ -12,6 +13,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use expectations::{Basis, Expectation, Expectations};
 pub(crate) use policy::Reference;
 pub use policy::{Blend, Policy, Spreading};
 pub use reasons::Reason;
@@ -109,11 +111,16 @@ pub struct Model {
     policy: Policy,
     reference: Reference,
     trained_on: Vec<TrainedOn>,
+    expectations: Option<Expectations>,
 }
 
 impl Model {
     pub(crate) fn new(predictor: Predictor, policy: Policy, reference: Reference, trained_on: Vec<TrainedOn>) -> Self {
-        Self { predictor, policy, reference, trained_on }
+        Self { predictor, policy, reference, trained_on, expectations: None }
+    }
+
+    pub(crate) fn expecting(self, expectations: Option<Expectations>) -> Self {
+        Self { expectations, ..self }
     }
 
     /// The model that ships with mutility.
@@ -141,6 +148,11 @@ impl Model {
     /// The data it was trained on.
     pub fn trained_on(&self) -> &[TrainedOn] {
         &self.trained_on
+    }
+
+    /// What each threshold is expected to buy, if the model's file says.
+    pub fn expectations(&self) -> Option<&Expectations> {
+        self.expectations.as_ref()
     }
 
     pub(crate) fn predictor(&self) -> &Predictor {

@@ -35,7 +35,15 @@ fn fit_toy_model() -> Model {
     let reference = Reference::of(vec![(0..100).map(|step| step as f32 / -10.0).collect()]).unwrap();
     let trained_on = vec![TrainedOn { library: "toy".to_owned(), faults: 1, classes: 1, mutants: 400 }];
     let policy = Policy { blend, spreading, survivor_spreading: spreading };
-    Model::new(Predictor::fit(lesson).unwrap(), policy, reference, trained_on)
+    Model::new(Predictor::fit(lesson).unwrap(), policy, reference, trained_on).expecting(Some(toy_table()))
+}
+
+/// The best fifth of the mutants gives three fifths of the completeness.
+pub(crate) fn toy_table() -> Expectations {
+    let rows = [(0.8, 0.2, 0.6, 0.3), (0.0, 1.0, 1.0, 0.7)].map(|(min_utility, share, completeness, faults)| {
+        Expectation { min_utility, share, completeness, faults_revealed: Some(faults) }
+    });
+    Expectations { measured_on: Basis::Classes(9), rows: rows.into() }
 }
 
 fn score(model: &Model, row: &[f32]) -> f32 {
@@ -52,11 +60,21 @@ fn decode(bytes: &[u8]) -> Result<Model> {
 
 /// What is wrong with the toy model's file once its lines are edited.
 fn error_after(edit: impl FnOnce(&mut Vec<Value>)) -> crate::Error {
+    decode_after(edit).unwrap_err()
+}
+
+fn decode_after(edit: impl FnOnce(&mut Vec<Value>)) -> Result<Model> {
     let text = file::decompress(toy_bytes().as_slice()).unwrap();
     let mut lines = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     edit(&mut lines);
     let text: Vec<String> = lines.iter().map(Value::to_string).collect();
-    decode(&file::compress(&text.join("\n")).unwrap()).unwrap_err()
+    decode(&file::compress(&text.join("\n")).unwrap())
+}
+
+#[test]
+fn a_file_without_a_table_of_expectations_loads() {
+    let model = decode_after(|lines| drop(lines[0].as_object_mut().unwrap().remove("expectations").unwrap())).unwrap();
+    assert_eq!((model.expectations(), model.policy()), (None, toy_model().policy()));
 }
 
 #[test]
@@ -77,7 +95,7 @@ fn a_saved_model_loads_with_the_same_predictions_and_training_repeats_exactly() 
     let loaded = Model::load(&path).unwrap();
     assert_eq!(score(&loaded, &row(3.0, 1.0)), score(model, &row(3.0, 1.0)));
     assert_eq!((loaded.policy(), loaded.trained_on()), (model.policy(), model.trained_on()));
-    assert_eq!(loaded.reference(), model.reference());
+    assert_eq!((loaded.reference(), loaded.expectations()), (model.reference(), Some(&toy_table())));
     assert_eq!(fs::read(&path).unwrap(), toy_bytes());
 }
 
@@ -113,6 +131,8 @@ fn a_file_that_is_cut_altered_or_something_else_is_called_damaged() {
         error_after(|lines| lines[0]["format"] = json!("other")),
         error_after(|lines| lines[0]["reference"] = json!([2.0, 1.0])),
         error_after(|lines| lines[0]["policy"]["spreading"]["method"] = json!(-1.0)),
+        error_after(|lines| lines[0]["expectations"]["rows"] = json!([])),
+        error_after(|lines| lines[0]["expectations"]["rows"][0]["share"] = json!(0.0)),
         error_after(|lines| lines[0]["features"][0] = json!([])),
         error_after(|lines| lines[1].pointer_mut(tree).unwrap()["left_children"] = json!([7])),
     ];

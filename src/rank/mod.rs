@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{FeatureTable, Locus};
 use crate::java::{SourceFile, SyntaxError};
-use crate::model::{Model, Policy, Predictor, Target};
+use crate::model::{Expectations, Model, Policy, Predictor, Target};
 use crate::mutate::{Config, Dropped, Mutant};
 use crate::select::{self, Candidate, Selection, Standing, Survivor, Utility};
 use crate::{Error, Result};
@@ -50,6 +50,8 @@ pub struct Ranking {
     pub features: FeatureSource,
     /// The seed that broke ties.
     pub seed: u64,
+    /// What the model expects of each threshold.
+    pub expectations: Option<Expectations>,
 }
 
 /// A mutant in a [`Ranking`].
@@ -107,6 +109,7 @@ impl FeatureSource {
 /// `include` are indexed but not analysed.
 pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result<Ranking> {
     let &RankOptions { config, model, context, seed, include, exclude, selection } = options;
+    selection.check_against(model)?;
     let scope = scope::Scope::new(include, exclude)?;
     scope.check_against(sources.iter().map(|(_, source)| source.path()))?;
     let (features, sources) = FeatureSource::new(sources, context, config);
@@ -144,7 +147,8 @@ pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result
     }
     standings.par_sort_unstable_by_key(|(standing, ranked)| (*standing, ranked.file, ranked.row));
     let mutants = standings.into_iter().map(|(_, ranked)| ranked).collect();
-    let mut ranking = Ranking { sources, mutants, dropped, skipped, features, seed };
+    let mut ranking =
+        Ranking { sources, mutants, dropped, skipped, features, seed, expectations: model.expectations().cloned() };
     ranking.select(selection);
     Ok(ranking)
 }
@@ -182,6 +186,7 @@ impl Ranking {
         self.mutants.iter_mut().for_each(|ranked| (ranked.selected, ranked.other_shard) = (false, false));
         let mut open: Vec<&mut Ranked> = self.mutants.iter_mut().filter(|ranked| ranked.suppressed.is_none()).collect();
         let candidates: Vec<_> = open.iter().map(|ranked| (ranked.mutant.id, ranked.utility)).collect();
+        let selection = selection.aimed(self.expectations.as_ref(), candidates.iter().map(|&(_, utility)| utility));
         for (above, at) in selection.choose(&candidates, self.seed).into_iter().enumerate() {
             let own = selection.shard.is_none_or(|shard| shard.holds(above));
             (open[at].selected, open[at].other_shard) = (own, !own);

@@ -5,6 +5,7 @@ mod diff;
 mod extent;
 mod gate;
 mod json;
+mod outlook;
 mod patch;
 mod result;
 mod store;

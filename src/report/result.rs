@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Extent;
 use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
+use crate::model::Expectations;
 use crate::mutate::MutantId;
 use crate::rank::Ranking;
 
@@ -26,6 +27,9 @@ pub struct Report {
     pub(super) tests: Option<Vec<TestName>>,
     #[serde(default)]
     pub(super) extent: Extent,
+    /// What the model expects of each threshold.
+    #[serde(default)]
+    pub(super) expectations: Option<Expectations>,
     pub(super) filtered: BTreeMap<String, usize>,
     pub(super) skipped: Vec<SkippedFile>,
     #[serde(with = "super::store::sources")]
@@ -187,7 +191,7 @@ impl Row<'_> {
 impl Report {
     /// A result with nothing run.
     pub(crate) fn new(ranking: Ranking, skipped: Vec<SkippedFile>) -> Self {
-        let Ranking { sources, mutants, dropped, .. } = ranking;
+        let Ranking { sources, mutants, dropped, expectations, .. } = ranking;
         let mut names = Names::default();
         let entries = mutants
             .into_iter()
@@ -216,6 +220,7 @@ impl Report {
             flags: Vec::new(),
             tests: None,
             extent: Extent::default(),
+            expectations,
             filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),
             skipped,
             sources,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::result::Entry;
 use super::{Changed, Report, SkippedFile};
 use crate::execute::{NotRun, Status};
-use crate::select::{Estimate, Shard};
+use crate::select::{Estimate, Outlook, Shard};
 
 /// A result in figures. It serializes as `summary` in the JSON format.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +26,9 @@ pub struct Summary<'a> {
     /// The part of the selected mutants that this result has, unless it has all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// What the selection is expected to buy, if the model says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Outlook>,
     /// `None` if the mutants were only ranked.
     #[serde(flatten)]
     pub run: Option<Counts>,
@@ -138,6 +141,7 @@ impl Report {
             diff: self.extent.diff,
             shard: self.extent.shard,
             run: self.is_run().then_some(counts),
+            expected: self.outlook(),
             filtered: &self.filtered,
             skipped: &self.skipped,
         }

@@ -65,6 +65,7 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         flags: Vec::new(),
         tests: Some(["low", "high", "zero"].map(test).into()),
         extent: Default::default(),
+        expectations: None,
         filtered: BTreeMap::from([("duplicate".into(), 1200), ("logging".into(), 3), ("assertion".into(), 0)]),
         skipped: vec![SkippedFile { file: "Broken.java".into(), reason: "line 3: `;` is missing".into() }],
         sources: vec![SourceFile::from_text(path, text)],

@@ -95,6 +95,11 @@ impl Share {
         (total as u128 * u128::from(self.0)).div_ceil(u128::from(Self::WHOLE)) as usize
     }
 
+    /// As a number from 0 to 1.
+    pub(super) fn fraction(self) -> f64 {
+        self.0 as f64 / Self::WHOLE as f64
+    }
+
     fn parse(number: &str) -> Result<Self, &'static str> {
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         if !is_digits(&format!("{whole}{fraction}")) {

@@ -1,6 +1,7 @@
 //! Which mutants to run, and in which order: spreading, thresholds, budgets, samples and shards.
 
 mod budget;
+mod completeness;
 mod sample;
 mod shard;
 mod spread;
@@ -12,6 +13,8 @@ use std::num::NonZeroUsize;
 
 use crate::mutate::MutantId;
 pub use budget::{Budget, Share};
+pub(crate) use completeness::Forecast;
+pub use completeness::{Completeness, Outlook, Prospect};
 pub use sample::Estimate;
 pub use shard::{Shard, ShardChoice};
 pub(crate) use spread::{Candidate, Standing, Survivor, greedy_order, marginal_values, priority_order};
@@ -22,6 +25,8 @@ pub use utility::Utility;
 pub struct Selection {
     /// Mutants of lower utility are left out.
     pub min_utility: Option<Utility>,
+    /// Sets the threshold that is expected to reach this. It needs a model with a table of expectations.
+    pub completeness: Option<Completeness>,
     /// The most to spend on those that remain.
     pub budget: Option<Budget>,
     /// Take this many at random, in place of a threshold and a budget of mutants.

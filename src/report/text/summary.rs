@@ -32,7 +32,8 @@ impl Page<'_> {
             let reason = printable(skipped.reason.lines().next().unwrap_or_default());
             self.fact(if position == 0 { "Skipped" } else { "" }, format_args!("{file}: {reason}"))?;
         }
-        summary.run.map_or(Ok(()), |counts| self.counts(&counts, report.score_note()))
+        summary.run.map_or(Ok(()), |counts| self.counts(&counts, report.score_note()))?;
+        self.outlook(&summary)
     }
 
     fn counts(&mut self, counts: &Counts, note: Option<String>) -> io::Result<()> {
