@@ -99,6 +99,7 @@ impl<'a> Observer<'a> {
             only_named: false,
             other_limit: Limit::NONE,
             stop_at_failure: false,
+            tracing: None,
             patience: self.options.thrift.map_or(LONGEST_TEST, |thrift| 2 * COLD_FACTOR * thrift.slowest_test),
         }
     }

@@ -28,7 +28,13 @@ const CORE: Sources = sources!(
     "ProjectLoader",
     "Switch",
     "SystemLoader",
-    "Worker"
+    "Worker",
+    // For fault localization.
+    "Assertions",
+    "Checksum",
+    "Failures",
+    "Probes",
+    "Trace"
 );
 
 /// A way to run tests, and the class whose presence on the classpath calls for it.

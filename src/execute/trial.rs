@@ -160,6 +160,7 @@ impl Trial<'_> {
             class: &class.name,
             mutant: if let Subject::Woven(switch) = subject { switch } else { None },
             record: None,
+            tracing: None,
             named,
             only_named: !batch.whole,
             other_limit: limit(dearest),

@@ -79,6 +79,11 @@ impl Reply {
         Ok(self.number(8)? as i64)
     }
 
+    pub(super) fn blob(&mut self) -> Result<Vec<u8>> {
+        let length = self.number(4)? as usize;
+        Ok(self.bytes(length)?.to_vec())
+    }
+
     pub(super) fn text(&mut self) -> Result<String> {
         let length = self.number(4)? as usize;
         Ok(String::from_utf8_lossy(self.bytes(length)?).into_owned())

@@ -9,6 +9,7 @@ use super::build::Suite;
 use super::jvm::{Jvm, Silence};
 use super::runner;
 use super::scratch::Scratch;
+use super::trace::Tracing;
 use super::weave::Site;
 use super::wire::{Reply, Request};
 use crate::{Error, Result, Stop};
@@ -85,6 +86,8 @@ pub(super) struct ClassRun<'a> {
     pub stop_at_failure: bool,
     /// How long one test may take by the clock.
     pub patience: Duration,
+    /// Whether and how to fill in [`Segment::trace`].
+    pub tracing: Option<&'a Tracing>,
 }
 
 /// What happened in one test, with all its invocations, or in a class outside its tests.
@@ -96,6 +99,8 @@ pub(super) struct Segment {
     pub duration: Duration,
     pub ticks: u64,
     pub visits: BTreeMap<Site, u64>,
+    /// Records for fault localization, which `trace` reads.
+    pub trace: Vec<u8>,
 }
 
 impl Segment {
@@ -105,6 +110,7 @@ impl Segment {
             self.failure = later.failure;
         }
         self.duration += later.duration;
+        self.trace.extend(later.trace);
         self.ticks = self.ticks.saturating_add(later.ticks);
         for (site, count) in later.visits {
             *self.visits.entry(site).or_default() += count;
@@ -116,8 +122,8 @@ impl Segment {
         let outcome =
             *outcomes.get(reply.int()? as usize).ok_or_else(|| Error::internal("a JVM sent an unknown outcome"))?;
         let (failure, duration) = (reply.text()?, Duration::from_nanos(reply.long()?.max(0) as u64));
-        let mut segment =
-            Self { outcome, failure, duration, ticks: reply.long()?.max(0) as u64, visits: BTreeMap::new() };
+        let (ticks, trace) = (reply.long()?.max(0) as u64, reply.blob()?);
+        let mut segment = Self { outcome, failure, duration, ticks, visits: BTreeMap::new(), trace };
         while !reply.is_empty() {
             segment.visits.insert(Site(reply.int()? as u32), reply.int()?.max(1) as u64);
         }
@@ -232,6 +238,7 @@ impl Worker {
         for (name, limit) in &run.named {
             limit.write(request.text(name));
         }
+        Tracing::write(run.tracing, &mut request);
         self.jvm.send(&request);
 
         let mut report = ClassReport::default();

@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -64,10 +65,23 @@ final class Channel {
         }
 
         Reply putText(String text) {
-            byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
-            putInt(encoded.length);
-            bytes.write(encoded, 0, encoded.length);
+            return putBlob(text.getBytes(StandardCharsets.UTF_8));
+        }
+
+        Reply putBlob(byte[] blob) {
+            putInt(blob.length);
+            bytes.write(blob, 0, blob.length);
             return this;
+        }
+
+        void putFields(Reply other) {
+            byte[] fields = other.fields();
+            bytes.write(fields, 0, fields.length);
+        }
+
+        /** What was put in after the tag. */
+        byte[] fields() {
+            return Arrays.copyOfRange(bytes.toByteArray(), 8, bytes.size());
         }
     }
 

@@ -52,6 +52,7 @@ final class ClassRun {
         for (int left = request.readInt(); left > 0; left--) {
             named.put(request.readText(), Limit.read(request));
         }
+        Trace.configure(request);
         begin(BETWEEN_TESTS);
     }
 
@@ -94,6 +95,7 @@ final class ClassRun {
 
     /** Records a failure of the running test, or of the class if none is running. */
     synchronized void failed(Throwable problem) {
+        Trace.failed(Trace.ESCAPED, problem);
         anyFailure = true;
         if (isOutOfMemory(problem)) {
             outcome = OUT_OF_MEMORY;
@@ -111,6 +113,7 @@ final class ClassRun {
     }
 
     private void begin(String test) {
+        Trace.begin(test);
         current = test;
         outcome = PASSED;
         failure = "";
@@ -129,7 +132,7 @@ final class ClassRun {
         }
         Channel.Reply reply = new Channel.Reply(ENDED).putText(current).putInt(outcome);
         reply.putText(failures > 1 ? failure + " (and " + (failures - 1) + " more)" : failure);
-        reply.putLong(nanos).putLong(Switch.ticks());
+        reply.putLong(nanos).putLong(Switch.ticks()).putBlob(Trace.drain());
         for (int value : Switch.drainVisits()) {
             reply.putInt(value);
         }
