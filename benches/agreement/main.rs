@@ -4,23 +4,22 @@
 //! their own poms, and checks a sample of each. Results stay in Cargo's temporary folder, so a stopped check goes
 //! on where it was; delete `agreement` there to start over.
 
+#[path = "../libraries/mod.rs"]
+mod libraries;
 mod reference;
 
 use std::collections::BTreeMap;
-use std::error::Error;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use mutility::project::{self, Dependencies};
+use libraries::{BUILD_ARGS, Result, unpack};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use reference::{Outcome, Reference};
 use serde::Deserialize;
-
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// They use JUnit 5, JUnit 4, and JUnit 4 with Mockito.
 const LIBRARIES: [(&str, &str, &str); 3] = [
@@ -29,15 +28,6 @@ const LIBRARIES: [(&str, &str, &str); 3] = [
     ("commons-dbutils", "commons-dbutils", "1.8.1"),
 ];
 const SAMPLE: usize = 100;
-const BUILD_ARGS: [&str; 5] = [
-    // The poms check licence headers, and copy files that the jars do not hold.
-    "-Drat.skip",
-    "-Dmaven.antrun.skip",
-    "-Dremoteresources.skip",
-    // commons-csv names a plug-in and a Mockito from before JDK 17.
-    "-Dcommons.felix.version=5.1.9",
-    "-DargLine=--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED",
-];
 
 #[derive(Deserialize)]
 struct Report {
@@ -69,28 +59,6 @@ fn main() -> Result<()> {
     if disagreements == 0 { Ok(()) } else { Err(format!("{disagreements} verdicts disagree").into()) }
 }
 
-/// Lays a release out as the Maven project that it was built from.
-fn unpack(coordinates: &str, root: &Path) -> Result<()> {
-    if root.join("pom.xml").exists() {
-        return Ok(());
-    }
-    let jars = ["", ":sources", ":test-sources"].map(|classifier| format!("{coordinates}{classifier}"));
-    let jars = project::resolve(&jars, Dependencies::Runtime)?;
-    for (jar, part) in jars[1..].iter().zip(["main", "test"]) {
-        let mut jar = zip::ZipArchive::new(File::open(jar)?)?;
-        for index in 0..jar.len() {
-            let mut entry = jar.by_index(index)?;
-            let Some(name) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
-            let kind = if name.extension().is_some_and(|extension| extension == "java") { "java" } else { "resources" };
-            let path = root.join("src").join(part).join(kind).join(name);
-            fs::create_dir_all(path.parent().unwrap_or(root))?;
-            std::io::copy(&mut entry, &mut File::create(path)?)?;
-        }
-    }
-    fs::copy(jars[0].with_extension("pom"), root.join("pom.xml"))?;
-    Ok(())
-}
-
 /// How many of the sampled verdicts are wrong.
 fn check(dir: &Path) -> Result<usize> {
     let (root, results) = (dir.join("project"), dir.join("run.json"));
@@ -98,7 +66,7 @@ fn check(dir: &Path) -> Result<usize> {
         let started = Instant::now();
         let mut run = Command::new(env!("CARGO_BIN_EXE_mutility"));
         run.arg("run").arg(&root).args(["--format", "json", "--output"]).arg(dir.join("draft.json"));
-        if !run.args(BUILD_ARGS.map(|argument| format!("--build-arg={argument}"))).status()?.success() {
+        if !run.args(libraries::build_flags()).status()?.success() {
             return Err("mutility run failed".into());
         }
         fs::rename(dir.join("draft.json"), &results)?;
