@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::build::Build;
 use super::scratch::Scratch;
+use super::store::Part;
 use super::worker::{ClassReport, ClassRun, Loading, Outcome, Slot, Worker};
 use crate::project::Project;
 use crate::{Result, Stop};
@@ -29,13 +32,15 @@ pub(super) struct Lane<'a> {
     /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
     running: Vec<Running>,
     scratch: Option<Scratch<'a>>,
+    /// What its runs have touched since this was last emptied.
+    pub touched: FxHashSet<Part>,
 }
 
 impl<'a> Lane<'a> {
     /// One of `lanes` lanes, which share the machine's memory.
     pub(super) fn new(project: &'a Project, build: &'a Build<'a>, work_dir: &'a Path, lanes: usize) -> Self {
         let heap = (physical_megabytes() / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES);
-        Self { project, build, work_dir, heap, running: Vec::new(), scratch: None }
+        Self { project, build, work_dir, heap, running: Vec::new(), scratch: None, touched: FxHashSet::default() }
     }
 
     /// The next run in this slot gets classes with fresh static state.
@@ -74,6 +79,7 @@ impl<'a> Lane<'a> {
             running.loads += 1;
         }
         let report = running.worker.run(slot, run, stop)?;
+        self.touched.extend(report.segments().flat_map(|segment| &segment.touched));
         // Threads that a failing test left behind may still be running the mutant.
         let haunted = report.left_threads && report.worst() != Outcome::Passed;
         if !report.lost_jvm() && !haunted {
@@ -106,6 +112,7 @@ impl<'a> Lane<'a> {
                 }
             };
             let report = alive.run(Slot::Fresh, run, stop)?;
+            self.touched.insert(Part::UNKNOWN);
             worker = (!report.lost_jvm()).then_some(alive);
             reports.push(report);
         }

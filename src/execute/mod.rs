@@ -15,6 +15,7 @@ mod plan;
 mod recheck;
 mod runner;
 mod scratch;
+mod store;
 pub mod trace;
 mod trial;
 mod weave;

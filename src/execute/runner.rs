@@ -29,6 +29,10 @@ const CORE: Sources = sources!(
     "Switch",
     "SystemLoader",
     "Worker",
+    // For stored verdicts.
+    "ClassRewriter",
+    "EntryProbes",
+    "Touched",
     // For fault localization.
     "Assertions",
     "Checksum",

@@ -9,6 +9,7 @@ use super::build::Suite;
 use super::jvm::{Jvm, Silence};
 use super::runner;
 use super::scratch::Scratch;
+use super::store::Part;
 use super::trace::Tracing;
 use super::weave::Site;
 use super::wire::{Reply, Request};
@@ -19,6 +20,7 @@ const RUN: i32 = 2;
 const STARTED: i32 = 2;
 const ENDED: i32 = 3;
 const FINISHED: i32 = 4;
+const TOUCHED: i32 = 20;
 
 /// Extra time until a JVM's first test, for loading the test framework.
 const WARM_UP: Duration = Duration::from_secs(20);
@@ -101,6 +103,8 @@ pub(super) struct Segment {
     pub visits: BTreeMap<Site, u64>,
     /// Records for fault localization, which `trace` reads.
     pub trace: Vec<u8>,
+    /// What stored verdicts depend on. If only named tests run, all of it counts as outside the tests.
+    pub touched: Vec<Part>,
 }
 
 impl Segment {
@@ -111,6 +115,7 @@ impl Segment {
         }
         self.duration += later.duration;
         self.trace.extend(later.trace);
+        self.touched.extend(later.touched);
         self.ticks = self.ticks.saturating_add(later.ticks);
         for (site, count) in later.visits {
             *self.visits.entry(site).or_default() += count;
@@ -123,7 +128,7 @@ impl Segment {
             *outcomes.get(reply.int()? as usize).ok_or_else(|| Error::internal("a JVM sent an unknown outcome"))?;
         let (failure, duration) = (reply.text()?, Duration::from_nanos(reply.long()?.max(0) as u64));
         let (ticks, trace) = (reply.long()?.max(0) as u64, reply.blob()?);
-        let mut segment = Self { outcome, failure, duration, ticks, visits: BTreeMap::new(), trace };
+        let mut segment = Self { outcome, failure, duration, ticks, trace, ..Self::default() };
         while !reply.is_empty() {
             segment.visits.insert(Site(reply.int()? as u32), reply.int()?.max(1) as u64);
         }
@@ -252,7 +257,8 @@ impl Worker {
                         Silence::Hung => (Outcome::Hung, format!("did not end in {} seconds", patience.as_secs())),
                         Silence::Exited => (Outcome::Exited, format!("the JVM exited {}", self.jvm.log())),
                     };
-                    report.segment(running).add(Segment { outcome, failure, ..Segment::default() });
+                    let touched = vec![Part::UNKNOWN];
+                    report.segment(running).add(Segment { outcome, failure, touched, ..Segment::default() });
                     return Ok(report);
                 }
             };
@@ -261,6 +267,12 @@ impl Worker {
                 ENDED => {
                     report.segment(reply.text()?).add(Segment::read(&mut reply)?);
                     running.clear();
+                }
+                TOUCHED => {
+                    let touched = &mut report.segment(reply.text()?).touched;
+                    while !reply.is_empty() {
+                        touched.push(Part(reply.long()? as u64));
+                    }
                 }
                 FINISHED => {
                     report.coupling = match reply.int()? {

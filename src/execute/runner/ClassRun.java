@@ -110,6 +110,7 @@ final class ClassRun {
     /** Reports the last segment. */
     synchronized void finish() {
         end();
+        Touched.report(channel, BETWEEN_TESTS);
     }
 
     private void begin(String test) {
@@ -137,6 +138,9 @@ final class ClassRun {
             reply.putInt(value);
         }
         channel.queue(reply);
+        if (!onlyNamed) {
+            Touched.report(channel, current);
+        }
     }
 
     private static boolean isOutOfMemory(Throwable problem) {

@@ -56,7 +56,41 @@ final class ProjectLoader extends URLClassLoader {
             if (type == null && !name.startsWith("java.")) {
                 type = defineFromProject(name);
             }
-            return type != null ? type : getParent().loadClass(name);
+            return type != null ? type : loadFromLibraries(name);
+        }
+    }
+
+    private Class<?> loadFromLibraries(String name) throws ClassNotFoundException {
+        try {
+            return getParent().loadClass(name);
+        } catch (ClassNotFoundException missing) {
+            // The project may gain this class one day.
+            String path = name.replace('.', '/');
+            if (Touched.WANTED && isFolder(path.substring(0, path.lastIndexOf('/') + 1))) {
+                Touched.note(path);
+            }
+            throw missing;
+        }
+    }
+
+    private boolean isFolder(String path) {
+        for (String folder : folders) {
+            if (new File(folder, path).isDirectory()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whoever asks for a class file or a folder may read code without running it. */
+    private void noteResource(String name) {
+        if (!Touched.WANTED) {
+            return;
+        }
+        if (name.endsWith(".class") && holder(folders, name) != null) {
+            Touched.note(name);
+        } else if (isFolder(name)) {
+            Touched.note(name.equals(".") ? "/" : name.endsWith("/") ? name : name + "/");
         }
     }
 
@@ -69,6 +103,7 @@ final class ProjectLoader extends URLClassLoader {
         }
         try {
             byte[] bytes = Files.readAllBytes(new File(overlay != null ? overlay : home, path).toPath());
+            bytes = EntryProbes.add(name.replace('.', '/'), bytes);
             URL location = new File(home != null ? home : overlay).toURI().toURL();
             definePackageOf(name);
             synchronized (loaded) {
@@ -105,12 +140,14 @@ final class ProjectLoader extends URLClassLoader {
 
     @Override
     public URL getResource(String name) {
+        noteResource(name);
         URL own = findResource(name);
         return own != null ? own : getParent().getResource(name);
     }
 
     @Override
     public Enumeration<URL> getResources(String name) throws IOException {
+        noteResource(name);
         List<URL> all = Collections.list(findResources(name));
         all.addAll(Collections.list(getParent().getResources(name)));
         return Collections.enumeration(all);

@@ -83,6 +83,9 @@ public final class Worker {
         Classes classes = new Classes();
         // With no folders, the project is on the JVM's own classpath.
         classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : new ProjectLoader(folders, overlays);
+        if (folders.isEmpty()) {
+            Touched.goBlind();
+        }
         SystemLoader.findResourcesIn(classes.loader);
         Thread.currentThread().setContextClassLoader(classes.loader);
         // By name, since only the implementation for the project's framework is compiled.

@@ -1,0 +1,44 @@
+package mutility.runner;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** Makes each method of a class start with a call of {@link Touched#enter}. */
+final class EntryProbes extends ClassRewriter {
+    private static final byte LDC_W = 0x13;
+    private static final byte INVOKESTATIC = (byte) 0xb8;
+
+    private final String className;
+    private final short enter;
+
+    private EntryProbes(String className, byte[] bytes) throws IOException {
+        super(bytes);
+        this.className = className;
+        enter = addMethod("mutility/runner/Touched", "enter", "(I)V");
+    }
+
+    /** The class with probes, if they are wanted and fit. Its name has slashes. */
+    static byte[] add(String className, byte[] bytes) {
+        if (!Touched.WANTED) {
+            return bytes;
+        }
+        Touched.note(className);
+        try {
+            return new EntryProbes(className, bytes).rewrite();
+        } catch (IOException | RuntimeException fullOrUnknown) {
+            Touched.goBlind();
+            return bytes;
+        }
+    }
+
+    @Override
+    byte[] prologue(String name, String descriptor) throws IOException {
+        // Weaving renumbers these, so they count as part of the method or class that they were written in.
+        if (name.startsWith("lambda$") || name.startsWith("access$")) {
+            return null;
+        }
+        short part = addInteger(Touched.number(className + "." + name + descriptor));
+        // The two bytes that are left are `nop`s.
+        return ByteBuffer.allocate(8).put(LDC_W).putShort(part).put(INVOKESTATIC).putShort(enter).array();
+    }
+}

@@ -1,0 +1,5 @@
+//! Verdicts that are kept from run to run.
+
+mod part;
+
+pub(super) use part::Part;
