@@ -145,6 +145,11 @@ impl Plan {
         }
     }
 
+    /// Names the files that results will be written to, so that they do not count as changes to the project.
+    pub fn will_write(&mut self, reports: Vec<PathBuf>) {
+        self.build.reports = reports;
+    }
+
     /// The ranking as a result, with nothing run.
     pub fn into_report(self) -> Report {
         Report::new(self.ranking, self.skipped)
@@ -183,8 +188,9 @@ impl Plan {
                     .to_owned(),
             ));
         }
-        let result = project::build(&self.layout, &self.build, &options.stop).and_then(|project| {
-            project.warnings.iter().for_each(|warning| observe(Event::Warning(warning.clone())));
+        let warn = |text| observe(Event::Warning(text));
+        let result = project::build_telling(&self.layout, &self.build, &options.stop, &warn).and_then(|project| {
+            project.warnings.iter().cloned().for_each(warn);
             let execute = if self.named { execute::recheck } else { execute::execute };
             execute(&project, jobs, options, observe)
         });

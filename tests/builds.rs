@@ -11,6 +11,10 @@ use mutility::project::{
 use mutility::{ErrorKind, Result, Stop};
 use tempfile::TempDir;
 
+const LOMBOK: &str = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
+/// The start of a wrapper that leaves a mark beside the project, and fails if it finds another there.
+const WRAPPER: &str = "top=$(dirname \"$PWD\"); touch \"$top/ran\"; test -e \"$top/refuse\" && exit 1; exec";
+
 /// A folder with a space in its name, holding a copy of a fixture or the given files.
 struct Scratch {
     root: PathBuf,
@@ -78,6 +82,15 @@ fn assert_compiles(main: &Compilation, source: &str) {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
+/// Checks that the build gives the same without its tool, until `file` is removed.
+#[track_caller]
+fn assert_kept(scratch: &Scratch, options: &BuildOptions, project: &Project, file: &str) {
+    scratch.write("../refuse", "");
+    assert_eq!(format!("{:?}", scratch.build(options).unwrap()), format!("{project:?}"));
+    fs::remove_file(scratch.root.join(file)).unwrap();
+    assert!(scratch.build(options).unwrap_err().cause().contains("build failed"));
+}
+
 /// Runs a suite on the JUnit Platform with nothing but what was recorded, and returns "passed/found".
 fn run_on_platform(suite: &TestSuite) -> String {
     let launch = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/Launch.java");
@@ -92,7 +105,7 @@ fn run_on_platform(suite: &TestSuite) -> String {
 #[test]
 fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     let scratch = Scratch::of("maven-reactor");
-    scratch.write("mvnw", "touch wrapper-ran; exec mvn \"$@\"");
+    scratch.write("mvnw", &format!("{WRAPPER} mvn \"$@\""));
     scratch.write("core/target/precious", "");
     // A second JDK, as far as Maven and mutility can tell.
     let toolchain = scratch.root.join("jdk");
@@ -108,7 +121,7 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     };
     let project = scratch.build(&options).unwrap();
     let root = &scratch.root;
-    assert!(root.join("wrapper-ran").exists() && root.join("core/target/precious").exists());
+    assert!(root.with_file_name("ran").exists() && root.join("core/target/precious").exists());
     assert_eq!(
         project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(),
         ["core", "app", "legacy", "legacy"]
@@ -116,7 +129,7 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     assert_eq!(
         project.warnings,
         [
-            "core: module-info.java is ignored: the code is compiled and tested on the class path",
+            "core: the module is tested on the class path, not on the module path",
             "app: dropped an argument from argLine, as nothing sets @{unset}",
             "legacy: the pattern Tax*#isAFifth names methods, but all tests of a class run",
         ]
@@ -126,7 +139,17 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     assert!(no_tests.is_none());
     assert_eq!(core.source_roots, [root.join("core/src/main/java")]);
     let lombok = core.classpath[0].to_str().unwrap();
-    let expected = ["--release", "17", "-g", "-parameters", "-processorpath", lombok, "-XDstringConcat=inline"];
+    let expected = [
+        "--release",
+        "17",
+        "-g",
+        "-parameters",
+        "-XDstringConcat=inline",
+        "-processorpath",
+        lombok,
+        "-processor",
+        LOMBOK,
+    ];
     assert_eq!(core.options, expected);
     assert_compiles(core, "shop/core/Price.java");
 
@@ -150,7 +173,7 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     let (legacy, Some(tests)) = parts(&project, "legacy") else { panic!("legacy has tests") };
     assert_eq!(
         (legacy.encoding.as_deref(), &legacy.options),
-        (Some("ISO-8859-1"), &strings(["--release", "11", "-g"]))
+        (Some("ISO-8859-1"), &strings(["--release", "11", "-g", "-proc:none"]))
     );
     assert_eq!(legacy.source_roots, [root.join("legacy/code")]);
     assert_eq!(tests.classes, ["shop.legacy.TaxTests"]);
@@ -160,6 +183,8 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     let Module { main: None, tests: Some(abroad), .. } = &project.modules[3] else { panic!("it has only tests") };
     assert_eq!((&abroad.classes, abroad.jvm_args[0].as_str()), (&tests.classes, "-Duser.country=TR"));
     assert_eq!(abroad.jdk, Jdk { home: toolchain, release: 21 });
+
+    assert_kept(&scratch, &options, &project, "core/target/classes/shop/core/Price.class");
 }
 
 #[test]
@@ -235,7 +260,7 @@ fn named_folders_are_compiled_with_their_resources_and_a_matching_launcher() {
     let mut options = BuildOptions { sources: folder("src"), ..BuildOptions::default() };
     assert!(scratch.build(&options).unwrap_err().cause().starts_with("no tests are named"));
     options.tests = folder("test");
-    assert_eq!(scratch.build(&options).unwrap_err().cause(), "there is no JUnit on the classpath");
+    assert_eq!(scratch.build(&options).unwrap_err().cause(), "there is no JUnit or TestNG on the classpath");
     options.classpath = folder("lib/*");
     assert_eq!(project::locate(&scratch.root, &options).unwrap().tool, BuildTool::Javac);
 
@@ -260,10 +285,11 @@ fn named_folders_are_compiled_with_their_resources_and_a_matching_launcher() {
 #[test]
 fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
     let scratch = Scratch::of("gradle-projects");
-    scratch.write("gradlew", "touch wrapper-ran; exec java -jar gradle/wrapper/gradle-wrapper.jar");
-    let project = scratch.build(&BuildOptions::default()).unwrap();
+    scratch.write("gradlew", &format!("{WRAPPER} java -jar gradle/wrapper/gradle-wrapper.jar"));
+    let options = BuildOptions::default();
+    let project = scratch.build(&options).unwrap();
     let root = &scratch.root;
-    assert!(root.join("wrapper-ran").exists());
+    assert!(root.with_file_name("ran").exists());
     assert_eq!(project.state_dir, root.join("build/mutility"));
     assert_eq!(project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(), ["libs/core", "app"]);
     assert_eq!(
@@ -276,7 +302,7 @@ fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
 
     let (core, _) = parts(&project, "libs/core");
     let lombok = core.classpath[0].to_str().unwrap();
-    assert_eq!(core.options, ["--release", "11", "-g", "-processorpath", lombok, "-parameters"]);
+    assert_eq!(core.options, ["--release", "11", "-g", "-parameters", "-processorpath", lombok, "-processor", LOMBOK]);
     assert_eq!(core.encoding.as_deref(), Some("UTF-8"));
     assert_compiles(core, "shop/core/Price.java");
 
@@ -290,4 +316,6 @@ fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
     assert!(!scratch.mentions("open-sesame", ".gradle") && !scratch.mentions("open-sesame", "app/build"));
     assert_eq!((&tests.working_dir, &tests.excluded_tags), (&root.join("app"), &strings(["slow"])));
     assert_eq!(run_on_platform(tests), "2/2");
+
+    assert_kept(&scratch, &options, &project, "app/src/main/java/shop/app/Order.java");
 }

@@ -11,7 +11,7 @@ use super::progress::Progress;
 use super::{console, signals};
 use crate::execute::{self, Event, Options};
 use crate::java::Tree;
-use crate::project::{self, Compilation, Frameworks, Jdk, Layout, Module, TestSuite};
+use crate::project::{self, BuildOptions, Compilation, Frameworks, Jdk, Layout, Module, TestSuite};
 use crate::report::style::{Tone, counted, printable};
 use crate::{Error, Result};
 
@@ -31,16 +31,21 @@ pub(super) struct Args {
 /// Prints each section as soon as it is known, so that a failing step has its context above it.
 pub(super) fn run(args: Args) -> Result<Exit> {
     let stop = signals::stop_on_signal()?;
-    let options = args.project.build_options();
+    let options = BuildOptions { rebuild: true, ..args.project.build_options() };
     let layout = project::locate(&args.project.path, &options)?;
     overview(&layout).print()?;
 
     let progress = Progress::new(None);
     progress.start(&format!("Building with {}", layout.tool), None);
-    let project = project::build(&layout, &options, &stop)?;
+    let project = project::build_telling(&layout, &options, &stop, &|text| progress.follow(Event::Warning(text)))?;
     drop(progress);
     let view = View { root: &project.root, details: args.details };
     project.modules.iter().try_for_each(|module| view.module(module).print())?;
+    let mut around = Section::new("Around the project");
+    around.rows("Copied", project.surroundings.iter().map(|path| path.display()));
+    if !project.surroundings.is_empty() {
+        around.print()?;
+    }
     project.warnings.iter().for_each(console::warn);
 
     let (progress, options) = (Progress::new(None), Options { stop, ..Options::default() });

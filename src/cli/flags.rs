@@ -48,6 +48,9 @@ pub(super) struct ProjectFlags {
     /// One more argument for the JVMs that run tests
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     jvm_arg: Vec<String>,
+    /// Run the build tool even if nothing has changed since it last ran
+    #[arg(long)]
+    rebuild: bool,
 }
 
 impl ProjectFlags {
@@ -61,6 +64,8 @@ impl ProjectFlags {
             build_args: self.build_arg.clone(),
             javac_args: self.javac_arg.clone(),
             jvm_args: self.jvm_arg.clone(),
+            rebuild: self.rebuild,
+            reports: Vec::new(),
         }
     }
 }

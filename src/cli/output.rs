@@ -126,6 +126,10 @@ impl Outputs {
         self.0.iter().any(|target| target.format == format)
     }
 
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.0.iter().filter_map(|target| target.file.clone()).collect()
+    }
+
     /// Writes every format, also after one has failed.
     pub(super) fn write(&self, report: &Report, view: &View, features: Option<&FeatureCells>) -> Result<()> {
         let render = |format, palette, out: &mut dyn Write| match format {

@@ -51,6 +51,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let outputs = args.output.check()?;
     let stop = signals::stop_on_signal()?;
     let mut plan = args.mutants.plan(&args.project, args.selection.selection())?;
+    plan.will_write(outputs.files());
     let recheck = !args.mutant.is_empty();
     if recheck {
         let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;

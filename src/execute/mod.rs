@@ -81,6 +81,7 @@ fn judge_all(
     execution: &mut Execution,
     verdicts: &mut Vec<Option<Verdict>>,
 ) -> Result<()> {
+    let _classes = project.hold(&options.stop)?;
     let work_dir = WorkDir::new(&project.state_dir)?;
     tell(Event::Compiling);
     let build = Build::new(project, jobs, work_dir.path(), &options.stop)?;

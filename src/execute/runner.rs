@@ -1,12 +1,12 @@
-//! The Java side of execution: its sources, and their compilation against the user's JDK and JUnit.
+//! The Java side of execution: its sources, and their compilation against the user's JDK and test framework.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::IoContext;
-use crate::project::{Jdk, TestSuite};
+use crate::project::{JUnit, Jdk, TestSuite};
 use crate::{Error, Result};
 
 macro_rules! sources {
@@ -26,8 +26,10 @@ const CORE: Sources = sources!(
     "JvmState",
     "Limit",
     "ProjectLoader",
+    "SpringContexts",
     "Switch",
     "SystemLoader",
+    "TestNgCoupling",
     "Worker",
     // For stored verdicts.
     "ClassRewriter",
@@ -41,20 +43,17 @@ const CORE: Sources = sources!(
     "Trace"
 );
 
-/// A way to run tests, and the class whose presence on the classpath calls for it.
+/// A way to run tests.
 pub(super) struct Framework {
     /// The runner's class for it.
     pub name: &'static str,
-    marker: &'static str,
     sources: Sources,
 }
 
-/// In order of preference.
-static FRAMEWORKS: [Framework; 3] = [
-    Framework { name: "Platform", marker: "org/junit/platform/launcher/Launcher.class", sources: sources!("Platform") },
-    Framework { name: "JUnit4", marker: "org/junit/runner/Request.class", sources: sources!("JUnit3", "JUnit4") },
-    Framework { name: "JUnit3", marker: "junit/framework/TestCase.class", sources: sources!("JUnit3") },
-];
+static PLATFORM: Framework = Framework { name: "Platform", sources: sources!("Platform") };
+static JUNIT_4: Framework = Framework { name: "JUnit4", sources: sources!("JUnit3", "JUnit4") };
+static JUNIT_3: Framework = Framework { name: "JUnit3", sources: sources!("JUnit3") };
+static TESTNG: Framework = Framework { name: "TestNg", sources: sources!("TestNg") };
 
 /// The compiled runner for one test suite.
 pub(super) struct Runner {
@@ -64,21 +63,18 @@ pub(super) struct Runner {
 
 impl Runner {
     pub(super) fn for_suite(suite: &TestSuite, state_dir: &Path) -> Result<Self> {
-        // Opening every jar of a large classpath is slow, and the name nearly always tells.
-        let is_junit = |path: &&PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().contains("junit"));
-        let find = |entries: Vec<&PathBuf>| {
-            FRAMEWORKS.iter().find(|framework| entries.iter().any(|entry| holds(entry, framework.marker)))
-        };
-        let framework = find(suite.classpath.iter().filter(is_junit).collect())
-            .or_else(|| find(suite.classpath.iter().collect()))
-            .ok_or_else(|| {
-                Error::project(
-                    "JUnit is not on the test classpath",
-                    "mutility runs JUnit 3, 4, 5 and 6 tests; add one of them.",
-                )
-            })?;
-        let classes = compile(&suite.jdk, &[CORE, framework.sources].concat(), &suite.classpath, state_dir)?;
-        Ok(Self { classes, framework })
+        let junit = suite.junit.map(|junit| match junit {
+            JUnit::Platform => &PLATFORM,
+            JUnit::Four => &JUNIT_4,
+            JUnit::Three => &JUNIT_3,
+        });
+        // TestNG comes first, and hands on the classes that are not its own.
+        let frameworks: Vec<_> = suite.testng.then_some(&TESTNG).into_iter().chain(junit).collect();
+        let &framework = frameworks
+            .first()
+            .ok_or_else(|| Error::project("the tests have no framework", "Add JUnit or TestNG to their classpath."))?;
+        let sources: Vec<_> = CORE.iter().chain(frameworks.iter().flat_map(|it| it.sources)).copied().collect();
+        Ok(Self { classes: compile(&suite.jdk, &sources, &suite.classpath, state_dir)?, framework })
     }
 }
 
@@ -90,7 +86,7 @@ pub(super) fn core(jdk: &Jdk, state_dir: &Path) -> Result<PathBuf> {
 /// A hash of the runner's sources, which tells results of different runners apart.
 pub(crate) fn version() -> String {
     let mut hash = blake3::Hasher::new();
-    for (_, text) in CORE.iter().chain(FRAMEWORKS.iter().flat_map(|framework| framework.sources)) {
+    for (_, text) in CORE.iter().chain([&PLATFORM, &JUNIT_4, &TESTNG].iter().flat_map(|framework| framework.sources)) {
         hash.update(text.as_bytes());
     }
     hash.finalize().to_hex()[..12].to_owned()
@@ -104,11 +100,6 @@ pub(super) fn classpath<'a>(entries: impl IntoIterator<Item = &'a PathBuf>) -> R
             "Move the project to a path without `:`.",
         )
     })
-}
-
-fn holds(entry: &Path, class: &str) -> bool {
-    let in_jar = || zip::ZipArchive::new(File::open(entry).ok()?).ok()?.index_for_name(class);
-    entry.join(class).is_file() || in_jar().is_some()
 }
 
 fn compile(jdk: &Jdk, sources: &[(&str, &str)], libraries: &[PathBuf], state_dir: &Path) -> Result<PathBuf> {
@@ -135,7 +126,7 @@ fn compile(jdk: &Jdk, sources: &[(&str, &str)], libraries: &[PathBuf], state_dir
     if !output.status.success() {
         return Err(Error::project(
             format_args!("the test runner does not compile:\n{}", String::from_utf8_lossy(&output.stderr).trim()),
-            "mutility needs JDK 8 or later, and JUnit 3.8, 4.8 or later in versions that this JDK can read.",
+            "mutility needs JDK 8 or later, and JUnit 3.8, 4.8 or TestNG 6.10 or later in a version that this JDK can read.",
         ));
     }
     // Another run may have got there first, with the same result. What else is there is damaged.

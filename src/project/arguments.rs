@@ -46,14 +46,6 @@ pub(super) fn for_javac(arguments: &[String]) -> Vec<String> {
     while let Some(argument) = arguments.next() {
         if JAVAC_DROPPED_WITH_VALUE.contains(&name(&argument)) {
             value(&argument, &mut arguments);
-        } else if argument == "-processor" {
-            let processors = arguments.next().unwrap_or_default();
-            let generators: Vec<_> =
-                processors.split(',').filter(|p| !p.starts_with("org.checkerframework.")).collect();
-            match generators.is_empty() {
-                true => kept.push("-proc:none".to_owned()),
-                false => kept.extend([argument, generators.join(",")]),
-            }
         } else if !JAVAC_DROPPED.iter().any(|start| argument.starts_with(start)) {
             kept.push(argument);
         }

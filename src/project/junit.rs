@@ -1,11 +1,12 @@
-//! Works out what a test classpath lacks before the JUnit Platform can run on it.
+//! Tells which test frameworks a classpath has, and what it lacks before the JUnit Platform can run on it.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use super::JUnit;
 use crate::{Error, Result};
 
 /// A library, known by a file in it, since jars can have any name.
@@ -19,13 +20,14 @@ enum Part {
     JupiterEngine,
     VintageEngine,
     JUnit3,
+    JUnit4,
     /// JUnit 4.12 or later, the oldest that the Vintage engine accepts.
     RecentJUnit4,
     TestNg,
     TestNgEngine,
 }
 
-const MARKERS: [(Part, &str); 11] = [
+const MARKERS: [(Part, &str); 12] = [
     (Part::PlatformCommons, "org/junit/platform/commons/JUnitException.class"),
     (Part::PlatformEngine, "org/junit/platform/engine/TestEngine.class"),
     (Part::Launcher, "org/junit/platform/launcher/Launcher.class"),
@@ -34,6 +36,7 @@ const MARKERS: [(Part, &str); 11] = [
     (Part::JupiterEngine, "org/junit/jupiter/engine/JupiterTestEngine.class"),
     (Part::VintageEngine, "org/junit/vintage/engine/VintageTestEngine.class"),
     (Part::JUnit3, "junit/framework/TestCase.class"),
+    (Part::JUnit4, "org/junit/runner/Request.class"),
     (Part::RecentJUnit4, "org/junit/runners/parameterized/TestWithParameters.class"),
     (Part::TestNg, "org/testng/TestNG.class"),
     (Part::TestNgEngine, "org/junit/support/testng/engine/TestNGTestEngine.class"),
@@ -46,11 +49,9 @@ impl Frameworks {
     pub(crate) fn on(classpath: &[PathBuf]) -> Self {
         let mut found = Vec::new();
         for entry in classpath {
-            let jar = open(entry);
-            let holds = |name| {
-                jar.as_ref().map_or_else(|| entry.join(name).is_file(), |jar| jar.index_for_name(name).is_some())
-            };
-            found.extend(MARKERS.iter().filter(|(_, name)| holds(name)).map(|(part, _)| (*part, entry.clone())));
+            let archive = Archive::open(entry);
+            let held = MARKERS.iter().filter(|(_, name)| archive.holds(name));
+            found.extend(held.map(|(part, _)| (*part, entry.clone())));
         }
         Self(found)
     }
@@ -62,7 +63,7 @@ impl Frameworks {
     fn version(&self, part: Part) -> Option<String> {
         let (_, path) = self.0.iter().find(|(own, _)| *own == part)?;
         let mut manifest = String::new();
-        open(path)?.by_name("META-INF/MANIFEST.MF").ok()?.read_to_string(&mut manifest).ok()?;
+        Archive::open(path).jar?.by_name("META-INF/MANIFEST.MF").ok()?.read_to_string(&mut manifest).ok()?;
         manifest.lines().find_map(|line| Some(line.strip_prefix("Implementation-Version:")?.trim().to_owned()))
     }
 
@@ -70,9 +71,11 @@ impl Frameworks {
         [Part::JupiterApi, Part::AnyEngine, Part::Launcher].into_iter().any(|part| self.has(part))
     }
 
-    /// Whether tests on this classpath can be run at all.
-    pub(super) fn is_supported(&self) -> bool {
-        self.uses_platform() || self.has(Part::JUnit3)
+    /// The JUnit that runs tests on this classpath, once it has what is [missing](Self::missing).
+    pub(super) fn junit(&self) -> Option<JUnit> {
+        let older = [(Part::JUnit4, JUnit::Four), (Part::JUnit3, JUnit::Three)];
+        let older = older.into_iter().find_map(|(part, junit)| self.has(part).then_some(junit));
+        self.uses_platform().then_some(JUnit::Platform).or(older)
     }
 
     /// Whether TestNG is there without the engine that runs its tests on the JUnit Platform.
@@ -135,8 +138,21 @@ impl Frameworks {
     }
 }
 
-fn open(jar: &Path) -> Option<ZipArchive<std::io::BufReader<File>>> {
-    ZipArchive::new(std::io::BufReader::new(File::open(jar).ok().filter(|_| jar.is_file())?)).ok()
+/// An entry of a classpath: a jar, or a folder.
+pub(super) struct Archive<'a> {
+    path: &'a Path,
+    jar: Option<ZipArchive<BufReader<File>>>,
+}
+
+impl<'a> Archive<'a> {
+    pub(super) fn open(path: &'a Path) -> Self {
+        let file = File::open(path).ok().filter(|_| path.is_file());
+        Self { path, jar: file.and_then(|file| ZipArchive::new(BufReader::new(file)).ok()) }
+    }
+
+    pub(super) fn holds(&self, name: &str) -> bool {
+        self.jar.as_ref().map_or_else(|| self.path.join(name).is_file(), |jar| jar.index_for_name(name).is_some())
+    }
 }
 
 /// Adds to `classpath` what [`Frameworks::missing`] names, getting the jars from `fetch`.

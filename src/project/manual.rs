@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::junit::{self, Frameworks};
+use super::testng::TestNg;
 use super::{
     BuildOptions, Compilation, Dependencies, Jdk, Layout, Module, Project, TestSuite, arguments, layout, maven, paths,
-    process,
+    process, processors,
 };
 use crate::error::IoContext;
 use crate::{Error, Result, Stop};
@@ -68,10 +69,11 @@ impl ManualBuild {
             return Err(Error::project(cause, "Give the folder of the tests' sources with --tests."));
         }
         let frameworks = Frameworks::on(&self.classpath);
-        if !frameworks.is_supported() {
+        let (junit, testng) = (frameworks.junit(), frameworks.has_bare_testng());
+        if junit.is_none() && !testng {
             return Err(Error::input(
-                "there is no JUnit on the classpath",
-                "Give JUnit 3, 4, 5 or 6 and the project's other libraries with --classpath, such as 'lib/*'.",
+                "there is no JUnit or TestNG on the classpath",
+                "Give the test framework and the project's other libraries with --classpath, such as 'lib/*'.",
             ));
         }
         let mut libraries = self.classpath.clone();
@@ -89,20 +91,29 @@ impl ManualBuild {
             classes,
             classpath: self.classpath.clone(),
             encoding: Some(encoding),
-            options: arguments::for_javac(&[vec!["-g".to_owned()], self.javac_args.clone()].concat()),
+            options: processors::only_lombok(
+                vec!["-g".into()],
+                arguments::for_javac(&self.javac_args),
+                &self.classpath,
+            ),
         };
+        let classes = top_level_classes(&test_classes);
+        let for_testng = if testng { TestNg::default().jvm_args(&classes, &[test_classes]) } else { Vec::new() };
         let tests = TestSuite {
             jdk: jdk.clone(),
-            classes: top_level_classes(&test_classes),
+            junit,
+            testng,
+            classes,
             classpath,
-            jvm_args: [vec!["-ea".to_owned()], self.jvm_args.clone()].concat(),
+            jvm_args: [vec!["-ea".to_owned()], for_testng, self.jvm_args.clone()].concat(),
             environment: Vec::new(),
             working_dir: self.root.clone(),
             included_tags: Vec::new(),
             excluded_tags: Vec::new(),
         };
         let modules = vec![Module { name: String::new(), main: Some(main), tests: Some(tests) }];
-        Ok(Project { root: self.root.clone(), state_dir: self.state_dir.clone(), modules, warnings: Vec::new() })
+        let (root, state_dir) = (self.root.clone(), self.state_dir.clone());
+        Ok(Project { root, state_dir, modules, warnings: Vec::new(), surroundings: Vec::new() })
     }
 
     /// The files in `folders` and `resources`, without those of the `foreign` folders that lie inside.

@@ -1,28 +1,40 @@
 //! What the build, or the user's flags, say about sources, classpaths and test JVMs.
 //!
-//! [`locate`] finds the sources from files alone; [`build`] then runs Maven, Gradle or javac.
+//! [`locate`] finds the sources from files alone; [`build`] then runs Maven, Gradle or javac, unless
+//! nothing has changed since it last did.
 
 mod arguments;
 mod gradle;
 mod jdk;
 mod junit;
+mod kept;
 mod layout;
+mod lock;
 mod manual;
 mod maven;
 mod model;
 mod options;
+mod outside;
 mod paths;
 mod process;
+mod processors;
 mod recording;
+mod services;
+mod testng;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
+
 pub use manual::ManualBuild;
 pub use maven::{Dependencies, resolve};
-pub use model::{Compilation, Jdk, Module, Project, TestSuite};
+pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::BuildOptions;
+
+use kept::Kept;
+use lock::Lock;
+use recording::Built;
 
 use crate::{Result, Stop};
 
@@ -30,9 +42,55 @@ use crate::{Result, Stop};
 ///
 /// If `stop` fires first, for either reason, the error is [`crate::ErrorKind::Interrupted`].
 pub fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
-    match layout.tool {
-        BuildTool::Maven => maven::build(layout, options, stop),
-        BuildTool::Gradle => gradle::build(layout, options, stop),
+    build_telling(layout, options, stop, &|_| {})
+}
+
+/// Like [`build`], but says so when it has to wait for another run that is using the project's classes.
+pub fn build_telling(layout: &Layout, options: &BuildOptions, stop: &Stop, tell: &dyn Fn(String)) -> Result<Project> {
+    let mut project = match layout.tool {
+        BuildTool::Maven => kept_or_built(layout, options, stop, tell, maven::build),
+        BuildTool::Gradle => kept_or_built(layout, options, stop, tell, gradle::build),
         BuildTool::Javac => manual::build(layout, options, stop),
+    }?;
+    if layout.tool != BuildTool::Javac {
+        let compiled = project.modules.iter().filter_map(|module| module.main.as_ref());
+        let differences = layout.differences_from(&compiled.flat_map(|main| &main.source_roots).collect::<Vec<_>>());
+        project.warnings.extend(differences);
     }
+    outside::survey(&mut project);
+    Ok(project)
+}
+
+fn kept_or_built(
+    layout: &Layout,
+    options: &BuildOptions,
+    stop: &Stop,
+    tell: &dyn Fn(String),
+    tool: fn(&Layout, &BuildOptions, &Stop) -> Result<Built>,
+) -> Result<Project> {
+    let kept = Kept::new(layout, options);
+    let (mut checked, mut unusable, mut waited) = (None, None, false);
+    // The run that we wait for may be doing the very build that we need.
+    let _building = loop {
+        if let Some(_using) = Lock::shared(&layout.root)
+            && let Some(bytes) = kept.read().filter(|bytes| Some(bytes) != checked.as_ref())
+        {
+            match kept.check(checked.insert(bytes)) {
+                Ok(Some(project)) => return Ok(project),
+                outdated => unusable = outdated.err(),
+            }
+        }
+        if let Some(lock) = Lock::exclusive(&layout.root) {
+            break lock;
+        }
+        if !std::mem::replace(&mut waited, true) {
+            tell(format!("another run is using this project's classes, so {} waits for it", layout.tool));
+        }
+        lock::pause(stop)?;
+    };
+    let before = kept.before_build();
+    let mut built = tool(layout, options, stop)?;
+    kept.store(&built, &before);
+    built.project.warnings.extend(unusable);
+    Ok(built.project)
 }

@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
+use super::Layout;
+
 /// A project whose main code and tests have been compiled.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Project {
     /// The folder that source paths in results are relative to.
     pub root: PathBuf,
@@ -14,10 +18,19 @@ pub struct Project {
     pub modules: Vec<Module>,
     /// Where mutility departs from the build, in sentences for the user.
     pub warnings: Vec<String>,
+    /// The files and folders outside the root that tests need: modules, and what they reach through `..`.
+    pub surroundings: Vec<PathBuf>,
+}
+
+impl Project {
+    pub(super) fn new(layout: &Layout, modules: Vec<Module>) -> Self {
+        let (root, state_dir) = (layout.root.clone(), layout.state_dir.clone());
+        Self { root, state_dir, modules, warnings: Vec::new(), surroundings: Vec::new() }
+    }
 }
 
 /// One unit of compilation, with the tests that belong to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Module {
     /// Its folder relative to the project root, with `/`; empty for the root itself.
     pub name: String,
@@ -28,7 +41,7 @@ pub struct Module {
 }
 
 /// How a module's main code is compiled.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compilation {
     /// The JDK whose compiler is used.
     pub jdk: Jdk,
@@ -46,10 +59,14 @@ pub struct Compilation {
 }
 
 /// How a module's tests run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestSuite {
     /// The JDK they run on.
     pub jdk: Jdk,
+    /// The JUnit that runs them, if any does.
+    pub junit: Option<JUnit>,
+    /// Whether TestNG runs those that are written for it.
+    pub testng: bool,
     /// The binary names of the classes that may hold tests, sorted.
     pub classes: Vec<String>,
     /// The whole classpath, in order. With the JUnit Platform on it, it has a matching launcher
@@ -61,14 +78,25 @@ pub struct TestSuite {
     pub environment: Vec<(String, String)>,
     /// The folder they run in.
     pub working_dir: PathBuf,
-    /// Tag expressions or JUnit 4 categories; if there are any, only tests that match one run.
+    /// Tag expressions, categories or groups; if there are any, only tests that match one run.
     pub included_tags: Vec<String>,
-    /// Tag expressions or JUnit 4 categories whose tests do not run.
+    /// Tag expressions, categories or groups whose tests do not run.
     pub excluded_tags: Vec<String>,
 }
 
+/// The newest of JUnit's interfaces that a suite has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum JUnit {
+    /// JUnit 3.
+    Three,
+    /// JUnit 4, which also runs the tests of JUnit 3.
+    Four,
+    /// The JUnit Platform, with whatever engines are on the classpath.
+    Platform,
+}
+
 /// An installed Java Development Kit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Jdk {
     /// The folder that holds `bin/java` and `bin/javac`.
     pub home: PathBuf,

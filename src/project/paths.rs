@@ -109,7 +109,7 @@ pub(super) fn join_classpath(entries: &[PathBuf]) -> String {
 /// The folder `parent/name-key`, which `fill` makes unless it is there from an earlier call.
 ///
 /// It appears whole or not at all, so neither a crash nor a second run can leave half of one.
-/// Folders of the same name with other keys are out of date, and are removed.
+/// Folders of the same name with other keys are out of date, and are removed unless a run is using them.
 pub(super) fn cached_folder(
     parent: &Path,
     name: &str,
@@ -125,7 +125,10 @@ pub(super) fn cached_folder(
     let draft = tempfile::tempdir_in(parent).at("write to", parent)?;
     fill(draft.path())?;
     for old in fs::read_dir(parent).at("read", parent)?.flatten() {
-        if old.file_name().to_string_lossy().starts_with(&prefix) && old.path() != folder {
+        if old.file_name().to_string_lossy().starts_with(&prefix)
+            && old.path() != folder
+            && let Some(_unused) = super::Lock::exclusive(&old.path())
+        {
             // What cannot be removed only takes up room.
             let _ = fs::remove_dir_all(old.path());
         }

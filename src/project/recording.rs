@@ -9,9 +9,13 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use super::junit::{self, Frameworks};
-use super::{BuildOptions, BuildTool, Compilation, Jdk, Layout, Module, Project, TestSuite, arguments, paths};
+use super::testng::TestNg;
+use super::{
+    BuildOptions, BuildTool, Compilation, JUnit, Jdk, Layout, Module, Project, TestSuite, arguments, paths, processors,
+    services,
+};
 use crate::error::IoContext;
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 /// A private folder for talking to our code inside the build tool. Records hold the values of
 /// environment variables, so it is never in the state folder, and is removed when dropped.
@@ -50,6 +54,8 @@ pub(super) struct RecordedModule {
     main: Option<RecordedMain>,
     runs: Vec<RecordedRun>,
     local_repository: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
+    outputs: Vec<PathBuf>,
     warnings: Vec<String>,
 }
 
@@ -82,6 +88,27 @@ struct RecordedRun {
     excluded_tags: Vec<String>,
     /// Whether the build runs JUnit 4 tests even though the JUnit Platform is there without its engine for them.
     vintage: bool,
+    testng: TestNg,
+    /// Whether TestNG runs its tests, if it is there.
+    testng_runs: TestNgRuns,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum TestNgRuns {
+    Never,
+    UnlessPlatform,
+    BesideJunit,
+    Alone,
+}
+
+/// A project, and the files that its build touched.
+pub(super) struct Built {
+    pub project: Project,
+    /// Files and folders that the build read. Those in the project may be left out.
+    pub inputs: Vec<PathBuf>,
+    /// The folders that it writes to.
+    pub outputs: Vec<PathBuf>,
 }
 
 /// Gets jars by their coordinates; it is told the build's local repository, if there is one.
@@ -92,7 +119,11 @@ pub(super) fn project(
     layout: &Layout,
     options: &BuildOptions,
     fetch: Fetch,
-) -> Result<Project> {
+    stop: &Stop,
+) -> Result<Built> {
+    let inputs = records.iter().flat_map(|record| &record.inputs).cloned().collect();
+    let outputs = records.iter().flat_map(|record| &record.outputs).map(|dir| paths::real(dir));
+    let outputs = outputs.chain([layout.state_dir.clone()]).collect();
     let libraries = paths::expand_classpath(&options.classpath, &layout.root)?;
     let (mut modules, mut warnings, mut unused) = (Vec::new(), Vec::new(), Vec::new());
     for record in records {
@@ -113,12 +144,10 @@ pub(super) fn project(
         return Err(no_tests(layout, &unused));
     }
     warnings.extend(unused);
-    let compiled = modules.iter().filter_map(|module| module.main.as_ref()).flat_map(|main| &main.source_roots);
-    warnings.extend(layout.differences_from(&compiled.collect::<Vec<_>>()));
     let mut said = BTreeSet::new();
     warnings.retain(|warning| said.insert(warning.clone()));
-    let modules = dependencies_first(modules);
-    Ok(Project { root: layout.root.clone(), state_dir: layout.state_dir.clone(), modules, warnings })
+    services::declare(&mut modules, &layout.state_dir, stop)?;
+    Ok(Built { project: Project { warnings, ..Project::new(layout, dependencies_first(modules)) }, inputs, outputs })
 }
 
 fn no_tests(layout: &Layout, unused: &[String]) -> Error {
@@ -151,16 +180,18 @@ impl Reader<'_> {
         let source_roots = main.source_roots.iter().filter(|root| root.is_dir()).map(|root| self.layout.spelling(root));
         let source_roots: Vec<_> = source_roots.collect();
         if source_roots.iter().any(|root| root.join("module-info.java").is_file()) {
-            self.warnings.push("module-info.java is ignored: the code is compiled and tested on the class path".into());
+            self.warnings.push("the module is tested on the class path, not on the module path".into());
         }
         let in_options = main.options.iter().skip_while(|option| *option != "-encoding").nth(1).cloned();
+        let classpath = existing(&main.classpath);
+        let [build, user] = [&main.options, &self.options.javac_args].map(|options| arguments::for_javac(options));
         Ok(Some(Compilation {
             jdk: Jdk::at(&main.jdk)?,
             source_roots,
             classes: paths::real(&main.classes),
-            classpath: existing(&main.classpath),
             encoding: self.options.encoding.clone().or(in_options).or(main.encoding),
-            options: arguments::for_javac(&[main.options, self.options.javac_args.clone()].concat()),
+            options: processors::only_lombok(build, user, &classpath),
+            classpath,
         }))
     }
 
@@ -187,15 +218,17 @@ impl Reader<'_> {
         }
         let mut classpath = existing(&[&run.classpath, self.libraries].concat());
         let frameworks = Frameworks::on(&classpath);
-        if frameworks.has_bare_testng() {
-            self.unused.push("TestNG tests do not run, as only JUnit is supported".into());
-        } else if !frameworks.is_supported() {
-            self.unused.push("there is no JUnit among the tests' dependencies".into());
-        }
-        if !frameworks.is_supported() {
+        let (junit, testng) = match (frameworks.junit(), run.testng_runs) {
+            (_, TestNgRuns::Alone) => (None, true),
+            (junit, TestNgRuns::Never) | (junit @ Some(JUnit::Platform), TestNgRuns::UnlessPlatform) => (junit, false),
+            (junit, _) => (junit, frameworks.has_bare_testng()),
+        };
+        if junit.is_some() {
+            junit::complete(&mut classpath, &frameworks.missing(run.vintage)?, fetch)?;
+        } else if !testng {
+            self.unused.push("the build has neither JUnit nor TestNG to run its tests".into());
             return Ok(None);
         }
-        junit::complete(&mut classpath, &frameworks.missing(run.vintage)?, fetch)?;
 
         // `-ea` comes first, so that the line can turn some assertions off again.
         let mut jvm_args = run.jvm_args;
@@ -206,9 +239,14 @@ impl Reader<'_> {
             }
         }
         jvm_args.extend(run.properties.iter().map(|(name, value)| format!("-D{name}={value}")));
+        if testng {
+            jvm_args.extend(run.testng.jvm_args(&classes, &run.class_folders));
+        }
         fs::create_dir_all(&run.working_dir).at("create", &run.working_dir)?;
         Ok(Some(TestSuite {
             jdk: Jdk::at(&run.jdk)?,
+            junit,
+            testng,
             classes,
             classpath,
             jvm_args: [arguments::for_jvm(&jvm_args), self.options.jvm_args.clone()].concat(),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{Jdk, arguments, paths};
+use super::{Jdk, arguments, outside, paths, processors};
 use crate::Error;
 
 /// A folder that holds `files`, all executable, and its real path.
@@ -36,9 +36,34 @@ fn javac_keeps_what_decides_meaning_and_loses_lint_and_folders() {
 }
 
 #[test]
-fn processors_that_only_check_are_dropped() {
-    assert_eq!(kept(arguments::for_javac, "-processor org.checkerframework.Null,a.Maker"), "-processor a.Maker");
-    assert_eq!(kept(arguments::for_javac, "-processor org.checkerframework.Null"), "-proc:none");
+fn lombok_is_the_only_processor_that_runs_unless_the_user_names_others() {
+    let (_dir, root) = folder(&[("lib/lombok/launch/AnnotationProcessorHider$AnnotationProcessor.class", "")]);
+    let lib = root.join("lib").display().to_string();
+    let chosen = |build: &str, user: &str, classpath: &[PathBuf]| {
+        let options =
+            processors::only_lombok(arguments::split(&build.replace("LIB", &lib)), arguments::split(user), classpath);
+        options.join(" ").replace(&lib, "LIB").replace(".launch.AnnotationProcessorHider$AnnotationProcessor", "")
+    };
+    let with_lombok = [root.join("lib")];
+    assert_eq!(chosen("-g -proc:full", "-Aa", &with_lombok), "-g -processor lombok -Aa");
+    assert_eq!(chosen("--processor-path=maker.jar:LIB", "", &[]), "-processorpath maker.jar:LIB -processor lombok");
+    for build in ["-proc:none", "-processorpath maker.jar", "-processor org.checkerframework.Null"] {
+        assert_eq!(chosen(build, "", &with_lombok), "-proc:none");
+    }
+    assert_eq!(chosen("-Xplugin:M -processorpath m.jar", "", &[]), "-Xplugin:M -processorpath m.jar -proc:none");
+    assert_eq!(chosen("-processorpath maker.jar", "-proc:full", &[]), "-processorpath maker.jar -proc:full");
+}
+
+#[test]
+fn paths_that_leave_the_project_name_its_neighbours() {
+    let (_dir, top) = folder(&[("a/shop/app/x", ""), ("a/data/x", ""), ("a/docs/x", ""), ("spec.yaml", "")]);
+    let named = |text: &str| {
+        let found = outside::named_in(text, &top.join("a/shop/app"), &top.join("a/shop"));
+        found.iter().map(|path| paths::relative(&top, path)).collect::<Vec<_>>()
+    };
+    assert_eq!(named("${basedir}/../../data/y.json, docs and '../../../spec.yaml'"), ["a/data", "spec.yaml"]);
+    assert_eq!(named("Path.of(\"../..\", \"docs\", \"shop\")"), ["a/docs"]);
+    assert_eq!(named("../data ../../shop/app ../../missing wait... data .."), [""; 0]);
 }
 
 #[test]
@@ -119,6 +144,9 @@ fn a_cached_folder_is_made_once_and_never_left_half_made() {
     let first = cached(b"1", |_| Ok(())).unwrap();
     assert_eq!(cached(b"1", |_| panic!("made again")).unwrap(), first);
     assert!(cached(b"2", |_| Err(Error::interrupted())).is_err());
+    let in_use = super::Lock::shared(&first);
+    assert!(cached(b"3", |_| Ok(())).is_ok() && first.exists());
+    drop(in_use);
     let second = cached(b"2", |_| Ok(())).unwrap();
     assert_eq!(fs::read_dir(&root).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>(), [second]);
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
 
-/** The JDK's own global settings, which a new class loader does not reset. */
+/** The global settings of the JDK, and Spring's contexts, which a new class loader does not reset. */
 final class JvmState {
     private final TimeZone zone = TimeZone.getDefault();
     private final Properties properties = (Properties) System.getProperties().clone();
@@ -20,6 +20,7 @@ final class JvmState {
     /** Puts them back as they were when this object was made. */
     void restore() {
         Thread.interrupted();
+        SpringContexts.close();
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(locale);
         Locale.setDefault(Locale.Category.DISPLAY, displayLocale);

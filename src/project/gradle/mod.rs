@@ -7,8 +7,8 @@ use std::path::Path;
 use std::{env, fs};
 
 use super::process::Finished;
-use super::recording::{self, Exchange};
-use super::{BuildOptions, Dependencies, Jdk, Layout, Project, maven, paths, process};
+use super::recording::{self, Built, Exchange};
+use super::{BuildOptions, Dependencies, Jdk, Layout, maven, paths, process};
 use crate::error::IoContext;
 use crate::{Error, ErrorKind, Result, Stop};
 
@@ -26,7 +26,7 @@ const FLAGS: [&str; 6] = [
 const WRAPPER_FAILURES: [&str; 2] = ["org.gradle.wrapper.", "gradle-wrapper.jar"];
 
 /// Compiles the code and the tests in one run of Gradle.
-pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
+pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Built> {
     Jdk::find()?;
     let wrapper = Some(layout.root.join("gradlew")).filter(|wrapper| wrapper.is_file());
     let installed = paths::program("gradle", env::var_os("PATH").as_deref());
@@ -51,11 +51,11 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         ));
     }
     let fetch = |jars: &[String], _: Option<&_>| maven::resolve_until(jars, Dependencies::None, stop);
-    let mut project = recording::project(exchange.modules()?, layout, options, &fetch)?;
+    let mut built = recording::project(exchange.modules()?, layout, options, &fetch, stop)?;
     if stand_in.is_some() {
-        project.warnings.push("`./gradlew --version` fails, so the Gradle on PATH built the project".into());
+        built.project.warnings.push("`./gradlew --version` fails, so the Gradle on PATH built the project".into());
     }
-    Ok(project)
+    Ok(built)
 }
 
 fn record(

@@ -43,6 +43,9 @@ pub(super) fn outline(dir: &Path) -> Outline {
         let mixed = !conventional.is_dir() && build.contains("srcDir");
         let dir = if mixed { module.clone() } else { conventional };
         let encoding = encoding(&build).or_else(|| shared_encoding.clone());
+        // Groovy's compiler takes Java sources too.
+        let groovy = module.join("src/main/groovy");
+        sources.push(SourceFolder { module: module.clone(), dir: groovy, encoding: encoding.clone(), mixed: false });
         sources.push(SourceFolder { module: module.clone(), dir, encoding, mixed });
     }
     let tests = projects.iter().map(|project| project.join("src/test/java")).collect();
@@ -57,7 +60,7 @@ fn subprojects(root: &Path) -> Vec<PathBuf> {
             let path = entry.path();
             let skipped = paths::is_hidden(&path) || NOT_PROJECTS.iter().any(|name| path.ends_with(name));
             if !skipped && entry.file_type().is_ok_and(|kind| kind.is_dir()) && !has(&path, SETTINGS) {
-                if has(&path, BUILDS) || path.join("src/main/java").is_dir() {
+                if has(&path, BUILDS) || path.join("src/main").is_dir() {
                     found.push(path.clone());
                 }
                 pending.push(path);

@@ -7,9 +7,10 @@ use crate::error::IoContext;
 use crate::project::{Jdk, paths, process};
 use crate::{Error, Result, Stop};
 
-const SOURCES: [(&str, &str); 8] = [
+const SOURCES: [(&str, &str); 9] = [
     ("BuiltModule.java", include_str!("java/BuiltModule.java")),
     ("Compiler.java", include_str!("java/Compiler.java")),
+    ("Inputs.java", include_str!("java/Inputs.java")),
     ("Jars.java", include_str!("java/Jars.java")),
     ("Json.java", include_str!("java/Json.java")),
     ("Parameters.java", include_str!("java/Parameters.java")),

@@ -12,8 +12,8 @@ use std::process::Command;
 pub(super) use repository::resolve_until;
 pub use repository::{Dependencies, resolve};
 
-use super::recording::{self, Exchange};
-use super::{BuildOptions, Jdk, Layout, Project, paths, process};
+use super::recording::{self, Built, Exchange};
+use super::{BuildOptions, Jdk, Layout, paths, process};
 use crate::{Error, ErrorKind, Result, Stop};
 
 /// The last phase before the tests run: some builds enhance classes or copy files in it.
@@ -22,7 +22,7 @@ const PHASE: &str = "process-test-classes";
 const BOILERPLATE: [&str; 3] = ["-> [Help", "To see the full stack trace", "Re-run Maven using"];
 
 /// Compiles the code and the tests in one run of Maven.
-pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Project> {
+pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Built> {
     let maven = Maven::new(&layout.root, &layout.state_dir, &options.build_args, stop)?;
     let exchange = Exchange::new()?;
     let run = process::run(maven.command(&exchange).arg(PHASE), stop)?;
@@ -36,11 +36,11 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         Some(jars) => Ok(jars),
         None => maven.fetch(jars, Dependencies::None, stop),
     };
-    let mut project = recording::project(exchange.modules()?, layout, options, &fetch)?;
+    let mut built = recording::project(exchange.modules()?, layout, options, &fetch, stop)?;
     if maven.stands_in {
-        project.warnings.push("`./mvnw --version` fails, so the Maven on PATH built the project".into());
+        built.project.warnings.push("`./mvnw --version` fails, so the Maven on PATH built the project".into());
     }
-    Ok(project)
+    Ok(built)
 }
 
 /// Maven, ready to run in one folder with our extension.

@@ -3,6 +3,7 @@ package mutility.maven;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,8 @@ final class BuiltModule {
         module.put("main", compiler == null ? null : new Compiler(this, compiler).describe());
         module.put("runs", runs);
         module.put("local_repository", session.getLocalRepository().getBasedir());
+        module.put("inputs", Inputs.of(session, project, plan));
+        module.put("outputs", Collections.singleton(project.getBuild().getDirectory()));
         module.put("warnings", warnings);
         return module;
     }

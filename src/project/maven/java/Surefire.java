@@ -35,7 +35,10 @@ final class Surefire {
         run.put("skipped", parameters.flag("skip") || parameters.flag("skipTests") || parameters.flag("skipExec"));
         run.put("jdk", module.jdk(parameters, parameters.text("jvm")));
         run.put("class_folders", Collections.singleton(testClasses));
-        run.put("classes", patterns().select(testClasses.toPath()));
+        // With suite files, the runner tells which classes they take in.
+        List<File> suites = suiteFiles();
+        TestPatterns patterns = suites.isEmpty() ? patterns() : new TestPatterns(module.warnings);
+        run.put("classes", patterns.select(testClasses.toPath()));
         run.put("classpath", classpath(testClasses));
         run.put("arg_line", argLine());
         run.put("jvm_args", parameters.flag("enableAssertions") ? Arrays.asList("-ea") : Collections.emptyList());
@@ -46,6 +49,8 @@ final class Surefire {
         run.put("excluded_tags", parameters.list("excludedGroups"));
         // Before 2.22 Surefire runs JUnit 4 alone, and from 3.6 on it brings the engine for it.
         run.put("vintage", !isAtLeast("2.22") || isAtLeast("3.6.0-M1") || pluginNeeds("vintage|junit4"));
+        run.put("testng", testNg(suites));
+        run.put("testng_runs", whenTestNgRuns());
         if (!parameters.list("dependenciesToScan").isEmpty()) {
             module.warnings.add("the tests in Surefire's dependenciesToScan do not run");
         }
@@ -53,6 +58,41 @@ final class Surefire {
             module.warnings.add("the build gives each test class a JVM of its own, but here they share one");
         }
         return run;
+    }
+
+    private Map<String, Object> testNg(List<File> suites) {
+        String listeners = parameters.map("properties").getOrDefault("listener", "");
+        Map<String, Object> settings = new LinkedHashMap<>();
+        settings.put("suites", suites);
+        settings.put("listeners", Arrays.asList(listeners.trim().split("[,\\s]+")));
+        return settings;
+    }
+
+    /** Unless providers are named, Surefire prefers the Platform to TestNG, and has TestNG run JUnit 4's tests. */
+    private String whenTestNgRuns() {
+        boolean junitNamed = pluginNeeds("surefire-junit");
+        boolean testNgNamed = pluginNeeds("surefire-testng");
+        if (junitNamed) {
+            return testNgNamed ? "beside_junit" : "never";
+        } else if (!suiteFiles().isEmpty()) {
+            return "alone";
+        }
+        return testNgNamed || !isAtLeast("2.22") || isAtLeast("3.6.0-M1") ? "beside_junit" : "unless_platform";
+    }
+
+    /** TestNG's suite files, unless Surefire ignores them for a named test, the JUnit Platform, or want of TestNG. */
+    private List<File> suiteFiles() {
+        Map<String, Artifact> artifacts = module.project.getArtifactMap();
+        boolean platform = artifacts.containsKey("org.junit.platform:junit-platform-commons") && isAtLeast("2.22");
+        List<File> files = new ArrayList<>();
+        if (parameters.text("test") == null
+                && artifacts.containsKey("org.testng:testng")
+                && (!platform || pluginNeeds("surefire-testng"))) {
+            for (String name : parameters.list("suiteXmlFiles")) {
+                files.add(module.project.getBasedir().toPath().resolve(name).toFile());
+            }
+        }
+        return files;
     }
 
     private boolean isAtLeast(String version) {
