@@ -1,0 +1,39 @@
+package mutility.runner;
+
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Map;
+
+/**
+ * The application contexts that Spring's test support keeps for the life of a JVM. They outlast the
+ * project's classes, with beans that were built without the next mutant, and hold ports and databases.
+ */
+final class SpringContexts {
+    private static final String HOLDER = "org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate";
+    private static final boolean PRESENT = SpringContexts.class.getResource("/" + HOLDER.replace('.', '/') + ".class") != null;
+
+    private SpringContexts() {}
+
+    /** Closes and forgets them all. */
+    static void close() {
+        if (!PRESENT) {
+            return;
+        }
+        try {
+            Object cache = read(Class.forName(HOLDER), "defaultContextCache", null);
+            for (Object context : new ArrayList<>(((Map<?, ?>) read(cache.getClass(), "contextMap", cache)).values())) {
+                ((AutoCloseable) context).close();
+            }
+            cache.getClass().getMethod("reset").invoke(cache);
+        } catch (Exception | LinkageError otherVersion) {
+            // Contexts are cached by their classes, so new classes still get a new one unless XML alone defines it.
+            return;
+        }
+    }
+
+    private static Object read(Class<?> owner, String name, Object instance) throws ReflectiveOperationException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(instance);
+    }
+}
