@@ -7,7 +7,7 @@ use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
 use crate::model::Model;
 use crate::project::{self, BuildOptions, Layout};
 use crate::rank::{self, RankOptions, Ranking, Undetected};
-use crate::report::{Report, SkippedFile};
+use crate::report::{Origin, Report, SkippedFile, Why};
 use crate::select::Selection;
 use crate::{Error, ErrorKind, Result, StopReason, mutate};
 
@@ -152,7 +152,15 @@ impl Plan {
 
     /// The ranking as a result, with nothing run.
     pub fn into_report(self) -> Report {
-        Report::new(self.ranking, self.skipped)
+        Report::new(self.ranking, self.skipped, Origin::of(&self.layout.root))
+    }
+
+    /// The ranking as a result, with the reasons for the rank of the first mutants at `positions`.
+    pub(crate) fn into_explained_report(self, positions: impl IntoIterator<Item = usize>) -> Result<Report> {
+        let explanations = Why::of_first(positions, &self.ranking, &self.model)?;
+        let mut report = self.into_report();
+        report.explain(explanations);
+        Ok(report)
     }
 
     /// Builds the project and runs the selected mutants, best first.
@@ -171,7 +179,7 @@ impl Plan {
             .filter(|(_, verdict)| verdict.status.is_undetected())
             .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
         let by_priority = rank::priorities(&self.ranking, &self.model, undetected)?;
-        let mut report = self.into_report();
+        let mut report = self.into_explained_report(by_priority.iter().copied())?;
         report.record(&positions, execution, options.recording);
         report.prioritize(&by_priority);
         Ok(report)

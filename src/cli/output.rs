@@ -11,7 +11,7 @@ use super::console;
 use crate::error::IoContext;
 use crate::report::style::Palette;
 use crate::report::text::View;
-use crate::report::{FeatureCells, Report};
+use crate::report::{FeatureCells, Report, replace_file};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -19,6 +19,33 @@ pub(super) enum Format {
     Text,
     Json,
     Csv,
+    Html,
+    Markdown,
+    Stryker,
+    PitXml,
+    Sarif,
+    Github,
+    Gitlab,
+}
+
+impl Format {
+    /// The formats of a run.
+    pub(super) const OF_RUNS: [Self; 10] = {
+        use Format::*;
+        [Text, Json, Csv, Html, Markdown, Stryker, PitXml, Sarif, Github, Gitlab]
+    };
+    /// The formats that have something to say without verdicts.
+    pub(super) const OF_RANKINGS: [Self; 5] = [Self::Text, Self::Json, Self::Csv, Self::Html, Self::Stryker];
+
+    /// The help of `--format`, for a command that writes these.
+    pub(super) fn help(formats: &[Self]) -> String {
+        format!("{}; repeat it with =FILE to write several [default: text]", Self::names(formats))
+    }
+
+    fn names(formats: &[Self]) -> String {
+        let values = formats.iter().filter_map(Self::to_possible_value);
+        values.map(|value| value.get_name().to_owned()).collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// A value of `--format`.
@@ -34,9 +61,8 @@ impl FromStr for Target {
     fn from_str(text: &str) -> Result<Self> {
         let (name, file) = text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file)));
         let format = ValueEnum::from_str(name.trim(), true).map_err(|_| {
-            let known = Format::value_variants().iter().filter_map(Format::to_possible_value);
-            let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
-            Error::input(format_args!("unknown format `{name}`"), format_args!("Use one of: {}.", known.join(", ")))
+            let known = Format::names(Format::value_variants());
+            Error::input(format_args!("unknown format `{name}`"), format_args!("Use one of: {known}."))
         })?;
         if file == Some("") {
             let remedy = format!("Name a file after the `=`, or write `{name}` alone for standard output.");
@@ -49,13 +75,12 @@ impl FromStr for Target {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "What comes out")]
 pub(super) struct OutputFlags {
-    /// text, json or csv; repeat it with =FILE to write several [default: text]
-    #[arg(long, value_name = "NAME[=FILE]")]
+    #[arg(long, value_name = "NAME[=FILE]", help = Format::help(&Format::OF_RUNS))]
     format: Vec<Target>,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// How many entries each list of the text format shows
+    /// How many entries each list of the text, markdown and github formats shows
     #[arg(long, value_name = "N|all", value_parser = top)]
     pub(super) top: Option<usize>,
 }
@@ -66,18 +91,29 @@ fn top(text: &str) -> Result<usize> {
 }
 
 impl OutputFlags {
-    /// Refuses now what could only fail after the long work.
+    /// [`Self::check_among`] the formats of a run.
     pub(super) fn check(&self) -> Result<Outputs> {
+        self.check_among("run", &Format::OF_RUNS)
+    }
+
+    /// Refuses now what could only fail after the long work of a `command` that writes `formats`.
+    pub(super) fn check_among(&self, command: &str, formats: &[Format]) -> Result<Outputs> {
         let mut targets = self.format.clone();
-        let unnamed = targets.iter().filter(|target| target.file.is_none()).count();
-        if unnamed > 1 {
+        if let Some(other) = targets.iter().find(|target| !formats.contains(&target.format)) {
+            let cause = format!("the result of `{command}` has no `{}` format", Format::names(&[other.format]));
+            return Err(Error::input(cause, format_args!("Use one of: {}.", Format::names(formats))));
+        }
+        let unnamed: Vec<_> = targets.iter().filter(|target| target.file.is_none()).map(|it| it.format).collect();
+        // A job's log takes workflow commands among its text.
+        let is_log = matches!(unnamed[..], [Format::Text, Format::Github] | [Format::Github, Format::Text]);
+        if unnamed.len() > 1 && !is_log {
             let remedy = "Give each its own file, as in --format text --format json=result.json.";
             return Err(Error::input("several formats would be written to the same place", remedy));
         }
-        if unnamed == 0 && !targets.is_empty() && self.output.is_some() {
+        if unnamed.is_empty() && !targets.is_empty() && self.output.is_some() {
             return Err(Error::input("--output has nothing to write: every --format names its file", "Leave it out."));
         }
-        if unnamed == 0 {
+        if unnamed.is_empty() {
             targets.push(Target { format: Format::Text, file: None });
         }
         let mut seen = Vec::new();
@@ -130,19 +166,40 @@ impl Outputs {
         self.0.iter().filter_map(|target| target.file.clone()).collect()
     }
 
-    /// Writes every format, also after one has failed.
+    /// Writes a run or a ranking in every format.
     pub(super) fn write(&self, report: &Report, view: &View, features: Option<&FeatureCells>) -> Result<()> {
-        let render = |format, palette, out: &mut dyn Write| match format {
+        self.write_with(|format, palette, out| match format {
             Format::Text => View { palette, ..view.clone() }.write(report, out),
             Format::Json => report.write_json(out),
             Format::Csv => report.write_csv(features, out),
-        };
+            Format::Html => report.write_html(view, out),
+            Format::Markdown => report.write_markdown(view, out),
+            Format::Stryker => report.write_stryker(out),
+            Format::PitXml => report.write_pit_xml(out),
+            Format::Sarif => report.write_sarif(view, out),
+            Format::Github => report.write_github(view, out),
+            Format::Gitlab => report.write_gitlab(view, out),
+        })
+    }
+
+    /// Has `render` write every format, also after one has failed.
+    pub(super) fn write_with(&self, render: impl Fn(Format, Palette, &mut dyn Write) -> io::Result<()>) -> Result<()> {
         let write = |Target { format, file }: &Target| match file {
             None => console::print(|out| render(*format, console::palette(), out)),
             Some(file) => write_file(file, |out| render(*format, Palette::default(), out)).at("write", file),
         };
         self.0.iter().map(write).fold(Ok(()), Result::and)
     }
+}
+
+/// Writes the HTML report of the stored run into its state folder, and says where it is.
+pub(super) fn publish(report: &Report, view: &View, state_dir: &Path) -> Result<()> {
+    let path = state_dir.join("report.html");
+    replace_file(&path, |out| report.write_html(view, out))?;
+    let here = std::env::current_dir().unwrap_or_default();
+    console::gap();
+    console::status(format_args!("The HTML report is {}", path.strip_prefix(here).unwrap_or(&path).display()));
+    Ok(())
 }
 
 fn write_file(file: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

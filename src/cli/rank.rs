@@ -13,6 +13,7 @@ use crate::{Error, Result};
   mutility rank --budget 10%
   mutility rank src/main/java/shop/Cart.java --top all
   mutility rank --format csv --features --output mutants.csv")]
+#[command(mut_arg("format", |arg| arg.help(Format::help(&Format::OF_RANKINGS))))]
 pub(super) struct Args {
     #[command(flatten)]
     selection: SelectionFlags,
@@ -33,7 +34,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         let cause = format!("the budget `{budget}` is a time, and `rank` runs nothing");
         return Err(Error::input(cause, "Give a share such as 10% or a count such as 500, or use `mutility run`."));
     }
-    let outputs = args.output.check()?;
+    let outputs = args.output.check_among("rank", &Format::OF_RANKINGS)?;
     if args.features && !outputs.has(Format::Csv) {
         return Err(Error::input("only the csv format has room for --features", "Add --format csv."));
     }
@@ -44,6 +45,11 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         progress.spin("Collecting the features");
         FeatureCells::of(plan.ranking())
     });
-    outputs.write(&plan.into_report(), &typed.view(args.output.top), features.transpose()?.as_ref())?;
+    let explained = if outputs.has(Format::Html) { plan.ranking().mutants.len() } else { 0 };
+    outputs.write(
+        &plan.into_explained_report(0..explained)?,
+        &typed.view(args.output.top),
+        features.transpose()?.as_ref(),
+    )?;
     Ok(Exit::Done)
 }

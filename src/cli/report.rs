@@ -10,7 +10,8 @@ use crate::{Error, Result, project};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mutility report --top all
-  mutility report --format csv --output mutants.csv")]
+  mutility report --format html --output report.html
+  mutility report --format sarif=mutants.sarif --format markdown=comment.md")]
 pub(super) struct Args {
     #[command(flatten)]
     output: OutputFlags,

@@ -1,12 +1,13 @@
 //! `mutility run`: rank, select, execute, and report the survivors.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
 use super::exit::Exit;
 use super::flags::{GateFlags, MutantFlags, ProjectFlags, SelectionFlags};
-use super::output::OutputFlags;
+use super::output::{OutputFlags, publish};
 use super::progress::{Progress, rounded};
 use super::typed::Typed;
 use super::{console, signals};
@@ -80,8 +81,9 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
 
     // A full disk under the state folder must not cost the user the result.
     let stored = keep(&report, &state_dir, recheck);
-    outputs.write(&report, &View { recheck, ..typed.view(args.output.top) }, None)?;
-    stored?;
+    let view = View { recheck, ..typed.view(args.output.top) };
+    let written = outputs.write(&report, &view, None);
+    written.and(stored.and_then(|last| publish(&last, &view, &state_dir)))?;
     if options.stop.reason() == Some(StopReason::Interrupted) {
         return Ok(Exit::Interrupted);
     }
@@ -107,16 +109,16 @@ fn check_writable(state_dir: &Path) -> Result<()> {
     })
 }
 
-/// Stores `report` as the last run, unless that would lose more than it adds.
-fn keep(report: &Report, state_dir: &Path, recheck: bool) -> Result<()> {
+/// Stores `report` as the last run, unless that would lose more than it adds. Gives the last run as it is now.
+fn keep<'r>(report: &'r Report, state_dir: &Path, recheck: bool) -> Result<Cow<'r, Report>> {
     let counts = report.summary().run.unwrap_or_default();
     let stopped_at_once = counts.interrupted > 0 && counts.judged() == 0;
     // A stored run that cannot be read is not worth keeping.
     match (recheck || stopped_at_once).then(|| Report::load(state_dir)) {
         Some(Ok(Some(mut last))) => {
             last.update(report);
-            last.store(state_dir)
+            last.store(state_dir).map(|()| Cow::Owned(last))
         }
-        _ => report.store(state_dir),
+        _ => report.store(state_dir).map(|()| Cow::Borrowed(report)),
     }
 }

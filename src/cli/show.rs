@@ -8,7 +8,7 @@ use super::flags::{MutantFlags, ProjectFlags};
 use super::typed::Typed;
 use crate::report::style::printable_lines;
 use crate::report::text::Explanation;
-use crate::report::{Report, Row};
+use crate::report::{Report, Row, Why};
 use crate::select::Selection;
 use crate::{Error, Result};
 
@@ -31,11 +31,11 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let plan = args.mutants.plan(&args.project, Selection::default())?;
     let position = plan.find(&args.id)?;
+    let reasons = plan.model().reasons(&plan.ranking().feature_row(position)?)?;
     let explanation = Explanation {
         position,
         total: plan.ranking().mutants.len(),
-        reasons: plan.model().reasons(&plan.ranking().feature_row(position)?)?,
-        crowding: plan.ranking().crowding(position),
+        why: Why::new(&reasons, plan.ranking().crowding(position)),
     };
     let state_dir = plan.layout().state_dir.clone();
     let ranking = plan.into_report();

@@ -9,5 +9,5 @@ mod types;
 pub use encoding::Encoding;
 pub use source::{SourceFile, Span};
 pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};
-pub(crate) use types::{Callee, is_jdk_name, written};
+pub(crate) use types::{Callee, is_jdk_name, jdk_class, written};
 pub use types::{ClassId, Declarations, FileTypes, Primitive, Symbol, Type, TypeClass, TypeIndex};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Row;
 use super::style::printable;
+use crate::java::Span;
 
 /// Characters kept on each side of the change, and of the change itself, in a very long line.
 const KEEP: usize = 100;
@@ -12,6 +13,8 @@ const KEEP: usize = 100;
 pub(super) struct Change<'a> {
     first: u32,
     last: u32,
+    /// Where `old` is.
+    pub(super) span: Span,
     pub(super) lead: &'a str,
     pub(super) old: &'a str,
     pub(super) new: &'a str,
@@ -26,7 +29,8 @@ impl<'a> Change<'a> {
         let (first, last) = (source.line(start as u32), source.line(end as u32));
         let lead = &text[source.line_span(first).start as usize..start];
         let trail = &text[end..end.max(source.line_span(last).end as usize)];
-        Self { first, last, lead, old: &text[start..end], new: &row.replacement[new], trail }
+        let span = Span { start: start as u32, end: end as u32 };
+        Self { first, last, span, lead, old: &text[start..end], new: &row.replacement[new], trail }
     }
 }
 
@@ -49,7 +53,7 @@ impl Diff {
     /// The diff of `row`, with up to `context` unchanged lines on each side.
     pub(super) fn of(row: &Row, context: u32) -> Self {
         let (source, text) = (row.source, row.source.text());
-        let Change { first, last, lead, old, new, trail } = Change::of(row);
+        let Change { first, last, lead, old, new, trail, .. } = Change::of(row);
         let unchanged = |lines: Range<u32>| -> Vec<[&str; 3]> {
             let within = lines.map(|line| source.line_span(line)).filter(|span| (span.start as usize) < text.len());
             within.map(|span| [&text[span.range()], "", ""]).collect()

@@ -1,25 +1,36 @@
 //! The result of ranking or running, and one file for each format that it is written in.
 
+mod ci;
 mod csv;
 mod diff;
 mod extent;
 mod gate;
+mod html;
 mod json;
+mod origin;
 mod outlook;
 mod patch;
+mod pit;
+mod position;
 mod result;
 mod store;
+mod stryker;
 pub(crate) mod style;
 mod summary;
 pub(crate) mod text;
 mod update;
+mod why;
+mod words;
 
 pub use csv::FeatureCells;
 pub use extent::Changed;
 pub(crate) use extent::Extent;
 pub use gate::Gates;
+pub(crate) use origin::Origin;
 pub use result::{Outcome, Report, Row, SkippedFile, TestName};
+pub(crate) use store::replace_file;
 pub use summary::{Counts, Summary};
+pub(crate) use why::Why;
 
 #[cfg(test)]
 mod tests;

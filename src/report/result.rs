@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Extent;
+use super::{Extent, Origin, Why};
 use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::model::Expectations;
@@ -27,6 +27,8 @@ pub struct Report {
     pub(super) tests: Option<Vec<TestName>>,
     #[serde(default)]
     pub(super) extent: Extent,
+    #[serde(default)]
+    pub(super) origin: Origin,
     /// What the model expects of each threshold.
     #[serde(default)]
     pub(super) expectations: Option<Expectations>,
@@ -64,6 +66,9 @@ pub(super) struct Entry {
     pub(super) outcome: Option<Box<Outcome>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) killer: Option<TestIndex>,
+    /// Only the first mutants are explained.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) why: Option<Box<Why>>,
 }
 
 /// What a run found out about one mutant.
@@ -87,6 +92,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The tests that detect it in every run. Which of several was found first depends on timing.
+    pub(super) fn certain_killers(&self) -> &[TestIndex] {
+        let is_alone = self.status.is_detected() && self.covered_by.len() == 1;
+        if is_alone { &self.covered_by } else { &self.killed_by }
+    }
+
     const fn not_run(reason: NotRun) -> Self {
         Self {
             status: Status::NotRun(reason),
@@ -190,7 +201,7 @@ impl Row<'_> {
 
 impl Report {
     /// A result with nothing run.
-    pub(crate) fn new(ranking: Ranking, skipped: Vec<SkippedFile>) -> Self {
+    pub(crate) fn new(ranking: Ranking, skipped: Vec<SkippedFile>, origin: Origin) -> Self {
         let Ranking { sources, mutants, dropped, expectations, .. } = ranking;
         let mut names = Names::default();
         let entries = mutants
@@ -212,6 +223,7 @@ impl Report {
                     listed: false,
                     outcome: None,
                     killer: None,
+                    why: None,
                 }
             })
             .collect();
@@ -220,6 +232,7 @@ impl Report {
             flags: Vec::new(),
             tests: None,
             extent: Extent::default(),
+            origin,
             expectations,
             filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),
             skipped,

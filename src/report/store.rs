@@ -1,6 +1,6 @@
 //! Keeps the last run in the state folder.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -13,23 +13,28 @@ use crate::{Error, Result};
 
 const FILE: &str = "last-run.json";
 
+/// Writes the file at `path` anew. A reader sees the old content or the new, never a part.
+pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        // Made by `File`, it gets the user's usual permissions, not a temporary file's private ones.
+        let draft = tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
+        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+        write(&mut out)?;
+        out.flush()?;
+        drop(out);
+        draft.as_file().sync_all()?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    replace().at("write", path)
+}
+
 impl Report {
-    /// Makes this the last run of `state_dir`. A reader sees the old run or the new one, never a part.
+    /// Makes this the last run of `state_dir`.
     pub fn store(&self, state_dir: &Path) -> Result<()> {
         let path = state_dir.join(FILE);
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(state_dir)?;
-            // Made by `File`, it gets the user's usual permissions, not a temporary file's private ones.
-            let draft = tempfile::Builder::new().prefix(FILE).make_in(state_dir, |path| fs::File::create_new(path))?;
-            let mut out = BufWriter::new(draft.as_file());
-            serde_json::to_writer(&mut out, self)?;
-            out.flush()?;
-            drop(out);
-            draft.as_file().sync_all()?;
-            draft.persist(&path)?;
-            Ok(())
-        };
-        write().at("write", &path)
+        fs::create_dir_all(state_dir).at("write", &path)?;
+        replace_file(&path, |out| Ok(serde_json::to_writer(out, self)?))
     }
 
     /// The last run of `state_dir`, if there was one.

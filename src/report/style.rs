@@ -74,14 +74,22 @@ pub(crate) fn printable_lines(text: &str) -> Cow<'_, str> {
 
 /// Escapes control characters and those that reorder text, except the ones to `keep`.
 pub(super) fn escaped(text: &str, keep: impl Fn(char) -> bool) -> Cow<'_, str> {
-    let steers =
-        |c: char| (c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')) && !keep(c);
-    if !text.contains(steers) {
+    escaping(text, |c| steers(c) && !keep(c))
+}
+
+/// Whether `c` is a control character, or reorders text.
+pub(super) fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Spells the characters that `escapes` picks as Java and JSON do.
+pub(super) fn escaping(text: &str, escapes: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&escapes) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if steers(c) {
+        if escapes(c) {
             let _ = write!(safe, "\\u{:04x}", u32::from(c));
         } else {
             safe.push(c);

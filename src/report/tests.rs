@@ -30,7 +30,7 @@ const GAUGE: &str = "class Gauge {
 ";
 
 /// A run on one file. Each mutant is its original text, its replacement and its status.
-fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
+pub(super) fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
     let entry = |(&(original, replacement, status), number): (&(&str, &str, Status), u64)| {
         let start = text.find(original).unwrap() as u32;
         let span = [start, start + original.len() as u32];
@@ -57,12 +57,14 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
             listed: false,
             killer: outcome.killed_by.first().copied(),
             outcome: Some(Box::new(outcome)),
+            why: None,
         }
     };
     let test = |name| TestName { name: format!("demo.GaugeTest#{name}"), failing: false };
     let mut report = Report {
         schema: SCHEMA,
         flags: Vec::new(),
+        origin: Default::default(),
         tests: Some(["low", "high", "zero"].map(test).into()),
         extent: Default::default(),
         expectations: None,
@@ -78,7 +80,7 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
     report
 }
 
-fn gauge() -> Report {
+pub(super) fn gauge() -> Report {
     let mutants = [
         ("w * h", "w / h", Status::NoCoverage),
         ("a + 1", "a - 1", Status::NoCoverage),
@@ -93,7 +95,7 @@ fn gauge() -> Report {
     run_of("src/Gauge.java", GAUGE, &mutants)
 }
 
-fn written(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+pub(super) fn written(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
     let mut out = Vec::new();
     write(&mut out).unwrap();
     String::from_utf8(out).unwrap()

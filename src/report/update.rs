@@ -28,6 +28,7 @@ impl Report {
             self.extent.sampled &= old.selected;
             let priority = old.outcome.as_ref().and_then(|outcome| outcome.priority);
             (old.selected, old.other_shard, old.listed) = (true, false, entry.listed);
+            old.why = entry.why.clone();
             old.killer = entry.killer.map(|test| tests[test.0 as usize]);
             old.outcome = entry.outcome.as_deref().map(|outcome| {
                 let renumbered = |indices: &[TestIndex]| {

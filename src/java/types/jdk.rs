@@ -30,7 +30,7 @@ pub(super) fn class(id: ClassId) -> Option<&'static Class> {
 }
 
 /// The qualified name of the class with this simple name.
-pub(super) fn qualified(simple: &str) -> Option<&'static str> {
+pub(crate) fn qualified(simple: &str) -> Option<&'static str> {
     TABLE.by_simple_name.get(simple).copied()
 }
 

@@ -19,7 +19,7 @@ pub(crate) mod written;
 pub use declare::Declarations;
 pub use file::FileTypes;
 pub use index::TypeIndex;
-pub(crate) use jdk::is_jdk_name;
+pub(crate) use jdk::{is_jdk_name, qualified as jdk_class};
 pub use name::{ClassId, Symbol};
 pub(crate) use probe::Callee;
 pub use ty::{Primitive, Type, TypeClass};

@@ -9,10 +9,12 @@ mod summary;
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::diff::{Diff, Line};
 use super::style::{Palette, Tone, counted, printable};
 use super::{Report, Row};
-use crate::execute::TestIndex;
+use crate::mutate::MutantId;
 pub(crate) use show::Explanation;
 
 /// How a result is put into words.
@@ -27,11 +29,18 @@ pub(crate) struct View {
 }
 
 /// What each command that a view suggests needs after its name, with a space before every word.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Commands {
     pub(crate) run: String,
     pub(crate) show: String,
     pub(crate) report: String,
+}
+
+impl Commands {
+    /// The command that shows a mutant, safe to print.
+    pub(super) fn to_show(&self, id: MutantId) -> String {
+        format!("mutility show {id}{}", printable(&self.show))
+    }
 }
 
 impl View {
@@ -121,7 +130,7 @@ impl Page<'_> {
 }
 
 /// A method or a test without its package and parameters.
-fn short_name(name: &str) -> String {
+pub(super) fn short_name(name: &str) -> String {
     let name = name.split('(').next().unwrap_or(name);
     let class = name.split('#').next().unwrap_or(name);
     // Packages are in lower case by convention; without a capital, the last part is the class.
@@ -129,12 +138,4 @@ fn short_name(name: &str) -> String {
     let start = dots().find(|&at| class[at..].starts_with(char::is_uppercase)).or(dots().next_back());
     let start = if class.starts_with(char::is_uppercase) { 0 } else { start.unwrap_or(0) };
     printable(&name[start..]).into_owned()
-}
-
-/// `A#x, B#y and 3 more`.
-fn some_tests(report: &Report, tests: &[TestIndex]) -> String {
-    const NAMED: usize = 2;
-    let names: Vec<_> = tests.iter().take(NAMED).map(|&test| short_name(report.test_name(test))).collect();
-    let more = tests.len() - names.len();
-    names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }

@@ -4,10 +4,11 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::{Commands, Page, short_name, some_tests};
+use super::{Commands, Page, short_name};
 use crate::execute::Status;
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, counted, grouped, printable};
+use crate::report::words::some_tests;
 use crate::report::{Report, Row};
 
 /// How many survivors, and how many unreached methods, are listed.
@@ -67,7 +68,7 @@ impl Page<'_> {
             writeln!(self.out, "\n{number:>3}. {}", self.title(row, &diff))?;
             self.diff(&diff, LINES)?;
             if let Some(outcome) = row.outcome.filter(|outcome| !outcome.covered_by.is_empty()) {
-                let tests = format!("covered by {}", some_tests(report, &outcome.covered_by));
+                let tests = format!("covered by {}", some_tests(report, &outcome.covered_by, |name| name));
                 writeln!(self.out, "     {}", self.paint(Tone::Faint, tests))?;
             }
         }

@@ -2,22 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{Commands, Page, View, some_tests};
+use super::{Commands, Page, View};
 use crate::execute::{NotRun, Status};
-use crate::model::Reason;
-use crate::rank::Crowding;
 use crate::report::diff::Diff;
-use crate::report::style::{Tone, counted, grouped, printable, printable_lines};
-use crate::report::{Report, Row};
+use crate::report::style::{Tone, grouped, printable, printable_lines};
+use crate::report::words::{some_tests, status_words};
+use crate::report::{Report, Row, Why};
 
 /// Unchanged lines on each side of the diff.
 const CONTEXT: u32 = 3;
 /// How many lines of each side of the diff are shown.
 const LINES: usize = 40;
-/// How many reasons are given in each direction.
-const REASONS: usize = 4;
-/// A weaker reason would read as ×1.00.
-const LEAST_EFFECT: f32 = 0.005;
 /// How many tests are named.
 const TESTS: usize = 20;
 
@@ -27,9 +22,7 @@ pub(crate) struct Explanation {
     pub(crate) position: usize,
     /// How many mutants were ranked.
     pub(crate) total: usize,
-    /// Strongest first.
-    pub(crate) reasons: Vec<Reason>,
-    pub(crate) crowding: Crowding,
+    pub(crate) why: Why,
 }
 
 impl View {
@@ -59,7 +52,7 @@ impl View {
 
 impl Page<'_> {
     fn rank(&mut self, row: &Row, explanation: &Explanation) -> io::Result<()> {
-        let Explanation { position, total, reasons, crowding } = explanation;
+        let Explanation { position, total, why } = explanation;
         self.heading("Rank", "")?;
         self.fact(
             "Utility",
@@ -69,25 +62,15 @@ impl Page<'_> {
         if let Some(reason) = row.suppressed {
             self.fact("Suppressed", printable(reason))?;
         }
-        let sides = [("Raised by", Tone::Added, true), ("Lowered by", Tone::Removed, false)];
-        for (label, tone, raises) in sides {
-            let telling = reasons.iter().filter(|reason| (reason.factor - 1.0).abs() >= LEAST_EFFECT);
-            let side = telling.filter(|reason| (reason.factor > 1.0) == raises);
-            for (number, reason) in side.take(REASONS).enumerate() {
-                let (factor, words) =
-                    (self.paint(tone, format!("×{:.2}", reason.factor)), printable(&reason.description));
-                self.fact(if number == 0 { label } else { "" }, format_args!("{factor}  {words}"))?;
+        for (label, tone, reasons) in
+            [("Raised by", Tone::Added, &why.raised), ("Lowered by", Tone::Removed, &why.lowered)]
+        {
+            for (number, (factor, words)) in reasons.iter().enumerate() {
+                let factor = self.paint(tone, format!("×{factor:.2}"));
+                self.fact(if number == 0 { label } else { "" }, format_args!("{factor}  {}", printable(words)))?;
             }
         }
-        let places =
-            [(crowding.expression, "expression"), (crowding.statement, "statement"), (crowding.method, "method")];
-        match places.into_iter().find(|(count, _)| *count > 0) {
-            Some((count, place)) => {
-                let better = counted(count, "better mutant");
-                self.fact("Held back", format_args!("by {better} of the same {place}, as one test often kills both"))
-            }
-            None => Ok(()),
-        }
+        why.held_back.iter().try_for_each(|words| self.fact("Held back", words))
     }
 
     fn last_run(&mut self, last_run: Option<&Report>, row: &Row) -> io::Result<()> {
@@ -119,26 +102,22 @@ impl Page<'_> {
     pub(super) fn verdict(&mut self, report: &Report, row: &Row) -> io::Result<()> {
         self.status(row)?;
         match row.outcome {
-            _ if !row.killers().is_empty() => self.fact("Detected by", some_tests(report, row.killers())),
-            Some(it) if !it.covered_by.is_empty() => self.fact("Covered by", some_tests(report, &it.covered_by)),
+            _ if !row.killers().is_empty() => self.fact("Detected by", some_tests(report, row.killers(), |name| name)),
+            Some(it) if !it.covered_by.is_empty() => {
+                self.fact("Covered by", some_tests(report, &it.covered_by, |name| name))
+            }
             _ => Ok(()),
         }
     }
 
     fn status(&mut self, row: &Row) -> io::Result<()> {
         let Some(outcome) = row.outcome else { return Ok(()) };
-        let (tone, name, meaning) = match outcome.status {
-            Status::Killed => (Tone::Good, "killed", "a test fails"),
-            Status::Timeout => (Tone::Good, "timed out", "a test does not end"),
-            Status::Crashed => (Tone::Good, "crashed", "the JVM exits or runs out of memory"),
-            Status::Survived => (Tone::Bad, "survived", "every test that reaches it passes"),
-            Status::NoCoverage => (Tone::Bad, "not covered", "no test reaches it"),
-            Status::Invalid => (Tone::Warning, "invalid", "it does not compile"),
-            Status::NotRun(NotRun::Unselected) => (Tone::Plain, "not run", "it was not selected"),
-            Status::NotRun(NotRun::OtherShard) => (Tone::Plain, "not run", "it belongs to another shard"),
-            Status::NotRun(NotRun::Suppressed) => (Tone::Plain, "not run", "it is suppressed"),
-            Status::NotRun(NotRun::OutOfTime) => (Tone::Warning, "not run", "the time budget was spent first"),
-            Status::NotRun(NotRun::Interrupted) => (Tone::Warning, "not run", "the run was interrupted"),
+        let (name, meaning) = status_words(outcome.status);
+        let tone = match outcome.status {
+            Status::Killed | Status::Timeout | Status::Crashed => Tone::Good,
+            Status::Survived | Status::NoCoverage => Tone::Bad,
+            Status::Invalid | Status::NotRun(NotRun::OutOfTime | NotRun::Interrupted) => Tone::Warning,
+            Status::NotRun(_) => Tone::Plain,
         };
         let accepted = if row.accepted { ", and it is on the accepted list" } else { "" };
         self.fact("Status", format_args!("{}: {meaning}{accepted}", self.paint(tone, name)))?;

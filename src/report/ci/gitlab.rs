@@ -1,0 +1,28 @@
+//! The `gitlab` format: a Code Quality report.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::SURVIVED;
+use crate::report::Report;
+use crate::report::json::write_array;
+use crate::report::text::View;
+
+impl Report {
+    /// Writes the `gitlab` format.
+    pub(crate) fn write_gitlab(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
+        let entries = self.findings().map(|finding| {
+            json!({
+                "description": finding.message(self, &view.commands),
+                "check_name": finding.rule.id,
+                // GitLab compares two branches by fingerprint, and an id survives edits elsewhere.
+                "fingerprint": finding.row.id,
+                "severity": if *finding.rule == SURVIVED { "major" } else { "minor" },
+                "location": {"path": finding.path, "lines": {"begin": finding.start.line}},
+            })
+        });
+        write_array(out, entries)?;
+        writeln!(out)
+    }
+}

@@ -1,0 +1,80 @@
+//! The formats that put undetected mutants on the lines of a pull request.
+
+mod github;
+mod gitlab;
+mod markdown;
+mod sarif;
+
+use super::diff::Change;
+use super::position::Position;
+use super::text::{Commands, short_name};
+use super::words::{change_words, some_tests};
+use super::{Report, Row};
+use crate::execute::Status;
+
+/// A kind of finding.
+#[derive(PartialEq, Eq)]
+struct Rule {
+    id: &'static str,
+    title: &'static str,
+    meaning: &'static str,
+    remedy: &'static str,
+}
+
+const SURVIVED: Rule = Rule {
+    id: "surviving-mutant",
+    title: "Surviving mutant",
+    meaning: "Tests run this code, but all of them still pass when it is changed. A real fault here could go unnoticed.",
+    remedy: "Add an input or an assertion that tells the changed code from the original.",
+};
+
+const NOT_COVERED: Rule = Rule {
+    id: "uncovered-mutant",
+    title: "Mutant not covered",
+    meaning: "No test runs this code, so no change to it can be noticed.",
+    remedy: "Add a test that runs this code and checks what it does.",
+};
+
+/// An undetected mutant, as a remark on one line.
+struct Finding<'a> {
+    row: Row<'a>,
+    rule: &'static Rule,
+    /// From the repository's root.
+    path: String,
+    /// Where the change starts. A pull request hides a remark unless all its lines are in the diff.
+    start: Position,
+    /// The column after the change, or after the line if the change goes on.
+    end_column: u32,
+}
+
+impl Report {
+    /// The mutants that call for a test, in the order worth killing them.
+    fn findings(&self) -> impl ExactSizeIterator<Item = Finding<'_>> {
+        self.to_kill().into_iter().map(|row| {
+            // An insertion has no text of its own to point at.
+            let span = Some(Change::of(&row).span).filter(|span| span.start < span.end).unwrap_or(row.span);
+            let start = Position::of(row.source, span.start);
+            let end = span.end.min(row.source.line_span(start.line).end).max(span.start);
+            Finding {
+                rule: if row.status() == Some(Status::Survived) { &SURVIVED } else { &NOT_COVERED },
+                path: self.origin.path_of(row.file),
+                start,
+                end_column: Position::of(row.source, end).column,
+                row,
+            }
+        })
+    }
+}
+
+impl Finding<'_> {
+    /// Printable sentences on one line: the change, the tests that miss it, and how to learn more.
+    fn message(&self, report: &Report, commands: &Commands) -> String {
+        let Self { row, .. } = self;
+        let tests = match row.outcome.map(|outcome| &outcome.covered_by[..]).unwrap_or_default() {
+            [] => "No test reaches it".to_owned(),
+            tests => format!("Covered by {}", some_tests(report, tests, |name| name)),
+        };
+        let (change, method) = (change_words(row), short_name(row.method));
+        format!("No test fails when {change} in {method}. {tests}. See `{}`.", commands.to_show(row.id))
+    }
+}

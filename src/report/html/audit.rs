@@ -1,0 +1,80 @@
+//! The data of the page of an audit. `js/audit.js` reads it.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{Edit, File, write_page};
+use crate::audit::{self, Audit, ClassAudit};
+use crate::mutate::MutantId;
+use crate::report::words::status_words;
+use crate::report::{Report, Row};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Data<'a> {
+    project: &'a str,
+    typical_auc: Option<f64>,
+    classes: Vec<Class<'a>>,
+    files: Vec<File<'a>>,
+}
+
+#[derive(Serialize)]
+struct Class<'a> {
+    name: &'a str,
+    file: &'a str,
+    mutants: usize,
+    detected: usize,
+    expected: f64,
+    auc: Option<f64>,
+    compared: bool,
+    flags: Vec<&'static str>,
+    suspects: Vec<Suspect<'a>>,
+}
+
+#[derive(Serialize)]
+struct Suspect<'a> {
+    id: MutantId,
+    method: &'a str,
+    status: &'static str,
+    chance: f64,
+    edit: Edit<'a>,
+}
+
+impl Audit {
+    /// Writes the `html` format. `report` is the run that was audited.
+    pub fn write_html(&self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        let paths: BTreeSet<&str> = self.flagged().map(|class| class.file.as_str()).collect();
+        let rows = report.mutants().filter(|row| paths.contains(row.file));
+        let rows: FxHashMap<_, _> = rows.map(|row| ((row.file, row.id), row)).collect();
+        let data = Data {
+            project: &report.origin.name,
+            typical_auc: self.typical_auc,
+            classes: self.classes.iter().map(|class| Class::of(class, &rows)).collect(),
+            files: report.sources.iter().filter(|source| paths.contains(source.path())).map(File::of).collect(),
+        };
+        write_page(&[include_str!("js/audit.js")], &data, out)
+    }
+}
+
+impl<'a> Class<'a> {
+    fn of(class: &'a ClassAudit, rows: &FxHashMap<(&'a str, MutantId), Row<'a>>) -> Self {
+        let suspect = |&audit::Suspect { id, status, chance, .. }: &audit::Suspect| {
+            let row = rows.get(&(class.file.as_str(), id))?;
+            Some(Suspect { id, method: row.method, status: status_words(status).0, chance, edit: Edit::of(row) })
+        };
+        Self {
+            name: &class.class,
+            file: &class.file,
+            mutants: class.mutants,
+            detected: class.detected,
+            expected: class.expected,
+            auc: class.auc,
+            compared: class.compared,
+            flags: class.flags.iter().map(|flag| flag.description()).collect(),
+            suspects: class.suspects.iter().filter_map(suspect).collect(),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The `pit-xml` format: PIT's `mutations.xml`, as Jenkins and SonarQube read it.
+
+mod descriptor;
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::style::{escaping, steers};
+use super::words::change_words;
+use super::{Report, Row};
+use crate::execute::Status;
+use crate::mutate::Operator;
+use descriptor::Classes;
+
+impl Report {
+    /// Writes the `pit-xml` format. It holds the detected and undetected mutants only: its readers would fail on
+    /// the others, or count them.
+    pub fn write_pit_xml(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<mutations partial=\"true\">")?;
+        let classes = Classes::of(&self.sources);
+        for rows in self.by_file().into_values() {
+            let mut scored = rows.iter().filter_map(|row| Some((row, status(row.status()?)?))).peekable();
+            let Some(methods) = scored.peek().map(|(row, _)| classes.methods(row.source)) else { continue };
+            let mut indexes: FxHashMap<&str, usize> = FxHashMap::default();
+            for (row, status) in scored {
+                let index = indexes.entry(row.method).and_modify(|index| *index += 1).or_default();
+                let own = row.method.split(['#', '(']).nth(1).unwrap_or_default();
+                let method = methods.get(row.method).map_or((own, "()V"), |(name, descriptor)| (name, descriptor));
+                self.mutation(row, status, method, *index, out)?;
+            }
+        }
+        writeln!(out, "</mutations>")
+    }
+
+    fn mutation(
+        &self,
+        row: &Row,
+        status: &str,
+        (method, descriptor): (&str, &str),
+        index: usize,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let detected = row.status().is_some_and(Status::is_detected);
+        let tests = row.outcome.map_or(0, |outcome| outcome.covered_by.len());
+        let killer = row.outcome.and_then(|outcome| outcome.certain_killers().first());
+        let killer = killer.map(|&test| test_name(self.test_name(test))).unwrap_or_default();
+        let elements = [
+            element("sourceFile", row.file.rsplit('/').next().unwrap_or_default()),
+            element("mutatedClass", row.method.split('#').next().unwrap_or_default()),
+            element("mutatedMethod", method),
+            element("methodDescription", descriptor),
+            element("lineNumber", &row.line.to_string()),
+            element("mutator", &mutator(row.operator)),
+            format!("<indexes><index>{index}</index></indexes><blocks><block>0</block></blocks>"),
+            element("killingTest", &killer),
+            element("description", &format!("{} ({})", change_words(row), row.id)),
+        ];
+        let attributes = format!("detected='{detected}' status='{status}' numberOfTestsRun='{tests}'");
+        writeln!(out, "<mutation {attributes}>{}</mutation>", elements.concat())
+    }
+}
+
+fn status(status: Status) -> Option<&'static str> {
+    match status {
+        // SonarQube does not know `RUN_ERROR`, and would count a crash as a survivor.
+        Status::Killed | Status::Crashed => Some("KILLED"),
+        Status::Timeout => Some("TIMED_OUT"),
+        Status::Survived => Some("SURVIVED"),
+        Status::NoCoverage => Some("NO_COVERAGE"),
+        Status::Invalid | Status::NotRun(_) => None,
+    }
+}
+
+/// `a.BTest.method(a.BTest)`.
+fn test_name(name: &str) -> String {
+    name.split_once('#').map_or_else(|| name.to_owned(), |(class, method)| format!("{class}.{method}({class})"))
+}
+
+/// The class of PIT's mutator that does the same, if there is one.
+fn mutator(operator: &str) -> Cow<'_, str> {
+    let class = match Operator::named(operator) {
+        Some(Operator::ConditionalsBoundary) => "ConditionalsBoundaryMutator",
+        Some(Operator::Increments) => "IncrementsMutator",
+        Some(Operator::InvertNegs) => "InvertNegsMutator",
+        Some(Operator::Math) => "MathMutator",
+        Some(Operator::NegateConditionals) => "NegateConditionalsMutator",
+        Some(Operator::VoidMethodCalls) => "VoidMethodCallMutator",
+        Some(Operator::EmptyReturns) => "returns.EmptyObjectReturnValsMutator",
+        Some(Operator::FalseReturns) => "returns.BooleanFalseReturnValsMutator",
+        Some(Operator::TrueReturns) => "returns.BooleanTrueReturnValsMutator",
+        Some(Operator::NullReturns) => "returns.NullReturnValsMutator",
+        Some(Operator::PrimitiveReturns) => "returns.PrimitiveReturnsMutator",
+        Some(Operator::RemoveConditionals) => "RemoveConditionalMutator",
+        Some(Operator::ConstructorCalls) => "ConstructorCallMutator",
+        Some(Operator::InlineConstant) => "InlineConstantMutator",
+        Some(Operator::NonVoidMethodCalls) => "NonVoidMethodCallMutator",
+        Some(Operator::ReturnValues) => "ReturnValsMutator",
+        Some(Operator::RemoveIncrements) => "experimental.RemoveIncrementsMutator",
+        Some(Operator::MemberVariable) => "experimental.MemberVariableMutator",
+        Some(Operator::Switch) => "experimental.SwitchMutator",
+        Some(Operator::ArgumentPropagation) => "experimental.ArgumentPropagationMutator",
+        Some(Operator::RemoveSwitch) => "experimental.RemoveSwitchMutator",
+        _ => return Cow::Borrowed(operator),
+    };
+    Cow::Owned(format!("org.pitest.mutationtest.engine.gregor.mutators.{class}"))
+}
+
+/// XML has no way to write most control characters, U+FFFE or U+FFFF, so they become Java escapes.
+fn element(name: &str, text: &str) -> String {
+    let text = escaping(text, |c| steers(c) || matches!(c, '\u{fffe}' | '\u{ffff}'));
+    format!("<{name}>{}</{name}>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+}

@@ -1,0 +1,22 @@
+//! Places in a source file, as editors and browsers count them.
+
+use serde::Serialize;
+
+use crate::java::SourceFile;
+
+/// A line and a column, both from 1. Columns count UTF-16 units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Position {
+    pub(super) line: u32,
+    pub(super) column: u32,
+}
+
+impl Position {
+    /// The position of an offset in the text.
+    pub(super) fn of(source: &SourceFile, offset: u32) -> Self {
+        let line = source.line(offset);
+        let before = &source.text()[source.line_span(line).start as usize..offset as usize];
+        let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+        Self { line, column: units as u32 + 1 }
+    }
+}

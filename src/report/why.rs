@@ -1,0 +1,76 @@
+//! Why a mutant ranks where it does, in the few words that reports show and a stored run keeps.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Report;
+use super::style::counted;
+use crate::Result;
+use crate::model::{Model, Reason};
+use crate::rank::{Crowding, Ranking};
+
+/// How many reasons are given in each direction.
+const REASONS: usize = 4;
+/// A weaker reason would read as ×1.00.
+const LEAST_EFFECT: f32 = 0.005;
+/// How many mutants of a result are explained. Explaining one costs far more than ranking it.
+const EXPLAINED: usize = 200;
+
+/// The strongest reasons for a mutant's utility.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Why {
+    /// What each reason multiplies the score by, and the reason. The strongest comes first.
+    pub(super) raised: Vec<(f32, String)>,
+    pub(super) lowered: Vec<(f32, String)>,
+    /// Ends the sentence "Held back …", if similar mutants rank above it.
+    pub(super) held_back: Option<String>,
+}
+
+impl Why {
+    /// `reasons` are strongest first.
+    pub(crate) fn new(reasons: &[Reason], crowding: Crowding) -> Self {
+        let [raised, lowered] = [true, false].map(|raises| {
+            let telling = reasons.iter().filter(|reason| (reason.factor - 1.0).abs() >= LEAST_EFFECT);
+            let side = telling.filter(|reason| (reason.factor > 1.0) == raises);
+            side.take(REASONS).map(|reason| (reason.factor, reason.description.clone())).collect()
+        });
+        let places =
+            [(crowding.expression, "expression"), (crowding.statement, "statement"), (crowding.method, "method")];
+        let held_back = places.into_iter().find(|(count, _)| *count > 0).map(|(count, place)| {
+            format!("by {} of the same {place}, as one test often kills both", counted(count, "better mutant"))
+        });
+        Self { raised, lowered, held_back }
+    }
+
+    /// Explains the first of the mutants at `positions`, analysing each of their files once more.
+    pub(crate) fn of_first(
+        positions: impl IntoIterator<Item = usize>,
+        ranking: &Ranking,
+        model: &Model,
+    ) -> Result<Vec<(usize, Self)>> {
+        let mut by_file: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for at in positions.into_iter().take(EXPLAINED) {
+            by_file.entry(ranking.mutants[at].file).or_default().push(at);
+        }
+        let explain_file = |(file, positions): (usize, Vec<usize>)| -> Result<Vec<_>> {
+            let table = ranking.features.table(file, &ranking.sources[file])?;
+            let explain = |at: usize| {
+                Ok((at, Self::new(&model.reasons(table.row(ranking.mutants[at].row))?, ranking.crowding(at))))
+            };
+            positions.into_iter().map(explain).collect()
+        };
+        Ok(by_file.into_par_iter().map(explain_file).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+impl Report {
+    /// Keeps the explanations of the mutants at these positions.
+    pub(crate) fn explain(&mut self, explanations: Vec<(usize, Why)>) {
+        for (at, why) in explanations {
+            self.entries[at].why = Some(Box::new(why));
+        }
+    }
+}
