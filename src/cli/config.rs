@@ -5,9 +5,10 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, ValueHint};
 use toml::{Spanned, Value};
 
+use super::output::Format;
 use super::typed;
 use crate::error::IoContext;
 use crate::java::SourceFile;
@@ -35,7 +36,9 @@ pub(super) fn flags(program: &Command, command: &Command, given: &ArgMatches) ->
 
     let typed: Vec<&Arg> = typed::arguments(command, given).collect();
     let (mut flags, mut seen) = (Vec::new(), Vec::new());
-    for (key, value) in file.entries()? {
+    let entries = file.entries()?;
+    let writes_reports = writes_reports(name, &entries);
+    for (key, value) in entries {
         // Every key is checked, also those that this command has no use for.
         let (long, words) = file.setting(program, &key, &value)?;
         if seen.contains(&long) {
@@ -49,11 +52,25 @@ pub(super) fn flags(program: &Command, command: &Command, given: &ArgMatches) ->
                 || (long == "output" && other.get_long() == Some("format"))
         });
         let is_time = || value.as_str().and_then(|text| text.parse::<Budget>().ok()?.time()).is_some();
-        if !(overridden || (long == "budget" && name != "run" && is_time())) {
+        let is_foreign = matches!(long, "format" | "output") && !writes_reports;
+        if !(overridden || is_foreign || (long == "budget" && name != "run" && is_time())) {
             flags.extend(words);
         }
     }
     Ok(flags)
+}
+
+/// Whether the configured formats are meant for `command`. They name a run's reports, which a result of another kind
+/// must not overwrite.
+fn writes_reports(command: &str, entries: &[(Spanned<String>, Value)]) -> bool {
+    let values = entries.iter().filter(|(key, _)| key.get_ref() == "format").map(|(_, value)| value);
+    let values = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    let mut formats = values.filter_map(|value| Format::from_str(value.as_str()?.split('=').next()?.trim(), true).ok());
+    match command {
+        "rank" => formats.all(|format| Format::OF_RANKINGS.contains(&format)),
+        "localize" | "audit" => false,
+        _ => true,
+    }
 }
 
 /// The nearest file at or above `path`, within its project.

@@ -1,5 +1,7 @@
 //! Tests of the formats, on results written out in full so that no model decides them.
 
+mod exports;
+
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
@@ -30,7 +32,7 @@ const GAUGE: &str = "class Gauge {
 ";
 
 /// A run on one file. Each mutant is its original text, its replacement and its status.
-pub(super) fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
+fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
     let entry = |(&(original, replacement, status), number): (&(&str, &str, Status), u64)| {
         let start = text.find(original).unwrap() as u32;
         let span = [start, start + original.len() as u32];
@@ -80,7 +82,7 @@ pub(super) fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -
     report
 }
 
-pub(super) fn gauge() -> Report {
+fn gauge() -> Report {
     let mutants = [
         ("w * h", "w / h", Status::NoCoverage),
         ("a + 1", "a - 1", Status::NoCoverage),
@@ -95,7 +97,7 @@ pub(super) fn gauge() -> Report {
     run_of("src/Gauge.java", GAUGE, &mutants)
 }
 
-pub(super) fn written(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+fn written(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
     let mut out = Vec::new();
     write(&mut out).unwrap();
     String::from_utf8(out).unwrap()
