@@ -12,7 +12,8 @@ use super::compiler::{CompileError, Compiler};
 use super::runner::{self, Runner};
 use super::weave::{Placement, Weaver, Woven};
 use crate::error::IoContext;
-use crate::project::{Compilation, Project, TestSuite};
+use crate::java::SourceFile;
+use crate::project::{Compilation, Jdk, Project, TestSuite};
 use crate::{Error, Result, Stop};
 
 /// A module's tests, ready to run.
@@ -68,16 +69,21 @@ impl<'a> Build<'a> {
         let weavers = by_file.into_par_iter().map(|(_, jobs)| Weaver::new(jobs[0].1.source, jobs));
         let mut weavers: Vec<Weaver<'_>> = weavers.collect::<Result<_>>()?;
         for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
-            let owns = |weaver: &mut Weaver<'_>| {
-                let path = project.root.join(weaver.source().path());
-                compilation.source_roots.iter().any(|root| path.starts_with(root))
-            };
+            let owns = |weaver: &mut Weaver<'_>| is_compiled_by(project, compilation, weaver.source());
             let own: Vec<Weaver<'_>> = weavers.extract_if(.., owns).collect();
             if !own.is_empty() {
                 build.add_module(project, compilation, own, jobs, stop)?;
             }
         }
         Ok(build)
+    }
+
+    /// The runner's classes, which woven code refers to, as this JDK compiles them.
+    pub(super) fn runner(&self, project: &Project, jdk: &Jdk) -> Result<PathBuf> {
+        match self.suites.iter().find(|suite| suite.settings.jdk == *jdk) {
+            Some(suite) => Ok(suite.runner.classes.clone()),
+            None => runner::core(jdk, &project.state_dir),
+        }
     }
 
     fn add_module(
@@ -88,10 +94,7 @@ impl<'a> Build<'a> {
         jobs: &[Job<'_>],
         stop: &Stop,
     ) -> Result<()> {
-        let runner = match self.suites.iter().find(|suite| suite.settings.jdk == compilation.jdk) {
-            Some(suite) => suite.runner.classes.clone(),
-            None => runner::core(&compilation.jdk, &project.state_dir)?,
-        };
+        let runner = self.runner(project, &compilation.jdk)?;
         let dir = self.dir.join(format!("module-{}", self.compilers.len()));
         let woven = dir.join("woven");
         let mut compiler = Compiler::new(project, compilation, runner, dir);
@@ -121,6 +124,17 @@ impl<'a> Build<'a> {
         let errors = compiler.compile(&[(job.source.path(), &text)], output.path(), stop)?;
         Ok(errors.into_iter().next().map_or(Ok(output), |error| Err(error.message)))
     }
+}
+
+pub(super) fn is_compiled_by(project: &Project, compilation: &Compilation, source: &SourceFile) -> bool {
+    let path = project.root.join(source.path());
+    compilation.source_roots.iter().any(|root| path.starts_with(root))
+}
+
+pub(super) fn check_spans(jobs: &[Job<'_>]) -> Result<()> {
+    let Some(job) = jobs.iter().find(|job| job.source.text().get(job.span.range()).is_none()) else { return Ok(()) };
+    let (path, range) = (job.source.path(), job.span.range());
+    Err(Error::input(format_args!("{range:?} is not a span of {path}"), "Give offsets in the file's decoded text."))
 }
 
 /// Compiles the woven files, taking mutants out until they do compile.

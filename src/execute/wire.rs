@@ -56,6 +56,11 @@ impl Reply {
         (buffer.len() - 4 >= length).then(|| Self { bytes: buffer.drain(..4 + length).collect(), read: 4 })
     }
 
+    /// The fields in a [blob](Self::blob).
+    pub(super) fn of(bytes: Vec<u8>) -> Self {
+        Self { bytes, read: 0 }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.read == self.bytes.len()
     }

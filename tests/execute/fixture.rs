@@ -44,6 +44,9 @@ impl Fixture {
             JUNIT_4 => {
                 "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*; import static org.junit.Assert.*;"
             }
+            _ if junit.starts_with("org.testng") => {
+                "import org.testng.annotations.*; import static org.testng.Assert.*;"
+            }
             _ => {
                 "import org.junit.jupiter.api.*; import org.junit.jupiter.params.*; import org.junit.jupiter.params.provider.*; \
                   import static org.junit.jupiter.api.Assertions.*;"

@@ -5,4 +5,5 @@ mod faults;
 mod fixture;
 mod frameworks;
 mod state;
+mod trace;
 mod weaving;

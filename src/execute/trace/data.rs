@@ -43,7 +43,7 @@ impl Default for Options {
             chosen_tests: Vec::new(),
             skipped_tests: Vec::new(),
             compare_with_build: true,
-            longest_test: Duration::from_secs(60),
+            longest_test: Duration::from_secs(30),
             slowest_test: Duration::from_millis(200),
             longest_job: Duration::from_secs(10),
             most_passing_tests: usize::MAX,
@@ -72,7 +72,7 @@ impl Spectrum {
 
     /// The tests that fail and are not set aside.
     pub fn failing(&self) -> impl Iterator<Item = (TestIndex, &Test)> {
-        (0..).map(TestIndex).zip(&self.tests).filter(|(_, test)| test.failure.is_some() && test.set_aside.is_none())
+        (0..).map(TestIndex).zip(&self.tests).filter(|(_, test)| test.is_failing())
     }
 }
 
@@ -104,6 +104,24 @@ pub struct Test {
     pub set_aside: Option<SetAside>,
     /// The positions in [`Spectrum::statements`] of those it began to execute, sorted.
     pub covered: Vec<u32>,
+}
+
+impl Test {
+    /// Whether it fails and is not set aside.
+    pub fn is_failing(&self) -> bool {
+        self.failure.is_some() && self.set_aside.is_none()
+    }
+
+    /// Whether `name` stands for it or its class, as in [`Options::chosen_tests`].
+    pub fn is_named(&self, name: &str) -> bool {
+        let is_meant =
+            |own: &str| own.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'));
+        [&self.name, self.name.split('#').next().unwrap_or_default(), &self.class].into_iter().any(is_meant)
+    }
+
+    pub(super) fn ending(&self) -> Ending {
+        self.failure.as_ref().map_or(Ending::Passed, |failure| failure.ending)
+    }
 }
 
 /// Why a test that failed is not used.

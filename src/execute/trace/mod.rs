@@ -1,13 +1,51 @@
 //! Execution for fault localization: what failing and passing tests execute, and what mutants change in them.
+//!
+//! First the tests run on code with statement probes (`probes`, `cover`). Then the tests that reach the mutants are
+//! chosen (`cast`), woven to go on past failed assertions (`assertions`), run without mutants (`group`), and with
+//! each (`matrix`).
 
+mod assertions;
+mod cast;
+mod compare;
+mod cover;
 mod data;
+mod group;
+mod matrix;
+mod overlays;
+mod places;
+mod probes;
+mod record;
+mod rewrite;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use data::{
     Assertion, Change, Ending, Failure, Frame, Impacts, Level, Options, Row, RowStatus, SetAside, Spectrum, Statement,
     Test,
 };
 
+use cast::Cast;
+use cover::{Covered, Coverer};
+use group::{Group, Stage};
+use matrix::Matrix;
+use overlays::Overlays;
+use places::Places;
+
+use super::build::Build;
+use super::compiler::Compiler;
+use super::lane::{Lane, distribute};
+use super::scratch::WorkDir;
 use super::wire::Request;
+use super::{Event, Job, NotRun, Status, TestIndex};
+use crate::error::IoContext;
+use crate::java::SourceFile;
+use crate::project::Project;
+use crate::{Error, ErrorKind, Result, StopReason};
+
+type Tell<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// What a worker needs to know to trace a test class.
 #[derive(Clone, Debug)]
@@ -27,4 +65,162 @@ impl Tracing {
             request.text(&tracing.work_dir).count(tracing.probes).texts(&tracing.strict);
         }
     }
+}
+
+/// A project whose tests have run once. Its own files are never written to.
+pub struct Tracer<'a> {
+    project: &'a Project,
+    sources: Vec<&'a SourceFile>,
+    places: Places<'a>,
+    spectrum: Spectrum,
+    /// Their tests have moved to the spectrum.
+    classes: Vec<Covered>,
+    /// The position of each test's class.
+    class_of: Vec<usize>,
+    tracing: Tracing,
+    /// Without any mutants.
+    build: Build<'a>,
+    compilers: Vec<Compiler>,
+    work_dir: WorkDir,
+}
+
+impl<'a> Tracer<'a> {
+    /// Runs every test, and records which statements of `sources` it executes.
+    pub fn new(
+        project: &'a Project,
+        sources: &[&'a SourceFile],
+        test_sources: &[&'a SourceFile],
+        options: &Options,
+        tell: Tell<'_>,
+    ) -> Result<Self> {
+        let (work_dir, stop) = (WorkDir::new(&project.state_dir)?, &options.stop);
+        let (dir, mut compilers) = (work_dir.path(), Vec::new());
+        tell(Event::Compiling);
+        let build = Build::new(project, &[], dir, stop)?;
+        let (statements, overlays) =
+            Overlays { project, build: &build, dir, compilers: &mut compilers, stop, tell }.probe(sources)?;
+        let places = Places::new(sources, test_sources, &statements);
+        let tracing =
+            Tracing { work_dir: dir.to_string_lossy().into_owned(), probes: statements.len(), strict: Vec::new() };
+
+        let suites = build.suites.iter().enumerate();
+        let names: Vec<_> =
+            suites.flat_map(|(suite, own)| own.settings.classes.iter().map(move |class| (suite, class))).collect();
+        let coverer = Coverer { overlays: &overlays, places: &places, tracing: &tracing, options };
+        let mut lanes = lanes(project, &build, &work_dir, options);
+        let mut classes =
+            baseline(&mut lanes, &names, tell, |lane, &(suite, class)| coverer.cover(lane, suite, class))?;
+        if let Some(lane) = lanes.first_mut().filter(|_| options.compare_with_build) {
+            for suite in classes.chunk_by_mut(|one, other| one.suite == other.suite) {
+                cover::compare_with_build(lane, suite, options)?;
+            }
+        }
+        drop(lanes);
+
+        let run_once: BTreeSet<u32> = classes.iter().flat_map(|class| &class.run_once).copied().collect();
+        let (mut tests, mut class_of) = (Vec::new(), Vec::new());
+        for (position, class) in classes.iter_mut().enumerate() {
+            class.share(&run_once);
+            tests.append(&mut class.tests);
+            class_of.resize(tests.len(), position);
+        }
+        if tests.is_empty() {
+            return Err(Error::project("no tests were found", "See `mutility doctor` for where tests are sought."));
+        }
+        let (sources, spectrum) = (sources.to_vec(), Spectrum { statements, tests });
+        Ok(Self { project, sources, places, spectrum, classes, class_of, tracing, build, compilers, work_dir })
+    }
+
+    /// What the tests execute, and how they end.
+    pub fn spectrum(&self) -> &Spectrum {
+        &self.spectrum
+    }
+
+    /// Runs each job that a failing test reaches against the tests that reach it, starting in the order given.
+    ///
+    /// When [`Options::stop`] ends the work early, the rows that are finished are kept.
+    pub fn impacts(&mut self, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<Impacts> {
+        super::build::check_spans(jobs)?;
+        let mut impacts = Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()] };
+        if jobs.is_empty() {
+            return Ok(impacts);
+        }
+        match self.fill(&mut impacts, jobs, options, tell) {
+            // Ctrl-C also reaches the programs we started, whose failure is then no news.
+            Err(error)
+                if error.kind() != ErrorKind::Interrupted && options.stop.reason() != Some(StopReason::Interrupted) =>
+            {
+                Err(error)
+            }
+            _ => Ok(impacts),
+        }
+    }
+
+    fn fill(&mut self, impacts: &mut Impacts, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<()> {
+        let Self { project, spectrum, places, classes, compilers, work_dir, .. } = self;
+        let cast = Cast::new(spectrum, &self.class_of, &self.sources, jobs, options);
+        tell(Event::Compiling);
+        let (dir, stop) = (tempfile::tempdir_in(work_dir.path()).at("write in", work_dir.path())?, &options.stop);
+        let mut compiling = Overlays { project, build: &self.build, dir: dir.path(), compilers, stop, tell };
+        let (mut overlays, mut lines) = (Vec::new(), Vec::new());
+        for suite in 0..self.build.suites.len() {
+            let used = cast.groups.iter().map(|(class, _)| &classes[*class]).filter(|class| class.suite == suite);
+            overlays.push(compiling.weave_tests(
+                suite,
+                used.flat_map(|class| &class.loaded),
+                &places.tests,
+                &mut lines,
+            )?);
+        }
+        let build = Build::new(project, jobs, dir.path(), stop)?;
+        overlays.iter_mut().zip(&build.suites).for_each(|(overlays, suite)| overlays.extend_from_slice(&suite.woven));
+
+        let skipped = cover::unrunnable(&spectrum.tests, options);
+        let stage = Stage { spectrum, places, overlays, sites: jobs.len(), skipped, options };
+        let mut lanes = lanes(project, &build, work_dir, options);
+        let tracing = &self.tracing;
+        let measured = baseline(&mut lanes, &cast.groups, tell, |lane, (class, tests)| {
+            Group::measure(&stage, lane, classes[*class].suite, tests, tracing)
+        })?;
+        let matrix = Matrix::new(&stage, &build, measured);
+        tell(Event::Planned { to_execute: jobs.len() });
+        let (rows, outcome) = distribute(&mut lanes, &Vec::from_iter(0..jobs.len()), |lane, &job| {
+            let found = matrix.row(lane, job, &jobs[job], &cast.near[job])?;
+            let status = match found.status {
+                RowStatus::Ran if found.differences.is_empty() => Status::Survived,
+                RowStatus::Ran => Status::Killed,
+                RowStatus::Unreached => Status::NoCoverage,
+                RowStatus::Invalid => Status::Invalid,
+                RowStatus::NotRun => Status::NotRun(NotRun::Interrupted),
+            };
+            tell(Event::Judged { job, status, executed: true });
+            Ok(found)
+        });
+        for TestIndex(test) in matrix.lost() {
+            let name = &spectrum.tests[test as usize].name;
+            tell(Event::Warning(format!("{name} does not fail steadily on woven code, so only its coverage is used.")));
+        }
+        *impacts = matrix.finish(rows, &lines);
+        outcome
+    }
+}
+
+fn lanes<'a>(project: &'a Project, build: &'a Build<'a>, work_dir: &'a WorkDir, options: &Options) -> Vec<Lane<'a>> {
+    let count = options.workers.get();
+    (0..count).map(|_| Lane::new(project, build, work_dir.path(), count)).collect()
+}
+
+/// Does `work` on every test class, and tells how far it is.
+fn baseline<'a, I: Sync, R: Send>(
+    lanes: &mut [Lane<'a>],
+    classes: &[I],
+    tell: Tell<'_>,
+    work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let (done, total) = (AtomicUsize::new(0), classes.len());
+    tell(Event::Baseline { done: 0, total });
+    let (results, outcome) = distribute(lanes, classes, |lane, class| {
+        work(lane, class).inspect(|_| tell(Event::Baseline { done: done.fetch_add(1, Ordering::Relaxed) + 1, total }))
+    });
+    outcome.map(|()| results.into_iter().flatten().collect())
 }

@@ -1,0 +1,77 @@
+//! Chooses the tests that mutants will meet, from what each executed.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Options, Spectrum, TestIndex};
+use crate::execute::Job;
+use crate::java::SourceFile;
+
+/// How many times slower than in a warm JVM a test may be with classes still to load.
+const COLD_FACTOR: u32 = 20;
+
+pub(super) struct Cast {
+    /// For each job, the usable tests that execute its statement, sorted.
+    pub near: Vec<Arc<[TestIndex]>>,
+    /// The failing tests of each class, and then the passing ones, each with the position of its class.
+    pub groups: Vec<(usize, Vec<TestIndex>)>,
+}
+
+impl Cast {
+    /// `classes` has the position of each test's class.
+    pub(super) fn new(
+        spectrum: &Spectrum,
+        classes: &[usize],
+        sources: &[&SourceFile],
+        jobs: &[Job<'_>],
+        options: &Options,
+    ) -> Self {
+        let files: HashMap<&str, usize> = sources.iter().map(|source| source.path()).zip(0..).collect();
+        let test = |index: &TestIndex| &spectrum.tests[index.0 as usize];
+        let class = |index: &TestIndex| classes[index.0 as usize];
+        let failing_classes: BTreeSet<usize> = spectrum.failing().map(|(index, _)| class(&index)).collect();
+        let rank =
+            |index: &TestIndex| (!test(index).is_failing(), !failing_classes.contains(&class(index)), class(index));
+
+        let mut chosen: BTreeSet<TestIndex> = spectrum.failing().map(|(index, _)| index).collect();
+        let mut known: HashMap<Range<u32>, Arc<[TestIndex]>> = HashMap::new();
+        let mut executing = |statements: &Range<u32>| {
+            let executes = |index: &TestIndex| {
+                let covered = &test(index).covered;
+                let next = covered.get(covered.partition_point(|&statement| statement < statements.start));
+                test(index).set_aside.is_none() && next.is_some_and(|next| statements.contains(next))
+            };
+            let near: Arc<[TestIndex]> = (0..spectrum.tests.len() as u32).map(TestIndex).filter(executes).collect();
+            if near.iter().any(|index| test(index).is_failing()) {
+                let slowest = options.slowest_test.saturating_mul(COLD_FACTOR);
+                let is_usable = |index: &TestIndex| !test(index).is_failing() && test(index).duration <= slowest;
+                let mut passing: Vec<TestIndex> = near.iter().copied().filter(is_usable).collect();
+                passing.sort_by_key(rank);
+                chosen.extend(passing.into_iter().take(options.most_passing_tests));
+            }
+            near
+        };
+        let near = jobs.iter().map(|job| {
+            let statements = files.get(job.source.path()).map_or(0..0, |&file| statements(spectrum, file, job));
+            Arc::clone(known.entry(statements).or_insert_with_key(&mut executing))
+        });
+        let near = near.collect();
+
+        let mut groups: BTreeMap<_, Vec<TestIndex>> = BTreeMap::new();
+        chosen.into_iter().for_each(|index| groups.entry(rank(&index)).or_default().push(index));
+        Self { near, groups: groups.into_iter().map(|((.., class), tests)| (class, tests)).collect() }
+    }
+}
+
+/// The statement that holds a job, or else those that it holds, or else all of its file.
+fn statements(spectrum: &Spectrum, file: usize, job: &Job<'_>) -> Range<u32> {
+    let before =
+        |offset| spectrum.statements.partition_point(|other| (other.file, other.span.start) < (file, offset)) as u32;
+    let inside = before(job.span.start)..before(job.span.end);
+    match spectrum.statement_at(file, job.span) {
+        Some(statement) => statement..statement + 1,
+        None if inside.is_empty() => before(0)..before(u32::MAX),
+        None => inside,
+    }
+}

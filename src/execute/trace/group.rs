@@ -1,0 +1,269 @@
+//! The tests that mutants meet, a class at a time, and how they run without mutants on the woven code.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::compare::{Difference, Expected, Part};
+use super::places::Places;
+use super::record::{Record, Records, Venue, whole_class};
+use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex, Tracing};
+use crate::Result;
+use crate::execute::lane::Lane;
+use crate::execute::weave::Site;
+use crate::execute::worker::{ClassRun, Limit, Slot};
+
+/// What any test may take by the clock, on top of a multiple of its own time.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// What all runs on the woven code share.
+pub(super) struct Stage<'a> {
+    pub spectrum: &'a Spectrum,
+    pub places: &'a Places<'a>,
+    /// For each suite, the folders of woven tests and woven main code.
+    pub overlays: Vec<Vec<PathBuf>>,
+    /// How many sites the woven code has.
+    pub sites: usize,
+    /// The tests that never run.
+    pub skipped: Vec<String>,
+    pub options: &'a Options,
+}
+
+/// The mutant that tests run against, if any.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Subject<'a> {
+    /// The job to switch on, and its site.
+    pub switch: Option<(usize, Site)>,
+    /// The classes of a mutant that is compiled alone.
+    pub classes: Option<&'a PathBuf>,
+    /// When to give up on the passing tests that are left.
+    pub deadline: Option<Instant>,
+}
+
+pub(super) struct Member<'a> {
+    pub index: TestIndex,
+    test: &'a Test,
+    pub expected: Expected,
+    pub visits: BTreeSet<Site>,
+    limit: Limit,
+    duration: Duration,
+}
+
+/// Either the failing or the passing tests of one class.
+pub(super) struct Group<'a> {
+    suite: usize,
+    class: &'a str,
+    pub failing: bool,
+    pub members: Vec<Member<'a>>,
+    /// Whether the members only behave with the rest of their class.
+    whole: bool,
+    /// Whether the class fails outside its tests without any mutant.
+    fails_outside: bool,
+    /// Whether they fail as they should only in newly loaded classes.
+    pub needs_fresh: bool,
+    /// The sites that are visited less often once the classes are initialized.
+    pub run_once: BTreeSet<Site>,
+    tracing: Tracing,
+    other_limit: Limit,
+    other_duration: Duration,
+}
+
+impl<'a> Group<'a> {
+    /// Runs `tests` three times: in fresh classes, in the same ones, and in fresh ones again. Also returns what
+    /// differed. Tests that are too slow do not become members.
+    pub(super) fn measure(
+        stage: &Stage<'a>,
+        lane: &mut Lane<'_>,
+        suite: usize,
+        tests: &[TestIndex],
+        tracing: &Tracing,
+    ) -> Result<(Self, Vec<Difference>)> {
+        let mut group = Self::new(stage, suite, tests, tracing);
+        let first = group.settle(stage, lane)?;
+        let (warm, mut noise) = (group.run_all(stage, lane, false)?, Vec::new());
+        group.learn(stage, &first, &warm);
+        if group.members.is_empty() {
+            return Ok((group, noise));
+        }
+        let again = group.run_all(stage, lane, true)?;
+        let is_steady = |&(_, part, change): &Difference| part != Part::Test || change.level > Level::Type;
+        group.needs_fresh = group.failing && !group.differences(stage, &warm).iter().all(is_steady);
+        for records in [&again].into_iter().chain((!group.needs_fresh).then_some(&warm)) {
+            noise.extend(group.differences(stage, records));
+        }
+        let unlike = group.members.iter().filter(|member| !group.has_verdict(member, &first));
+        noise.extend(
+            unlike.map(|member| (member.index, Part::Test, Change { level: Level::Verdict, ending: Ending::Passed })),
+        );
+        Ok((group, noise))
+    }
+
+    fn new(stage: &Stage<'a>, suite: usize, tests: &[TestIndex], tracing: &Tracing) -> Self {
+        let patient =
+            |duration| Limit { suspect: 1_000_000, grace: Duration::from_secs(1) + 10 * duration, certain: u64::MAX };
+        let member = |&index: &TestIndex| {
+            let test = &stage.spectrum.tests[index.0 as usize];
+            let duration = if test.ending() == Ending::Timeout { Duration::ZERO } else { test.duration };
+            Member {
+                index,
+                test,
+                expected: Expected::default(),
+                visits: BTreeSet::new(),
+                limit: patient(duration),
+                duration,
+            }
+        };
+        let members: Vec<Member<'_>> = tests.iter().map(member).collect();
+        let (first, longest) = (members[0].test, stage.options.longest_test / 10);
+        Self {
+            suite,
+            class: &first.class,
+            failing: first.is_failing(),
+            whole: members.iter().any(|member| *member.test.name == *first.class),
+            members,
+            fails_outside: stage.spectrum.tests.iter().any(|test| *test.name == *first.class && test.failure.is_some()),
+            needs_fresh: false,
+            run_once: BTreeSet::new(),
+            tracing: tracing.clone(),
+            other_limit: patient(longest),
+            other_duration: longest,
+        }
+    }
+
+    /// Finds the terms on which the tests end as they did unwoven, and returns their records on those terms.
+    fn settle(&mut self, stage: &Stage<'_>, lane: &mut Lane<'_>) -> Result<Records> {
+        loop {
+            let records = self.run_all(stage, lane, true)?;
+            let upset = self.members.iter().filter(|member| self.is_upset(member, &records, stage.places));
+            let upset: Vec<String> = upset
+                .map(|member| member.test.name.clone())
+                .filter(|name| !self.tracing.strict.contains(name))
+                .collect();
+            let all_agree = self.members.iter().all(|member| self.has_verdict(member, &records));
+            if !self.whole && (records.ordered || upset.is_empty() && !all_agree) {
+                self.whole = true;
+                self.tracing.strict.clear();
+            } else if upset.is_empty() {
+                return Ok(records);
+            } else {
+                self.tracing.strict.extend(upset);
+            }
+        }
+    }
+
+    fn has_verdict(&self, member: &Member<'_>, records: &Records) -> bool {
+        self.record(member, records).is_some_and(|record| record.fails() == self.failing)
+    }
+
+    /// Whether going on past a failed assertion may have changed how a test ends.
+    fn is_upset(&self, member: &Member<'_>, records: &Records, places: &Places<'_>) -> bool {
+        let Some(record) = self.record(member, records) else { return false };
+        let in_tests = |frames: &[Frame]| -> Vec<u32> {
+            frames.iter().filter(|frame| frame.statement.is_none()).map(|frame| frame.line).collect()
+        };
+        let is_same = places.failure(record).zip(member.test.failure.as_ref()).is_some_and(|(now, before)| {
+            now.exception == before.exception && in_tests(&now.frames) == in_tests(&before.frames)
+        });
+        let ending = record.ending_past(|_| true).0;
+        let derails = matches!(ending, Ending::Timeout | Ending::Crash) && ending != member.test.ending();
+        derails || !is_same && record.failures.iter().any(|thrown| thrown.caught_at.is_some())
+    }
+
+    fn learn(&mut self, stage: &Stage<'_>, first: &Records, warm: &Records) {
+        let totals = |records: &Records| {
+            let mut totals: BTreeMap<Site, u64> = BTreeMap::new();
+            records
+                .all()
+                .flat_map(|record| &record.visits)
+                .for_each(|(&site, count)| *totals.entry(site).or_default() += count);
+            totals
+        };
+        let later = totals(warm);
+        let fewer = totals(first).into_iter().filter(|(site, count)| later.get(site).is_none_or(|later| later < count));
+        self.run_once = fewer.map(|(site, _)| site).collect();
+
+        // Any one test may be the one that pays for initialization.
+        let spared = passes(first.all()).saturating_sub(passes(warm.all()));
+        let failing = self.failing;
+        let limit = |record: &Record| limit(passes([record, &first.outside]).saturating_add(spared), failing);
+        let others = || first.all().filter(|record| record.ending().0 != Ending::Timeout);
+        self.other_limit = others().max_by_key(|record| passes([*record])).map_or(self.other_limit, limit);
+        self.other_duration = others().map(|record| record.duration).max().unwrap_or_default();
+
+        for mut member in std::mem::take(&mut self.members) {
+            let Some(record) = self.record(&member, first) else { continue };
+            if failing || self.record(&member, warm).is_some_and(|warm| warm.duration <= stage.options.slowest_test) {
+                member.expected = Expected::new(record, stage.places);
+                member.visits =
+                    record.visits.keys().chain(first.outside.visits.keys()).chain(&self.run_once).copied().collect();
+                member.limit = limit(record);
+                self.members.push(member);
+            }
+        }
+    }
+
+    /// A failure in the class's set-up or tear-down fails its passing tests, unless it is there without mutants.
+    fn record<'r>(&self, member: &Member<'_>, records: &'r Records) -> Option<&'r Record> {
+        let own = records.of(&member.test.name, self.class)?;
+        Some(if records.outside.fails() && !own.fails() && !self.fails_outside { &records.outside } else { own })
+    }
+
+    fn run_all(&self, stage: &Stage<'_>, lane: &mut Lane<'_>, fresh: bool) -> Result<Records> {
+        if fresh {
+            lane.unload(Slot::Fresh);
+        }
+        let run =
+            ClassRun { record: Some(stage.sites), ..self.request(stage, &self.members.iter().collect::<Vec<_>>()) };
+        let (overlays, stop) = (&stage.overlays[self.suite], &stage.options.stop);
+        Venue { suite: self.suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
+    }
+
+    fn request<'r>(&'r self, stage: &'r Stage<'_>, members: &[&'r Member<'_>]) -> ClassRun<'r> {
+        let longest = members.iter().map(|member| member.duration).fold(self.other_duration, Duration::max);
+        let is_member = |name: &&String| self.members.iter().any(|member| member.test.name == **name);
+        let mut run =
+            whole_class(self.class, stage.skipped.iter().filter(|name| !is_member(name)), PATIENCE + 10 * longest);
+        if !self.whole {
+            run.named = members.iter().map(|member| (&*member.test.name, member.limit)).collect();
+        }
+        ClassRun { only_named: !self.whole, other_limit: self.other_limit, tracing: Some(&self.tracing), ..run }
+    }
+
+    fn differences(&self, stage: &Stage<'_>, records: &Records) -> Vec<Difference> {
+        self.members.iter().filter_map(|member| self.compare(stage, member, records)).flatten().collect()
+    }
+
+    fn compare(&self, stage: &Stage<'_>, member: &Member<'_>, records: &Records) -> Option<Vec<Difference>> {
+        let changes = member.expected.changes(self.record(member, records)?, stage.places);
+        Some(changes.into_iter().map(|(part, change)| (member.index, part, change)).collect())
+    }
+
+    /// Runs some members, and returns how each that ran differs from what is expected.
+    pub(super) fn run(
+        &self,
+        stage: &Stage<'_>,
+        lane: &mut Lane<'_>,
+        members: &[&Member<'_>],
+        subject: Subject<'_>,
+        slot: Slot,
+    ) -> Result<Vec<(TestIndex, Vec<Difference>)>> {
+        let overlays: Vec<PathBuf> = subject.classes.into_iter().chain(&stage.overlays[self.suite]).cloned().collect();
+        let deadline = subject.deadline.filter(|_| !self.failing);
+        let venue = Venue { suite: self.suite, slot, overlays: &overlays, deadline, stop: &stage.options.stop };
+        let records = venue.run(lane, &ClassRun { mutant: subject.switch, ..self.request(stage, members) })?;
+        Ok(members.iter().filter_map(|member| Some((member.index, self.compare(stage, member, &records)?))).collect())
+    }
+}
+
+/// Loop passes and visits to one mutant, which is what a limit counts. An endless test sets no standard.
+fn passes<'r>(records: impl IntoIterator<Item = &'r Record>) -> u64 {
+    let finite = records.into_iter().filter(|record| record.ending_past(|_| true).0 != Ending::Timeout);
+    finite.map(|record| record.ticks + record.visits.values().max().unwrap_or(&0)).sum()
+}
+
+/// A failing test gets more, since the mutant that mends it may take it far beyond where it broke off.
+fn limit(passes: u64, failing: bool) -> Limit {
+    let (spare, milliseconds, factor) = if failing { (1_000_000, 250, 50) } else { (100_000, 50, 10) };
+    let suspect = passes.saturating_mul(20).saturating_add(spare);
+    Limit { suspect, grace: Duration::from_millis(milliseconds), certain: suspect.saturating_mul(factor) }
+}

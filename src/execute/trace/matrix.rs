@@ -1,0 +1,244 @@
+//! Fills in one row for each job, and keeps what earlier mutants left behind from passing for its effect.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::compare::{Difference, Noise, Part};
+use super::group::{Group, Member, Stage, Subject};
+use super::{Assertion, Impacts, Level, Row, RowStatus, TestIndex};
+use crate::Result;
+use crate::execute::Job;
+use crate::execute::build::Build;
+use crate::execute::lane::Lane;
+use crate::execute::weave::{Placement, Site};
+use crate::execute::worker::Slot;
+
+/// How many of the failing and of the passing tests that a mutant changed are run again without it.
+const CONTROLS: usize = 2;
+/// A test that fails this many controls in warm classes does not run in them again.
+const STRIKES: u32 = 3;
+
+type Tests = BTreeSet<TestIndex>;
+
+/// A row before the noise is taken out, since later rows may show more of it.
+#[derive(Default)]
+pub(super) struct Found {
+    pub status: RowStatus,
+    covered_by: Tests,
+    met: Tests,
+    pub differences: Vec<Difference>,
+}
+
+/// What the controls have shown.
+#[derive(Default)]
+struct Lessons {
+    noise: Noise,
+    controls: BTreeMap<TestIndex, u32>,
+    strikes: BTreeMap<TestIndex, u32>,
+}
+
+/// Which classes a pass runs in.
+#[derive(Clone, Copy)]
+enum Classes {
+    /// Warm ones, except for the tests that need fresh ones, perhaps because they visit this site only once.
+    Warm(Option<Site>),
+    Fresh,
+}
+
+pub(super) struct Matrix<'a> {
+    stage: &'a Stage<'a>,
+    build: &'a Build<'a>,
+    /// The failing ones first.
+    groups: Vec<Group<'a>>,
+    lessons: Mutex<Lessons>,
+}
+
+impl<'a> Matrix<'a> {
+    pub(super) fn new(stage: &'a Stage<'a>, build: &'a Build<'a>, measured: Vec<(Group<'a>, Vec<Difference>)>) -> Self {
+        let (groups, differences): (_, Vec<_>) = measured.into_iter().unzip();
+        let mut lessons = Lessons::default();
+        differences.into_iter().flatten().for_each(|(test, part, change)| lessons.noise.add(test, part, change.level));
+        Self { stage, build, groups, lessons: Mutex::new(lessons) }
+    }
+
+    fn lessons(&self) -> MutexGuard<'_, Lessons> {
+        self.lessons.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn members(&self) -> impl Iterator<Item = &Member<'a>> {
+        self.groups.iter().flat_map(|group| &group.members)
+    }
+
+    fn is_failing(&self, test: TestIndex) -> bool {
+        self.stage.spectrum.tests[test.0 as usize].is_failing()
+    }
+
+    /// The failing tests whose outcomes mean nothing.
+    pub(super) fn lost(&self) -> Vec<TestIndex> {
+        let lessons = self.lessons();
+        let is_lost =
+            |&test: &TestIndex| lessons.noise.drowns(test) || self.members().all(|member| member.index != test);
+        self.stage.spectrum.failing().map(|(test, _)| test).filter(is_lost).collect()
+    }
+
+    /// `near` are the tests that execute the job's statement, sorted.
+    pub(super) fn row(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>, near: &[TestIndex]) -> Result<Found> {
+        let unreached = Found { status: RowStatus::Unreached, ..Found::default() };
+        let Some(placed) = &self.build.placed[index] else { return Ok(unreached) };
+        let site = match placed.placement {
+            Placement::Switched(site) | Placement::Probed(site) => Some(site),
+            Placement::Absent => None,
+        };
+        let reaches = |member: &&Member<'_>| {
+            site.map_or(near.binary_search(&member.index).is_ok(), |site| member.visits.contains(&site))
+        };
+        let (failing, passing): (Vec<TestIndex>, Vec<TestIndex>) =
+            self.members().filter(reaches).map(|member| member.index).partition(|&test| self.is_failing(test));
+        if failing.is_empty() {
+            return Ok(unreached);
+        }
+        let mut covered_by: Tests = near.iter().copied().collect();
+        self.members().for_each(|member| _ = covered_by.remove(&member.index));
+        covered_by.extend(failing.iter().chain(&passing));
+
+        let options = self.stage.options;
+        let switch = site.filter(|&site| placed.placement == Placement::Switched(site));
+        let mut alone = None;
+        if switch.is_none() {
+            // The lines after the mutant must stay where they are, or every stack trace through them would change.
+            let lines = |text: &str| text.matches('\n').count();
+            let lost = lines(&job.source.text()[job.span.range()]).saturating_sub(lines(job.replacement));
+            let padded = Job { replacement: &[job.replacement, &"\n".repeat(lost)].concat(), ..*job };
+            let Ok(classes) = self.build.compile_alone(placed.file, &padded, &options.stop)? else {
+                return Ok(Found { status: RowStatus::Invalid, ..Found::default() });
+            };
+            alone = Some(classes);
+        }
+        let folder = alone.as_ref().map(|classes| classes.path().to_owned());
+        let (failing, passing) =
+            (Tests::from_iter(failing), passing.into_iter().take(options.most_passing_tests).collect());
+        let attempt = |lane: &mut Lane<'_>, classes| -> Result<Found> {
+            let deadline = Instant::now().checked_add(options.longest_job);
+            let subject = Subject { switch: switch.map(|site| (index, site)), classes: folder.as_ref(), deadline };
+            let mut found = Found { status: RowStatus::Ran, ..Found::default() };
+            lane.unload(Slot::Fresh);
+            self.pass(lane, &failing, subject, classes, &mut found)?;
+            if !(options.skip_inert && found.differences.is_empty()) {
+                self.pass(lane, &passing, subject, classes, &mut found)?;
+            }
+            Ok(found)
+        };
+        let mut found = attempt(lane, if switch.is_some() { Classes::Warm(switch) } else { Classes::Fresh })?;
+        if !self.holds(lane, &found)? {
+            found = attempt(lane, Classes::Fresh)?;
+        }
+        Ok(Found { covered_by, ..found })
+    }
+
+    /// Runs `tests`, and adds to `found`.
+    fn pass(
+        &self,
+        lane: &mut Lane<'_>,
+        tests: &Tests,
+        subject: Subject<'_>,
+        classes: Classes,
+        found: &mut Found,
+    ) -> Result<()> {
+        for group in &self.groups {
+            let lessons = self.lessons();
+            let wanted = |member: &&Member<'_>| tests.contains(&member.index) && !lessons.noise.drowns(member.index);
+            let members: Vec<&Member<'_>> = group.members.iter().filter(wanted).collect();
+            let struck = members.iter().any(|member| lessons.strikes.get(&member.index) >= Some(&STRIKES));
+            drop(lessons);
+            if members.is_empty()
+                || !group.failing && subject.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            {
+                continue;
+            }
+            if group.needs_fresh || struck {
+                lane.unload(Slot::Fresh);
+            }
+            let warm =
+                matches!(classes, Classes::Warm(site) if site.is_none_or(|site| !group.run_once.contains(&site)));
+            let slot = if warm && !group.needs_fresh && !struck { Slot::Warm } else { Slot::Fresh };
+            for (test, differences) in group.run(self.stage, lane, &members, subject, slot)? {
+                found.met.insert(test);
+                found
+                    .differences
+                    .extend(differences.into_iter().filter(|difference| !self.lessons().noise.hides(difference)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a few of the changed tests, those checked least often so far, end as expected without the mutant.
+    /// If not, the cause is removed or learned.
+    fn holds(&self, lane: &mut Lane<'_>, found: &Found) -> Result<bool> {
+        let changed: Tests = found.differences.iter().map(|&(test, ..)| test).collect();
+        let mut sample = Tests::new();
+        for failing in [true, false] {
+            let mut lessons = self.lessons();
+            let mut kind: Vec<TestIndex> =
+                changed.iter().copied().filter(|&test| self.is_failing(test) == failing).collect();
+            kind.sort_by_key(|test| lessons.controls.get(test).copied());
+            kind.truncate(CONTROLS);
+            kind.iter().for_each(|&test| *lessons.controls.entry(test).or_default() += 1);
+            sample.extend(kind);
+        }
+        let control = |lane: &mut Lane<'_>, tests: &Tests| -> Result<Vec<Difference>> {
+            let mut control = Found::default();
+            self.pass(lane, tests, Subject::default(), Classes::Warm(None), &mut control)?;
+            Ok(control.differences)
+        };
+        let learn = |noise: &[Difference]| {
+            noise.iter().for_each(|&(test, part, change)| self.lessons().noise.add(test, part, change.level))
+        };
+
+        let differences = control(lane, &sample)?;
+        if differences.iter().all(|(_, _, change)| change.level == Level::Value) {
+            // Such as a cache in a checked object, which other tests have filled.
+            learn(&differences);
+            return Ok(true);
+        }
+        lane.unload(Slot::Warm);
+        if control(lane, &sample)?.is_empty() {
+            let struck: Tests = differences.iter().map(|&(test, ..)| test).collect();
+            struck.into_iter().for_each(|test| *self.lessons().strikes.entry(test).or_default() += 1);
+        } else {
+            // A mutant may have damaged the JVM or the files. What still differs after that is the tests' own doing.
+            lane.start_over();
+            learn(&control(lane, &sample)?);
+        }
+        Ok(false)
+    }
+
+    /// `lines` has the line of each assertion, by its number.
+    pub(super) fn finish(&self, rows: Vec<Option<Found>>, lines: &[u32]) -> Impacts {
+        let noise = &self.lessons().noise;
+        let usable = self.members().filter(|member| !noise.drowns(member.index));
+        let parts =
+            usable.flat_map(|member| member.expected.assertions().map(|(part, failed)| ((member.index, part), failed)));
+        let parts: Vec<((TestIndex, Part), bool)> = parts.collect::<BTreeMap<_, _>>().into_iter().collect();
+        let assertion = |&((test, part), failed): &((TestIndex, Part), bool)| Assertion {
+            test,
+            line: if let Part::Assertion(number) = part { lines[number as usize] } else { 0 },
+            failed,
+        };
+        let row = |mut found: Found| {
+            let mut row =
+                Row { status: found.status, covered_by: found.covered_by.into_iter().collect(), ..Row::default() };
+            row.unknown.extend(row.covered_by.iter().filter(|&&test| !found.met.contains(&test) || noise.drowns(test)));
+            found.differences.sort_by_key(|&(test, part, _)| (test, part));
+            for (test, part, change) in found.differences.into_iter().filter(|difference| !noise.hides(difference)) {
+                match parts.binary_search_by_key(&(test, part), |&(key, _)| key) {
+                    Ok(position) => row.assertions.push((position as u32, change)),
+                    Err(_) => row.tests.push((test, change)),
+                }
+            }
+            row
+        };
+        let rows = rows.into_iter().map(|found| row(found.unwrap_or_default())).collect();
+        Impacts { assertions: parts.iter().map(assertion).collect(), rows }
+    }
+}

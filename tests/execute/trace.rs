@@ -1,0 +1,378 @@
+//! Execution for fault localization: statements, failures, assertions, and what mutants change in them.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use mutility::execute::trace::{Change, Ending, Impacts, Options, RowStatus, SetAside, Spectrum, Test, Tracer};
+use mutility::execute::{Event, TestIndex};
+use mutility::java::SourceFile;
+
+use crate::fixture::{Fixture, JUNIT_3, JUNIT_4};
+
+const JUPITER: &str = "org.junit.jupiter:junit-jupiter:6.1.3 org.assertj:assertj-core:3.27.7 org.hamcrest:hamcrest:3.0";
+
+/// No limit depends on how busy the machine is.
+fn options() -> Options {
+    let (slowest_test, longest_job) = (Duration::MAX, Duration::MAX);
+    Options { workers: NonZeroUsize::MIN, compare_with_build: false, slowest_test, longest_job, ..Options::default() }
+}
+
+struct Traced<'a> {
+    fixture: &'a Fixture,
+    tests: Vec<SourceFile>,
+    spectrum: Spectrum,
+    impacts: Impacts,
+}
+
+impl<'a> Traced<'a> {
+    fn new(fixture: &'a Fixture, changes: &[(&str, &str)], options: &Options) -> Self {
+        Self::with(fixture, changes, options, |text| text, &|_| {})
+    }
+
+    /// `edit` changes the test sources as the tracer gets them.
+    fn with(
+        fixture: &'a Fixture,
+        changes: &[(&str, &str)],
+        options: &Options,
+        edit: impl Fn(String) -> String,
+        watch: &(dyn Fn(&Event) + Sync),
+    ) -> Self {
+        let read = |path: &str| fs::read_to_string(fixture.root().join(path)).unwrap();
+        let names = fixture.project.modules[0].tests.iter().flat_map(|suite| &suite.classes);
+        let paths = names.map(|class| format!("test/{}.java", class.replace('.', "/")));
+        let originals: Vec<(String, String)> = paths.map(|path| (read(&path), path)).collect();
+        let tests: Vec<_> =
+            originals.iter().map(|(text, path)| SourceFile::from_text(path, edit(text.clone()))).collect();
+        let warnings = &fixture.warnings;
+        let tell = |event| {
+            watch(&event);
+            if let Event::Warning(warning) = event {
+                warnings.lock().unwrap().push(warning);
+            }
+        };
+        let mut tracer =
+            Tracer::new(&fixture.project, &[&fixture.source], &Vec::from_iter(&tests), options, &tell).unwrap();
+        let jobs: Vec<_> = changes.iter().map(|(original, replacement)| fixture.job(original, replacement)).collect();
+        let impacts = tracer.impacts(&jobs, options, &tell).unwrap();
+        let spectrum = tracer.spectrum().clone();
+        drop(tracer);
+        assert!(originals.iter().all(|(text, path)| read(path) == *text));
+        Self { fixture, tests, spectrum, impacts }
+    }
+
+    fn test(&self, name: &str) -> &Test {
+        self.spectrum.tests.iter().find(|test| test.name.ends_with(name)).expect(name)
+    }
+
+    fn name(&self, test: TestIndex) -> &str {
+        self.spectrum.tests[test.0 as usize].name.rsplit(['#', '.']).next().unwrap()
+    }
+
+    /// The text of each statement that a test covers, up to its first brace or line break.
+    fn covered(&self, test: &str) -> Vec<&str> {
+        let text = |&at: &u32| &self.fixture.source.text()[self.spectrum.statements[at as usize].span.range()];
+        self.test(test).covered.iter().map(|at| text(at).split(" {").next().unwrap().lines().next().unwrap()).collect()
+    }
+
+    /// The tests that a mutant changes, each as `name level ending`.
+    fn tests(&self, job: usize) -> Vec<String> {
+        self.impacts.rows[job].tests.iter().map(|&(test, change)| show(self.name(test), change)).collect()
+    }
+
+    /// An assertion's name is the comment that ends its line, and a0's is its test's.
+    fn label(&self, position: usize) -> &str {
+        let assertion = &self.impacts.assertions[position];
+        let class = &self.spectrum.tests[assertion.test.0 as usize].class;
+        let source = self.tests.iter().find(|source| source.path() == format!("test/{}.java", class.replace('.', "/")));
+        match (assertion.line, source.unwrap()) {
+            (0, _) => self.name(assertion.test),
+            (line, source) => source.text()[source.line_span(line).range()].rsplit("// ").next().unwrap().trim(),
+        }
+    }
+
+    fn failed_assertions(&self) -> Vec<&str> {
+        let all = self.impacts.assertions.iter().enumerate();
+        all.filter(|(_, assertion)| assertion.failed).map(|(position, _)| self.label(position)).collect()
+    }
+
+    fn assertions(&self, job: usize) -> Vec<String> {
+        self.impacts.rows[job].assertions.iter().map(|&(at, change)| show(self.label(at as usize), change)).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.fixture.warnings.lock().unwrap().clone()
+    }
+}
+
+fn show(name: &str, change: Change) -> String {
+    format!("{name} {:?} {:?}", change.level, change.ending)
+}
+
+#[test]
+fn statements_are_covered_before_they_throw_and_failures_are_confirmed() {
+    let code = "public class Code {
+        static final int LIMIT = 3;
+        static final List<String> NAMES = new ArrayList<>();
+        enum Size { BIG(LIMIT); Size(int limit) {} }
+        interface Defaults { Object NONE = new Object(); }
+        int[] counts = {1, 2};
+        Code(String text) { this(text.length()); }
+        Code(int length) { super(); }
+        static int size(String text) {
+            return 1 + text
+                .length();
+        }
+        static String tell(int kind) {
+            rows: for (int i = 0; i < kind; i++) continue rows;
+            if (kind > 9) return null; else if (kind > 8) kind--;
+            return switch (kind) { case 1 -> Size.BIG + \"\" + Defaults.NONE; default -> throw new Error(); };
+        }
+        static void spin() { while (NAMES.isEmpty()); }
+    }";
+    let test = "public class CodeTest {
+        @Test public void sizes() { Code.size(null); }
+        @Test public void makes() { new Code(1); }
+        @Test(expected = NullPointerException.class) public void refuses() { new Code(null); }
+        @Test public void tells() { Code.tell(1); }
+        @Test public void exits() { System.exit(1); }
+        @Test public void once() throws Exception { assertFalse(new java.io.File(\"MARK\").createNewFile()); }
+        @Test public void loader() { assertSame(ClassLoader.getSystemClassLoader(), getClass().getClassLoader()); }
+        @Test public void late() { assertEquals(1, BeforeTest.runs); }
+    }";
+    let outside = tempfile::tempdir().unwrap();
+    let test = test.replace("MARK", outside.path().join("mark").to_str().unwrap());
+    let before = "public class BeforeTest { static int runs; @Test public void counts() { runs++; } }";
+    let set_up = "public class SetUpTest { @BeforeClass public static void size() { Code.size(null); } @Test public void never() {} }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("BeforeTest", before), ("CodeTest", &test), ("SetUpTest", set_up)]);
+    let traced = Traced::new(&fixture, &[], &Options { compare_with_build: true, ..options() });
+
+    let names = "NAMES = new ArrayList<>()";
+    assert_eq!(traced.covered("sizes"), [names, "return 1 + text"]);
+    assert_eq!(traced.covered("SetUpTest"), traced.covered("sizes"));
+    assert_eq!(traced.covered("makes"), [names, "counts =", "super();"]);
+    assert_eq!(traced.covered("refuses"), [names, "this(text.length());"]);
+    let tells = traced.covered("tells");
+    assert_eq!(tells[1..4], ["BIG(LIMIT)", "{}", "NONE = new Object()"]);
+    assert_eq!(
+        tells[5..],
+        [
+            "continue rows;",
+            "if (kind > 9) return null; else if (kind > 8) kind--;",
+            "if (kind > 8) kind--;",
+            "return switch (kind)",
+            "Size.BIG + \"\" + Defaults.NONE;"
+        ]
+    );
+
+    let failure = traced.test("sizes").failure.as_ref().unwrap();
+    assert_eq!((failure.ending, &*failure.exception), (Ending::Exception, "java.lang.NullPointerException"));
+    let frames: Vec<_> =
+        failure.frames.iter().map(|frame| (&*frame.file, &*frame.method, frame.line, frame.statement)).collect();
+    let statement = traced.test("sizes").covered.last().copied();
+    assert_eq!(frames, [("main/a/Code.java", "size", 11, statement), ("test/a/CodeTest.java", "sizes", 2, None)]);
+
+    let reasons = ["sizes", "SetUpTest", "exits", "once", "loader", "late"].map(|name| traced.test(name).set_aside);
+    let (lost, unrepeated, ours) = (SetAside::LosesJvm, SetAside::DoesNotRepeat, SetAside::PassesInBuild);
+    assert_eq!(reasons, [None, None, Some(lost), Some(unrepeated), Some(ours), Some(ours)]);
+    assert_eq!(traced.warnings(), [""; 0]);
+}
+
+#[test]
+fn failures_differ_at_the_right_level_and_rows_have_no_holes() {
+    let code = "public class Code {
+        static int total, start = 40 + 2;
+        Code() { this(77); }
+        Code(int size) { total = size - size; }
+        static void check(int value) throws Exception {
+            Runnable unused = () -> {};
+            int next = value + 1;
+            for (int i = 0; i < next; i++) { new Code(); }
+            if (value < 0) { deeper(value); }
+            if (value > 5) { refuse(value,
+                \"too big\"); }
+            if (value == 100) { total = 100; }
+        }
+        static void deeper(int value) throws Exception { refuse(value, \"too big\"); }
+        static void refuse(int value, String why) throws Exception {
+            String text = why + new Object() + java.io.File.createTempFile(\"any\", null);
+            if (value == 99) { throw new IllegalStateException(text); }
+            Runnable thrower = () -> { throw new IllegalStateException(text); };
+            thrower.run();
+        }
+    }";
+    let test = "public class CodeTest {
+        @Test public void big() throws Exception { Code.check(6); }
+        @Test public void one() throws Exception { Code.check(1); assertEquals(0, Code.total); }
+        @Test public void two() throws Exception { Code.check(2); assertEquals(42, Code.start); }
+        @Test public void unchosen() throws Exception { Code.check(7); }
+    }";
+    let changes = [
+        ("value > 5", "value > 6"),
+        (
+            "Runnable thrower = () -> { throw new IllegalStateException(text); };",
+            "Runnable thrower = () -> { throw new Error(text); };",
+        ),
+        ("why + new Object()", "value + why + new Object()"),
+        ("value == 99", "value == 6"),
+        ("value < 0", "value > 5"),
+        ("refuse(value,\n", "refuse(value + 1,\n"),
+        ("i++", "i += 0"),
+        ("int next = value + 1;", "int next = 1; System.exit(0);"),
+        ("40 + 2", "40 - 2"),
+        ("total = size - size;", "start++;"),
+        ("value + 1", "value + 2"),
+        ("77", "78"),
+        ("total = 100;", ""),
+        ("() -> {};", "5;"),
+    ];
+    let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
+    let traced =
+        Traced::new(&fixture, &changes, &Options { chosen_tests: vec!["CodeTest#big".to_owned()], ..options() });
+    assert_eq!(traced.test("unchosen").set_aside, Some(SetAside::NotChosen));
+    let expected: [&[&str]; 14] = [
+        &["big Verdict Passed"],
+        &["big Type Exception"],
+        &["big Message Exception"],
+        &["big Location Exception"],
+        &["big Trace Exception"],
+        &[],
+        &["big Kind Timeout", "one Verdict Timeout", "two Verdict Timeout"],
+        &["big Kind Crash", "one Verdict Crash", "two Verdict Crash"],
+        &["two Verdict Assertion"],
+        &["two Verdict Assertion"],
+        // What the mutant before did to static state is gone.
+        &[],
+        &[],
+        &[],
+        &[],
+    ];
+    for (job, expected) in expected.into_iter().enumerate() {
+        assert_eq!(traced.tests(job), expected, "{:?}", changes[job]);
+        assert_eq!(traced.impacts.rows[job].unknown, []);
+    }
+    let statuses: Vec<RowStatus> = traced.impacts.rows[11..].iter().map(|row| row.status).collect();
+    assert_eq!(statuses, [RowStatus::Ran, RowStatus::Unreached, RowStatus::Invalid]);
+    assert_eq!(traced.impacts.rows[0].covered_by.len(), 3);
+    assert_eq!(traced.warnings(), [""; 0]);
+}
+
+const SUMS: &str = "public class Code {
+    static class Ring { Ring next = this; int[] cells = {0}; Set<Object> marks = new HashSet<>(); }
+    static int add(int a, int b) { return a - b; }
+    static Ring ring() {
+        Ring ring = new Ring();
+        ring.next = new Ring();
+        ring.next.next = ring;
+        ring.next.cells[0] = 11;
+        for (int i = 0; i < 9; i++) { ring.marks.add(new int[] {i}); }
+        return ring;
+    }
+}";
+
+#[test]
+fn tests_go_on_past_the_assertions_of_jupiter_hamcrest_and_assertj() {
+    let test = "class CodeTest {
+        @Test void adds() {
+            assertEquals(3, Code.add(1, 2)); // jupiter
+            org.hamcrest.MatcherAssert.assertThat(Code.add(2, 2), org.hamcrest.Matchers.is(4)); // hamcrest
+            org.assertj.core.api.Assertions.assertThat(Code.add(3, 2)).isPositive().isEqualTo(5); // assertj
+            assertAll(() -> assertEquals(1, Code.add(1, 0)), () -> assertNotEquals(9, Code.add(1, 1))); // all
+            assertNotNull(Code.ring()); // ring
+            assertNotEquals(0, System.nanoTime() + Code.add(0, 0)); // clock
+            if (Code.add(0, 0) != 0) fail();
+        }
+        static void isTwo(int value) { assertEquals(2, value); }
+        @Test void expects() {
+            assertThrows(AssertionError.class, () -> isTwo(Code.add(1, 1))); // expected
+        }
+        @Test void catches() {
+            try { isTwo(Code.add(3, 1)); } catch (AssertionError tolerated) { return; }
+        }
+        @Test void hides() {
+            new java.util.concurrent.FutureTask<Void>(() -> { isTwo(Code.add(5, 0)); }, null).run();
+        }
+    }";
+    let changes = [
+        ("a - b", "a + b"),
+        ("11", "12"),
+        ("i < 9", "i != 9"),
+        ("a - b", "a / b"),
+        ("a - b", "a + b + (a == 0 ? 1 : 0)"),
+    ];
+    let fixture = Fixture::new(JUPITER, SUMS, &[("CodeTest", test)]);
+    let traced = Traced::new(&fixture, &changes, &options());
+    assert_eq!(traced.failed_assertions(), ["jupiter", "hamcrest", "assertj"]);
+
+    assert_eq!(traced.tests(0), ["adds Verdict Passed", "expects Verdict Assertion"]);
+    let mended = ["jupiter Verdict Passed", "hamcrest Verdict Passed", "assertj Verdict Passed", "all Value Passed"];
+    assert_eq!(traced.assertions(0)[..4], mended);
+    assert!(traced.assertions(0).contains(&"expected Verdict Assertion".to_owned()));
+    assert_eq!((traced.tests(1), traced.assertions(1)), (Vec::new(), vec!["ring Value Passed".to_owned()]));
+    assert_eq!((traced.impacts.rows[2].status, traced.assertions(2)), (RowStatus::Ran, Vec::new()));
+    for expected in ["adds Verdict Exception", "all Verdict Assertion"] {
+        assert!(traced.assertions(3).contains(&expected.to_owned()), "{:?}", traced.assertions(3));
+    }
+    assert_eq!(traced.assertions(4)[0], "adds Verdict Assertion");
+    assert_eq!(traced.warnings(), [""; 0]);
+}
+
+#[test]
+fn junit_3_tests_go_on_and_those_that_cannot_be_woven_still_count() {
+    let test = "public class CodeTest extends TestCase {
+        public void testAdds() {
+            assertEquals(3, Code.add(1, 2)); // first
+            assertEquals(4, Code.add(2, 2)); // second
+        }
+    }";
+    let other = "public class OtherTest extends TestCase {
+        public void testZero() { assertEquals(0, Code.add(1, 1)); } /* here */
+    }";
+    let fixture = Fixture::new(JUNIT_3, SUMS, &[("CodeTest", test), ("OtherTest", other)]);
+    let options = options();
+    let stop_after_one = |event: &Event| _ = matches!(event, Event::Judged { .. }).then(|| options.stop.interrupt());
+    let spoil = |text: String| text.replace("/* here */", "Missing missing;");
+    let traced = Traced::with(&fixture, &[("a - b", "a + b"), ("a - b", "a * b")], &options, spoil, &stop_after_one);
+    assert_eq!(traced.failed_assertions(), ["first", "second"]);
+    assert_eq!(traced.tests(0), ["testAdds Verdict Passed", "testZero Verdict Assertion"]);
+    assert_eq!(traced.assertions(0), ["first Verdict Passed", "second Verdict Passed", "testZero Verdict Assertion"]);
+    assert_eq!(traced.impacts.rows[1].status, RowStatus::NotRun);
+    assert!(matches!(&traced.warnings()[..], [only] if only.starts_with("test/a/OtherTest.java:2 does not compile")));
+}
+
+#[test]
+fn a_test_that_fails_by_looping_keeps_its_coverage() {
+    let code = "public class Code { static int half(int n) { while (n != 0) n %= 2; return n; } }";
+    let test = "public class CodeTest {
+        @Test public void odd() { assertEquals(0, Code.half(3)); }
+        @Test(expected = AssertionError.class) public void rejects() { assertEquals(1, Code.half(2)); }
+        @Test(timeout = 600000) public void timed() {
+            assertEquals(1, Code.half(4)); // first
+            assertEquals(2, Code.half(6)); // second
+        }
+    }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
+    let options = Options { longest_test: Duration::from_millis(200), most_passing_tests: 0, ..options() };
+    let traced = Traced::new(&fixture, &[("n %= 2", "n /= 2")], &options);
+    assert_eq!(traced.test("odd").failure.as_ref().map(|failure| failure.ending), Some(Ending::Timeout));
+    assert_eq!(traced.covered("odd"), ["while (n != 0) n %= 2;", "n %= 2;"]);
+    assert_eq!(traced.tests(0), ["odd Verdict Passed"]);
+    assert_eq!(traced.failed_assertions(), ["odd", "first", "second"]);
+    assert_eq!(Vec::from_iter(traced.impacts.rows[0].unknown.iter().map(|&test| traced.name(test))), ["rejects"]);
+}
+
+#[test]
+fn testng_tests_go_on_also_on_the_thread_of_a_time_limit() {
+    let test = "public class CodeTest {
+        @Test(timeOut = 600000) public void adds() {
+            assertEquals(Code.add(1, 2), 3); // first
+            assertEquals(new int[] {Code.add(2, 2)}, new int[] {4}); // second
+        }
+        @Test(expectedExceptions = AssertionError.class) public void rejects() { assertEquals(Code.add(1, 1), 2); }
+    }";
+    let fixture = Fixture::new("org.testng:testng:7.12.0", SUMS, &[("CodeTest", test)]);
+    let traced = Traced::new(&fixture, &[("a - b", "a + b")], &options());
+    assert_eq!(traced.failed_assertions(), ["first", "second"]);
+    assert_eq!(traced.tests(0), ["adds Verdict Passed", "rejects Verdict Exception"]);
+    assert_eq!(traced.warnings(), [""; 0]);
+}
