@@ -1,13 +1,17 @@
 //! The whole job, as the library's entry: find a project, rank its mutants, run the best.
 
+mod change;
+#[cfg(test)]
+mod tests;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
 use crate::model::Model;
-use crate::project::{self, BuildOptions, Layout};
-use crate::rank::{self, RankOptions, Ranking, Undetected};
-use crate::report::{Origin, Report, SkippedFile, Why};
+use crate::project::{self, BuildOptions, Diff, Layout};
+use crate::rank::{self, RankOptions, Ranking, Suppressions, Undetected};
+use crate::report::{Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
 use crate::select::Selection;
 use crate::{Error, ErrorKind, Result, StopReason, mutate};
 
@@ -26,6 +30,10 @@ pub struct PlanOptions {
     pub include: Vec<String>,
     /// Files that match one of these are not mutated.
     pub exclude: Vec<String>,
+    /// The mutants that never run, besides those that comments and annotations name.
+    pub suppressions: Suppressions,
+    /// If there is one, only what it changed is mutated.
+    pub diff: Option<Diff>,
     /// The threshold and the budget. A time counts from the making of the plan.
     pub selection: Selection,
 }
@@ -52,12 +60,14 @@ pub struct Plan {
     mutates_constants: bool,
     /// Whether the selection was made by [`Plan::select_only`].
     named: bool,
+    extent: Extent,
+    waiting: Option<change::Waiting>,
 }
 
 impl Plan {
     /// Ranks the mutants of the project, folder of sources or Java file at `path`.
     pub fn new(path: &Path, options: PlanOptions) -> Result<Self> {
-        let PlanOptions { build, config, model, seed, include, exclude, selection } = options;
+        let PlanOptions { build, config, model, seed, include, exclude, suppressions, diff, selection } = options;
         let deadline = selection.budget.and_then(|budget| Instant::now().checked_add(budget.time()?));
         let model = model.as_deref().map_or_else(Model::embedded, Model::load)?;
         let mutates_constants = !config.filters.contains(&mutate::Filter::ConstantField);
@@ -67,7 +77,10 @@ impl Plan {
         let (include, exclude) = (&include, &exclude);
         let options =
             RankOptions { config: &config, model: &model, seed, include, exclude, selection, context: &context };
-        let ranking = rank::rank(sources, &options)?;
+        let (ranking, diff, waiting) = change::rank(&layout, sources, &options, &suppressions, diff.as_ref())?;
+        let usual = mutate::Config::default().operators.is_subset(&config.operators);
+        let whole = usual && diff.is_none() && context.is_empty() && include.is_empty() && exclude.is_empty();
+        let extent = Extent { whole, diff, sampled: selection.sample.is_some(), shard: selection.shard };
 
         let unreadable = unreadable.into_iter().map(|file| SkippedFile { file: file.path, reason: file.reason });
         let unparsable = ranking.skipped.iter().map(|(file, error)| SkippedFile {
@@ -82,7 +95,7 @@ impl Plan {
             let remedy = "Fix the syntax errors, or name the files' encoding with --encoding.";
             return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
         }
-        Ok(Self { layout, build, model, ranking, skipped, deadline, mutates_constants, named: false })
+        Ok(Self { layout, build, model, ranking, skipped, deadline, mutates_constants, named: false, extent, waiting })
     }
 
     /// Where the project is.
@@ -152,7 +165,9 @@ impl Plan {
 
     /// The ranking as a result, with nothing run.
     pub fn into_report(self) -> Report {
-        Report::new(self.ranking, self.skipped, Origin::of(&self.layout.root))
+        let mut report = Report::new(self.ranking, self.skipped, Origin::of(&self.layout.root));
+        report.set_extent(self.extent);
+        report
     }
 
     /// The ranking as a result, with the reasons for the rank of the first mutants at `positions`.
@@ -166,21 +181,39 @@ impl Plan {
     /// Builds the project and runs the selected mutants, best first.
     ///
     /// Stopping early is no error: the mutants that were left are `not_run`.
-    pub fn run(self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
-        let stop = self.deadline.map_or_else(|| options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
-        let options = execute::Options { stop, ..options.clone() };
+    pub fn run(mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
+        self.follow_tests(options, observe)?;
+        let options = self.within_deadline(options);
         let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
         let (positions, jobs): (Vec<usize>, Vec<Job>) =
             selected.map(|(at, ranked)| (at, Job::new(&self.ranking.sources[ranked.file], &ranked.mutant))).unzip();
         let execution = self.execute(&jobs, &options, observe)?;
+        self.conclude(&positions, execution, &options)
+    }
 
+    fn within_deadline(&self, options: &execute::Options) -> execute::Options {
+        let stop = self.deadline.map_or_else(|| options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
+        execute::Options { stop, ..options.clone() }
+    }
+
+    /// The result, given the execution of the mutants at `positions`.
+    fn conclude(self, positions: &[usize], execution: Execution, options: &execute::Options) -> Result<Report> {
         let verdicts = positions.iter().zip(&execution.verdicts);
         let undetected = verdicts
             .filter(|(_, verdict)| verdict.status.is_undetected())
             .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
-        let by_priority = rank::priorities(&self.ranking, &self.model, undetected)?;
+        let survivors = rank::by_priority(&self.ranking, &self.model, undetected)?;
+        let by_priority: Vec<usize> = survivors.iter().map(|&(position, _)| position).collect();
+        let joint = self.extent.shard.map(|_| Joint {
+            tests: self.layout.tests_digest(),
+            options: format!("{:?} {}", options.recording, options.allow_failing_tests),
+            seed: self.ranking.seed,
+            spreading: self.model.policy().survivor_spreading,
+            survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),
+        });
         let mut report = self.into_explained_report(by_priority.iter().copied())?;
-        report.record(&positions, execution, options.recording);
+        report.set_joint(joint);
+        report.record(positions, execution, options.recording);
         report.prioritize(&by_priority);
         Ok(report)
     }
@@ -197,7 +230,8 @@ impl Plan {
             ));
         }
         let warn = |text| observe(Event::Warning(text));
-        let result = project::build_telling(&self.layout, &self.build, &options.stop, &warn).and_then(|project| {
+        let build = || project::build_telling(&self.layout, &self.build, &options.stop, &warn);
+        let result = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted())).and_then(|project| {
             project.warnings.iter().cloned().for_each(warn);
             let execute = if self.named { execute::recheck } else { execute::execute };
             execute(&project, jobs, options, observe)

@@ -7,11 +7,9 @@ use std::thread;
 use clap::Args;
 
 use super::console;
-use super::exit::Exit;
 use super::progress::Progress;
-use crate::project::BuildOptions;
-use crate::report::style::Tone;
-use crate::report::{Gates, Report};
+use crate::project::{BuildOptions, Diff};
+use crate::rank::Suppressions;
 use crate::select::{Budget, Completeness, Selection, Utility};
 use crate::{Error, Plan, PlanOptions, Result, mutate};
 
@@ -88,6 +86,12 @@ pub(super) struct MutantFlags {
     /// Do not mutate this file, folder, class, package or glob
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
+    /// List the mutants of these files or methods as suppressed, such as '*Dto' or '#toString'
+    #[arg(long, value_name = "PATTERN")]
+    suppress: Vec<String>,
+    /// List the mutants of these operators as suppressed
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    suppress_operator: Vec<String>,
     /// A model from `mutility train`, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -106,6 +110,11 @@ impl MutantFlags {
 
     /// Ranks the project's mutants, and warns of the files that were skipped.
     pub(super) fn plan(&self, project: &ProjectFlags, selection: Selection) -> Result<Plan> {
+        self.plan_change(project, selection, None)
+    }
+
+    /// Like [`Self::plan`], for only what a diff changed if there is one.
+    pub(super) fn plan_change(&self, project: &ProjectFlags, selection: Selection, diff: Option<Diff>) -> Result<Plan> {
         let own = self.operator_file.as_deref().map_or(Ok(Vec::new()), mutate::Pattern::load)?;
         let options = PlanOptions {
             build: project.build_options(),
@@ -114,6 +123,8 @@ impl MutantFlags {
             seed: self.seed,
             include: self.include.clone(),
             exclude: self.exclude.clone(),
+            suppressions: Suppressions { places: self.suppress.clone(), operators: self.suppress_operator.clone() },
+            diff,
             selection,
         };
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs().min(cores()).get());
@@ -123,6 +134,7 @@ impl MutantFlags {
         let progress = Progress::new(None);
         progress.spin("Ranking the mutants");
         let plan = Plan::new(&project.path, options)?;
+        plan.ranking().warnings.iter().for_each(console::warn);
         for skipped in plan.skipped() {
             console::warn(format_args!("skipped {}: {}", skipped.file, skipped.reason));
         }
@@ -158,27 +170,6 @@ impl SelectionFlags {
     }
 }
 
-#[derive(Args, Debug)]
-#[command(next_help_heading = "Gates (exit code 1)")]
-pub(super) struct GateFlags {
-    /// Fail if the score of the mutants that ran is below this, from 0 to 100
-    #[arg(long, value_name = "SCORE", value_parser = score, allow_negative_numbers = true)]
-    fail_under: Option<f64>,
-    /// Fail if more mutants than this survive or are not covered
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
-    max_survivors: Option<usize>,
-}
-
-impl GateFlags {
-    /// Says which gates fail.
-    pub(super) fn judge(&self, report: &Report) -> Exit {
-        let gates = Gates { fail_under: self.fail_under, max_survivors: self.max_survivors, min_utility: None };
-        let failures = gates.failures(report);
-        failures.iter().for_each(|failure| console::say(Tone::Bad, "gate failed: ", failure));
-        if failures.is_empty() { Exit::Done } else { Exit::GateFailed }
-    }
-}
-
 fn cores() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
@@ -187,19 +178,6 @@ fn jobs(text: &str) -> Result<NonZeroUsize> {
     text.trim().parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS).ok_or_else(|| {
         Error::input(format_args!("`{text}` is not a number of jobs"), format_args!("Give one from 1 to {MOST_JOBS}."))
     })
-}
-
-fn score(text: &str) -> Result<f64> {
-    let number = text.trim().strip_suffix('%').unwrap_or(text).trim().parse().ok();
-    number.filter(|score| (0.0..=100.0).contains(score)).ok_or_else(|| {
-        Error::input(format_args!("the score `{text}` is not a number from 0 to 100"), "Give a percentage such as 80.")
-    })
-}
-
-fn count(text: &str) -> Result<usize> {
-    let refusal =
-        |_| Error::input(format_args!("`{text}` is not a number of mutants"), "Give a whole number, 0 or more.");
-    text.trim().parse().map_err(refusal)
 }
 
 /// The error of one of our own parsers, if that is why clap refused a value.

@@ -1,5 +1,6 @@
 //! The command line: flags, configuration, progress and exit codes. Nothing below it prints.
 
+mod accept;
 mod compare;
 mod config;
 mod console;
@@ -8,15 +9,19 @@ mod doctor;
 mod eval;
 mod exit;
 mod flags;
+mod gates;
 mod learn;
+mod merge;
 mod operators;
 mod output;
+mod part;
 mod progress;
 mod rank;
 mod report;
 mod run;
 mod show;
 mod signals;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod train;
@@ -50,6 +55,10 @@ enum Command {
     Show(show::Args),
     /// Write the last run again, in any format
     Report(report::Args),
+    /// Join the results of shards, and apply the gates
+    Merge(merge::Args),
+    /// Put the last run's survivors on the accepted list, or prune the list
+    Accept(accept::Args),
     /// Print what was learned about the build, and what is wrong
     Doctor(doctor::Args),
     /// Show the operators that make mutants
@@ -67,6 +76,8 @@ impl Command {
             Self::Rank(args) => rank::run(args, &typed),
             Self::Show(args) => show::run(args, &typed),
             Self::Report(args) => report::run(args, typed),
+            Self::Merge(args) => merge::run(args, typed),
+            Self::Accept(args) => accept::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Operators(args) => operators::run(args),
             Self::Corpus(args) => corpus::run(args),

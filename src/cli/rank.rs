@@ -1,8 +1,10 @@
 //! `mutility rank`: the mutants by utility, from the sources alone.
 
+use super::console;
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags, SelectionFlags};
 use super::output::{Format, OutputFlags};
+use super::part::PartFlags;
 use super::progress::Progress;
 use super::typed::Typed;
 use crate::report::FeatureCells;
@@ -18,6 +20,8 @@ pub(super) struct Args {
     #[command(flatten)]
     selection: SelectionFlags,
     #[command(flatten)]
+    part: PartFlags,
+    #[command(flatten)]
     output: OutputFlags,
     /// Add a column for each feature to the csv format
     #[arg(long)]
@@ -29,7 +33,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
-    let selection = args.selection.selection();
+    let selection = args.part.of(args.selection.selection())?;
     if let Some(budget) = selection.budget.filter(|budget| budget.time().is_some()) {
         let cause = format!("the budget `{budget}` is a time, and `rank` runs nothing");
         return Err(Error::input(cause, "Give a share such as 10% or a count such as 500, or use `mutility run`."));
@@ -39,7 +43,10 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         return Err(Error::input("only the csv format has room for --features", "Add --format csv."));
     }
 
-    let plan = args.mutants.plan(&args.project, selection)?;
+    let plan = args.mutants.plan_change(&args.project, selection, args.part.diff())?;
+    if plan.waits_for_tests() {
+        console::warn("only tests have changed, and only `mutility run` can tell which mutants they cover");
+    }
     let features = args.features.then(|| {
         let progress = Progress::new(None);
         progress.spin("Collecting the features");

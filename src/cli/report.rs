@@ -1,11 +1,12 @@
 //! `mutility report`: the last run again, in any format.
 
 use super::exit::Exit;
-use super::flags::{GateFlags, ProjectFlags};
+use super::flags::ProjectFlags;
+use super::gates::LaterGateFlags;
 use super::output::OutputFlags;
+use super::stored::Home;
 use super::typed::Typed;
-use crate::report::Report;
-use crate::{Error, Result, project};
+use crate::Result;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -16,22 +17,16 @@ pub(super) struct Args {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    gates: GateFlags,
+    gates: LaterGateFlags,
     #[command(flatten)]
     project: ProjectFlags,
 }
 
 pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
     let outputs = args.output.check()?;
-    // The stored run has its own copy of the sources, so a state folder alone is enough.
-    let state_dir = match &args.project.state_dir {
-        Some(state_dir) => state_dir.clone(),
-        None => project::locate(&args.project.path, &args.project.build_options())?.state_dir,
-    };
-    let report = Report::load(&state_dir)?.ok_or_else(|| {
-        let remedy = "Run `mutility run` first, or name the --state-dir that it used.";
-        Error::input(format_args!("there is no stored run in {}", state_dir.display()), remedy)
-    })?;
+    let home = Home::find(&args.project);
+    let mut report = home.last_run()?;
+    args.gates.accept(&mut report, &home.root)?;
     typed.inherit(report.flags());
     outputs.write(&report, &typed.view(args.output.top), None)?;
     Ok(args.gates.judge(&report))

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::exit::Exit;
-use super::flags::{GateFlags, MutantFlags, ProjectFlags, SelectionFlags};
+use super::flags::{MutantFlags, ProjectFlags, SelectionFlags};
+use super::gates::GateFlags;
 use super::output::{OutputFlags, publish};
+use super::part::PartFlags;
 use super::progress::{Progress, rounded};
 use super::typed::Typed;
 use super::{console, signals};
@@ -21,15 +23,17 @@ use crate::{Error, Plan, Result, StopReason};
 #[command(after_help = "Examples:
   mutility run --budget 10%
   mutility run --mutant 3fa9c2d1
-  mutility run --budget 5m --max-survivors 0 --format json=mutants.json
+  mutility run --diff origin/main --budget 5m --max-survivors 0 --format json=mutants.json
   mutility run --sources src --tests test --classpath 'lib/*'
 
 Flags can also be keys in mutility.toml, such as budget = \"10%\".")]
 pub(super) struct Args {
     #[command(flatten)]
     selection: SelectionFlags,
+    #[command(flatten)]
+    part: PartFlags,
     /// Run only this mutant, and update the last run with its verdict; the id's first digits will do
-    #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility", "completeness"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility", "completeness", "sample", "shard"])]
     mutant: Vec<String>,
     /// Record every test that detects each mutant, not just the first
     #[arg(long, help_heading = "How they run")]
@@ -51,9 +55,11 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let started = Instant::now();
     let outputs = args.output.check()?;
     let stop = signals::stop_on_signal()?;
-    let mut plan = args.mutants.plan(&args.project, args.selection.selection())?;
-    plan.will_write(outputs.files());
     let recheck = !args.mutant.is_empty();
+    let (selection, diff) = (args.part.of(args.selection.selection())?, args.part.diff().filter(|_| !recheck));
+    let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
+    plan.will_write(outputs.files());
+    let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
     if recheck {
         let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
         plan.select_only(&positions);
@@ -69,6 +75,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         ..Options::default()
     };
     let mut report = execute(plan, &options)?;
+    report.accept(&accepted);
     report.set_flags(typed.flags.clone());
     let counts = report.summary().run.unwrap_or_default();
     console::status(format_args!("Judged {} in {}.", counted(counts.judged(), "mutant"), rounded(started.elapsed())));
@@ -87,10 +94,15 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     if options.stop.reason() == Some(StopReason::Interrupted) {
         return Ok(Exit::Interrupted);
     }
-    Ok(args.gates.judge(&report))
+    Ok(args.gates.judge(&report, selection.min_utility))
 }
 
-fn execute(plan: Plan, options: &Options) -> Result<Report> {
+fn execute(mut plan: Plan, options: &Options) -> Result<Report> {
+    if plan.waits_for_tests() {
+        let progress = Progress::new(plan.deadline());
+        progress.start("Finding the mutants that the changed tests cover", None);
+        plan.follow_tests(options, &|event| progress.follow(event))?;
+    }
     let mutants = &plan.ranking().mutants;
     let selected = mutants.iter().filter(|ranked| ranked.selected).count();
     let part = if selected < mutants.len() { format!("{} of ", grouped(selected)) } else { String::new() };

@@ -7,7 +7,7 @@ use super::{Cli, console};
 use crate::report::text::{Commands, View};
 
 /// The flags without which a later command would see another project or other mutants.
-const CARRIED: [&str; 13] = [
+const CARRIED: [&str; 16] = [
     "sources",
     "tests",
     "classpath",
@@ -18,6 +18,9 @@ const CARRIED: [&str; 13] = [
     "no-filter",
     "include",
     "exclude",
+    "suppress",
+    "suppress-operator",
+    "accepted",
     "model",
     "seed",
     "allow-failing-tests",
@@ -40,8 +43,8 @@ impl Typed {
             let id = arg.get_id().as_str();
             for value in given.get_raw(id).into_iter().flatten().map(|value| quoted(&value.to_string_lossy())) {
                 match arg.get_long() {
-                    None if id == "path" && value.starts_with('-') => typed.path = Some(format!("./{value}")),
-                    None if id == "path" && value != "." => typed.path = Some(value),
+                    _ if id == "path" && value.starts_with('-') => typed.path = Some(format!("./{value}")),
+                    _ if id == "path" && value != "." => typed.path = Some(value),
                     Some(long) if PASSED_ON.contains(&long) && value.contains('=') => {}
                     Some(long) if CARRIED.contains(&long) || PASSED_ON.contains(&long) => {
                         typed.flags.push(match arg.get_action() {

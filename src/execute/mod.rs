@@ -16,6 +16,7 @@ mod recheck;
 mod runner;
 mod scratch;
 mod store;
+mod survey;
 pub mod trace;
 mod trial;
 mod weave;
@@ -25,6 +26,7 @@ mod worker;
 pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
 pub use recheck::recheck;
 pub(crate) use runner::version as runner_version;
+pub(crate) use survey::survey;
 
 use baseline::Baseline;
 use build::Build;

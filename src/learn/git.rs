@@ -1,17 +1,15 @@
 //! Takes fix pairs from a git history: the members that each fix commit changed.
 
 use std::collections::BTreeMap;
-use std::io::{Seek, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use rayon::prelude::*;
 
 use super::Pair;
-use crate::error::IoContext;
+use crate::Result;
 use crate::java::{Kind, SourceFile, Tree};
 use crate::mutate;
-use crate::{Error, Result};
+use crate::project::git::Git;
 
 /// The messages that count as those of fixes, as an extended regular expression that ignores case.
 pub const FIX_MESSAGE: &str = "(^|[^a-z])((bug|hot)?fix(e[sd]|ing)?|bugs?|defects?|faults?|repair(s|ed)?)([^a-z]|$)";
@@ -24,52 +22,19 @@ pub fn history(dir: &Path, fix_message: &str) -> Result<Vec<Pair>> {
     let grep = format!("--grep={fix_message}");
     let filters = ["--no-merges", "--regexp-ignore-case", "--extended-regexp", &grep, "--diff-filter=MR", "-M"];
     let format = ["--format=", "--raw", "--no-abbrev", "--no-color", "--no-show-signature", "--", "*.java"];
-    let log = git(dir, &[&["log"][..], &filters, &format].concat(), Stdio::null())?;
+    let remedy = "Give --git a repository that has commits, and --fix-message an extended regular expression.";
+    let git = Git { dir, remedy };
+    let log = git.output(&[&["log"][..], &filters, &format].concat())?;
     let log = String::from_utf8_lossy(&log);
     // A line reads `:mode mode before after status\tpath`.
     let lines = log.lines().filter(|line| line.starts_with(':'));
     let blobs: Vec<&str> = lines.flat_map(|line| line.split(' ').skip(2).take(2)).collect();
     let mut pairs = Vec::new();
     for batch in blobs.chunks(2 * BATCH) {
-        let files = contents(dir, batch)?;
+        let files = git.blobs(batch)?;
         pairs.par_extend(files.par_chunks_exact(2).flat_map_iter(|versions| changes(&versions[0], &versions[1])));
     }
     Ok(pairs)
-}
-
-fn git(dir: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>> {
-    let output = Command::new("git").arg("-C").arg(dir).args(arguments).stdin(input).output();
-    let output =
-        output.map_err(|error| Error::input(format_args!("cannot run git: {error}"), "Put git on the PATH."))?;
-    if output.status.success() {
-        return Ok(output.stdout);
-    }
-    Err(Error::input(
-        format_args!(
-            "cannot read the history of {}: {}",
-            dir.display(),
-            String::from_utf8_lossy(&output.stderr).trim()
-        ),
-        "Give --git a repository that has commits, and --fix-message an extended regular expression.",
-    ))
-}
-
-/// The content of each blob; nothing for one that a partial clone lacks.
-fn contents(dir: &Path, blobs: &[&str]) -> Result<Vec<Vec<u8>>> {
-    // Through a pipe, git and we could each wait for the other to read.
-    let names = tempfile::tempfile().and_then(|mut file| {
-        writeln!(file, "{}", blobs.join("\n"))?;
-        file.rewind().map(|()| file)
-    });
-    let output = git(dir, &["cat-file", "--batch=%(objectsize)"], names.at("write in", &std::env::temp_dir())?.into())?;
-    let (mut rest, mut contents) = (&output[..], Vec::new());
-    while let Some(end) = rest.iter().position(|&byte| byte == b'\n') {
-        let size: Option<usize> = String::from_utf8_lossy(&rest[..end]).parse().ok();
-        rest = &rest[end + 1..];
-        contents.push(size.and_then(|size| rest.get(..size)).unwrap_or_default().to_vec());
-        rest = rest.get(size.map_or(0, |size| size + 1)..).unwrap_or_default();
-    }
-    Ok(contents)
 }
 
 fn changes(buggy: &[u8], fixed: &[u8]) -> Vec<Pair> {

@@ -4,6 +4,8 @@
 //! nothing has changed since it last did.
 
 mod arguments;
+mod change;
+pub(crate) mod git;
 mod gradle;
 mod jdk;
 mod junit;
@@ -24,6 +26,8 @@ mod testng;
 #[cfg(test)]
 mod tests;
 
+pub use change::Diff;
+pub(crate) use change::{Change, ChangedTests};
 pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
 

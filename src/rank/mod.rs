@@ -1,21 +1,26 @@
 //! The static pipeline: from sources to mutants in the order worth running them. It starts no JVM.
 
+mod directive;
+mod priority;
 mod scope;
+mod suppress;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{FeatureTable, Locus};
-use crate::java::{SourceFile, SyntaxError};
-use crate::model::{Expectations, Model, Policy, Predictor, Target};
+use crate::java::{SourceFile, Span, SyntaxError};
+use crate::model::{Expectations, Model, Policy, Predictor};
 use crate::mutate::{Config, Dropped, Mutant};
-use crate::select::{self, Candidate, Selection, Standing, Survivor, Utility};
+use crate::select::{self, Candidate, Selection, Standing, Utility};
 use crate::{Error, Result};
+pub(crate) use priority::by_priority;
+pub use priority::{Undetected, priorities};
+pub use suppress::Suppressions;
 
 /// What to rank, and how.
 #[derive(Clone, Copy)]
@@ -36,6 +41,17 @@ pub struct RankOptions<'a> {
     pub selection: Selection,
 }
 
+/// The stretches of a source that a change touched, in order. Where text was only removed, one is empty.
+pub(crate) type ChangedSpans<'a> = dyn Fn(&SourceFile) -> Vec<Span> + Sync + 'a;
+
+/// What narrows a ranking after the utilities are known.
+#[derive(Clone, Copy)]
+pub(crate) struct Narrowing<'a> {
+    pub suppressions: &'a Suppressions,
+    /// If there is a change, only the mutants that overlap it exist.
+    pub changed: Option<&'a ChangedSpans<'a>>,
+}
+
 /// A project's mutants, best first.
 pub struct Ranking {
     /// Every source file, mutated or not, sorted by path.
@@ -46,6 +62,8 @@ pub struct Ranking {
     pub dropped: Dropped,
     /// The files that could not be parsed, as positions in `sources`.
     pub skipped: Vec<(usize, SyntaxError)>,
+    /// What is amiss in the user's directives or diff, as sentences.
+    pub warnings: Vec<String>,
     /// Gives the mutants' features, which are too large to keep.
     pub features: FeatureSource,
     /// The seed that broke ties.
@@ -108,18 +126,28 @@ impl FeatureSource {
 /// A mutant's utility depends on its own file and on the project's types only, so files outside
 /// `include` are indexed but not analysed.
 pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result<Ranking> {
+    rank_within(sources, options, Narrowing { suppressions: &Suppressions::default(), changed: None })
+}
+
+/// Like [`rank`], with more suppressions than the sources' own, or for a change.
+pub(crate) fn rank_within(
+    sources: Vec<(String, SourceFile)>,
+    options: &RankOptions,
+    narrowing: Narrowing,
+) -> Result<Ranking> {
     let &RankOptions { config, model, context, seed, include, exclude, selection } = options;
     selection.check_against(model)?;
     let scope = scope::Scope::new(include, exclude)?;
     scope.check_against(sources.iter().map(|(_, source)| source.path()))?;
+    let suppressor = suppress::Suppressor::new(narrowing.suppressions, config)?;
     let (features, sources) = FeatureSource::new(sources, context, config);
-    let rank_file = |(file, source)| {
+    let rank_file = |(file, source, changed): (usize, &SourceFile, Option<Vec<Span>>)| {
         let analysis = match features.analyze(file, source) {
             Ok(analysis) => analysis,
             Err(error) => return Ok(Err((file, error))),
         };
         let values = marginal_values(&analysis, model.predictor(), model.policy(), seed)?;
-        let ranked = (analysis.mutants.into_iter().zip(analysis.loci).zip(values).enumerate())
+        let mut ranked = (analysis.mutants.into_iter().zip(analysis.loci).zip(values).enumerate())
             .map(|(row, ((mutant, locus), value))| {
                 let (standing, utility) =
                     (Standing::new(value, mutant.id, seed), Utility::of(value, model.reference()));
@@ -129,16 +157,21 @@ pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result
                 )
             })
             .collect::<Vec<_>>();
-        Ok(Ok((ranked, analysis.dropped)))
+        ranked.retain(|(_, ranked)| changed.as_ref().is_none_or(|changed| overlaps(changed, ranked.mutant.span)));
+        let warnings = suppressor.mark(source, ranked.iter_mut().map(|(_, ranked)| ranked));
+        Ok(Ok((ranked, analysis.dropped, warnings)))
     };
     let files = sources.par_iter().enumerate().filter(|(_, source)| scope.contains(source.path()));
+    let files = files.map(|(file, source)| (file, source, narrowing.changed.map(|changed| changed(source))));
+    let files = files.filter(|(.., changed)| changed.as_ref().is_none_or(|changed| !changed.is_empty()));
     let files: Vec<_> = files.map(rank_file).collect::<Result<_>>()?;
 
-    let mut standings = Vec::with_capacity(files.iter().flatten().map(|(ranked, _)| ranked.len()).sum());
-    let (mut dropped, mut skipped) = (Dropped::default(), Vec::new());
+    let mut standings = Vec::with_capacity(files.iter().flatten().map(|(ranked, ..)| ranked.len()).sum());
+    let (mut dropped, mut skipped, mut warnings) = (Dropped::default(), Vec::new(), Vec::new());
     for file in files {
         match file {
-            Ok((ranked, dropped_here)) => {
+            Ok((ranked, dropped_here, warnings_here)) => {
+                warnings.extend(warnings_here);
                 standings.extend(ranked);
                 dropped += dropped_here;
             }
@@ -147,10 +180,23 @@ pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result
     }
     standings.par_sort_unstable_by_key(|(standing, ranked)| (*standing, ranked.file, ranked.row));
     let mutants = standings.into_iter().map(|(_, ranked)| ranked).collect();
-    let mut ranking =
-        Ranking { sources, mutants, dropped, skipped, features, seed, expectations: model.expectations().cloned() };
+    let mut ranking = Ranking {
+        sources,
+        mutants,
+        dropped,
+        skipped,
+        warnings,
+        features,
+        seed,
+        expectations: model.expectations().cloned(),
+    };
     ranking.select(selection);
     Ok(ranking)
+}
+
+fn overlaps(changed: &[Span], span: Span) -> bool {
+    let first = changed.partition_point(|changed| changed.end <= span.start);
+    changed.get(first).is_some_and(|changed| changed.start < span.end)
 }
 
 fn marginal_values(analysis: &FileAnalysis, predictor: &Predictor, policy: Policy, seed: u64) -> Result<Vec<f32>> {
@@ -211,41 +257,4 @@ impl Ranking {
         }
         crowding
     }
-}
-
-/// A mutant that no test detected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Undetected {
-    /// Its position in [`Ranking::mutants`].
-    pub position: usize,
-    /// Whether some test reaches it.
-    pub covered: bool,
-}
-
-/// The positions of `undetected` in the order worth killing them: the first has priority 1.
-///
-/// Mutants that a test reaches come before those that none does.
-pub fn priorities(
-    ranking: &Ranking,
-    model: &Model,
-    undetected: impl IntoIterator<Item = Undetected>,
-) -> Result<Vec<usize>> {
-    let mut by_file: BTreeMap<usize, Vec<Undetected>> = BTreeMap::new();
-    for one in undetected {
-        by_file.entry(ranking.mutants[one.position].file).or_default().push(one);
-    }
-    let score_file = |(file, members): (usize, Vec<Undetected>)| {
-        let table = ranking.features.table(file, &ranking.sources[file])?;
-        let rows = members.iter().map(|one| table.row(ranking.mutants[one.position].row));
-        let scores = model.predictor().predict(Target::Survivor, rows)?;
-        let scored = members.iter().zip(scores).map(|(&Undetected { position, covered }, score)| {
-            let Ranked { mutant, locus, .. } = &ranking.mutants[position];
-            (position, Survivor { file, covered, candidate: Candidate { id: mutant.id, locus: *locus, score } })
-        });
-        Ok(scored.collect::<Vec<_>>())
-    };
-    let scored: Vec<_> = by_file.into_par_iter().map(score_file).collect::<Result<_>>()?;
-    let (positions, survivors): (Vec<usize>, Vec<Survivor>) = scored.into_iter().flatten().unzip();
-    let order = select::priority_order(&survivors, model.policy().survivor_spreading, ranking.seed);
-    Ok(order.into_iter().map(|index| positions[index]).collect())
 }

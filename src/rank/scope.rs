@@ -32,7 +32,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn compile(patterns: &[String]) -> Result<GlobSet> {
+pub(super) fn compile(patterns: &[String]) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         for glob in readings(pattern) {

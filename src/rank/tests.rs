@@ -153,3 +153,75 @@ fn priorities_list_each_undetected_mutant_once_with_the_covered_first() {
     order[10..].sort_unstable();
     assert_eq!(order, (30..40).chain(0..30).collect::<Vec<_>>());
 }
+
+/// Each line that has mutants, with the reasons of the suppressed ones and `runs` for the others; then the warnings.
+fn suppressed(text: &str, suppressions: &Suppressions) -> Result<String> {
+    let (config, model, selection) = (&Config::default(), toy_model(), Selection::default());
+    let options = RankOptions { config, model, context: &[], seed: 7, include: &[], exclude: &[], selection };
+    let sources = vec![(String::new(), SourceFile::from_text("src/A.java", text))];
+    let ranking = rank_within(sources, &options, Narrowing { suppressions, changed: None })?;
+    let fate = |ranked: &Ranked| {
+        assert_eq!(ranked.selected, ranked.suppressed.is_none());
+        (ranking.sources[0].line(ranked.mutant.span.start), ranked.suppressed.as_deref().unwrap_or("runs").to_owned())
+    };
+    let fates: BTreeSet<_> = ranking.mutants.iter().map(fate).collect();
+    let fates = fates.iter().map(|(line, fate)| format!("{line} {fate}"));
+    Ok(fates.chain(ranking.warnings.clone()).collect::<Vec<_>>().join("\n"))
+}
+
+#[test]
+fn comments_and_annotations_suppress_with_their_reasons() {
+    let text = r#"class A {
+        void f(int a, String s) {
+            a++; // mutility: ignore a counter
+            a++;
+            /* Mutility : IGNORE -- the next
+             * statement */
+            g(a,
+              a + 1);
+            // mutility: ignore only the condition
+            if (a > 1) {
+                a--; //mutility:ignore(INCREMENTS, maths): one operator
+            }
+            // mutility: off a block
+            a++;
+            // mutility: on
+            s = "// mutility: ignore in a string";
+            a++; // mutility: ignore-next-line no such thing
+            // mutility: off
+            a++;
+        }
+        int g(int a, int b) { return a + b; } // mutility: on
+        @SuppressWarnings({"unchecked", "mutility"}) int h(int a) { return a + 1; }
+        @java.lang.SuppressWarnings(value = "mutility:math") int i(int a) { return a + 1; }
+        @SuppressWarnings("all") int j(int a) { return a + 1; }
+        // mutility: ignore a whole method
+        @Override public int hashCode() {
+            return g(1, 2);
+        }
+        int k(int a) { /* mutility: off to the brace */ return a + 1; }
+        int l(int a) { return a + 1; }
+    }"#;
+    let expected = "3 a counter\n4 runs\n7 the next statement\n8 the next statement\n10 only the condition\n\
+        11 one operator\n11 runs\n14 a block\n16 runs\n17 runs\n19 no reason given\n21 no reason given\n\
+        22 @SuppressWarnings\n23 @SuppressWarnings\n23 runs\n24 runs\n27 a whole method\n29 to the brace\n30 runs\n\
+        src/A.java:11: unknown operator `maths`\n\
+        src/A.java:17: this comment suppresses nothing; after `mutility:` write `ignore`, `off` or `on`\n\
+        src/A.java:18: give a reason, as in `mutility: off only a cache hint`";
+    for text in [text, &text.replace('\n', "\r\n")] {
+        assert_eq!(suppressed(text, &Suppressions::default()).unwrap(), expected);
+    }
+}
+
+#[test]
+fn flags_suppress_files_methods_and_operators() {
+    let text = "class A {\n int f(int a) { return a + 1; }\n boolean g() { return true; }\n}";
+    let with = |places: &[&str], operators: &[&str]| {
+        let [places, operators] = [places, operators].map(|names| names.iter().map(ToString::to_string).collect());
+        suppressed(text, &Suppressions { places, operators }).unwrap_or_else(|error| error.cause().to_owned())
+    };
+    assert_eq!(with(&["src/"], &[]), "2 --suppress src/\n3 --suppress src/");
+    assert_eq!(with(&["B#f", "#g*"], &["MATH"]), "2 --suppress-operator MATH\n2 runs\n3 --suppress #g*");
+    assert_eq!(with(&[], &["maths"]), "unknown operator `maths`");
+    assert!(with(&["A#"], &[]).contains("does not end in the name"));
+}

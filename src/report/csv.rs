@@ -16,7 +16,8 @@ use crate::{Result, features};
 
 const COLUMNS: [&str; 11] =
     ["id", "file", "line", "start", "end", "original", "replacement", "operator", "method", "utility", "selected"];
-const RUN_COLUMNS: [&str; 5] = ["status", "reason", "priority", "covering_tests", "killed_by"];
+const RUN_COLUMNS: [&str; 7] =
+    ["status", "reason", "priority", "covering_tests", "killed_by", "accepted", "suppressed"];
 
 impl Report {
     /// Writes the `csv` format. `features` must come from the ranking that this report was made of.
@@ -50,6 +51,8 @@ impl Report {
             line.plain(outcome.priority.map(|priority| priority.to_string()).unwrap_or_default());
             line.plain(outcome.covered_by.len());
             line.text(&outcome.killed_by.iter().map(|&test| self.test_name(test)).collect::<Vec<_>>().join(";"));
+            line.plain(row.accepted);
+            line.text(row.suppressed.unwrap_or_default());
         }
     }
 }

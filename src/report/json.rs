@@ -17,6 +17,10 @@ impl Report {
             list(out, "tests", tests.iter())?;
         }
         list(out, "mutants", self.mutants())?;
+        if let Some(report) = self.for_merging() {
+            write!(out, ",\n\"merge\":")?;
+            write_value(out, &report)?;
+        }
         writeln!(out, "}}")
     }
 }

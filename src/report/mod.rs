@@ -1,5 +1,6 @@
 //! The result of ranking or running, and one file for each format that it is written in.
 
+mod accepted;
 mod ci;
 mod csv;
 mod diff;
@@ -7,6 +8,7 @@ mod extent;
 mod gate;
 mod html;
 mod json;
+mod merge;
 mod origin;
 mod outlook;
 mod patch;
@@ -22,10 +24,12 @@ mod update;
 mod why;
 mod words;
 
+pub use accepted::Accepted;
 pub use csv::FeatureCells;
 pub use extent::Changed;
 pub(crate) use extent::Extent;
 pub use gate::Gates;
+pub(crate) use merge::{Joint, Scored};
 pub(crate) use origin::Origin;
 pub use result::{Outcome, Report, Row, SkippedFile, TestName};
 pub(crate) use store::replace_file;

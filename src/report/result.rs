@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Extent, Origin, Why};
+use super::{Extent, Joint, Origin, Why};
 use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::model::Expectations;
@@ -27,6 +27,9 @@ pub struct Report {
     pub(super) tests: Option<Vec<TestName>>,
     #[serde(default)]
     pub(super) extent: Extent,
+    /// Only a shard's run has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) joint: Option<Joint>,
     #[serde(default)]
     pub(super) origin: Origin,
     /// What the model expects of each threshold.
@@ -232,6 +235,7 @@ impl Report {
             flags: Vec::new(),
             tests: None,
             extent: Extent::default(),
+            joint: None,
             origin,
             expectations,
             filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),

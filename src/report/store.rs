@@ -65,7 +65,7 @@ impl Report {
         }
     }
 
-    fn holds_all_of(&self, entry: &Entry) -> bool {
+    pub(super) fn holds_all_of(&self, entry: &Entry) -> bool {
         let span = entry.span[0] as usize..entry.span[1] as usize;
         let tests = entry.outcome.iter().flat_map(|outcome| outcome.covered_by.iter().chain(&outcome.killed_by));
         self.sources.get(entry.file as usize).is_some_and(|source| source.text().get(span).is_some())

@@ -17,6 +17,8 @@ impl Report {
     ///
     /// If such a mutant's file has changed, the file's old verdicts are about other code, and go.
     pub fn update(&mut self, recheck: &Report) {
+        // With verdicts from another time, a shard no longer fits the others.
+        self.joint = None;
         let tests = self.adopt_tests(recheck.tests());
         let judged = |entry: &&Entry| entry.outcome.as_ref().is_some_and(|it| !matches!(it.status, Status::NotRun(_)));
         let mut files = FxHashMap::default();
@@ -50,7 +52,7 @@ impl Report {
     }
 
     /// Where each of `tests` is in this report, once the new ones are added.
-    fn adopt_tests(&mut self, tests: &[TestName]) -> Vec<TestIndex> {
+    pub(super) fn adopt_tests(&mut self, tests: &[TestName]) -> Vec<TestIndex> {
         let known = self.tests.get_or_insert_default();
         let positions: FxHashMap<String, usize> = known.iter().map(|test| test.name.clone()).zip(0..).collect();
         let adopt = |test: &TestName| {

@@ -47,3 +47,27 @@ impl Estimate {
         Some(Self { score, low: low.clamp(0.0, score), high: high.clamp(score, 100.0) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_is_wilsons_and_closes_when_all_are_drawn() {
+        let ends = |population| Estimate::new(81, 263, 263, population).map(|it| [it.low, it.high]).unwrap();
+        assert_eq!(ends(usize::MAX).map(|end| format!("{end:.2}")), ["25.53", "36.62"]);
+        assert!(ends(263).iter().all(|end| (end - 100.0 * 81.0 / 263.0).abs() < 1e-9));
+        assert_eq!(Estimate::new(0, 0, 5, 100), None);
+    }
+
+    #[test]
+    fn nineteen_intervals_in_twenty_hold_the_true_score() {
+        // The detected mutants are the first 70% of the ranking, so a draw that leaned on rank would miss.
+        let holds = |&seed: &u64| {
+            let detected = draw((0..400).map(MutantId), 150, seed).iter().filter(|&&at| at < 280).count();
+            Estimate::new(detected, 150, 150, 400).is_some_and(|it| (it.low..=it.high).contains(&70.0))
+        };
+        let held = (0..1000).filter(holds).count();
+        assert!((925..=975).contains(&held), "{held}");
+    }
+}

@@ -120,3 +120,40 @@ impl ShardChoice {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shard_comes_from_the_flag_or_from_the_scheduler() {
+        let slurm = |values: &str| {
+            let names = ["ID", "MIN", "MAX", "STEP", "COUNT"].iter().zip(values.split(' '));
+            names.map(|(name, value)| format!("SLURM_ARRAY_TASK_{name}={value} ")).collect::<String>()
+        };
+        let gitlab = "CI_NODE_INDEX=2 CI_NODE_TOTAL=5";
+        let cases = [
+            (" 3 / 4", gitlab, "3/4"),
+            ("auto", gitlab, "2/5"),
+            ("auto/3", "JOB_COMPLETION_INDEX=0", "1/3"),
+            ("auto", &slurm("0 0 3 1 4"), "1/4"),
+            ("auto/4", &(slurm("4 1 4 1 4") + gitlab), "4/4"),
+            ("auto", &slurm("14 10 16 2 4"), "3/4"),
+            ("auto", &slurm("3 1 7 1 3"), "the tasks of this Slurm array are not evenly spaced"),
+            ("auto/4", gitlab, "--shard asks for 4 shards, and GitLab runs 5"),
+            ("auto/3", "JOB_COMPLETION_INDEX=3", "there is no shard 4/3"),
+            ("auto", "JOB_COMPLETION_INDEX=0", "Kubernetes does not say how many shards there are"),
+            ("auto", "CI_NODE_INDEX=x", "CI_NODE_INDEX is `x`, which is not a number"),
+            ("auto", "CI_NODE_INDEX= CI_NODE_TOTAL=1", "no scheduler names this job's shard"),
+            ("0/4", "", "there is no shard 0/4"),
+            ("2", "", "`2` is not a shard"),
+        ];
+        for (flag, environment, expected) in cases {
+            let variables: Vec<_> = environment.split(' ').filter_map(|pair| pair.split_once('=')).collect();
+            let variable = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.to_owned());
+            let shard = flag.parse().and_then(|choice: ShardChoice| choice.resolve(variable));
+            let outcome = shard.map_or_else(|error| error.cause().to_owned(), |shard| shard.to_string());
+            assert_eq!(outcome.split(':').next(), Some(expected));
+        }
+    }
+}

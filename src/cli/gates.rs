@@ -1,0 +1,99 @@
+//! The gates, and the list of accepted survivors that they heed.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::console;
+use super::exit::Exit;
+use crate::report::style::Tone;
+use crate::report::{Accepted, Gates, Report};
+use crate::select::Utility;
+use crate::{Error, Result};
+
+const HEADING: &str = "Gates (exit code 1)";
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = HEADING)]
+pub(super) struct GateFlags {
+    /// Fail if the score of the mutants that ran is below this, from 0 to 100
+    #[arg(long, value_name = "SCORE", value_parser = score, allow_negative_numbers = true)]
+    fail_under: Option<f64>,
+    /// Fail if more mutants than this survive or are not covered, apart from the accepted ones
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    max_survivors: Option<usize>,
+    #[command(flatten)]
+    pub(super) list: ListFlag,
+}
+
+impl GateFlags {
+    /// Says which gates fail.
+    pub(super) fn judge(&self, report: &Report, min_utility: Option<Utility>) -> Exit {
+        if report.summary().shard.is_some() {
+            if self.fail_under.is_some() || self.max_survivors.is_some() {
+                console::status("A shard leaves the gates to `mutility merge`.");
+            }
+            return Exit::Done;
+        }
+        let gates = Gates { fail_under: self.fail_under, max_survivors: self.max_survivors, min_utility };
+        let failures = gates.failures(report);
+        failures.iter().for_each(|failure| console::say(Tone::Bad, "gate failed: ", failure));
+        if failures.is_empty() { Exit::Done } else { Exit::GateFailed }
+    }
+}
+
+/// The gates of a command that judges an earlier run, and so has no threshold of its own.
+#[derive(Args, Debug)]
+pub(super) struct LaterGateFlags {
+    #[command(flatten)]
+    gates: GateFlags,
+    /// Judge only the mutants of this utility or more, from 0 to 1
+    #[arg(long, value_name = "U", allow_negative_numbers = true, help_heading = HEADING)]
+    min_utility: Option<Utility>,
+}
+
+impl LaterGateFlags {
+    /// Applies the list as it is now. If there is none, the run's own marks stand.
+    pub(super) fn accept(&self, report: &mut Report, root: &Path) -> Result<()> {
+        self.gates.list.read(root).map(|list| list.iter().for_each(|list| report.accept(list)))
+    }
+
+    pub(super) fn judge(&self, report: &Report) -> Exit {
+        self.gates.judge(report, self.min_utility)
+    }
+}
+
+#[derive(Args, Debug)]
+pub(super) struct ListFlag {
+    /// The list of accepted survivors [default: mutility-accepted.txt in the project's root]
+    #[arg(long, value_name = "FILE")]
+    accepted: Option<PathBuf>,
+}
+
+impl ListFlag {
+    pub(super) fn path(&self, root: &Path) -> PathBuf {
+        self.accepted.clone().unwrap_or_else(|| root.join(Accepted::FILE))
+    }
+
+    /// The list, if there is one. A list that is named but missing gets a warning: a first run has yet to make it.
+    pub(super) fn read(&self, root: &Path) -> Result<Option<Accepted>> {
+        let path = self.path(root);
+        if self.accepted.is_some() && !path.exists() {
+            console::warn(format_args!("there is no list {}; `mutility accept` makes it", path.display()));
+        }
+        path.exists().then(|| Accepted::load(&path)).transpose()
+    }
+}
+
+fn score(text: &str) -> Result<f64> {
+    let number = text.trim().strip_suffix('%').unwrap_or(text).trim().parse().ok();
+    number.filter(|score| (0.0..=100.0).contains(score)).ok_or_else(|| {
+        Error::input(format_args!("the score `{text}` is not a number from 0 to 100"), "Give a percentage such as 80.")
+    })
+}
+
+fn count(text: &str) -> Result<usize> {
+    let refusal =
+        |_| Error::input(format_args!("`{text}` is not a number of mutants"), "Give a whole number, 0 or more.");
+    text.trim().parse().map_err(refusal)
+}

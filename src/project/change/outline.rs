@@ -1,0 +1,82 @@
+//! A test source as its methods and the rest, each with the words that it uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use crate::java::{Field, Kind, Node, SourceFile, Tree};
+
+/// A method with its overloads, or all else in a file.
+#[derive(Default)]
+pub(super) struct Part {
+    /// Without layout and comments.
+    pub code: String,
+    /// Those in strings too, which is how annotations name methods.
+    pub words: BTreeSet<String>,
+    pub annotated: bool,
+}
+
+impl Part {
+    fn add(&mut self, text: &str) {
+        self.code.extend([text, " "]);
+        self.words.extend(words(text).map(str::to_owned));
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.code += &other.code;
+        self.words.extend(other.words);
+        self.annotated |= other.annotated;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Outline {
+    /// The binary name of the class that the file is named after.
+    pub class: String,
+    pub methods: BTreeMap<String, Part>,
+    /// Without the imports, which change with every test that is added.
+    pub rest: Part,
+    /// Every word of the file, imports included.
+    pub words: BTreeSet<String>,
+}
+
+impl Outline {
+    pub(super) fn of(path: &Path, text: &str) -> Self {
+        let package = text.lines().find_map(|line| Some(line.trim().strip_prefix("package ")?.split_once(';')?.0));
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let class = package.map_or(name.to_string(), |package| format!("{}.{name}", package.trim()));
+        let mut outline = Self { class, words: words(text).map(str::to_owned).collect(), ..Self::default() };
+        let source = SourceFile::from_text("", text);
+        let Ok(tree) = Tree::parse(&source) else {
+            outline.rest.add(text);
+            return outline;
+        };
+        let is_own_part = |node: Node| matches!(node.kind(), Kind::MethodDeclaration | Kind::ImportDeclaration);
+        for node in tree.root(&source).walk(|node| !is_own_part(node)).skip(1) {
+            if let (Kind::MethodDeclaration, Some(name)) = (node.kind(), node.field(Field::Name)) {
+                let method = outline.methods.entry(name.text().to_owned()).or_default();
+                node.tokens().for_each(|token| method.add(token.text()));
+                method.annotated |= node.child(Kind::Modifiers).is_some_and(|it| it.text().contains('@'));
+            } else if node.children().next().is_none() {
+                outline.rest.add(node.text());
+            }
+        }
+        outline
+    }
+
+    pub(super) fn simple_name(&self) -> &str {
+        self.class.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Adds another version of the same file.
+    pub(super) fn absorb(&mut self, other: Self) {
+        for (name, method) in other.methods {
+            self.methods.entry(name).or_default().absorb(method);
+        }
+        self.rest.absorb(other.rest);
+        self.words.extend(other.words);
+    }
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}

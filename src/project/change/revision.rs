@@ -1,0 +1,142 @@
+//! The change since a git revision, uncommitted and untracked work included.
+//!
+//! Git only names the files and hands over their old content. Its own diff would depend on the user's settings and
+//! attributes, and would leave out untracked files.
+
+use std::ffi::OsStr;
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use similar::{Algorithm, DiffOp, DiffTag};
+
+use super::{Change, decoded, is_java, text_of};
+use crate::project::git::Git;
+use crate::{Error, Result};
+
+const REMEDY: &str = "--diff needs a git checkout that git may read. Without one, give a patch with --diff-file.";
+/// As for git, a file that keeps half of another's lines is that file under a new name.
+const RENAMED: f32 = 0.5;
+
+/// A file that differs.
+struct Entry {
+    /// Its path and its blob at the base.
+    old: Option<(PathBuf, String)>,
+    new: Option<PathBuf>,
+}
+
+pub(super) fn since(revision: &str, root: &Path) -> Result<Change> {
+    let top = Git { dir: root, remedy: REMEDY }.output(&["rev-parse", "--show-toplevel"])?;
+    let top = Path::new(OsStr::from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)));
+    let git = Git { dir: top, remedy: REMEDY };
+    let mut change = Change::default();
+    let mut java = Vec::new();
+    for entry in entries(&git, &merge_base(&git, revision)?)? {
+        let paths = || entry.old.iter().map(|(path, _)| path).chain(&entry.new);
+        paths().for_each(|path| _ = change.file(path));
+        if paths().any(|path| is_java(path)) {
+            java.push(entry);
+        }
+    }
+
+    let blobs: Vec<&str> = java.iter().filter_map(|entry| Some(&*entry.old.as_ref()?.1)).collect();
+    let mut olds = git.blobs(&blobs)?.into_iter().map(|bytes| decoded(&bytes));
+    let olds: Vec<Option<String>> = java.iter().map(|entry| entry.old.as_ref().and_then(|_| olds.next())).collect();
+    let deleted: Vec<&str> =
+        java.iter().zip(&olds).filter(|(entry, _)| entry.new.is_none()).filter_map(|(_, old)| old.as_deref()).collect();
+    for (entry, old) in java.iter().zip(&olds) {
+        if let Some((path, _)) = &entry.old {
+            change.file(path).old.clone_from(old);
+        }
+        let Some((path, new)) = entry.new.as_ref().and_then(|path| Some((path, text_of(path)?))) else { continue };
+        // Git cannot see a rename whose new name is not yet added.
+        let old = old.as_deref().or_else(|| most_alike(&deleted, &new));
+        change.file(path).lines = changed_lines(old.unwrap_or_default(), &new);
+    }
+    Ok(change)
+}
+
+fn merge_base(git: &Git, revision: &str) -> Result<String> {
+    let commit = |name: &str| {
+        git.answer(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
+    };
+    let known = commit(revision)?;
+    if let Some(known) = &known
+        && let Some(base) = git.answer(&["merge-base", known, "HEAD"])?
+    {
+        return Ok(base);
+    }
+    let cause = match known {
+        Some(_) => format!("`{revision}` and HEAD have no commit in common here"),
+        None => format!("git knows no commit `{revision}` here"),
+    };
+    let remote = format!("origin/{revision}");
+    let remedy = if revision.trim().is_empty() || revision.contains("..") {
+        "Name one branch, tag or commit, such as origin/main. The change is taken from where HEAD parted from it."
+            .to_owned()
+    } else if known.is_none() && commit(&remote)?.is_some() {
+        format!("Did you mean `{remote}`?")
+    } else if git.answer(&["rev-parse", "--is-shallow-repository"])?.as_deref() == Some("true") {
+        "This is a shallow clone. Check out with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab, or run \
+         `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`."
+            .to_owned()
+    } else {
+        "Name the branch that this one started from, such as origin/main, and fetch it if it is missing.".to_owned()
+    };
+    Err(Error::input(cause, remedy))
+}
+
+fn entries(git: &Git, base: &str) -> Result<Vec<Entry>> {
+    let path = |bytes: &[u8]| git.dir.join(OsStr::from_bytes(bytes));
+    let tracked = git.output(&["diff", "--raw", "-z", "--no-abbrev", "--no-color", "--find-renames", base, "--"])?;
+    let (mut fields, mut entries) = (tracked.split(|&byte| byte == 0), Vec::new());
+    // A record is `:mode mode blob blob status` and a path, or two paths for a rename.
+    while let (Some(record), Some(first)) = (fields.next(), fields.next()) {
+        let record = String::from_utf8_lossy(record);
+        let [_, _, blob, _, status] = record.split(' ').collect::<Vec<_>>()[..] else {
+            return Err(Error::internal(format_args!("git diff wrote `{record}`")));
+        };
+        let old = Some((path(first), blob.to_owned()));
+        entries.push(match status.chars().next() {
+            Some('A') => Entry { old: None, new: Some(path(first)) },
+            Some('D') => Entry { old, new: None },
+            Some('R') => Entry { old, new: fields.next().map(path) },
+            _ => Entry { old, new: Some(path(first)) },
+        });
+    }
+    let untracked = git.output(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+    let untracked = untracked.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+    entries.extend(untracked.map(|name| Entry { old: None, new: Some(path(name)) }));
+    Ok(entries)
+}
+
+/// Lines without their ends, which a checkout may have converted.
+fn lines(text: &str) -> Vec<&str> {
+    text.lines().collect()
+}
+
+fn compare(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    similar::capture_diff_slices(Algorithm::Patience, old, new)
+}
+
+pub(super) fn changed_lines(old: &str, new: &str) -> Vec<Range<usize>> {
+    let steps = compare(&lines(old), &lines(new));
+    steps.iter().filter(|step| step.tag() != DiffTag::Equal).map(DiffOp::new_range).collect()
+}
+
+/// The one of `candidates` that `new` was renamed from. Braces, imports and comments, such as a licence, prove nothing.
+fn most_alike<'a>(candidates: &[&'a str], new: &str) -> Option<&'a str> {
+    fn telling(text: &str) -> Vec<&str> {
+        let is_telling =
+            |line: &&str| !(line.is_empty() || line.starts_with(['/', '*', '}']) || line.starts_with("import "));
+        text.lines().map(str::trim).filter(is_telling).collect()
+    }
+    let new = telling(new);
+    let present: rustc_hash::FxHashSet<&str> = new.iter().copied().collect();
+    let likeness = |old: &str| {
+        let old = telling(old);
+        old.iter().filter(|line| present.contains(**line)).count() as f32 / old.len().max(new.len()).max(1) as f32
+    };
+    let scored = candidates.iter().map(|&old| (likeness(old), old)).filter(|&(likeness, _)| likeness >= RENAMED);
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, old)| old)
+}

@@ -1,0 +1,170 @@
+use std::fs;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
+use super::revision::changed_lines;
+use super::*;
+use crate::project::{BuildOptions, locate};
+
+const A: &str = "class A {\n    int one() {\n\n        return 1;\n    }\n}\n";
+const HUNK: &str = "@@ -2,4 +2,4 @@ class A {\n     int one() {\n \n-        return 0;\n+        return 1;\n     }\n";
+
+/// A folder that counts as the top of a repository.
+fn tree(files: &[(&str, &str)]) -> (TempDir, PathBuf) {
+    let dir = tempfile::tempdir().unwrap();
+    let top = dir.path().canonicalize().unwrap();
+    for (path, text) in files.iter().chain(&[(".git/HEAD", "")]) {
+        fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
+        fs::write(top.join(path), text).unwrap();
+    }
+    (dir, top)
+}
+
+fn undo(root: &Path, patch: impl AsRef<[u8]>) -> Result<Change> {
+    fs::write(root.join("the.patch"), patch).unwrap();
+    undo::change_of(&root.join("the.patch"), root)
+}
+
+fn added(change: &Change, file: &Path) -> Vec<usize> {
+    change.files.get(file).iter().flat_map(|file| file.lines.iter().cloned().flatten()).collect()
+}
+
+#[test]
+fn a_patch_is_read_however_it_was_made_and_saved() {
+    let (_dir, top) = tree(&[("app/src/Größe x.java", A), ("src/Größe x.java", "class Other {}\n")]);
+    let quoted = |side| format!("\"{side}/app/src/Gr\\303\\266\\303\\237e x.java\"");
+    let git = format!("diff --git {0} {1}\nindex 1..2 100644\n--- {0}\n+++ {1}\n{HUNK}", quoted('a'), quoted('b'));
+    let binary = "diff --git a/logo.png b/logo.png\nGIT binary patch\nliteral 3\nKcmZQz\n\n";
+    let plain = |old: &str, new: &str| format!("--- {old}/Größe x.java\t2026-01-01\n+++ {new}/Größe x.java\t\n{HUNK}");
+    let utf16 = format!("\u{feff}{git}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("{binary}{git}Binary files a/x and b/x differ\n"),
+        format!("From 1f Mon\nSubject: fix\n\n--- not a file\n---\n A.java | 2 +-\n\n{git}-- \n2.39\n"),
+        format!("\u{feff}{}", git.replace('\n', "\r\n")),
+        git.replace("\n \n", "\n\n").replace("    ", "\t").trim_end().to_owned(),
+        git.replace("+2,4", "+40,4"),
+        git.lines().map(|line| format!("\x1b[1m{line}\x1b[m\n")).collect(),
+        plain("a/src", "b/src"),
+        plain("app/src", "app/src"),
+        plain("old\\app\\src", "new\\app\\src"),
+    ];
+    for patch in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        let (change, file) = (undo(&top.join("app"), &patch).unwrap(), top.join("app/src/Größe x.java"));
+        assert_eq!(added(&change, &file), [3], "{}", String::from_utf8_lossy(&patch));
+        assert!(change.files[&file].old.as_ref().unwrap().contains("return 0;\n    }\n}"));
+    }
+}
+
+#[test]
+fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
+    let (_dir, top) = tree(&[("A.java", A)]);
+    let patch = format!("--- a/A.java\n+++ b/A.java\n{HUNK}");
+    let cases = [
+        (patch.replace("return 1", "return 2"), "A.java does not have the lines of this hunk"),
+        (patch.replace("A.java", "B.java"), "changes b/B.java, which is not there"),
+        (patch.replace("+2,4", "+2,9"), ":3: this hunk does not have the lines that its header counts"),
+        (patch.replace("-2,4", "-x"), ":3: this is no hunk header"),
+        (patch.replace("@@ -", "@@@ -"), "combined diff"),
+        (HUNK.to_owned(), ":1: no file is named"),
+        ("<html>Not Found</html>".to_owned(), "is not a unified diff"),
+    ];
+    for (patch, cause) in cases {
+        let error = undo(&top, patch).unwrap_err();
+        assert!(error.cause().contains(cause), "{error}");
+    }
+    assert!(undo(&top, "\n").unwrap().files.is_empty());
+}
+
+#[test]
+fn a_series_of_patches_follows_a_file_through_a_rename() {
+    let (_dir, top) = tree(&[("B.java", &format!("// new\n{A}"))]);
+    let patch = format!(
+        "--- a/A.java\n+++ b/A.java\n{HUNK}\
+         diff --git a/A.java b/B.java\nsimilarity index 100%\nrename from A.java\nrename to B.java\n\
+         diff --git a/B.java b/B.java\n--- a/B.java\n+++ b/B.java\n@@ -0,0 +1 @@\n+// new\n\
+         --- a/C.java\n+++ /dev/null\n@@ -1 +0,0 @@\n-class C {{}}\n\\ No newline at end of file\n"
+    );
+    let change = undo(&top, patch).unwrap();
+    assert_eq!(added(&change, &top.join("B.java")), [0, 4]);
+    let old = |name| change.files[&top.join(name)].old.clone();
+    assert_eq!(["A.java", "B.java", "C.java"].map(old), [Some(A.replace('1', "0")), None, Some("class C {}\n".into())]);
+}
+
+#[test]
+fn converted_line_ends_are_no_change() {
+    assert_eq!(changed_lines(A, &A.replace('\n', "\r\n")), []);
+}
+
+const TESTS: [(&str, &str); 4] = [
+    (
+        "test/p/CartTest.java",
+        "package p;\nimport org.junit.*;\nclass CartTest extends Base {\n int size = 1;\n\
+         @Before void prepare() { reset(); }\n @Test void adds() { fill(1); }\n\
+         @Test void loads() { read(\"cart.json\"); }\n @Test void pays() { Bank.open(); }\n void fill(int n) { n++; }\n}",
+    ),
+    ("test/p/Base.java", "package p;\nabstract class Base {\n @Test void inherited() { check(2); }\n}"),
+    ("test/p/Bank.java", "package p;\nclass Bank {\n static int limit = 3;\n static void open() { log(4); }\n}"),
+    ("test/p/TaxTest.java", "package p;\nclass TaxTest {\n @Test void rounds() {}\n}"),
+];
+
+/// The tests that count as changed when `from` becomes `to` in one file, and whether an old version is needed.
+fn changed_tests(path: &str, from: &str, to: &str) -> (String, bool) {
+    let (_dir, top) = tree(&[&TESTS[..], &[("src/A.java", A)]].concat());
+    let old = TESTS.iter().find(|file| file.0 == path).map(|file| file.1.to_owned());
+    fs::write(top.join(path), old.as_deref().unwrap_or_default().replace(from, to)).unwrap();
+    let mut change = Change::default();
+    change.file(&top.join(path)).old = old;
+    let options = BuildOptions { sources: vec![top.join("src")], tests: vec![top.join("test")], ..Default::default() };
+    let Some(changed) = ChangedTests::of(&change, &locate(&top, &options).unwrap()) else { return Default::default() };
+    let mut methods = vec!["adds", "loads", "pays", "inherited", "rounds"];
+    methods.extend(to.contains("added").then_some("added"));
+    let class = |method| if method == "rounds" { "p.TaxTest" } else { "p.CartTest" };
+    let names: Vec<String> = methods.iter().map(|&method| format!("{}#{method}", class(method))).collect();
+    let flags = changed.among(methods.iter().zip(&names).map(|(&method, name)| (class(method), name.as_str())));
+    let methods: Vec<&str> = methods.into_iter().zip(flags).filter(|it| it.1).map(|it| it.0).collect();
+    (methods.join(" "), !changed.former.is_empty())
+}
+
+#[test]
+fn a_test_is_changed_if_its_code_or_what_it_names_is() {
+    let [cart, base, bank, _] = TESTS.map(|file| file.0);
+    let all = "adds loads pays inherited";
+    let cases = [
+        (cart, "import org.junit.*;", "import org.junit.*;\nimport a.B; // why\n", "", false),
+        (cart, "fill(1)", "fill(2)", "adds", true),
+        (cart, "n++", "n--", "adds", true),
+        (cart, " void fill", " @Test void added() { help(); } void help() {} void fill", "added", false),
+        (cart, "@Test void pays() { Bank.open(); }", "", "pays", true),
+        (cart, "reset()", "clear()", all, true),
+        (cart, "size = 1", "size = 2", all, true),
+        (base, "check(2)", "check(3)", "inherited", true),
+        (bank, "log(4)", "log(5)", "pays", true),
+        (bank, "limit = 3", "limit = 4", "pays", true),
+        ("test/cart.json", "", "{}", "loads", false),
+        ("notes.txt", "", "cart", "", false),
+    ];
+    for (path, from, to, expected, needs_old) in cases {
+        assert_eq!(changed_tests(path, from, to), (expected.to_owned(), needs_old), "{from} → {to}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn undoing_a_patch_gives_the_old_text_and_the_added_lines(
+        old in "((-- a|\\+\\+ b|@@ c|d|e)\n){1,12}", new in "((-- a|\\+\\+ b|@@ c|d|e)\n){1,12}", context in 0..4usize,
+    ) {
+        prop_assume!(old != new);
+        let (_dir, top) = tree(&[("A.java", &new)]);
+        let diff = similar::TextDiff::from_lines(&old, &new);
+        let patch = diff.unified_diff().context_radius(context).header("a/A.java", "b/A.java").to_string();
+        let change = undo(&top, patch).unwrap();
+        let inserted = diff.iter_all_changes().filter(|it| it.old_index().is_none()).filter_map(|it| it.new_index());
+        prop_assert_eq!(added(&change, &top.join("A.java")), inserted.collect::<Vec<_>>());
+        prop_assert_eq!(change.files[&top.join("A.java")].old.as_ref(), Some(&old));
+    }
+}

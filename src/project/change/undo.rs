@@ -1,0 +1,157 @@
+//! The change that a patch describes, found by undoing it in memory. That also shows that it fits the files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::patch::{self, Hunk, Section, Sign};
+use super::{Change, is_java, text_of};
+use crate::error::IoContext;
+use crate::{Error, Result};
+
+const REMEDY: &str = "Give a unified diff that ends at the files as they are now, such as that of `git diff main`.";
+
+/// A Java file at some point of a series of patches.
+#[derive(Clone, Default)]
+struct Version {
+    /// Where it is now, unless it is deleted.
+    present: Option<PathBuf>,
+    /// Each line, with its number in the present file if it is still there.
+    lines: Vec<(String, Option<usize>)>,
+}
+
+pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
+    let mut bytes = Vec::new();
+    if file == Path::new("-") {
+        io::stdin().read_to_end(&mut bytes).at("read", Path::new("standard input"))?;
+    } else {
+        bytes = fs::read(file).at("read", file)?;
+    }
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = if text.starts_with('\x1b') { anstream::adapter::strip_str(&text).to_string().into() } else { text };
+    let refusal = |line, problem: &str| Error::input(format_args!("{}:{line}: {problem}", file.display()), REMEDY);
+    let sections = patch::parse(&text).map_err(|(line, problem)| refusal(line, problem))?;
+    if sections.is_empty() && !text.trim().is_empty() {
+        return Err(Error::input(format_args!("{} is not a unified diff", file.display()), REMEDY));
+    }
+
+    let mut change = Change::default();
+    let mut versions: BTreeMap<PathBuf, Version> = BTreeMap::new();
+    let (mut missing, mut found) = (Vec::new(), false);
+    for section in sections.iter().rev() {
+        let Some(name) = section.new.as_ref().or(section.old.as_ref()) else { continue };
+        let places = places(name, root);
+        if !is_java(name) {
+            change.file(&places[0]);
+            continue;
+        }
+        let version_at = |place: &PathBuf| versions.get(place).cloned().or_else(|| Version::read(place));
+        let mut undone = places.iter().filter_map(|place| Some((place, version_at(place)?.undo(section))));
+        let first = undone.next();
+        // Another project of the repository may have a file of the same name.
+        let fitting = first.clone().into_iter().chain(undone).find(|(_, undone)| undone.is_ok());
+        let (place, (version, lines)) = match fitting.or(first.clone()) {
+            _ if section.new.is_none() || first.is_none() && section.empties() => {
+                (&places[0], (Version::deleted(section), Vec::new()))
+            }
+            Some((place, Ok(undone))) => (place, undone),
+            Some((place, Err(header))) => {
+                return Err(refusal(header, &format!("{} does not have the lines of this hunk", place.display())));
+            }
+            None => {
+                missing.push(format!("{} changes {}, which is not there", file.display(), name.display()));
+                continue;
+            }
+        };
+        found = true;
+        if let Some(present) = &version.present {
+            change.file(present).lines.extend(lines);
+        }
+        versions.remove(place);
+        if let Some(old) = section.old.as_ref().filter(|_| !version.lines.is_empty()) {
+            let renamed = old.iter().skip(1).ne(name.iter().skip(1));
+            versions.insert(if renamed { self::places(old, root).remove(0) } else { place.clone() }, version);
+        }
+    }
+    // A patch for another tree would leave no mutants, and pass every gate.
+    if let (false, Some(cause)) = (found, missing.last()) {
+        return Err(Error::input(cause, REMEDY));
+    }
+    for (path, version) in versions {
+        change.file(&path).old = Some(version.lines.iter().flat_map(|(line, _)| [line, "\n"]).collect());
+    }
+    change.files.values_mut().for_each(|file| file.lines.sort_by_key(|lines| (lines.start, lines.end)));
+    change.warnings = missing;
+    Ok(change)
+}
+
+/// Where a path of a patch may lead, the likeliest first. It counts from the repository, the project or a folder in
+/// between, and may have a prefix such as `b/`.
+fn places(name: &Path, root: &Path) -> Vec<PathBuf> {
+    let mut bases: Vec<&Path> = root.ancestors().collect();
+    if let Some(top) = bases.iter().position(|dir| dir.join(".git").exists()) {
+        bases.truncate(top + 1);
+        bases.reverse();
+    }
+    let unprefixed = || Some(name.iter().skip(1).collect::<PathBuf>()).filter(|rest| rest.file_name().is_some());
+    let names = || unprefixed().into_iter().chain([name.to_owned()]);
+    let mut places: Vec<PathBuf> = bases.iter().flat_map(|base| names().map(|name| base.join(name))).collect();
+    places.sort_by_cached_key(|place| place.ancestors().take_while(|part| !part.exists()).count());
+    places
+}
+
+impl Section<'_> {
+    /// Whether it leaves nothing of the file, which is how `diff -N` writes a deletion.
+    fn empties(&self) -> bool {
+        let is_all = |hunk: &Hunk| hunk.start == 0 && hunk.lines.iter().all(|&(sign, _)| sign == Sign::Removed);
+        matches!(&self.hunks[..], [hunk] if is_all(hunk))
+    }
+}
+
+impl Version {
+    fn read(path: &Path) -> Option<Self> {
+        let lines = text_of(path)?.lines().enumerate().map(|(number, line)| (line.to_owned(), Some(number))).collect();
+        Some(Self { present: Some(path.to_owned()), lines })
+    }
+
+    fn deleted(section: &Section) -> Self {
+        let lines = section.hunks.iter().flat_map(|hunk| &hunk.lines).map(|&(_, line)| (line.to_owned(), None));
+        Self { present: None, lines: lines.collect() }
+    }
+
+    /// The version before `section`, and the present lines that it changed; or the header of a hunk that does not fit.
+    fn undo(mut self, section: &Section) -> Result<(Self, Vec<Range<usize>>), usize> {
+        let mut changed = Vec::new();
+        for hunk in section.hunks.iter().rev() {
+            let start = self.find(hunk).ok_or(hunk.header)?;
+            let (mut at, mut before) = (start, Vec::new());
+            for &(sign, text) in &hunk.lines {
+                let number = self.lines.get(at).and_then(|(_, number)| *number);
+                changed
+                    .extend(number.filter(|_| sign != Sign::Kept).map(|it| it..it + usize::from(sign == Sign::Added)));
+                match sign {
+                    Sign::Kept => before.push(self.lines[at].clone()),
+                    Sign::Removed => before.push((text.to_owned(), None)),
+                    Sign::Added => {}
+                }
+                at += usize::from(sign != Sign::Removed);
+            }
+            self.lines.splice(start..at, before);
+        }
+        Ok((self, changed))
+    }
+
+    /// The place nearest to where the hunk says it is, that has its lines.
+    ///
+    /// White space and what is not ASCII are left out of the comparison: editors and encodings change them.
+    fn find(&self, hunk: &Hunk) -> Option<usize> {
+        let same = |a: &str, b: &str| a.bytes().filter(u8::is_ascii_graphic).eq(b.bytes().filter(u8::is_ascii_graphic));
+        let wanted: Vec<&str> = hunk.lines.iter().filter(|it| it.0 != Sign::Removed).map(|it| it.1).collect();
+        let fits = |&start: &usize| wanted.iter().zip(&self.lines[start..]).all(|(a, (b, _))| same(a, b));
+        let last = self.lines.len().checked_sub(wanted.len())?;
+        let elsewhere = || (0..=last).filter(fits).min_by_key(|start| start.abs_diff(hunk.start));
+        Some(hunk.start.min(last)).filter(fits).or_else(elsewhere)
+    }
+}

@@ -1,0 +1,58 @@
+//! The `git` program.
+
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::error::IoContext;
+use crate::{Error, Result};
+
+/// Runs git in a folder.
+pub(crate) struct Git<'a> {
+    pub dir: &'a Path,
+    /// What to tell the user when a command fails.
+    pub remedy: &'a str,
+}
+
+impl Git<'_> {
+    /// The output of a command that must succeed.
+    pub(crate) fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        self.run(arguments, Stdio::null())?.map_err(|complaint| self.failure(&complaint))
+    }
+
+    /// The line that a command prints, or `None` if it fails.
+    pub(crate) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
+        Ok(self.run(arguments, Stdio::null())?.ok().map(|line| String::from_utf8_lossy(&line).trim().to_owned()))
+    }
+
+    /// The content of each blob; nothing for one that a partial clone lacks.
+    pub(crate) fn blobs(&self, names: &[&str]) -> Result<Vec<Vec<u8>>> {
+        // Through a pipe, git and we could each wait for the other to read.
+        let input = tempfile::tempfile().and_then(|mut file| {
+            file.write_all(names.iter().flat_map(|name| [name, "\n"]).collect::<String>().as_bytes())?;
+            file.rewind().map(|()| file)
+        });
+        let input = input.at("write in", &std::env::temp_dir())?.into();
+        let output = self.run(&["cat-file", "--batch=%(objectsize)"], input)?.map_err(|it| self.failure(&it))?;
+        let (mut rest, mut contents) = (&output[..], Vec::new());
+        while let Some(end) = rest.iter().position(|&byte| byte == b'\n') {
+            let size: Option<usize> = String::from_utf8_lossy(&rest[..end]).parse().ok();
+            rest = &rest[end + 1..];
+            contents.push(size.and_then(|size| rest.get(..size)).unwrap_or_default().to_vec());
+            rest = rest.get(size.map_or(0, |size| size + 1)..).unwrap_or_default();
+        }
+        Ok(contents)
+    }
+
+    fn run(&self, arguments: &[&str], input: Stdio) -> Result<Result<Vec<u8>, String>> {
+        let output = Command::new("git").arg("-C").arg(self.dir).args(arguments).stdin(input).output();
+        let output =
+            output.map_err(|error| Error::input(format_args!("cannot run git: {error}"), "Put git on the PATH."))?;
+        let complaint = || String::from_utf8_lossy(&output.stderr).trim().to_owned();
+        Ok(if output.status.success() { Ok(output.stdout) } else { Err(complaint()) })
+    }
+
+    fn failure(&self, complaint: &str) -> Error {
+        Error::input(format_args!("cannot read the history of {}: {complaint}", self.dir.display()), self.remedy)
+    }
+}

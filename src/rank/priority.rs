@@ -1,0 +1,56 @@
+//! The order in which survivors are worth killing.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::{Ranked, Ranking};
+use crate::Result;
+use crate::model::{Model, Target};
+use crate::select::{self, Candidate, Survivor};
+
+/// A mutant that no test detected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Undetected {
+    /// Its position in [`Ranking::mutants`].
+    pub position: usize,
+    /// Whether some test reaches it.
+    pub covered: bool,
+}
+
+/// The positions of `undetected` in the order worth killing them: the first has priority 1.
+///
+/// Mutants that a test reaches come before those that none does.
+pub fn priorities(
+    ranking: &Ranking,
+    model: &Model,
+    undetected: impl IntoIterator<Item = Undetected>,
+) -> Result<Vec<usize>> {
+    Ok(by_priority(ranking, model, undetected)?.into_iter().map(|(position, _)| position).collect())
+}
+
+/// Like [`priorities`], with what the survivor model makes of each.
+pub(crate) fn by_priority(
+    ranking: &Ranking,
+    model: &Model,
+    undetected: impl IntoIterator<Item = Undetected>,
+) -> Result<Vec<(usize, Candidate)>> {
+    let mut by_file: BTreeMap<usize, Vec<Undetected>> = BTreeMap::new();
+    for one in undetected {
+        by_file.entry(ranking.mutants[one.position].file).or_default().push(one);
+    }
+    let score_file = |(file, members): (usize, Vec<Undetected>)| {
+        let table = ranking.features.table(file, &ranking.sources[file])?;
+        let rows = members.iter().map(|one| table.row(ranking.mutants[one.position].row));
+        let scores = model.predictor().predict(Target::Survivor, rows)?;
+        let scored = members.iter().zip(scores).map(|(&Undetected { position, covered }, score)| {
+            let Ranked { mutant, locus, .. } = &ranking.mutants[position];
+            (position, Survivor { file, covered, candidate: Candidate { id: mutant.id, locus: *locus, score } })
+        });
+        Ok(scored.collect::<Vec<_>>())
+    };
+    let scored: Vec<_> = by_file.into_par_iter().map(score_file).collect::<Result<_>>()?;
+    let (positions, survivors): (Vec<usize>, Vec<Survivor>) = scored.into_iter().flatten().unzip();
+    let order = select::priority_order(&survivors, model.policy().survivor_spreading, ranking.seed);
+    Ok(order.into_iter().map(|index| (positions[index], survivors[index].candidate)).collect())
+}

@@ -1,0 +1,123 @@
+//! The checked-in list of survivors that a team has accepted, so that only new ones fail a gate.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::diff::shortened;
+use super::style::printable;
+use super::{Report, Row, replace_file};
+use crate::error::IoContext;
+use crate::execute::{NotRun, Status};
+use crate::java::SourceFile;
+use crate::mutate::MutantId;
+use crate::{Error, Result};
+
+const VERSION: u32 = 1;
+const HEADING: &str = "# Survivors that `mutility` does not count against --max-survivors. Only a line's id is read.";
+/// Characters kept of a mutant's old text and of its new.
+const SHOWN: usize = 60;
+
+/// A list of accepted survivors. It keeps its lines as they were written, comments included.
+#[derive(Clone, Debug)]
+pub struct Accepted {
+    lines: Vec<(Option<MutantId>, String)>,
+    line_end: &'static str,
+}
+
+impl Default for Accepted {
+    fn default() -> Self {
+        Self { lines: vec![(None, HEADING.to_owned()), (None, format!("version {VERSION}"))], line_end: "\n" }
+    }
+}
+
+impl Accepted {
+    /// The list's name in a project's root, where it needs no flag.
+    pub const FILE: &str = "mutility-accepted.txt";
+
+    /// Reads a list.
+    pub fn load(path: &Path) -> Result<Self> {
+        let source = SourceFile::decode(path.to_string_lossy(), fs::read(path).at("read", path)?, None)?;
+        let text = source.text().replace("\r\n", "\n");
+        let line = |(number, text): (usize, &str)| {
+            let refusal = |cause: String, remedy| Error::input(format!("{}:{number}: {cause}", path.display()), remedy);
+            let is_gap = |c: char| c.is_whitespace() || ",;:=\"\u{feff}".contains(c);
+            let mut words = text.split('#').next().unwrap_or_default().split(is_gap).filter(|word| !word.is_empty());
+            let id = match words.next() {
+                None => None,
+                Some(word) if word.eq_ignore_ascii_case("version") => match words.next().unwrap_or_default() {
+                    version if version.parse() == Ok(VERSION) => None,
+                    version => {
+                        let cause = format!("the list has version `{version}`, and this mutility reads {VERSION}");
+                        return Err(refusal(cause, "Use the mutility that wrote it, or a newer one."));
+                    }
+                },
+                Some(word) => Some(word.parse().map_err(|_| {
+                    let remedy = "Start each line with all 16 digits of an id, or with `#` for a comment.";
+                    refusal(format!("`{}` is not a mutant id", shortened(word, SHOWN)), remedy)
+                })?),
+            };
+            Ok((id, text.to_owned()))
+        };
+        Ok(Self {
+            lines: (1..).zip(text.split_terminator(['\n', '\r'])).map(line).collect::<Result<_>>()?,
+            line_end: if text.len() < source.text().len() { "\r\n" } else { "\n" },
+        })
+    }
+
+    /// Writes the list, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        // A link stays a link.
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        replace_file(path, |out| self.lines.iter().try_for_each(|(_, line)| write!(out, "{line}{}", self.line_end)))
+    }
+
+    /// The ids on the list.
+    pub fn ids(&self) -> FxHashSet<MutantId> {
+        self.lines.iter().filter_map(|(id, _)| *id).collect()
+    }
+
+    /// Adds those of `rows` that are new, and says how many. A line has no line number, which would go stale.
+    pub fn add(&mut self, mut rows: Vec<Row>, reason: Option<&str>) -> usize {
+        let mut known = self.ids();
+        rows.retain(|row| known.insert(row.id));
+        rows.sort_by_key(|row| (row.file, row.start, row.id));
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let reason = reason.map(|reason| format!("  # {}", one_line(reason))).unwrap_or_default();
+        for row in &rows {
+            let [old, new] = [row.original, row.replacement].map(|text| shortened(&one_line(text), SHOWN).to_string());
+            let method = row.method.split(['#', '(']).nth(1).unwrap_or_default();
+            let line = format!("{}  {}  {method}: `{old}` -> `{new}`{reason}", row.id, row.file);
+            self.lines.push((Some(row.id), printable(&line).into_owned()));
+        }
+        rows.len()
+    }
+
+    /// Removes what `run` shows to be no survivor any more, and says how many. What it says nothing about stays.
+    pub fn prune(&mut self, run: &Report) -> usize {
+        let statuses: FxHashMap<MutantId, Option<Status>> = run.mutants().map(|row| (row.id, row.status())).collect();
+        let is_needed = |id: &MutantId| match statuses.get(id).copied().flatten() {
+            Some(Status::NotRun(reason)) => reason != NotRun::Suppressed,
+            Some(status) => status.is_undetected(),
+            None => !run.is_whole(),
+        };
+        let before = self.lines.len();
+        self.lines.retain(|(id, _)| id.as_ref().is_none_or(is_needed));
+        before - self.lines.len()
+    }
+}
+
+impl Report {
+    /// Marks the survivors that are on `list` as accepted, and no others.
+    pub fn accept(&mut self, list: &Accepted) {
+        let ids = list.ids();
+        self.entries.iter_mut().for_each(|entry| entry.listed = ids.contains(&entry.id));
+    }
+
+    /// Whether all of the project was looked at, so that a mutant which is missing here does not exist.
+    pub fn is_whole(&self) -> bool {
+        self.extent.whole && self.skipped.is_empty()
+    }
+}
