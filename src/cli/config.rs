@@ -17,9 +17,9 @@ use crate::{Error, Result};
 
 const FILE: &str = "mutility.toml";
 /// The commands that work on a project, and so read its configuration.
-const CONFIGURED: [&str; 5] = ["run", "rank", "show", "report", "doctor"];
+const CONFIGURED: [&str; 7] = ["run", "rank", "show", "report", "merge", "accept", "doctor"];
 /// Flags that only make sense for one invocation.
-const ONE_OFF: [&str; 3] = ["help", "mutant", "patch"];
+const ONE_OFF: [&str; 6] = ["help", "mutant", "patch", "project", "prune", "reason"];
 /// The search for the file goes no higher than a folder that holds one of these.
 const PROJECT_MARKS: [&str; 6] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".git"];
@@ -49,6 +49,7 @@ pub(super) fn flags(program: &Command, command: &Command, given: &ArgMatches) ->
         let overridden = typed.iter().any(|&other| {
             other == arg
                 || command.get_arg_conflicts_with(other).contains(&arg)
+                || command.get_arg_conflicts_with(arg).contains(&other)
                 || (long == "output" && other.get_long() == Some("format"))
         });
         let is_time = || value.as_str().and_then(|text| text.parse::<Budget>().ok()?.time()).is_some();

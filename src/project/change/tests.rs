@@ -95,7 +95,7 @@ fn a_series_of_patches_follows_a_file_through_a_rename() {
 
 #[test]
 fn converted_line_ends_are_no_change() {
-    assert_eq!(changed_lines(A, &A.replace('\n', "\r\n")), []);
+    assert!(changed_lines(A, &A.replace('\n', "\r\n")).is_empty());
 }
 
 const TESTS: [(&str, &str); 4] = [
