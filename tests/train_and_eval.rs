@@ -36,6 +36,22 @@ fn train_writes_a_model_that_ranks_and_owes_nothing_to_the_hold_out_or_the_threa
     let (own, built_in) = (project.json("rank src --model my.model"), project.json("rank src"));
     assert_eq!(mutants(&own).len(), mutants(&built_in).len());
     assert_ne!(mutants(&own), mutants(&built_in));
+    assert_eq!(own["summary"]["expected"]["measured_on"], result["expectations"]["measured_on"]);
+    assert!(own["summary"]["expected"]["faults_revealed"].is_number());
+}
+
+#[test]
+fn a_teams_own_faults_refine_the_built_in_model_whichever_side_their_library_is_on() {
+    let project = with_releases(&[DEVELOPMENT[0], HOLD_OUT]);
+    let result = project.json("train --refine --corpus corpus -o my.model");
+    assert_eq!(names(&result["refined_on"]), ["commons-cli", "commons-csv"]);
+    assert!(names(&result["trained_on"]).contains(&"commons-math3"));
+    let validation = &result["cross_validation"];
+    assert!(
+        validation["faults_revealed"]["gain"].is_object() && validation["verdict"] == "too_few_classes",
+        "{result:#}"
+    );
+    assert_ne!(mutants(&project.json("rank src --model my.model")), mutants(&project.json("rank src")));
 }
 
 #[test]
@@ -47,6 +63,7 @@ fn eval_scores_the_hold_out_only_when_asked() {
     let text = project.mutility("eval --hold-out").exits(0).prints("gain over random, spread").out;
     let (development, hold_out) = text.split_once("Hold-out libraries").unwrap();
     assert!(hold_out.contains("commons-cli") && !development.contains("commons-cli"), "{text}");
+    assert!(["FaRM", "--completeness 80%", "Tests removed"].iter().all(|part| hold_out.contains(part)), "{text}");
 }
 
 #[test]

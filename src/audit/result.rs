@@ -10,9 +10,10 @@ use crate::mutate::MutantId;
 pub struct Audit {
     /// The version of the JSON format.
     pub schema: u32,
-    /// The median AUC of the classes that have one.
+    /// The median AUC of the compared classes that have one.
     pub typical_auc: Option<f64>,
-    /// Every class with a judged mutant. Flagged ones come first, and within each part the largest shortfall.
+    /// Every class with a judged mutant. Flagged ones come first and those not compared last; within each part, the
+    /// largest shortfall comes first.
     pub classes: Vec<ClassAudit>,
 }
 
@@ -38,11 +39,11 @@ pub struct ClassAudit {
     pub expected: f64,
     /// The chance that a detected mutant was predicted above an undetected one. `None` unless it has both kinds.
     pub auc: Option<f64>,
-    /// Whether it has enough mutants to be flagged.
+    /// Whether it has enough mutants, and enough classes beside it, to be flagged.
     pub compared: bool,
     /// Why it stands out; empty if it does not.
     pub flags: Vec<Flag>,
-    /// For a flagged class, the undetected mutants whose like are mostly detected elsewhere, the likeliest first.
+    /// For a flagged class, the undetected mutants that were likely to be detected, the likeliest first.
     pub suspects: Vec<Suspect>,
 }
 

@@ -17,9 +17,9 @@ use crate::{Error, Result};
 
 const FILE: &str = "mutility.toml";
 /// The commands that work on a project, and so read its configuration.
-const CONFIGURED: [&str; 7] = ["run", "rank", "show", "report", "merge", "accept", "doctor"];
+const CONFIGURED: [&str; 9] = ["run", "rank", "show", "report", "merge", "accept", "audit", "doctor", "train"];
 /// Flags that only make sense for one invocation.
-const ONE_OFF: [&str; 6] = ["help", "mutant", "patch", "project", "prune", "reason"];
+const ONE_OFF: [&str; 9] = ["help", "mutant", "patch", "project", "prune", "reason", "last-run", "refine", "corpus"];
 /// The search for the file goes no higher than a folder that holds one of these.
 const PROJECT_MARKS: [&str; 6] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".git"];
@@ -69,7 +69,7 @@ fn writes_reports(command: &str, entries: &[(Spanned<String>, Value)]) -> bool {
     let mut formats = values.filter_map(|value| Format::from_str(value.as_str()?.split('=').next()?.trim(), true).ok());
     match command {
         "rank" => formats.all(|format| Format::OF_RANKINGS.contains(&format)),
-        "localize" | "audit" => false,
+        "localize" | "audit" | "train" => false,
         _ => true,
     }
 }

@@ -5,16 +5,17 @@ use std::io::{self, Write};
 
 use super::console;
 use super::exit::Exit;
-use super::train::{CorpusFlags, write_libraries, write_policy};
+use super::train::{CorpusFlags, write_benefit, write_libraries, write_policy};
 use crate::Result;
 use crate::corpus::Split;
-use crate::evaluate::{Dataset, Estimate, Figures, Measure, Strategy, Table};
-use crate::report::style::counted;
+use crate::evaluate::{Cuts, Dataset, Estimate, Evaluation, Figures, Measure, Side, Strategy, Table};
+use crate::report::style::{counted, printable};
 
 /// Compare ways of selecting mutants on real faults
 ///
 /// Each development library is predicted by models trained on the other development libraries. A simulated tester
-/// writes one random killing test for each selected mutant that is still alive.
+/// writes one random killing test for each selected mutant that is still alive. The expected test completeness, `audit`
+/// and the refinement of `train` are measured too.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mutility eval --corpus corpus --format json")]
 pub(super) struct Args {
@@ -33,15 +34,58 @@ pub(super) fn run(Args { flags, hold_out }: Args) -> Result<Exit> {
     }
     flags.print(&evaluation, |out| {
         writeln!(out, "Development libraries, each predicted from the others\n")?;
-        write_figures(out, &evaluation.development)?;
-        if let Some(figures) = &evaluation.hold_out {
+        write_side(out, &evaluation.development)?;
+        if let Some(side) = &evaluation.hold_out {
             writeln!(out, "\nHold-out libraries, predicted from the development libraries\n")?;
-            write_figures(out, figures)?;
+            write_side(out, side)?;
         }
+        write_information(out, &evaluation)?;
         write_policy(out, evaluation.policy)?;
         writeln!(out, "\nIn brackets: 95% intervals, from a bootstrap over classes.")
     })?;
     Ok(Exit::Done)
+}
+
+fn write_side(out: &mut dyn Write, side: &Side) -> io::Result<()> {
+    write_figures(out, &side.figures)?;
+    write_cuts(out, "each class ranked alone", &side.completeness.classes)?;
+    write_cuts(out, "each library's classes ranked together", &side.completeness.libraries)?;
+
+    let classes = side.audit.first().map_or(0, |row| row.classes);
+    writeln!(out, "\nClasses that audit flags, of {classes} weakened in turn (%)")?;
+    write_row(out, "Tests removed", ["Detections lost", "Low AUC", "Shortfall", "Either", "Other classes"])?;
+    for row in &side.audit {
+        let shares = [row.detections_lost, row.low_auc, row.shortfall, row.flagged, row.others_flagged];
+        write_row(out, &format!("{:.0}", 100.0 * row.tests_removed), shares.map(percent))?;
+    }
+    for own in &side.own_model {
+        let (library, classes) = (printable(&own.library), own.benefit.classes);
+        writeln!(out, "\n{library}: each of {classes} classes, refined on {} of the others", own.learned_from)?;
+        write_benefit(out, &own.benefit)?;
+    }
+    Ok(())
+}
+
+fn write_cuts(out: &mut dyn Write, ranked: &str, cuts: &Cuts) -> io::Result<()> {
+    writeln!(out, "\nTest completeness, {ranked} (%, {})", counted(cuts.rankings, "ranking"))?;
+    write_row(out, "Selection", ["Mutants", "Expected", "Observed", "Mean distance", "Faults: exp., obs."])?;
+    for cut in &cuts.cuts {
+        let faults = format!("{}, {}", percent(cut.faults_expected), percent(cut.faults_observed));
+        let cells = [cut.share, cut.expected, cut.observed, cut.error].map(percent);
+        write_row(out, &cut.selection, cells.into_iter().chain([faults]))?;
+    }
+    let error = cuts.error.as_ref().map(points).unwrap_or_default();
+    write_row(out, "all", ["", "", "", error.trim_start_matches('+')])
+}
+
+fn write_information(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {
+    const LISTED: usize = 10;
+    writeln!(out, "\nInformation gain in the development libraries (bits; JSON has every feature)")?;
+    write_row(out, "Feature", ["Fault-revealing", "Dominator", "Killable"])?;
+    for row in evaluation.information_gain.iter().take(LISTED) {
+        write_row(out, row.feature, [row.fault, row.dominator, row.killable].map(|bits| format!("{bits:.4}")))?;
+    }
+    Ok(())
 }
 
 fn write_figures(out: &mut dyn Write, figures: &Figures) -> io::Result<()> {
@@ -49,12 +93,25 @@ fn write_figures(out: &mut dyn Write, figures: &Figures) -> io::Result<()> {
     for table in &figures.tables {
         write_table(out, table)?;
     }
+    let medians = &figures.medians;
+    let faults = counted(medians.faults, "fault");
+    writeln!(out, "\nMedian above random's, where under 25% of tests reveal the fault (points, {faults}; rank-sum p)")?;
+    write_row(out, "Budget", &medians.at)?;
+    for row in &medians.rows {
+        let cells = row.values.iter().zip(&row.p).map(|(lead, p)| format!("{:+.1} (p {p:.3})", 100.0 * lead));
+        write_row(out, name(row.strategy), cells)?;
+    }
     writeln!(out, "\nArea under the ROC curve")?;
     write_row(out, "Model", ["Within a class", "Pooled"])?;
     for auc in &figures.auc {
         let within = auc.within_class.map(|Estimate { mean, low, high }| format!("{mean:.2} [{low:.2}, {high:.2}]"));
         let cells = [within, auc.pooled.map(|pooled| format!("{pooled:.2}"))];
         write_row(out, auc.model.name(), cells.map(|cell| cell.unwrap_or_else(|| "undefined".to_owned())))?;
+    }
+    writeln!(out, "\nCalibration (%)")?;
+    write_row(out, "Model", ["Predicted", "Observed", "Distance by tenths"])?;
+    for row in &figures.calibration {
+        write_row(out, row.model.name(), [row.predicted, row.observed, row.error].map(percent))?;
     }
     Ok(())
 }
@@ -68,6 +125,8 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
             ("Dominators killed, of those that the existing suite leaves", "Budget")
         }
         Measure::RevealingSurvivor => ("A fault-revealing mutant among the first survivors", "Survivors"),
+        Measure::FaultsRevealedByEffort => ("Faults revealed for a tester's work", "Live mutants handled"),
+        Measure::DominatorsKilledByEffort => ("Dominators killed for a tester's work", "Live mutants handled"),
     };
     writeln!(out, "\n{title} (%, {})", counted(table.faults, "fault"))?;
     write_row(out, heading, &table.at)?;
@@ -75,24 +134,35 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
         write_row(out, name(row.strategy), row.values.iter().map(|share| format!("{:.1}", 100.0 * share)))?;
     }
     for gain in &table.gains {
-        let points = |estimate: &Estimate| {
-            let [mean, low, high] = [estimate.mean, estimate.low, estimate.high].map(|share| 100.0 * share);
-            format!("{mean:+.1} [{low:.1}, {high:.1}]")
-        };
         write_row(out, &format!("gain over {}", name(gain.over)), gain.values.iter().map(points))?;
     }
     Ok(())
 }
 
+fn points(estimate: &Estimate) -> String {
+    let [mean, low, high] = [estimate.mean, estimate.low, estimate.high].map(|share| 100.0 * share);
+    format!("{mean:+.1} [{low:.1}, {high:.1}]")
+}
+
+fn percent(share: Option<f64>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.1}", 100.0 * share))
+}
+
 fn write_row(out: &mut dyn Write, label: &str, cells: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
     let cells: String = cells.into_iter().map(|cell| format!(" {cell:>20}")).collect();
-    writeln!(out, "  {label:<24}{cells}")
+    writeln!(out, "  {label:<28}{cells}")
 }
 
 fn name(strategy: Strategy) -> &'static str {
     match strategy {
         Strategy::Random => "random",
         Strategy::RandomSpread => "random, spread",
+        Strategy::RandomPerLine => "random, per line",
+        Strategy::Operator => "operator alone",
+        Strategy::Complexity => "complexity alone",
+        Strategy::Tree => "one tree",
+        Strategy::Farm => "FaRM",
+        Strategy::FarmKillableFirst => "FaRM, killable first",
         Strategy::TopK => "top k",
         Strategy::Mutility => "mutility",
         Strategy::Perfect => "perfect knowledge",

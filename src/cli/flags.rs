@@ -94,7 +94,7 @@ pub(super) struct MutantFlags {
     suppress_operator: Vec<String>,
     /// A model from `mutility train`, in place of the built-in one
     #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+    pub(super) model: Option<PathBuf>,
     /// Breaks ties between equally good mutants
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,

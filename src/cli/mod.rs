@@ -1,6 +1,7 @@
 //! The command line: flags, configuration, progress and exit codes. Nothing below it prints.
 
 mod accept;
+mod audit;
 mod compare;
 mod config;
 mod console;
@@ -59,6 +60,8 @@ enum Command {
     Merge(merge::Args),
     /// Put the last run's survivors on the accepted list, or prune the list
     Accept(accept::Args),
+    /// Find the classes that are tested less well than similar code elsewhere in the project
+    Audit(audit::Args),
     /// Print what was learned about the build, and what is wrong
     Doctor(doctor::Args),
     /// Show the operators that make mutants
@@ -78,6 +81,7 @@ impl Command {
             Self::Report(args) => report::run(args, typed),
             Self::Merge(args) => merge::run(args, typed),
             Self::Accept(args) => accept::run(args),
+            Self::Audit(args) => audit::run(args, typed),
             Self::Doctor(args) => doctor::run(args),
             Self::Operators(args) => operators::run(args),
             Self::Corpus(args) => corpus::run(args),

@@ -97,7 +97,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     Ok(args.gates.judge(&report, selection.min_utility))
 }
 
-fn execute(mut plan: Plan, options: &Options) -> Result<Report> {
+pub(super) fn execute(mut plan: Plan, options: &Options) -> Result<Report> {
     if plan.waits_for_tests() {
         let progress = Progress::new(plan.deadline());
         progress.start("Finding the mutants that the changed tests cover", None);
@@ -114,7 +114,7 @@ fn execute(mut plan: Plan, options: &Options) -> Result<Report> {
     plan.run(options, &|event| progress.follow(event))
 }
 
-fn check_writable(state_dir: &Path) -> Result<()> {
+pub(super) fn check_writable(state_dir: &Path) -> Result<()> {
     fs::create_dir_all(state_dir).and_then(|()| tempfile::tempfile_in(state_dir)).map(drop).map_err(|error| {
         let cause = format!("cannot write to {}: {error}", state_dir.display());
         Error::input(cause, "Name a folder that you may write to with --state-dir.")

@@ -33,11 +33,15 @@ impl Home {
     }
 
     pub(super) fn last_run(&self) -> Result<Report> {
+        self.last_run_or("Run `mutility run` first, or name the --state-dir that it used.")
+    }
+
+    /// The last run, or an error with this `remedy`.
+    pub(super) fn last_run_or(&self, remedy: &str) -> Result<Report> {
         let stored =
             if self.problem.is_some() && !self.state_dir.is_dir() { None } else { Report::load(&self.state_dir)? };
         stored.ok_or_else(|| {
             let cause = format!("there is no stored run in {}", self.state_dir.display());
-            let remedy = "Run `mutility run` first, or name the --state-dir that it used.";
             self.problem.clone().unwrap_or_else(|| Error::input(cause, remedy))
         })
     }

@@ -1,38 +1,52 @@
-//! `mutility train`: fit a model to the real faults of a corpus.
+//! `mutility train`: refine the built-in model on a team's own data, or fit a new one to a corpus.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::console;
 use super::exit::Exit;
+use super::flags::ProjectFlags;
 use super::progress::Progress;
+use super::stored::Home;
 use crate::corpus::{self, Split};
-use crate::evaluate::Dataset;
-use crate::model::{Blend, Model, Policy, Spreading, TrainedOn};
+use crate::evaluate::{Benefit, Change, Dataset, Estimate, FEWEST_CLASSES, Refinement, Verdict};
+use crate::model::{Blend, Expectations, Model, Policy, Spreading, TrainedOn};
 use crate::report::style::{counted, printable};
 use crate::{Error, Result};
 
-/// Fit a model to the real faults of a corpus
+const DEFAULT_CORPUS: &str = "corpus";
+
+/// Refine the built-in model on your project, or fit a new one to real faults
 ///
-/// Only the development libraries are used. Their sources are fetched through Maven.
+/// In a project, it learns from the kill matrix of the last `mutility run --matrix`, and says from cross-validation
+/// whether the result selects better. With a corpus and without --refine, it fits a new model to the development
+/// libraries, whose sources are fetched through Maven.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mutility train --output my.model\n  mutility rank --model my.model")]
+#[command(after_help = "Examples:
+  mutility run --matrix && mutility train --output my.model
+  mutility train --refine --corpus our-faults --output my.model
+  mutility rank --model my.model")]
 pub(super) struct Args {
-    #[command(flatten)]
-    flags: CorpusFlags,
     /// Where to write the model
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// Start from the built-in model, and learn from --corpus or else from the project [default: without a corpus]
+    #[arg(long)]
+    refine: bool,
+    #[command(flatten)]
+    flags: CorpusFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
 }
 
 /// The flags that `train` and `eval` share.
 #[derive(clap::Args)]
 pub(super) struct CorpusFlags {
-    /// The folder of mined faults
-    #[arg(long, value_name = "DIR", default_value = "corpus")]
-    corpus: PathBuf,
+    /// The folder of mined faults [default: corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
     /// How to print the results
     #[arg(long, value_enum, value_name = "NAME", default_value_t = Format::Text)]
     format: Format,
@@ -47,7 +61,7 @@ enum Format {
 impl CorpusFlags {
     /// Labels the faults of the libraries in `splits`, then lets `work` fit models to them.
     pub(super) fn with_dataset<T>(&self, splits: &[Split], work: fn(&Dataset, &dyn Fn()) -> Result<T>) -> Result<T> {
-        let mut releases = corpus::load(&self.corpus)?;
+        let mut releases = corpus::load(self.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS)))?;
         releases.retain(|release| splits.contains(&release.library.split()) && !release.faults.is_empty());
         let progress = Progress::new(None);
         progress.start("Computing features", Some(releases.len()));
@@ -80,21 +94,116 @@ impl CorpusFlags {
     }
 }
 
-pub(super) fn run(Args { flags, output }: Args) -> Result<Exit> {
+pub(super) fn run(Args { output, refine, flags, project }: Args) -> Result<Exit> {
     // Said now, not after the training.
     if output.is_dir() || output.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         let cause = format_args!("cannot write the model to {}", output.display());
         return Err(Error::input(cause, "Give --output a file in a folder that exists."));
     }
-    let model: Model = flags.with_dataset(&[Split::Development], Dataset::train)?;
+    let names_project = project.path != Path::new(".");
+    if names_project && flags.corpus.is_some() {
+        return Err(Error::input("both a project and a corpus are named", "Leave out the path, or --corpus."));
+    }
+    let has_corpus = flags.corpus.is_some() || (!refine && !names_project && holds_a_corpus(DEFAULT_CORPUS.as_ref()));
+    let refinement = match (has_corpus, refine) {
+        (true, false) => return fit_anew(&flags, &output),
+        (true, true) => flags.with_dataset(&[Split::Development, Split::HoldOut], |dataset, _| {
+            Refinement::from_faults(&Model::embedded()?, dataset)
+        })?,
+        (false, _) => refine_on_last_run(&project)?,
+    };
+    let Refinement { model, refined_on, benefit } = &refinement;
     model.save(&output)?;
-    let json = json!({"schema": 1, "trained_on": model.trained_on(), "policy": model.policy()});
+    let json = json!({
+        "schema": 1,
+        "trained_on": model.trained_on(),
+        "refined_on": refined_on,
+        "cross_validation": benefit,
+        "policy": model.policy(),
+        "expectations": model.expectations(),
+    });
     flags.print(&json, |out| {
-        write_libraries(out, model.trained_on())?;
+        writeln!(out, "Refined the built-in model on")?;
+        write_libraries(out, refined_on)?;
+        write_expectations(out, model.expectations())?;
+        writeln!(out, "\nCross-validation on {} classes, each predicted without it", benefit.classes)?;
+        write_benefit(out, benefit)?;
+        writeln!(out, "\n{}", advice(benefit.verdict))?;
+        writeln!(out, "Wrote {}; --model uses it.", output.display())
+    })?;
+    Ok(Exit::Done)
+}
+
+/// A project may have a folder of that name for other things.
+fn holds_a_corpus(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "zst"))
+}
+
+fn fit_anew(flags: &CorpusFlags, output: &Path) -> Result<Exit> {
+    let model = flags.with_dataset(&[Split::Development], Dataset::train)?;
+    model.save(output)?;
+    let (trained_on, expectations) = (model.trained_on(), model.expectations());
+    let json = json!({"schema": 1, "trained_on": trained_on, "policy": model.policy(), "expectations": expectations});
+    flags.print(&json, |out| {
+        write_libraries(out, trained_on)?;
         write_policy(out, model.policy())?;
+        write_expectations(out, expectations)?;
         writeln!(out, "\nWrote {}", output.display())
     })?;
     Ok(Exit::Done)
+}
+
+fn refine_on_last_run(project: &ProjectFlags) -> Result<Refinement> {
+    let home = Home::find(project);
+    let report = home.last_run_or("Run `mutility run --matrix` first, or name mined faults with --corpus.")?;
+    let folder = home.root.canonicalize().unwrap_or_default();
+    let progress = Progress::new(None);
+    progress.start("Fitting models", None);
+    let name = folder.file_name().map_or("project".into(), |name| name.to_string_lossy());
+    Refinement::from_run(&Model::embedded()?, &report, &name)
+}
+
+fn advice(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Better => "The refined model selects better than the built-in one.".to_owned(),
+        Verdict::Worse => "The refined model selects worse: keep to the built-in one.".to_owned(),
+        Verdict::Unclear => "The refined model does not select clearly better than the built-in one.".to_owned(),
+        Verdict::TooFewClasses => {
+            format!(
+                "It takes {FEWEST_CLASSES} classes with killed mutants to tell whether the refined model is better."
+            )
+        }
+    }
+}
+
+pub(super) fn write_benefit(out: &mut dyn Write, benefit: &Benefit) -> io::Result<()> {
+    writeln!(out, "  {:<40}{:>8}{:>9}  Gain [95% interval]", "", "Before", "Refined")?;
+    for (name, change, scale, digits) in [
+        ("Completeness at budgets of 2 to 20%", benefit.completeness, 100.0, 1),
+        ("Faults revealed at those budgets", benefit.faults_revealed, 100.0, 1),
+        ("AUC for dominators", benefit.dominator_auc, 1.0, 2),
+        ("AUC for killable mutants", benefit.killable_auc, 1.0, 2),
+    ] {
+        let Some(Change { before, after, gain: Estimate { mean, low, high } }) = change else { continue };
+        let [before, after, gain, low, high] = [before, after, mean, low, high].map(|value| scale * value);
+        let gain = format!("{gain:+.digits$} [{low:.digits$}, {high:.digits$}]");
+        writeln!(out, "  {name:<40}{before:>8.digits$}{after:>9.digits$}  {gain}")?;
+    }
+    Ok(())
+}
+
+fn write_expectations(out: &mut dyn Write, expectations: Option<&Expectations>) -> io::Result<()> {
+    let Some(Expectations { measured_on, rows }) = expectations else { return Ok(()) };
+    writeln!(out, "\nWhat each threshold bought in {measured_on} (%)")?;
+    let faults = if rows.iter().any(|row| row.faults_revealed.is_some()) { "  Faults revealed" } else { "" };
+    writeln!(out, "  Utility  Mutants  Completeness{faults}")?;
+    for row in rows {
+        let faults = row.faults_revealed.map(|share| format!("{:>17.1}", 100.0 * share)).unwrap_or_default();
+        let [share, completeness] = [row.share, row.completeness].map(|share| 100.0 * share);
+        writeln!(out, "  {:>7.2}{share:>9.1}{completeness:>14.1}{faults}", row.min_utility)?;
+    }
+    Ok(())
 }
 
 pub(super) fn write_libraries(out: &mut dyn Write, libraries: &[TrainedOn]) -> io::Result<()> {

@@ -13,9 +13,7 @@ mod store;
 mod tests;
 mod workbench;
 
-#[cfg(test)]
-pub(crate) use labels::Subject;
-pub(crate) use labels::{Case, KillMatrix};
+pub(crate) use labels::{Case, KillMatrix, Subject};
 pub use manifest::{MANIFEST, Series};
 pub use materials::Materials;
 pub use mine::{Miner, Mining};

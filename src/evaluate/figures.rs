@@ -3,18 +3,49 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::statistics::{Estimate, auc, mean};
-use super::tester::{BUDGETS, Curve, DEPTHS};
-use super::trial::{Measure, Results, Strategy, Trial};
+use super::statistics::{Estimate, auc, mean, rank_sum_p};
+use super::strategies::{Measure, Results, Strategy};
+use super::tester::{BUDGETS, Curve, DEPTHS, EFFORTS};
+use super::trial::Trial;
 use super::{lessons, summarize};
-use crate::model::{Policy, Target, TrainedOn};
+use crate::model::{Policy, Target, TrainedOn, median};
 
 /// How the strategies did on one set of libraries. All figures are shares from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Figures {
     pub libraries: Vec<TrainedOn>,
     pub tables: Vec<Table>,
+    pub medians: Medians,
     pub auc: Vec<Auc>,
+    pub calibration: Vec<Calibration>,
+}
+
+/// The statistic of Chekam et al.: how far the median chance of revealing a fault lies above that of random selection,
+/// on faults that under a quarter of their tests reveal.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Medians {
+    pub faults: usize,
+    /// The budgets.
+    pub at: [String; 4],
+    pub rows: Vec<MedianLead>,
+}
+
+/// One strategy's differences of medians, each with the p-value of a rank-sum test.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct MedianLead {
+    pub strategy: Strategy,
+    pub values: Vec<f64>,
+    pub p: Vec<f64>,
+}
+
+/// How near one ensemble's probabilities are to the labels that it learns, over the mutants of all faults together.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Calibration {
+    pub model: Target,
+    pub predicted: Option<f64>,
+    pub observed: Option<f64>,
+    /// The mean distance between the two within each tenth of the mutants, sorted by prediction.
+    pub error: Option<f64>,
 }
 
 /// One measure for every strategy.
@@ -23,7 +54,7 @@ pub(crate) struct Table {
     pub measure: Measure,
     /// How many faults the measure applies to.
     pub faults: usize,
-    /// The budgets, or the numbers of survivors.
+    /// The budgets, the units of work, or the numbers of survivors.
     pub at: [String; 4],
     pub rows: Vec<Row>,
     pub gains: Vec<Gain>,
@@ -61,7 +92,9 @@ impl Figures {
         Self {
             libraries: summarize(trials.iter().map(|trial| trial.case)),
             tables: Measure::ALL.into_iter().map(|measure| Table::of(measure, &results)).collect(),
+            medians: Medians::of(trials, &results),
             auc: Target::ALL.into_par_iter().map(|target| Auc::of(target, trials)).collect(),
+            calibration: Target::ALL.map(|target| Calibration::of(target, trials)).into(),
         }
     }
 }
@@ -72,6 +105,9 @@ impl Table {
             results.iter().filter_map(|(class, results)| Some((*class, results[measure as usize]?))).collect();
         let at = match measure {
             Measure::RevealingSurvivor => DEPTHS.map(|depth| depth.to_string()),
+            Measure::FaultsRevealedByEffort | Measure::DominatorsKilledByEffort => {
+                EFFORTS.map(|units| units.to_string())
+            }
             _ => BUDGETS.map(|budget| budget.to_string()),
         };
         let steps = 0..at.len();
@@ -90,23 +126,58 @@ impl Table {
             faults: faults.len(),
             at,
             rows: Strategy::ALL.map(row).into(),
-            gains: [Strategy::Random, Strategy::RandomSpread].map(gain).into(),
+            gains: [Strategy::Random, Strategy::RandomSpread, Strategy::RandomPerLine].map(gain).into(),
         }
     }
 }
 
 impl Auc {
     fn of(model: Target, trials: &[Trial]) -> Self {
-        let scored = |trial: &Trial| -> Vec<(f32, bool)> {
-            let pairs = trial.predictions(model).iter().zip(lessons::labels(trial.case, model));
-            pairs.filter_map(|(&prediction, label)| Some((prediction, label? > 0.0))).collect()
-        };
+        let scored = |trial: &Trial| trial.scored(model);
         Self {
             model,
             within_class: Estimate::by_class(
                 trials.iter().filter_map(|trial| Some((trial.case.class, auc(scored(trial))?))),
             ),
             pooled: auc(trials.iter().flat_map(scored).collect()),
+        }
+    }
+}
+
+impl Medians {
+    fn of(trials: &[Trial], results: &[(u64, Results)]) -> Self {
+        let is_hard = |triggers: &[bool]| 4 * triggers.iter().filter(|&&trigger| trigger).count() < triggers.len();
+        let hard = trials.iter().zip(results).filter(|(trial, _)| is_hard(&trial.case.matrix.triggers));
+        let faults: Vec<_> = hard.filter_map(|(_, (_, results))| results[Measure::FaultsRevealed as usize]).collect();
+        let chances = |by: Strategy, step: usize| Vec::from_iter(faults.iter().map(|curves| curves[by as usize][step]));
+        let row = |strategy: Strategy| {
+            let compare = |step| {
+                let (own, random) = (chances(strategy, step), chances(Strategy::Random, step));
+                let p = rank_sum_p(&own, &random)?;
+                Some((median(own)? - median(random)?, p))
+            };
+            let (values, p) = (0..BUDGETS.len()).filter_map(compare).unzip();
+            MedianLead { strategy, values, p }
+        };
+        let rows = [Strategy::Farm, Strategy::Mutility].map(row).into();
+        Self { faults: faults.len(), at: BUDGETS.map(|budget| budget.to_string()), rows }
+    }
+}
+
+impl Calibration {
+    fn of(model: Target, trials: &[Trial]) -> Self {
+        let mut pairs: Vec<(f64, f64)> = Vec::new();
+        for trial in trials {
+            let labelled = trial.predictions(model).iter().zip(lessons::training_labels(trial.case, model));
+            pairs.extend(labelled.filter_map(|(&it, label)| Some((f64::from(it).exp(), f64::from(label?)))));
+        }
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let tenths = pairs.chunks(pairs.len().div_ceil(10).max(1));
+        Self {
+            model,
+            predicted: mean(pairs.iter().map(|pair| pair.0)),
+            observed: mean(pairs.iter().map(|pair| pair.1)),
+            error: mean(tenths.filter_map(|tenth| mean(tenth.iter().map(|pair| pair.0 - pair.1))).map(f64::abs)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::corpus::Case;
 use crate::model::{Examples, Growth, Predictor, Target};
-use crate::{Error, Result, features};
+use crate::{Error, Result};
 
 /// Fits the four ensembles.
 pub(super) fn fit(cases: &[&Case]) -> Result<Predictor> {
@@ -21,7 +21,7 @@ pub(super) fn fit(cases: &[&Case]) -> Result<Predictor> {
 }
 
 /// Chosen on development libraries, each predicted from the others.
-fn growth(target: Target) -> Growth {
+pub(super) fn growth(target: Target) -> Growth {
     match target {
         Target::Dominator | Target::Killable => {
             Growth { trees: 60, depth: 4, learning_rate: 0.12, classes_per_leaf: 0 }
@@ -74,15 +74,9 @@ pub(super) fn examples(cases: &[&Case], target: Target) -> Examples {
             }
         }
     }
-    // Trees use the features of a whole method to recognize it, which carries over to no other library.
-    // The fix features come from pairs that include a project which is kept for independent checks.
-    let is_hidden = |group: &str| group.starts_with("Method") || matches!(group, "MatchesFix" | "FixSupport");
-    let hidden: Vec<bool> = (0..features::names().len()).map(|at| is_hidden(features::group(at))).collect();
     let mut examples = Examples::default();
     for ((class, _), (row, sum, count)) in merged {
-        examples.values.extend(row.iter().zip(&hidden).map(|(&value, &hidden)| if hidden { 0.0 } else { value }));
-        examples.labels.push(sum / count);
-        examples.classes.push(class);
+        examples.push(row, sum / count, class);
     }
     examples
 }

@@ -2,28 +2,40 @@
 //!
 //! Every choice is made on the development libraries, each predicted from the others. The hold-out is only ever scored.
 
+mod agreement;
+mod course;
+mod evaluation;
 mod figures;
+mod information;
 mod lessons;
+mod own;
+mod refine;
+mod rivals;
 mod statistics;
+mod strategies;
 mod tester;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod tuning;
+mod weakening;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
+pub(crate) use agreement::Cuts;
+use course::Course;
+pub(crate) use evaluation::{Evaluation, Side};
 pub(crate) use figures::{Figures, Table};
+pub(crate) use own::Refinement;
+pub(crate) use refine::{Benefit, Change, FEWEST_CLASSES, Verdict};
 pub(crate) use statistics::Estimate;
+pub(crate) use strategies::{Measure, Strategy};
 use trial::Trial;
-pub(crate) use trial::{Measure, Strategy};
 use tuning::Tuning;
 
 use crate::corpus::{Case, Library, Materials, Release, Split};
 use crate::java::SourceFile;
-use crate::model::{Model, Policy, Reference, TrainedOn};
+use crate::model::{Basis, Model, Policy, Predictor, Reference, TrainedOn};
 use crate::{Error, Result, rank};
 
 /// The labelled faults of a corpus.
@@ -31,7 +43,7 @@ use crate::{Error, Result, rank};
 pub(crate) struct Dataset {
     development: Vec<Case>,
     hold_out: Vec<Case>,
-    /// All the sources of one release of each development library.
+    /// All the sources of one release of each library.
     whole_libraries: BTreeMap<Library, Vec<SourceFile>>,
     /// How many stored mutants this build no longer makes.
     pub unmatched: usize,
@@ -42,9 +54,7 @@ impl Dataset {
     pub fn add(&mut self, release: &Release) -> Result<()> {
         let materials = Materials::fetch(release)?;
         self.extend(Case::of_release(release, &materials)?);
-        if release.library.split() == Split::Development {
-            self.whole_libraries.insert(release.library.clone(), materials.sources().to_vec());
-        }
+        self.whole_libraries.insert(release.library.clone(), materials.sources().to_vec());
         Ok(())
     }
 
@@ -58,73 +68,86 @@ impl Dataset {
         }
     }
 
-    /// The faults of each development library under a model of the other development libraries, in the cases' order.
-    fn cross_validate(&self, step: &dyn Fn()) -> Result<Vec<Trial<'_>>> {
-        let libraries: BTreeSet<&Library> = self.development.iter().map(|case| &case.library).collect();
+    /// Each development library with a model of the other development libraries.
+    fn folds(&self, step: &dyn Fn()) -> Result<Vec<Fold<'_>>> {
+        let libraries = by_library(&self.development);
         if libraries.len() < 2 {
             return Err(Error::input(
                 format_args!("2 development libraries with faults are needed, and the corpus has {}", libraries.len()),
-                "Each is predicted from the others. Mine more libraries with `mutility corpus`, or name another --corpus.",
+                "Each is predicted from the others. Mine more libraries with `mutility corpus`, name another --corpus, \
+                 or start from the built-in model with `mutility train --refine`.",
             ));
         }
-        let mut trials = Vec::new();
-        for library in libraries {
-            let (unseen, seen): (Vec<_>, Vec<_>) = self.development.iter().partition(|case| &case.library == library);
-            let predictor = lessons::fit(&seen)?;
-            trials.extend(unseen.into_iter().map(|case| Trial::new(case, &predictor)).collect::<Result<Vec<_>>>()?);
+        let fold = |cases: Vec<_>| {
+            let predictor = lessons::fit(&self.without(&cases))?;
             step();
-        }
-        Ok(trials)
+            Ok(Fold { cases, predictor })
+        };
+        libraries.into_iter().map(fold).collect()
+    }
+
+    /// The development faults that are not of the library of `cases`.
+    fn without(&self, cases: &[&Case]) -> Vec<&Case> {
+        self.development.iter().filter(|case| case.library != cases[0].library).collect()
     }
 
     /// How often [`Self::train`] and [`Self::evaluate`] call their `step`.
     pub fn steps(&self) -> usize {
-        self.whole_libraries.len() + 1
+        by_library(&self.development).len() + 1
     }
 
     /// The model of all the development libraries.
     pub fn train(&self, step: &dyn Fn()) -> Result<Model> {
-        let policy = Tuning::new(&self.cross_validate(step)?).best(|_| true);
-        let predictor = lessons::fit(&self.development.iter().collect::<Vec<_>>())?;
-        let values = self.whole_libraries.values().map(|sources| rank::reference_values(sources, &predictor, policy));
-        let reference = Reference::of(values.collect::<Result<_>>()?);
-        let reference = reference.ok_or_else(|| Error::internal("the libraries have faults but no mutants"))?;
+        let trials = Fold::trials(&self.folds(step)?)?;
+        let (model, _) = self.model(&trials, Tuning::new(&trials).best(|_| true))?;
         step();
-        Ok(Model::new(predictor, policy, reference, summarize(self.development.iter())))
+        Ok(model)
     }
 
-    /// Compares the strategies on the development libraries, and on the hold-out if any of it was added.
-    pub fn evaluate(&self, step: &dyn Fn()) -> Result<Evaluation> {
-        let trials = self.cross_validate(step)?;
-        let tuning = Tuning::new(&trials);
-        // A library has no say in the policy that it is measured under.
-        let others_choice = |trial: &Trial| tuning.best(|other| trials[other].case.library != trial.case.library);
-        let development = Figures::of(&trials, others_choice);
-        let policy = tuning.best(|_| true);
-        let hold_out = if self.hold_out.is_empty() {
-            None
-        } else {
-            let predictor = lessons::fit(&self.development.iter().collect::<Vec<_>>())?;
-            let trials: Vec<_> =
-                self.hold_out.iter().map(|case| Trial::new(case, &predictor)).collect::<Result<_>>()?;
-            Some(Figures::of(&trials, |_| policy))
-        };
-        step();
-        Ok(Evaluation { schema: 1, unmatched_mutants: self.unmatched, policy, development, hold_out })
+    /// The model of all the development libraries, and the course of each of their `trials`, which make its table.
+    fn model(&self, trials: &[Trial], policy: Policy) -> Result<(Model, Vec<Option<Course>>)> {
+        let predictor = lessons::fit(&self.development.iter().collect::<Vec<_>>())?;
+        let libraries = self.whole_libraries.iter().filter(|(library, _)| library.split() == Split::Development);
+        let reference = reference(libraries.map(|(_, sources)| sources), &predictor, policy)?;
+        let courses: Vec<_> = trials.iter().map(|trial| Course::of_class(trial, policy, &reference)).collect();
+        let table = course::table(&Vec::from_iter(courses.iter().flatten()), Basis::Classes);
+        Ok((Model::new(predictor, policy, reference, summarize(self.development.iter())).expecting(table), courses))
     }
 }
 
-/// What `eval` found.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Evaluation {
-    pub schema: u32,
-    /// How many stored mutants this build no longer makes.
-    pub unmatched_mutants: usize,
-    /// What `train` chooses from this corpus, and the hold-out is scored under.
-    pub policy: Policy,
-    pub development: Figures,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hold_out: Option<Figures>,
+/// The faults of one library, and trees that have not seen it.
+struct Fold<'a> {
+    cases: Vec<&'a Case>,
+    predictor: Predictor,
+}
+
+impl<'a> Fold<'a> {
+    /// The trials of all `folds`, fold by fold.
+    fn trials(folds: &[Self]) -> Result<Vec<Trial<'a>>> {
+        folds.iter().flat_map(|fold| fold.cases.iter().map(|case| Trial::new(case, &fold.predictor))).collect()
+    }
+
+    /// One kill matrix of each class.
+    fn classes(&self) -> Vec<&'a Case> {
+        self.cases.iter().map(|&case| (case.class, case)).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+}
+
+fn by_library(cases: &[Case]) -> Vec<Vec<&Case>> {
+    let mut libraries: BTreeMap<&Library, Vec<&Case>> = BTreeMap::new();
+    cases.iter().for_each(|case| libraries.entry(&case.library).or_default().push(case));
+    libraries.into_values().collect()
+}
+
+/// The distribution of the marginal values of all the mutants of some libraries.
+fn reference<'a>(
+    libraries: impl Iterator<Item = &'a Vec<SourceFile>>,
+    predictor: &Predictor,
+    policy: Policy,
+) -> Result<Reference> {
+    let values = libraries.map(|sources| rank::reference_values(sources, predictor, policy));
+    Reference::of(values.collect::<Result<_>>()?)
+        .ok_or_else(|| Error::internal("the libraries have faults but no mutants"))
 }
 
 fn summarize<'a>(cases: impl Iterator<Item = &'a Case>) -> Vec<TrainedOn> {

@@ -1,4 +1,4 @@
-//! Means, areas under the ROC curve, and bootstrap intervals.
+//! Means, bootstrap intervals and a rank test.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
+
+pub(super) use crate::model::auc;
 
 const RESAMPLES: usize = 2000;
 
@@ -15,18 +17,20 @@ pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / f64::from(count))
 }
 
-/// The chance that a positive scores above a negative, with a tie as one half. `None` unless there are both.
-pub(super) fn auc(mut scored: Vec<(f32, bool)>) -> Option<f64> {
-    scored.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut positives, mut negatives, mut wins) = (0.0, 0.0, 0.0);
-    for tied in scored.chunk_by(|a, b| a.0 == b.0) {
-        let good = tied.iter().filter(|&&(_, positive)| positive).count() as f64;
-        let bad = tied.len() as f64 - good;
-        wins += good * (negatives + bad / 2.0);
-        positives += good;
-        negatives += bad;
-    }
-    (positives > 0.0 && negatives > 0.0).then(|| wins / (positives * negatives))
+/// Wilcoxon's rank-sum test: the two-sided chance of samples at least this far apart, from random permutations.
+pub(super) fn rank_sum_p(first: &[f64], second: &[f64]) -> Option<f64> {
+    let mut pooled: Vec<(f32, bool)> = first.iter().map(|&value| (value as f32, true)).collect();
+    pooled.extend(second.iter().map(|&value| (value as f32, false)));
+    pooled.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (values, mut sides): (Vec<f32>, Vec<bool>) = pooled.into_iter().unzip();
+    let distance =
+        |sides: &[bool]| Some((auc(values.iter().copied().zip(sides.iter().copied()).collect())? - 0.5).abs());
+    let (observed, mut random) = (distance(&sides)?, ChaCha8Rng::seed_from_u64(0));
+    let as_far = (0..RESAMPLES).filter(|_| {
+        sides.shuffle(&mut random);
+        distance(&sides) >= Some(observed - 1e-12)
+    });
+    Some((as_far.count() + 1) as f64 / (RESAMPLES + 1) as f64)
 }
 
 /// A mean over faults, with its 95% interval.

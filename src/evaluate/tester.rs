@@ -10,6 +10,9 @@ use crate::select::Share;
 /// The shares of a class's mutants after which the tester's work is measured.
 pub(super) const BUDGETS: [Share; 4] = [Share::percent(2), Share::percent(5), Share::percent(10), Share::percent(20)];
 
+/// The units of work after which it is measured too. A unit is a mutant that is still alive when its turn comes.
+pub(super) const EFFORTS: [usize; 4] = [2, 5, 10, 20];
+
 /// One value for each budget or depth.
 pub(super) type Curve = [f64; 4];
 
@@ -25,6 +28,24 @@ pub(super) struct Harvest {
     pub fault: Curve,
     /// The share of the dominators that they kill.
     pub dominators: Curve,
+}
+
+/// What the test for one mutant adds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Progress {
+    /// The chance that it is the first to reveal the fault.
+    pub fault: f64,
+    /// How many dominators it is the first to kill.
+    pub dominators: f64,
+}
+
+/// Where the tester stops to be measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// At each of [`BUDGETS`].
+    Budget,
+    /// At each of [`EFFORTS`].
+    Effort,
 }
 
 /// A kill matrix, prepared for many simulations.
@@ -52,38 +73,74 @@ impl Tester {
         !self.dominators.is_clear()
     }
 
+    /// How many groups of dominators there are.
+    pub fn dominators(&self) -> usize {
+        self.dominators.count_ones(..)
+    }
+
+    /// Whether any test reveals a fault.
+    pub fn has_fault(&self) -> bool {
+        self.matrix.triggers.contains(&true)
+    }
+
     /// Draws one of each mutant's killing tests at random.
     pub fn luck(&self, random: &mut impl Rng) -> Luck {
         self.matrix.killers.iter().map(|killers| killers.choose(random).copied()).collect()
     }
 
     /// Works through `order`, which lists every mutant.
-    pub fn work(&self, order: &[usize], luck: &Luck) -> Harvest {
+    pub fn work(&self, order: &[usize], luck: &Luck, pace: Pace) -> Harvest {
         let mut dead = FixedBitSet::with_capacity(order.len());
-        let (mut harvest, mut revealed, mut done) = (Harvest::default(), false, 0);
-        let dominators = self.dominators.count_ones(..).max(1) as f64;
+        let (mut harvest, mut revealed, mut done, mut effort) = (Harvest::default(), false, 0, 0);
+        let dominators = self.dominators().max(1) as f64;
         for (step, budget) in BUDGETS.into_iter().enumerate() {
-            let allowed = budget.of(order.len());
-            for &mutant in &order[done..allowed] {
-                if let Some(test) = luck[mutant].filter(|_| !dead.contains(mutant)) {
+            let (most, hardest) = match pace {
+                Pace::Budget => (budget.of(order.len()), usize::MAX),
+                Pace::Effort => (order.len(), EFFORTS[step]),
+            };
+            while done < most && effort < hardest {
+                let mutant = order[done];
+                done += 1;
+                if dead.contains(mutant) {
+                    continue;
+                }
+                effort += 1;
+                if let Some(test) = luck[mutant] {
                     revealed |= self.matrix.triggers[test as usize];
                     dead.union_with(&self.victims[test as usize]);
                 }
             }
-            done = allowed;
             harvest.fault[step] = f64::from(revealed);
             harvest.dominators[step] = dead.intersection_count(&self.dominators) as f64 / dominators;
         }
         harvest
     }
 
+    /// What each mutant of `order` adds, as the mean over `repeats` draws of luck.
+    pub fn mean_progress(&self, order: &[usize], repeats: usize, random: &mut impl Rng) -> Vec<Progress> {
+        let mut progress = vec![Progress::default(); order.len()];
+        for _ in 0..repeats {
+            let luck = self.luck(random);
+            let (mut dead, mut killed, mut revealed) = (FixedBitSet::with_capacity(luck.len()), 0, false);
+            for (step, &mutant) in progress.iter_mut().zip(order) {
+                let Some(test) = luck[mutant].filter(|_| !dead.contains(mutant)) else { continue };
+                dead.union_with(&self.victims[test as usize]);
+                let (now, reveals) = (dead.intersection_count(&self.dominators), self.matrix.triggers[test as usize]);
+                step.dominators += (now - killed) as f64 / repeats as f64;
+                step.fault += f64::from(reveals && !revealed) / repeats as f64;
+                (killed, revealed) = (now, revealed || reveals);
+            }
+        }
+        progress
+    }
+
     /// What a tester who knew the labels would achieve: the likeliest to reveal the fault first for the one measure,
-    /// and one mutant of each group of dominators first for the other.
-    pub fn work_knowing_all(&self, luck: &Luck) -> Harvest {
+    /// and one mutant of each group of dominators first for the other. There is a harvest for each of `paces`.
+    pub fn work_knowing_all<const N: usize>(&self, luck: &Luck, paces: [Pace; N]) -> [Harvest; N] {
         let mut order: Vec<usize> = (0..self.matrix.killers.len()).collect();
         // Shares are not negative, so their bits sort as they do.
         order.sort_by_cached_key(|&mutant| std::cmp::Reverse(self.matrix.fault_share(mutant).to_bits()));
-        let fault = self.work(&order, luck).fault;
+        let for_the_fault = order.clone();
 
         // A dominator that has fallen to an earlier test would waste a place.
         let mut dead = FixedBitSet::with_capacity(order.len());
@@ -101,7 +158,10 @@ impl Tester {
             }
         }
         order.extend(needed.zeroes());
-        Harvest { fault, dominators: self.work(&order, luck).dominators }
+        paces.map(|pace| Harvest {
+            fault: self.work(&for_the_fault, luck, pace).fault,
+            dominators: self.work(&order, luck, pace).dominators,
+        })
     }
 }
 

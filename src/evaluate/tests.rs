@@ -1,8 +1,9 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::statistics::auc;
-use super::tester::{Harvest, Tester, found_within};
+use super::refine::Labels;
+use super::statistics::{auc, rank_sum_p};
+use super::tester::{Harvest, Pace, Tester, found_within};
 use super::*;
 use crate::corpus::{KillMatrix, Subject};
 use crate::features::{self, Locus};
@@ -21,6 +22,7 @@ fn case(library: &str, class: u64, matrix: KillMatrix) -> Case {
     let subject = |place: u32| Subject {
         id: MutantId(place.into()),
         locus: Locus { expression: place, statement: place, method: place },
+        line: place / 5,
         reached: true,
         covered: true,
         survives: true,
@@ -43,8 +45,12 @@ fn the_tester_writes_no_test_for_a_mutant_that_is_already_dead() {
     luck.resize(50, None);
     let third = 1.0 / 3.0;
     let expected = Harvest { fault: [0.0, 0.0, 0.0, 1.0], dominators: [third, third, 2.0 * third, 1.0] };
-    assert_eq!(tester.work(&Vec::from_iter(0..50), &luck), expected);
-    assert_eq!(tester.work_knowing_all(&luck), Harvest { fault: [1.0; 4], dominators: [third, 1.0, 1.0, 1.0] });
+    assert_eq!(tester.work(&Vec::from_iter(0..50), &luck, Pace::Budget), expected);
+    let knowing = Harvest { fault: [1.0; 4], dominators: [third, 1.0, 1.0, 1.0] };
+    assert_eq!(tester.work_knowing_all(&luck, [Pace::Budget]), [knowing]);
+    // Mutant 1 costs no work, so the fifth unit goes to mutant 5.
+    let by_effort = Harvest { fault: [0.0, 1.0, 1.0, 1.0], dominators: [third, 1.0, 1.0, 1.0] };
+    assert_eq!(tester.work(&Vec::from_iter(0..50), &luck, Pace::Effort), by_effort);
 }
 
 #[test]
@@ -55,13 +61,18 @@ fn simulated_strategies_come_to_the_probabilities_worked_out_for_them() {
     let blend = Blend { fault: 1.0, dominator: 0.0, killable: 0.0 };
     let policy = Policy { blend, spreading: Spreading::default(), survivor_spreading: Spreading::default() };
     let cases: Vec<Case> = (0..20).map(|class| Case { class, ..case.clone() }).collect();
-    let trials: Vec<Trial> = cases.iter().map(|case| Trial::with_predictions(case, predictions.clone())).collect();
+    let mut trials: Vec<Trial> = cases.iter().map(|case| Trial::with_predictions(case, predictions.clone())).collect();
+    trials.iter_mut().for_each(|trial| trial.rivals.farm = (0..50).map(|mutant| f32::from(mutant == 3)).collect());
     let figures = Figures::of(&trials, |_| policy);
     let by_chance = [0.02, 0.06, 0.1, 0.2];
     for (measure, strategy, expected) in [
         (Measure::DominatorsKilled, Strategy::Random, by_chance),
         (Measure::DominatorsKilled, Strategy::RandomSpread, by_chance),
         (Measure::DominatorsKilled, Strategy::Mutility, [0.0, 0.0, 1.0, 1.0]),
+        (Measure::DominatorsKilled, Strategy::RandomPerLine, by_chance),
+        (Measure::DominatorsKilled, Strategy::Farm, [1.0; 4]),
+        (Measure::DominatorsKilledByEffort, Strategy::Mutility, [0.0, 1.0, 1.0, 1.0]),
+        (Measure::RevealingSurvivor, Strategy::Farm, [1.0; 4]),
         (Measure::FaultsRevealed, Strategy::Random, by_chance.map(|chance| chance / 2.0)),
         (Measure::FaultsRevealed, Strategy::TopK, [0.0, 0.0, 0.5, 0.5]),
         (Measure::FaultsRevealed, Strategy::Perfect, [0.5; 4]),
@@ -75,6 +86,9 @@ fn simulated_strategies_come_to_the_probabilities_worked_out_for_them() {
     }
     // It scores above 46 of the 49 others.
     assert_eq!(figures.auc[Target::Killable as usize].pooled, Some(46.0 / 49.0));
+    // At 10%, a half against a twentieth; at 2%, nothing against a hundredth.
+    let lead = &figures.medians.rows[1];
+    assert!((lead.values[2] - 0.45).abs() < 0.05 && lead.p[2] < 0.001 && lead.values[0] <= 0.0, "{lead:?}");
 }
 
 #[test]
@@ -88,6 +102,13 @@ fn auc_counts_a_tie_as_half_and_needs_both_kinds() {
     // Of four pairs, three are won and one is tied.
     assert_eq!(auc(vec![(0.9, true), (0.5, true), (0.5, false), (0.1, false)]), Some(0.875));
     assert_eq!(auc(vec![(0.9, true)]), None);
+}
+
+#[test]
+fn the_rank_sum_test_comes_near_the_exact_probability() {
+    // Two of the twenty ways to choose three of six are this far apart.
+    assert!((rank_sum_p(&[1.0, 2.0, 3.0], &[4.0, 5.0, 6.0]).unwrap() - 0.1).abs() < 0.02);
+    assert_eq!((rank_sum_p(&[1.0; 3], &[1.0; 4]), rank_sum_p(&[], &[1.0])), (Some(1.0), None));
 }
 
 #[test]
@@ -157,13 +178,16 @@ fn dataset(development: [f32; 2], hold_out: Option<f32>) -> Dataset {
     let mut dataset = Dataset::default();
     for (library, mark) in libraries(Split::Development).zip(development).chain(libraries(Split::HoldOut).zip(hold_out))
     {
-        dataset.extend(telltale_cases(&library, mark));
+        let cases = telltale_cases(&library, mark);
+        let source = SourceFile::from_text("A.java", "class A { int f(int a, int b) { return a < b ? a + 1 : b; } }");
+        dataset.whole_libraries.insert(cases[0].library.clone(), vec![source]);
+        dataset.extend(cases);
     }
     dataset
 }
 
-fn killable_auc(figures: &Figures) -> f64 {
-    figures.auc[Target::Killable as usize].within_class.unwrap().mean
+fn killable_auc(side: &Side) -> f64 {
+    side.figures.auc[Target::Killable as usize].within_class.unwrap().mean
 }
 
 #[test]
@@ -178,8 +202,11 @@ fn the_hold_out_is_scored_but_changes_no_choice_and_no_other_figure() {
     let mut with = dataset([1.0, 1.0], Some(0.0)).evaluate(&|| ()).unwrap();
     assert_eq!((killable_auc(&with.development), killable_auc(&with.hold_out.take().unwrap())), (1.0, 0.0));
     assert_eq!(with, without);
-    let gain = with.development.tables[Measure::DominatorsKilled as usize].gains[1].values[2];
+    let gain = with.development.figures.tables[Measure::DominatorsKilled as usize].gains[1].values[2];
     assert!(gain.low > 0.1, "{gain:?}");
+    // The first column tells all: the entropy of a label that about three tenths have.
+    let telltale = with.information_gain.iter().find(|row| row.killable > 0.0).unwrap();
+    assert!(telltale.feature == features::group(0) && (0.8..0.95).contains(&telltale.killable), "{telltale:?}");
 }
 
 #[test]
@@ -188,4 +215,65 @@ fn one_development_library_is_too_few() {
     dataset.extend(telltale_cases(&libraries(Split::Development).next().unwrap(), 1.0));
     let error = dataset.train(&|| ()).unwrap_err();
     assert_eq!(error.cause(), "2 development libraries with faults are needed, and the corpus has 1");
+}
+
+/// A course down 50 mutants with the utilities 0.98, 0.96 and so on.
+fn course(origin: u64, killers: &[&[u32]]) -> Course {
+    let reference = Reference::of(vec![(0..=1000).map(|value| value as f32).collect()]).unwrap();
+    let values: Vec<_> = (0..50).map(|mutant| (MutantId(mutant), 980.0 - 20.0 * mutant as f32)).collect();
+    Course::new(origin, &Tester::new(matrix(killers)), &values, &reference, &mut ChaCha8Rng::seed_from_u64(0)).unwrap()
+}
+
+#[test]
+fn a_table_gives_each_class_one_vote_however_many_faults_it_has() {
+    // In the first class the best mutant is the only dominator. The second has two, in second and fifth place.
+    let (first, second) = (course(1, &[&[0]]), course(2, &[&[], &[1], &[], &[], &[2]]));
+    let table = course::table(&[&first, &first, &first, &second], Basis::Classes).unwrap();
+    let rows = table.rows.iter().map(|row| (row.min_utility, row.share, row.completeness, row.faults_revealed));
+    let expected = [(0.98, 0.02, 0.5), (0.96, 0.04, 0.75), (0.93, 0.06, 0.75), (0.9, 0.1, 1.0)];
+    assert_eq!(Vec::from_iter(rows.take(4)), expected.map(|(least, share, done)| (least, share, done, Some(0.5))));
+    assert!(table.is_sound() && table.measured_on == Basis::Classes(2));
+    assert_eq!(course::table(&[], Basis::Classes), None);
+}
+
+#[test]
+fn a_table_agrees_with_classes_like_its_own_and_not_with_others() {
+    let (early, late) = (course(1, &[&[1]]), course(2, &[vec![&[][..]; 49], vec![&[1][..]]].concat()));
+    let table = course::table(&[&early], Basis::Classes).unwrap();
+    let error = |course| agreement::Agreement::of(&[(table.clone(), vec![course])]).classes.error.unwrap().mean;
+    assert!(error(early.clone()) < 0.01 && error(late) > 0.99);
+}
+
+#[test]
+fn cross_validation_calls_a_refinement_better_only_where_classes_share_what_it_learns() {
+    let base = crate::model::tests::toy_model();
+    let verdict = |marks: &[f32]| {
+        let class = |(class, &mark): (u64, &f32)| {
+            // Several copies of a small class give the trees enough to split on.
+            let case = &telltale_cases("a", mark)[class as usize % 3];
+            let mut mutants = case.mutants.repeat(4);
+            mutants.iter_mut().zip(0..).for_each(|(mutant, id)| mutant.id = MutantId(200 * class + id));
+            let matrix = KillMatrix { killers: [&case.matrix.killers[..]; 4].concat(), ..case.matrix.clone() };
+            Case { class, mutants, features: case.features.repeat(4), matrix, ..case.clone() }
+        };
+        let cases: Vec<Case> = (0..).zip(marks).map(class).collect();
+        let pairs = refine::cross_validate(base.predictor(), &Vec::from_iter(&cases), Labels::Kills, 10).unwrap();
+        Benefit::of(&pairs, base.policy(), Labels::Kills).verdict
+    };
+    assert_eq!(verdict(&[1.0; 5]), Verdict::Better);
+    // Each class is outvoted by the others, so only a leak could help it.
+    assert_eq!(verdict(&[1.0, 0.0, 1.0, 0.0, 1.0, 0.0]), Verdict::Worse);
+    assert_eq!(verdict(&[1.0; 2]), Verdict::TooFewClasses);
+}
+
+#[test]
+fn taking_tests_away_loses_detections_and_gets_a_class_flagged() {
+    // Each test kills a mutant of its own, in each of three classes.
+    let killers: Vec<Vec<u32>> = (0..20).map(|test| vec![test]).collect();
+    let cases = [0, 1, 2].map(|class| case("a", class, KillMatrix { killers: killers.clone(), ..matrix(&[]) }));
+    let fold = Fold { cases: Vec::from_iter(&cases), predictor: crate::model::tests::toy_model().predictor().clone() };
+    let rows = weakening::weaken(&[fold]).unwrap();
+    let figures = rows.iter().map(|row| (row.classes, row.detections_lost, row.flagged, row.others_flagged));
+    let expected = [(0.0, 0.0), (0.5, 1.0), (0.75, 1.0)].map(|(lost, found)| (3, Some(lost), Some(found), Some(0.0)));
+    assert_eq!(Vec::from_iter(figures.take(3)), expected);
 }

@@ -1,63 +1,19 @@
-//! One fault under predictions made without its library, and how each strategy fares on it.
+//! One fault under predictions made without its library.
 
-use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde::Serialize;
 
-use super::tester::{Curve, Harvest, Luck, Tester, found_within};
+use super::lessons;
+use super::rivals::RivalScores;
+use super::tester::{Curve, Luck, Tester, found_within};
 use crate::Result;
 use crate::corpus::Case;
 use crate::model::{Blend, Policy, Predictor, Spreading, Target};
+use crate::mutate::MutantId;
 use crate::select::{self, Candidate, Survivor};
 
 /// How often each simulation is repeated.
-const REPEATS: usize = 100;
-
-/// A way to order mutants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Strategy {
-    Random,
-    /// The model's scores dealt out at random, then ordered as mutility does. Only a gain over this is learned.
-    RandomSpread,
-    /// The model's scores without spreading.
-    TopK,
-    Mutility,
-    /// By the true labels.
-    Perfect,
-}
-
-impl Strategy {
-    pub const ALL: [Self; 5] = [Self::Random, Self::RandomSpread, Self::TopK, Self::Mutility, Self::Perfect];
-}
-
-/// What is counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Measure {
-    /// By a tester who starts without tests, and may write any.
-    FaultsRevealed,
-    DominatorsKilled,
-    /// By a tester who has the existing suite, and may write the withheld tests.
-    FaultsRevealedBeyondSuite,
-    DominatorsKilledBeyondSuite,
-    /// Whether the first survivors of the existing suite include one that a trigger test kills.
-    RevealingSurvivor,
-}
-
-impl Measure {
-    pub const ALL: [Self; 5] = [
-        Self::FaultsRevealed,
-        Self::DominatorsKilled,
-        Self::FaultsRevealedBeyondSuite,
-        Self::DominatorsKilledBeyondSuite,
-        Self::RevealingSurvivor,
-    ];
-}
-
-/// For each measure that applies to a fault, the mean curve of each strategy.
-pub(super) type Results = [Option<[Curve; Strategy::ALL.len()]>; Measure::ALL.len()];
+pub(super) const REPEATS: usize = 100;
 
 /// A fault with the predictions for its mutants.
 pub(super) struct Trial<'a> {
@@ -67,7 +23,9 @@ pub(super) struct Trial<'a> {
     /// Without and with the existing suite.
     pub testers: [Tester; 2],
     /// The mutants that survive the existing suite, and whether a trigger kills each.
-    survivors: Vec<(usize, bool)>,
+    pub survivors: Vec<(usize, bool)>,
+    /// A rival without scores orders at random.
+    pub rivals: RivalScores,
 }
 
 impl<'a> Trial<'a> {
@@ -83,11 +41,18 @@ impl<'a> Trial<'a> {
             predictions,
             testers: [case.matrix.clone(), case.beyond_existing_suite()].map(Tester::new),
             survivors: survivors.map(|mutant| (mutant, case.matrix.fault_share(mutant) > 0.0)).collect(),
+            rivals: RivalScores::default(),
         }
     }
 
     pub fn predictions(&self, target: Target) -> &[f32] {
         &self.predictions[target as usize]
+    }
+
+    /// The prediction for each mutant that has the label, and whether that label is above 0.
+    pub fn scored(&self, target: Target) -> Vec<(f32, bool)> {
+        let pairs = self.predictions(target).iter().zip(lessons::labels(self.case, target));
+        pairs.filter_map(|(&prediction, label)| Some((prediction, label? > 0.0))).collect()
     }
 
     /// The same random numbers for this fault, whatever else is evaluated.
@@ -115,11 +80,19 @@ impl<'a> Trial<'a> {
         Candidate { id: self.case.mutants[mutant].id, locus: self.case.mutants[mutant].locus, score }
     }
 
+    fn candidates(&self, scores: &[f32]) -> Vec<Candidate> {
+        scores.iter().enumerate().map(|(mutant, &score)| self.candidate(mutant, score)).collect()
+    }
+
+    /// Each mutant with the marginal value that `rank` would give it.
+    pub fn values(&self, policy: Policy) -> Vec<(MutantId, f32)> {
+        let values = select::marginal_values(&self.candidates(&self.scores(policy.blend)), policy.spreading, 0);
+        self.case.mutants.iter().map(|mutant| mutant.id).zip(values).collect()
+    }
+
     /// The order in which `rank` would list mutants with these scores.
     pub fn order(&self, scores: &[f32], spreading: Spreading, seed: u64) -> Vec<usize> {
-        let candidates: Vec<_> =
-            scores.iter().enumerate().map(|(mutant, &score)| self.candidate(mutant, score)).collect();
-        select::greedy_order(&candidates, spreading, seed)
+        select::greedy_order(&self.candidates(scores), spreading, seed)
     }
 
     /// How soon a fault-revealing mutant comes when `run` lists survivors with these scores.
@@ -134,69 +107,4 @@ impl<'a> Trial<'a> {
             select::priority_order(&survivors, spreading, seed).into_iter().map(|index| self.survivors[index].1),
         )
     }
-
-    /// Simulates every strategy.
-    pub fn play(&self, policy: Policy) -> Results {
-        let mut random = self.random(0);
-        let (scores, survivor_scores) = (self.scores(policy.blend), self.survivor_scores());
-        let mut sums = [[Curve::default(); Strategy::ALL.len()]; Measure::ALL.len()];
-        for _ in 0..REPEATS {
-            let luck = self.luck(&mut random);
-            for strategy in Strategy::ALL {
-                let [fresh, beyond] = self.select_by(strategy, &scores, policy.spreading, &luck, &mut random);
-                let survivors = self.prioritize_by(strategy, &survivor_scores, policy.survivor_spreading, &mut random);
-                let curves = [fresh.fault, fresh.dominators, beyond.fault, beyond.dominators, survivors];
-                for (sum, curve) in sums.iter_mut().zip(curves) {
-                    sum[strategy as usize].iter_mut().zip(curve).for_each(|(sum, value)| *sum += value);
-                }
-            }
-        }
-        // A fault that nothing reveals counts as missed, but there is no share of no dominators.
-        let applies = [true, self.testers[0].has_work(), true, self.testers[1].has_work(), true];
-        std::array::from_fn(|measure| {
-            applies[measure].then(|| sums[measure].map(|curve| curve.map(|sum| sum / REPEATS as f64)))
-        })
-    }
-
-    fn select_by(
-        &self,
-        strategy: Strategy,
-        scores: &[f32],
-        spreading: Spreading,
-        luck: &[Luck; 2],
-        random: &mut ChaCha8Rng,
-    ) -> [Harvest; 2] {
-        let seed = random.r#gen();
-        let order = match strategy {
-            Strategy::Random => shuffled((0..scores.len()).collect(), random),
-            Strategy::RandomSpread => self.order(&shuffled(scores.to_vec(), random), spreading, seed),
-            Strategy::TopK => self.order(scores, Spreading::default(), seed),
-            Strategy::Mutility => self.order(scores, spreading, seed),
-            Strategy::Perfect => return [0, 1].map(|setting| self.testers[setting].work_knowing_all(&luck[setting])),
-        };
-        [0, 1].map(|setting| self.testers[setting].work(&order, &luck[setting]))
-    }
-
-    fn prioritize_by(
-        &self,
-        strategy: Strategy,
-        scores: &[f32],
-        spreading: Spreading,
-        random: &mut ChaCha8Rng,
-    ) -> Curve {
-        let seed = random.r#gen();
-        let revealing = self.survivors.iter().map(|&(_, reveals)| reveals);
-        match strategy {
-            Strategy::Random => found_within(shuffled(revealing.collect(), random).into_iter()),
-            Strategy::RandomSpread => self.read_survivors(&shuffled(scores.to_vec(), random), spreading, seed),
-            Strategy::TopK => self.read_survivors(scores, Spreading::default(), seed),
-            Strategy::Mutility => self.read_survivors(scores, spreading, seed),
-            Strategy::Perfect => found_within(revealing.filter(|&reveals| reveals)),
-        }
-    }
-}
-
-fn shuffled<T>(mut items: Vec<T>, random: &mut impl Rng) -> Vec<T> {
-    items.shuffle(random);
-    items
 }

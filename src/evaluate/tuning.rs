@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::statistics::mean;
+use super::tester::Pace;
 use super::trial::Trial;
 use crate::model::{Blend, Policy, Spreading};
 
@@ -105,7 +106,7 @@ fn selection_merits(trial: &Trial, points: &[(Blend, Spreading)]) -> Vec<f64> {
     let merit = |&(blend, spreading): &(Blend, Spreading)| {
         let order = trial.order(&trial.scores(blend), spreading, STREAM);
         let settings = lucks.iter().flat_map(|luck| trial.testers.iter().zip(luck));
-        let harvests = settings.map(|(tester, luck)| tester.work(&order, luck));
+        let harvests = settings.map(|(tester, luck)| tester.work(&order, luck, Pace::Budget));
         mean(harvests.flat_map(|harvest| [harvest.fault, harvest.dominators]).flatten()).unwrap_or(0.0)
     };
     points.iter().map(merit).collect()

@@ -1,5 +1,6 @@
 //! Boosted trees that predict what a mutant is worth from its static features, and the file that holds them.
 
+mod examples;
 mod expectations;
 mod file;
 mod policy;
@@ -7,18 +8,20 @@ mod reasons;
 #[cfg(test)]
 pub(crate) mod tests;
 mod trees;
+mod validation;
 
 use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use examples::Examples;
 pub use expectations::{Basis, Expectation, Expectations};
 pub(crate) use policy::Reference;
 pub use policy::{Blend, Policy, Spreading};
 pub use reasons::Reason;
-use trees::Ensemble;
-pub(crate) use trees::{Examples, Growth};
+pub(crate) use trees::{Ensemble, Growth};
+pub(crate) use validation::{auc, class_folds, median};
 
 use crate::error::IoContext;
 use crate::{Error, Result, features};
@@ -66,7 +69,7 @@ pub struct TrainedOn {
 }
 
 /// The four ensembles.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Predictor {
     /// In the order of [`Target::ALL`].
     ensembles: Vec<Ensemble>,
@@ -80,6 +83,15 @@ impl Predictor {
             Ensemble::fit(examples, features::names().len(), growth)
         };
         Ok(Self { ensembles: Target::ALL.into_iter().map(fit).collect::<Result<_>>()? })
+    }
+
+    /// Adds trees to one ensemble, unless there is nothing to learn from.
+    pub fn refined(mut self, target: Target, examples: Examples, growth: Growth) -> Result<Self> {
+        if !examples.labels.is_empty() {
+            self.ensembles[target as usize] =
+                self.ensemble(target).extended(examples, features::names().len(), growth)?;
+        }
+        Ok(self)
     }
 
     fn ensemble(&self, target: Target) -> &Ensemble {

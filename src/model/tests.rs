@@ -88,6 +88,41 @@ fn the_trees_learn_soft_labels() {
 }
 
 #[test]
+fn refining_keeps_what_was_learned_and_adds_a_feature_that_the_trees_did_not_test() {
+    const THIRD: usize = 1;
+    let marked = |first, third| {
+        let mut row = row(first, 0.0);
+        row[THIRD] = third;
+        row
+    };
+    let mut examples = Examples::default();
+    (0..400).for_each(|index| examples.push(&marked(2.0, (index % 2) as f32), [0.6, 0.1][index % 2], 0));
+    let growth = Growth { trees: 60, depth: 2, learning_rate: 0.5, classes_per_leaf: 0 };
+    let refined = toy_model().predictor.clone().refined(Target::Dominator, examples, growth).unwrap();
+    let rows = [marked(0.0, 0.0), marked(4.0, 0.0), marked(2.0, 1.0)];
+    let predict = |predictor: &Predictor, target| predictor.predict(target, rows.iter().map(Vec::as_slice)).unwrap();
+    for (prediction, label) in predict(&refined, Target::Dominator).into_iter().zip([0.3, 0.9, 0.1]) {
+        assert!((prediction.exp() - label).abs() < 0.06, "{} for {label}", prediction.exp());
+    }
+    assert_eq!(predict(&refined, Target::Fault), predict(&toy_model().predictor, Target::Fault));
+}
+
+#[test]
+fn every_class_is_held_out_once_and_never_learned_from_then() {
+    for classes in [0, 1, 10, 23] {
+        let folds = class_folds(classes);
+        let mut held_out: Vec<usize> = folds.iter().flat_map(|(held_out, _)| held_out.clone()).collect();
+        held_out.sort_unstable();
+        assert_eq!((held_out, folds.len()), (Vec::from_iter(0..classes), classes.min(10)));
+        assert!(
+            folds
+                .iter()
+                .all(|(out, rest)| out.len() + rest.len() == classes && !out.iter().any(|it| rest.contains(it)))
+        );
+    }
+}
+
+#[test]
 fn a_saved_model_loads_with_the_same_predictions_and_training_repeats_exactly() {
     let (model, folder) = (&fit_toy_model(), tempfile::tempdir().unwrap());
     let path = folder.path().join("model");

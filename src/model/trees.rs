@@ -3,21 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use hessboost::prelude::{BoostedModel, DMatrix, ModelFormat, Objective, RegLoss, TrainingParams, TreeMethod};
+use hessboost::prelude::{BoostedModel, DMatrix, ModelFormat, Objective, RegLoss, Trainer, TrainingParams, TreeMethod};
 use serde_json::Value;
 
+use super::Examples;
 use crate::{Error, Result};
-
-/// Labelled feature rows to learn from.
-#[derive(Debug, Default)]
-pub(crate) struct Examples {
-    /// Row-major, with all the columns of this build.
-    pub values: Vec<f32>,
-    /// From 0 to 1, one for each row.
-    pub labels: Vec<f32>,
-    /// The class that each row comes from.
-    pub classes: Vec<u64>,
-}
 
 /// How large an ensemble grows.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +20,8 @@ pub(crate) struct Growth {
 }
 
 /// Trees that predict the log-odds of one label.
-#[derive(Debug)]
-pub(super) struct Ensemble {
+#[derive(Clone, Debug)]
+pub(crate) struct Ensemble {
     trees: BoostedModel,
     /// For each feature of the trees, its column in this build.
     columns: Vec<usize>,
@@ -40,6 +30,17 @@ pub(super) struct Ensemble {
 impl Ensemble {
     /// Fits stochastic gradient-boosted trees to rows of `width` columns.
     pub fn fit(examples: Examples, width: usize, growth: Growth) -> Result<Self> {
+        Self::grow(None, examples, width, growth)
+    }
+
+    /// These trees, followed by more that are fitted to what these get wrong.
+    pub fn extended(&self, examples: Examples, width: usize, growth: Growth) -> Result<Self> {
+        Self::grow(Some(&self.over((0..width).collect())?.trees), examples, width, growth)
+    }
+
+    fn grow(start: Option<&BoostedModel>, examples: Examples, width: usize, growth: Growth) -> Result<Self> {
+        // A lone tree has no others to make up for what it is not shown.
+        let (rows, columns) = if growth.trees > 1 { (0.7, 0.5) } else { (1.0, 1.0) };
         let Examples { values, labels, classes } = examples;
         let matrix = DMatrix::from_dense_vec(values, labels.len(), width)
             .and_then(|matrix| matrix.with_labels(&labels)?.with_split_groups(&classes))
@@ -53,11 +54,15 @@ impl Ensemble {
             .min_child_groups(growth.classes_per_leaf)
             .min_child_weight(5.0)
             .lambda(20.0)
-            .subsample(0.7)
-            .colsample_bytree(0.5)
+            .subsample(rows)
+            .colsample_bytree(columns)
             .build()
             .map_err(failed)?;
-        let trees = hessboost::prelude::train(&parameters, &matrix, growth.trees).map_err(failed)?;
+        let mut trainer = Trainer::new(&parameters, &matrix, growth.trees);
+        if let Some(start) = start {
+            trainer = trainer.init_model(start);
+        }
+        let trees = trainer.train().map_err(failed)?.model;
         Self { trees, columns: (0..width).collect() }.narrowed()
     }
 
@@ -67,18 +72,24 @@ impl Ensemble {
         let tested: BTreeSet<u32> = nodes.filter(|node| !node.is_leaf()).map(|node| node.split_feature).collect();
         // The format has no room for trees without any feature.
         let kept: Vec<u32> = if tested.is_empty() { vec![0] } else { tested.into_iter().collect() };
+        self.over(kept.iter().map(|&feature| self.columns[feature as usize]).collect())
+    }
+
+    /// The same trees with these columns as their features, which must include all that they test.
+    fn over(&self, columns: Vec<usize>) -> Result<Self> {
+        // Leaves name a feature that they do not test.
+        let renumbered: Vec<usize> =
+            self.columns.iter().map(|old| columns.iter().position(|new| new == old).unwrap_or(0)).collect();
         let mut document = self.document()?;
-        let count = Value::from(kept.len().to_string());
+        let count = Value::from(columns.len().to_string());
         let learner = &mut document["learner"];
         learner["learner_model_param"]["num_feature"] = count.clone();
         for tree in learner["gradient_booster"]["model"]["trees"].as_array_mut().into_iter().flatten() {
             tree["tree_param"]["num_feature"] = count.clone();
             for feature in tree["split_indices"].as_array_mut().into_iter().flatten() {
-                // Leaves say feature 0, which stays 0.
-                *feature = kept.partition_point(|&other| Some(u64::from(other)) < feature.as_u64()).into();
+                *feature = feature.as_u64().and_then(|old| renumbered.get(old as usize)).map_or(0, |&new| new).into();
             }
         }
-        let columns = kept.iter().map(|&feature| self.columns[feature as usize]).collect();
         Self::from_json(&document.to_string(), columns).map_err(failed)
     }
 

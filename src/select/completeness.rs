@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// A test completeness to aim for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Completeness(Share);
+pub struct Completeness(pub(crate) Share);
 
 impl Completeness {
     /// The highest threshold that is expected to reach this, in a ranking with these utilities.

@@ -12,6 +12,7 @@ pub(crate) use matrix::KillMatrix;
 use super::{Fault, Library, Materials, Release, TestColumn};
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{self, Locus};
+use crate::java::SourceFile;
 use crate::mutate::{Config, MutantId};
 use crate::{Error, Result};
 
@@ -35,6 +36,7 @@ pub(crate) struct Case {
 pub(crate) struct Subject {
     pub id: MutantId,
     pub locus: Locus,
+    pub line: u32,
     /// Whether any test reaches it.
     pub reached: bool,
     /// Whether a test of the existing suite reaches it.
@@ -53,12 +55,12 @@ impl Case {
                 let (name, version) = (&release.library.artifact, &release.version);
                 Error::internal(format_args!("cannot parse {} of {name} {version}: {error}", source.path()))
             })?;
-            Self::join(&release.library, fault, &analysis)
+            Self::join(&release.library, fault, &source, &analysis)
         };
         release.faults.par_iter().map(case).collect()
     }
 
-    fn join(library: &Library, fault: &Fault, analysis: &FileAnalysis) -> Result<Self> {
+    fn join(library: &Library, fault: &Fault, source: &SourceFile, analysis: &FileAnalysis) -> Result<Self> {
         let rows: FxHashMap<u64, usize> = analysis.mutants.iter().map(|mutant| mutant.id.0).zip(0..).collect();
         let existing: Vec<bool> = fault.tests.iter().map(|test| !is_withheld(test)).collect();
         let mut case = Self {
@@ -91,6 +93,7 @@ impl Case {
             case.mutants.push(Subject {
                 id: MutantId(stored.id),
                 locus: analysis.loci[row],
+                line: source.line(analysis.mutants[row].span.start),
                 reached: !stored.covered_by.is_empty() || stored.status.is_detected(),
                 covered: any_existing(&stored.covered_by),
                 survives: !any_existing(&stored.killed_by),

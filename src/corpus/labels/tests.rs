@@ -1,7 +1,6 @@
 use super::*;
 use crate::corpus::MutantRow;
 use crate::execute::{NotRun, Status};
-use crate::java::SourceFile;
 
 fn matrix(killers: &[&[u32]]) -> KillMatrix {
     KillMatrix {
@@ -32,9 +31,12 @@ fn triggers_new_tests_and_about_a_quarter_of_the_rest_are_withheld() {
     assert!((200..300).contains(&withheld(false, false)));
 }
 
+fn source() -> SourceFile {
+    SourceFile::from_text("A.java", "class A { int f(int a, int b) { return a < b ? a + 1 : b * 2; } }")
+}
+
 fn analysis() -> FileAnalysis {
-    let sources =
-        [SourceFile::from_text("A.java", "class A { int f(int a, int b) { return a < b ? a + 1 : b * 2; } }")];
+    let sources = [source()];
     Analyzer::new(&sources).analyze(&sources[0], "", &Config::default()).unwrap()
 }
 
@@ -55,7 +57,7 @@ fn join(analysis: &FileAnalysis, rows: &[(u64, Status, &[u32], &[u32])]) -> Resu
         tests: vec![test(0, true), existing],
         mutants: rows.iter().map(row).collect(),
     };
-    Case::join(&Library { group: "g".to_owned(), artifact: "a".to_owned() }, &fault, analysis)
+    Case::join(&Library { group: "g".to_owned(), artifact: "a".to_owned() }, &fault, &source(), analysis)
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `text` format, for people: the parts that all its views share.
 
+mod audit;
 mod outlook;
 mod ranking;
 mod run;
