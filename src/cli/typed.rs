@@ -7,7 +7,7 @@ use super::{Cli, console};
 use crate::report::text::{Commands, View};
 
 /// The flags without which a later command would see another project or other mutants.
-const CARRIED: [&str; 16] = [
+const CARRIED: [&str; 18] = [
     "sources",
     "tests",
     "classpath",
@@ -18,6 +18,8 @@ const CARRIED: [&str; 16] = [
     "no-filter",
     "include",
     "exclude",
+    "diff",
+    "diff-file",
     "suppress",
     "suppress-operator",
     "accepted",

@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// The change to one file. Its paths are as written, with any `a/` and `b/`.
+/// The change to one file. Its paths may have a prefix such as `a/` and `b/`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Section<'a> {
     /// `None` for a new file.
@@ -58,9 +58,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
             section.hunks.push(hunk(number, line, &mut lines.by_ref().map(|(_, line)| line))?);
         } else if let Some(section) = sections.last_mut().filter(|_| open) {
             if let Some(old) = line.strip_prefix("rename from ") {
-                section.old = path(old);
+                section.old = path(old).map(|path| Path::new("a").join(path));
             } else if let Some(new) = line.strip_prefix("rename to ").or_else(|| line.strip_prefix("copy to ")) {
-                section.new = path(new);
+                section.new = path(new).map(|path| Path::new("b").join(path));
             } else if line.starts_with("deleted file mode") {
                 section.new = None;
             }
@@ -85,7 +85,7 @@ fn hunk<'a>(number: usize, header: &str, rest: &mut impl Iterator<Item = &'a str
         let Some(line) = rest.next() else { return if old == new && old <= 3 { Ok(hunk) } else { Err(miscounted) } };
         let mut text = line.chars();
         let sign = match text.next() {
-            None | Some(' ') => Sign::Kept,
+            None | Some(' ' | '\t') => Sign::Kept,
             Some('-') => Sign::Removed,
             Some('+') => Sign::Added,
             Some('\\') => continue,

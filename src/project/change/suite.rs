@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::former::Former;
 use super::outline::{Outline, Part};
 use super::{Change, is_java, text_of};
-use crate::project::{Layout, paths};
+use crate::project::{BuildTool, Layout, paths};
 
-/// Outside the known test folders, these tell a test from other code.
+/// A build may have test folders that its files do not reveal. There, these tell a test from other code.
 const FRAMEWORKS: [&str; 2] = ["junit.", "testng."];
 
 /// The tests that a change added, altered or deleted.
@@ -57,7 +57,8 @@ impl ChangedTests {
             }
             let new = text_of(path);
             let uses_framework = |text: &String| FRAMEWORKS.iter().any(|name| text.contains(name));
-            if is_in_folder(path) || path.starts_with(&layout.root) && new.iter().chain(&file.old).any(uses_framework) {
+let may_be_test = layout.tool != BuildTool::Javac && path.starts_with(&layout.root);
+            if is_in_folder(path) || may_be_test && new.iter().chain(&file.old).any(uses_framework) {
                 let (outline, touched, lost) = compare(path, file.old.as_deref(), new.as_deref());
                 if let Some(text) = file.old.clone().filter(|_| lost) {
                     former.push(Former {

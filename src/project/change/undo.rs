@@ -71,7 +71,7 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
         }
         versions.remove(place);
         if let Some(old) = section.old.as_ref().filter(|_| !version.lines.is_empty()) {
-            let renamed = old.iter().skip(1).ne(name.iter().skip(1));
+            let renamed = is_java(old) && old.iter().skip(1).ne(name.iter().skip(1));
             versions.insert(if renamed { self::places(old, root).remove(0) } else { place.clone() }, version);
         }
     }

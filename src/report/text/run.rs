@@ -43,6 +43,9 @@ impl Page<'_> {
             let more = (2 * summary.selected).clamp(summary.mutants.div_ceil(10), summary.mutants);
             steps.push(("Try more mutants", format!("run{run} --budget {more}")));
         }
+        if summary.shard.is_some() {
+            steps.push(("Join the shards", "merge shard-*.json".to_owned()));
+        }
         if survivors.len().max(methods.len()) > top {
             steps.push(("See the rest", format!("report{again} --top all")));
         }
