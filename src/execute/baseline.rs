@@ -39,6 +39,8 @@ pub(super) struct TestClass {
     pub indivisible: bool,
     /// Whether a test may check what another one computed.
     pub shares_fixture: bool,
+    /// See [`Observation::stateless`].
+    pub stateless: bool,
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
@@ -199,6 +201,7 @@ impl Baseline {
             tests: start..self.tests.len(),
             indivisible,
             shares_fixture: first.coupling == Coupling::SharedFixture,
+            stateless: seen.stateless,
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
         });

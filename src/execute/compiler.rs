@@ -90,6 +90,10 @@ impl Compiler {
                 file.ok().zip(position.ok()).and_then(|(file, at)| Some((file, byte_offset(files.get(file)?.1, at))));
             errors.push(CompileError { place, message: reply.text()? });
         }
+        // A full disk is no fault of a mutant.
+        if let Some(error) = errors.iter().find(|error| error.message.starts_with("error while writing")) {
+            return Err(Error::input(format_args!("javac: {}", error.message), "Free some disk space."));
+        }
         if !compiled && errors.is_empty() {
             errors.push(CompileError { place: None, message: output });
         }

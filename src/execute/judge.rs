@@ -104,13 +104,11 @@ impl<'a> Judge<'a> {
         mutant: Subject<'_>,
         tests: &[TestIndex],
     ) -> Result<Row> {
-        // Warm classes can prove a kill, but not survival: they may already hold what the mutant
-        // would have spoiled. So they only go first where most mutants stop at a quick kill.
+        // Warm classes can prove a kill, but survival only if they are pristine: others may already hold
+        // what the mutant would have spoiled. So they only go first where most mutants stop at a quick kill.
         let thrifty = self.options.thrift.is_some();
-        if case.plan.switch.is_some()
-            && !case.plan.run_once
-            && (thrifty || self.options.recording == Recording::FirstKill)
-        {
+        let mut open = tests.to_vec();
+        if case.plan.may_run_warm() && (thrifty || self.options.recording == Recording::FirstKill) {
             let is_quick = |test: &TestIndex| {
                 let known = self.baseline.test(*test);
                 thrifty || known.needs == Needs::Nothing && known.public.duration <= SLOW
@@ -118,11 +116,14 @@ impl<'a> Judge<'a> {
             let quick: Vec<TestIndex> = tests.iter().copied().filter(is_quick).collect();
             match self.trial(lane, case, Isolation::Warm, mutant, &quick)? {
                 Finding::Sure(row) if thrifty || !row.is_empty() => return Ok(row),
-                Finding::Sure(_) => {}
-                Finding::Doubtful(_) => lane.unload(Slot::Warm),
+                Finding::Sure(_) => open.retain(|test| {
+                    let class = &self.baseline.classes[self.baseline.test(*test).class];
+                    !is_quick(test) || !class.stateless || class.shares_fixture
+                }),
+                Finding::Doubtful(_) => [Slot::Warm, Slot::Pristine].into_iter().for_each(|slot| lane.unload(slot)),
             }
         }
-        let doubted = match self.trial(lane, case, Isolation::Fresh, mutant, tests)? {
+        let doubted = match self.trial(lane, case, Isolation::Fresh, mutant, &open)? {
             Finding::Sure(row) => return Ok(row),
             Finding::Doubtful(doubted) => doubted,
         };

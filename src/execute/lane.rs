@@ -17,11 +17,18 @@ const MOST_LOADS: usize = 400;
 const MOST_WORKERS: usize = 3;
 const LARGEST_HEAP_MEGABYTES: u64 = 2048;
 
+/// What has to be done to a slot's classes before the next run in them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Due {
+    Nothing,
+    Renew,
+    Load,
+}
+
 struct Running {
     suite: usize,
     worker: Worker,
-    loaded: [bool; 2],
-    loads: usize,
+    due: [Due; 3],
 }
 
 pub(super) struct Lane<'a> {
@@ -32,6 +39,8 @@ pub(super) struct Lane<'a> {
     /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
     running: Vec<Running>,
     scratch: Option<Scratch<'a>>,
+    /// Whether the next run that needs fresh state must tidy the copy first.
+    untidy: bool,
     /// What its runs have touched since this was last emptied.
     pub touched: FxHashSet<Part>,
 }
@@ -40,13 +49,30 @@ impl<'a> Lane<'a> {
     /// One of `lanes` lanes, which share the machine's memory.
     pub(super) fn new(project: &'a Project, build: &'a Build<'a>, work_dir: &'a Path, lanes: usize) -> Self {
         let heap = (physical_megabytes() / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES);
-        Self { project, build, work_dir, heap, running: Vec::new(), scratch: None, touched: FxHashSet::default() }
+        Self { project, build, work_dir, heap, running: Vec::new(), scratch: None, untidy: false, touched: FxHashSet::default() }
     }
 
     /// The next run in this slot gets classes with fresh static state.
     pub(super) fn unload(&mut self, slot: Slot) {
-        self.running.retain(|running| running.loads < MOST_LOADS);
-        self.running.iter_mut().for_each(|running| running.loaded[slot as usize] = false);
+        self.schedule(slot, Due::Load);
+    }
+
+    /// The next runs in the fresh and the pristine slot see no static state and no files that earlier ones left.
+    pub(super) fn reset(&mut self) {
+        self.schedule(Slot::Fresh, Due::Load);
+        self.schedule(Slot::Pristine, Due::Renew);
+    }
+
+    fn schedule(&mut self, slot: Slot, due: Due) {
+        self.untidy |= slot != Slot::Warm;
+        self.running.retain(|running| running.worker.loads < MOST_LOADS);
+        self.running.iter_mut().for_each(|running| running.due[slot as usize] = due.max(running.due[slot as usize]));
+    }
+
+    /// Removes the files that tests have added, and says whether there were any.
+    pub(super) fn tidy(&mut self) -> bool {
+        self.untidy = false;
+        self.scratch.as_mut().is_some_and(Scratch::tidy)
     }
 
     /// The next run gets a new JVM and a new copy of the project.
@@ -68,15 +94,16 @@ impl<'a> Lane<'a> {
             Some(position) => self.running.remove(position),
             None => {
                 let worker = self.start(suite, Loading::Reloadable(self.heap), stop)?;
-                Running { suite, worker, loaded: [false; 2], loads: 0 }
+                Running { suite, worker, due: [Due::Load; 3] }
             }
         };
-        if !std::mem::replace(&mut running.loaded[slot as usize], true) {
-            if let (Slot::Fresh, Some(scratch)) = (slot, &mut self.scratch) {
-                scratch.tidy();
-            }
-            running.worker.load(slot, overlays);
-            running.loads += 1;
+        if self.untidy && slot != Slot::Warm {
+            self.tidy();
+        }
+        match std::mem::replace(&mut running.due[slot as usize], Due::Nothing) {
+            Due::Nothing => {}
+            Due::Renew => running.worker.renew(slot, overlays),
+            Due::Load => running.worker.load(slot, overlays),
         }
         let report = running.worker.run(slot, run, stop)?;
         self.touched.extend(report.segments().flat_map(|segment| &segment.touched));
@@ -99,7 +126,7 @@ impl<'a> Lane<'a> {
         runs: &[ClassRun<'_>],
         stop: &Stop,
     ) -> Result<Vec<ClassReport>> {
-        self.scratch.iter_mut().for_each(Scratch::tidy);
+        self.tidy();
         let mut worker = None;
         let mut reports = Vec::new();
         for run in runs {

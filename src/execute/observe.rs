@@ -43,6 +43,8 @@ pub(super) struct Observation {
     pub upset_by_weaving: bool,
     /// Tests whose outcome differs between runs with fresh classes.
     pub flaky: BTreeSet<String>,
+    /// Whether it leaves nothing behind that a later run could see: no static state, files or threads.
+    pub stateless: bool,
 }
 
 impl Observation {
@@ -84,6 +86,9 @@ impl<'a> Observer<'a> {
             seen.flaky =
                 failing(&third).symmetric_difference(&failing(&seen.first)).map(|&name| name.to_owned()).collect();
         }
+        let leaves_nothing = |report: &ClassReport| report.pristine && !report.left_threads;
+        let repeats = failing(&second) == failing(&seen.first);
+        seen.stateless = repeats && seen.first.pristine && leaves_nothing(&second) && !lane.tidy();
         seen.second = Some(second);
         Ok(seen)
     }

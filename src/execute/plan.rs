@@ -39,6 +39,11 @@ impl Plan {
         plan
     }
 
+    /// Whether the mutant can take effect in classes that were initialized without it.
+    pub(super) fn may_run_warm(&self) -> bool {
+        self.switch.is_some() && !self.run_once
+    }
+
     /// Whether any test reaches the job.
     pub(super) fn is_reached(job: usize, build: &Build<'_>, baseline: &Baseline) -> bool {
         build.placed[job].as_ref().is_some_and(|placed| !Self::unordered(placed, baseline).tests.is_empty())
@@ -68,8 +73,8 @@ impl Plan {
             Some(_) => Limit { suspect, grace: Duration::from_millis(50), certain: suspect.saturating_mul(10) },
             None => Limit {
                 suspect,
-                grace: Duration::from_secs(1) + 5 * cost.cold,
-                certain: suspect.saturating_mul(10).saturating_add(50_000_000),
+                grace: Duration::from_millis(250) + 5 * cost.cold,
+                certain: suspect.saturating_mul(10).saturating_add(2_000_000),
             },
         }
     }

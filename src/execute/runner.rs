@@ -31,6 +31,11 @@ const CORE: Sources = sources!(
     "SystemLoader",
     "TestNgCoupling",
     "Worker",
+    // For telling whether warm classes are as good as new.
+    "InitializerProbes",
+    "Peek",
+    "Snapshot",
+    "Statics",
     // For stored verdicts.
     "ClassRewriter",
     "EntryProbes",

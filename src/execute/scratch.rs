@@ -68,23 +68,28 @@ impl<'a> Scratch<'a> {
     }
 
     /// Removes the files that tests have added, since one may be the very file that a mutant fails to write.
-    pub(super) fn tidy(&mut self) {
+    /// Says whether there were any.
+    pub(super) fn tidy(&mut self) -> bool {
+        let mut found = false;
         let entries = |dir: &Path| fs::read_dir(dir).into_iter().flatten().flatten();
         // What cannot be removed stays, as it would between two runs of the build.
-        let remove =
-            |entry: fs::DirEntry| _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
-        entries(&self.temp()).for_each(remove);
+        let mut remove = |entry: fs::DirEntry| {
+            found = true;
+            _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        };
+        entries(&self.temp()).for_each(&mut remove);
         for (folder, changed) in &mut self.folders {
             let (copy, original) = (self.root.join(&folder), self.project.root.join(&folder));
             let modified = || fs::metadata(&copy).and_then(|folder| folder.modified()).ok();
             if modified() != *changed {
                 entries(&copy)
                     .filter(|entry| original.join(entry.file_name()).symlink_metadata().is_err())
-                    .for_each(remove);
+                    .for_each(&mut remove);
                 // A change within the same tick of the file system's clock would go unseen.
                 *changed = modified().filter(|time| time.elapsed().is_ok_and(|age| age > CLOCK_TICK));
             }
         }
+        found
     }
 
     pub(super) fn temp(&self) -> PathBuf {

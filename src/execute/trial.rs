@@ -23,7 +23,7 @@ const THRIFTY_CONTROLS: usize = 3;
 pub(super) enum Isolation {
     /// The classes that other mutants ran in.
     Warm,
-    /// Newly loaded classes in a warm JVM.
+    /// Classes in a warm JVM that are newly loaded, or as good as that.
     Fresh,
     /// As in the baseline: a new JVM and copy of the project, and newly loaded classes for each test class.
     Strict,
@@ -94,10 +94,10 @@ impl Trial<'_> {
             return Ok(Finding::Doubtful(control.into_keys().collect()));
         }
         // A killer may have tripped over an earlier mutant's leftovers and cleared them up, so that
-        // the control passed. A lost JVM has had its second run already.
+        // the control passed. A lost JVM has had its second run already, and a count of loop passes needs none.
         let repeat = self.isolation == Isolation::Warm
             && !sampled
-            && row.values().all(|&outcome| outcome < Outcome::OutOfMemory);
+            && row.values().all(|&outcome| outcome < Outcome::RanAway);
         if repeat && self.row(lane, mutant, &batches)? != row {
             return Ok(Finding::Doubtful(row.into_keys().collect()));
         }
@@ -108,7 +108,7 @@ impl Trial<'_> {
         let mut row = Row::new();
         let mut pending: VecDeque<Batch> = batches.iter().cloned().collect();
         let mut second_chance = true;
-        lane.unload(Slot::Fresh);
+        lane.reset();
         while let Some(mut batch) = pending.pop_front() {
             let hangs = row.values().any(|&outcome| outcome == Outcome::RanAway);
             let mut run = self.request(subject, &batch, hangs);
@@ -175,7 +175,11 @@ impl Trial<'_> {
             Subject::Woven(_) => &self.build.suites[suite].woven,
             Subject::Plain(overlays) => overlays,
         };
+        let stays_pristine = self.plan.may_run_warm() && self.baseline.classes[class].stateless;
         match self.isolation {
+            Isolation::Warm | Isolation::Fresh if stays_pristine => {
+                lane.run(suite, Slot::Pristine, overlays, run, self.stop)
+            }
             Isolation::Warm => lane.run(suite, Slot::Warm, overlays, run, self.stop),
             Isolation::Fresh => lane.run(suite, Slot::Fresh, overlays, run, self.stop),
             Isolation::Strict => {

@@ -17,6 +17,7 @@ use crate::{Error, Result, Stop};
 
 const LOAD: i32 = 1;
 const RUN: i32 = 2;
+const RENEW: i32 = 3;
 const STARTED: i32 = 2;
 const ENDED: i32 = 3;
 const FINISHED: i32 = 4;
@@ -25,13 +26,15 @@ const TOUCHED: i32 = 20;
 /// Extra time until a JVM's first test, for loading the test framework.
 const WARM_UP: Duration = Duration::from_secs(20);
 
-/// Which of a worker's two sets of project classes is meant.
+/// Which of a worker's sets of project classes is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slot {
     /// Loaded once and kept from mutant to mutant.
     Warm,
     /// Loaded anew whenever static state must be fresh.
     Fresh,
+    /// Kept for as long as their static state is as their initializers left it.
+    Pristine,
 }
 
 /// How a test ended, from best to worst.
@@ -149,6 +152,8 @@ pub(super) struct ClassReport {
     pub loaded: Vec<String>,
     /// Whether there are more threads than before.
     pub left_threads: bool,
+    /// Whether the project's static state is known to be as its initializers left it. Only if visits were recorded.
+    pub pristine: bool,
 }
 
 impl ClassReport {
@@ -189,6 +194,8 @@ pub(super) enum Loading<'a> {
 pub(super) struct Worker {
     jvm: Jvm,
     warmed_up: bool,
+    /// How often it has loaded the project.
+    pub loads: usize,
 }
 
 impl Worker {
@@ -224,12 +231,17 @@ impl Worker {
         let mut setup = Request::default();
         setup.text(suite.runner.framework.name).text(&runner::classpath(&all)?.to_string_lossy());
         jvm.send(setup.paths(&folders).texts(&settings.included_tags).texts(&settings.excluded_tags));
-        Ok(Self { jvm, warmed_up: false })
+        Ok(Self { jvm, warmed_up: false, loads: 0 })
     }
 
     /// Loads the project's classes anew, preferring those in `overlays`.
     pub(super) fn load(&mut self, slot: Slot, overlays: &[PathBuf]) {
         self.jvm.send(Request::default().int(LOAD).int(slot as i32).paths(overlays));
+    }
+
+    /// Loads the slot's classes anew, unless their static state is as their initializers left it.
+    pub(super) fn renew(&mut self, slot: Slot, overlays: &[PathBuf]) {
+        self.jvm.send(Request::default().int(RENEW).int(slot as i32).paths(overlays));
     }
 
     /// After an error, or a report that [lost the JVM](ClassReport::lost_jvm), the worker is of no more use.
@@ -281,6 +293,8 @@ impl Worker {
                         _ => Coupling::Ordered,
                     };
                     report.left_threads = reply.int()? > 0;
+                    self.loads = reply.int()? as usize;
+                    report.pristine = reply.int()? != 0;
                     while !reply.is_empty() {
                         report.loaded.push(reply.text()?);
                     }

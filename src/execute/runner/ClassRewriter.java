@@ -7,9 +7,13 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Puts instructions in front of a class file's methods. No member is added, so reflection sees the same class. */
+/** Puts instructions around a class file's methods. No member is added, so reflection sees the same class. */
 abstract class ClassRewriter {
     private static final int MOST = 0xffff;
+    private static final byte LDC_W = 0x13;
+    private static final byte RETURN = (byte) 0xb1;
+    private static final byte GOTO = (byte) 0xa7;
+    private static final byte INVOKESTATIC = (byte) 0xb8;
     private static final int UTF8 = 1;
     private static final int INTEGER = 3;
     private static final int LONG = 5;
@@ -19,6 +23,9 @@ abstract class ClassRewriter {
     private static final int NAME_AND_TYPE = 12;
     /** The size of a constant after its tag, by tag. */
     private static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
+    /** The constant for the class itself, once rewriting has begun. */
+    short thisClass;
 
     private final byte[] original;
     private final ByteBuffer in;
@@ -46,6 +53,19 @@ abstract class ClassRewriter {
      */
     abstract byte[] prologue(String name, String descriptor) throws IOException;
 
+    /** The instructions to put before the {@code return} that ends a method with a prologue, or null. */
+    byte[] epilogue() throws IOException {
+        return null;
+    }
+
+    /** Called for each field. */
+    void field(int modifiers) {}
+
+    /** Instructions that pass a constant to a static method. The two bytes that are left are {@code nop}s. */
+    static byte[] call(short constant, short method) {
+        return ByteBuffer.allocate(8).put(LDC_W).putShort(constant).put(INVOKESTATIC).putShort(method).array();
+    }
+
     /** Throws if a method or the constants grow too large, or the class file is of an unknown form. */
     final byte[] rewrite() throws IOException {
         for (int i = 1; i < constants.length; i++) {
@@ -55,10 +75,12 @@ abstract class ClassRewriter {
             i += tag == LONG || tag == DOUBLE ? 1 : 0;
         }
         int endOfConstants = in.position();
+        thisClass = in.getShort(endOfConstants + 2);
         copy(6);
         copy(2 * copyNumber());
         for (int fields = copyNumber(); fields > 0; fields--) {
-            copy(6);
+            field(copyNumber());
+            copy(4);
             for (int attributes = copyNumber(); attributes > 0; attributes--) {
                 copy(6 + in.getInt(in.position() + 2));
             }
@@ -95,8 +117,16 @@ abstract class ClassRewriter {
         out.putShort((short) Math.max(1, number()));
         copy(2);
         int length = in.getInt();
-        out.putShort((short) 0).putShort(fitting(length + shift)).put(prologue);
-        copy(length);
+        byte[] epilogue = epilogue();
+        int end = in.position() + length;
+        // A last byte that looks like `return` may be part of a jump.
+        if (epilogue == null || in.get(end - 1) != RETURN || length > 2 && in.get(end - 3) == GOTO) {
+            epilogue = new byte[0];
+        }
+        out.putShort((short) 0).putShort(fitting(length + shift + epilogue.length)).put(prologue);
+        copy(length - 1);
+        out.put(epilogue);
+        copy(1);
         for (int handlers = copyNumber(); handlers > 0; handlers--) {
             copyShifted();
             copyShifted();

@@ -2,11 +2,15 @@ package mutility.runner;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How far the tests of a class say that they depend on each other. Annotations are known by name. */
 final class Coupling {
@@ -20,11 +24,76 @@ final class Coupling {
     private static final List<String> FIXTURES =
             Arrays.asList("BeforeAll", "BeforeClass", "ClassRule", "TestInstance", "Parameters", "ParameterizedClass");
 
+    private static final List<String> PLUG_INS =
+            Arrays.asList("ExtendWith", "Extensions", "RegisterExtension", "RunWith", "Rule", "ClassRule", "Listeners");
+    /** Libraries that keep none of the project's objects once a test class has run. */
+    private static final Pattern FORGETFUL =
+            Pattern.compile("(org\\.(junit|mockito|testng|apiguardian|jspecify)|junitparams|kotlin)\\.");
+
     private Coupling() {}
 
     /** The most that the class, its superclasses and the classes nested in them declare. */
     static int of(Class<?> testClass) {
         int most = NONE;
+        for (AnnotatedElement element : elements(testClass)) {
+            for (Annotation annotation : element.getAnnotations()) {
+                String name = annotation.annotationType().getSimpleName();
+                most = Math.max(most, ORDERS.contains(name) ? ORDERED : FIXTURES.contains(name) ? SHARED_FIXTURE : NONE);
+                most = Math.max(most, TestNgCoupling.of(annotation));
+            }
+        }
+        return most;
+    }
+
+    /** Whether a library, such as Spring, runs the tests and may keep the project's objects from run to run. */
+    static boolean isManaged(Class<?> testClass) {
+        List<AnnotatedElement> pending = elements(testClass);
+        Set<AnnotatedElement> seen = new HashSet<>();
+        while (!pending.isEmpty()) {
+            AnnotatedElement element = pending.remove(pending.size() - 1);
+            for (Annotation annotation : seen.add(element) ? element.getAnnotations() : new Annotation[0]) {
+                Class<?> type = annotation.annotationType();
+                for (Class<?> named : plugIns(annotation, element)) {
+                    if (named.getClassLoader() != testClass.getClassLoader() && !isForgetful(named)) {
+                        return true;
+                    }
+                }
+                // The project's own annotations may stand for a library's.
+                if (type.getClassLoader() == testClass.getClassLoader()) {
+                    pending.add(type);
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The annotation's own type, and the classes that it brings into a test run. */
+    private static List<Class<?>> plugIns(Annotation annotation, AnnotatedElement element) {
+        List<Class<?>> classes = new ArrayList<>();
+        classes.add(annotation.annotationType());
+        if (!PLUG_INS.contains(annotation.annotationType().getSimpleName())) {
+            return classes;
+        }
+        try {
+            Object value = annotation.annotationType().getMethod("value").invoke(annotation);
+            for (Object each : value instanceof Object[] ? (Object[]) value : new Object[] {value}) {
+                classes.addAll(each instanceof Annotation
+                        ? plugIns((Annotation) each, element)
+                        : Collections.singleton((Class<?>) each));
+            }
+        } catch (ReflectiveOperationException noValue) {
+            classes.add(element instanceof Field ? ((Field) element).getType() : ((Method) element).getReturnType());
+        }
+        return classes;
+    }
+
+    private static boolean isForgetful(Class<?> type) {
+        return type.getClassLoader() == null || FORGETFUL.matcher(type.getName()).lookingAt();
+    }
+
+    /** The class, its superclasses and interfaces, the classes nested in them, and all their members. */
+    private static List<AnnotatedElement> elements(Class<?> testClass) {
+        List<AnnotatedElement> elements = new ArrayList<>();
         List<Class<?>> pending = new ArrayList<>();
         Set<Class<?>> seen = new HashSet<>();
         pending.add(testClass);
@@ -33,27 +102,18 @@ final class Coupling {
             if (type == null || type.getClassLoader() == null || !seen.add(type)) {
                 continue;
             }
+            elements.add(type);
             pending.add(type.getSuperclass());
+            Collections.addAll(pending, type.getInterfaces());
             try {
-                most = Math.max(most, Math.max(declaredOn(type), declaredOn(type.getDeclaredMethods())));
-                most = Math.max(most, declaredOn(type.getDeclaredFields()));
-                pending.addAll(Arrays.asList(type.getDeclaredClasses()));
+                Collections.addAll(elements, type.getDeclaredMethods());
+                Collections.addAll(elements, type.getDeclaredFields());
+                Collections.addAll(pending, type.getDeclaredClasses());
             } catch (LinkageError missingDependency) {
                 // If it matters, the test framework reports it.
                 continue;
             }
         }
-        return most;
-    }
-
-    private static int declaredOn(AnnotatedElement... elements) {
-        int most = NONE;
-        for (AnnotatedElement element : elements) {
-            for (Annotation annotation : element.getAnnotations()) {
-                String name = annotation.annotationType().getSimpleName();
-                most = Math.max(most, ORDERS.contains(name) ? ORDERED : FIXTURES.contains(name) ? SHARED_FIXTURE : NONE);
-            }
-        }
-        return most;
+        return elements;
     }
 }

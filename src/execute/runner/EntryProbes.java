@@ -1,13 +1,9 @@
 package mutility.runner;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 
 /** Makes each method of a class start with a call of {@link Touched#enter}. */
 final class EntryProbes extends ClassRewriter {
-    private static final byte LDC_W = 0x13;
-    private static final byte INVOKESTATIC = (byte) 0xb8;
-
     private final String className;
     private final short enter;
 
@@ -37,8 +33,6 @@ final class EntryProbes extends ClassRewriter {
         if (name.startsWith("lambda$") || name.startsWith("access$")) {
             return null;
         }
-        short part = addInteger(Touched.number(className + "." + name + descriptor));
-        // The two bytes that are left are `nop`s.
-        return ByteBuffer.allocate(8).put(LDC_W).putShort(part).put(INVOKESTATIC).putShort(enter).array();
+        return call(addInteger(Touched.number(className + "." + name + descriptor)), enter);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
 
-/** The global settings of the JDK, and Spring's contexts, which a new class loader does not reset. */
+/** The JDK's own global settings, which a new class loader does not reset. */
 final class JvmState {
     private final TimeZone zone = TimeZone.getDefault();
     private final Properties properties = (Properties) System.getProperties().clone();
@@ -17,10 +17,24 @@ final class JvmState {
     private final PrintStream out = System.out;
     private final PrintStream err = System.err;
 
+    /** Whether they are as they were when this object was made. */
+    boolean holds() {
+        return properties.equals(System.getProperties())
+                && locale.equals(Locale.getDefault())
+                && displayLocale.equals(Locale.getDefault(Locale.Category.DISPLAY))
+                && formatLocale.equals(Locale.getDefault(Locale.Category.FORMAT))
+                && zone.equals(TimeZone.getDefault())
+                && in == System.in
+                && out == System.out
+                && err == System.err;
+    }
+
     /** Puts them back as they were when this object was made. */
     void restore() {
         Thread.interrupted();
-        SpringContexts.close();
+        if (holds()) {
+            return;
+        }
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(locale);
         Locale.setDefault(Locale.Category.DISPLAY, displayLocale);

@@ -1,5 +1,6 @@
 package mutility.runner;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,13 +30,23 @@ final class Platform implements Framework {
      */
     private static final Map<String, Map<String, List<String>>> KNOWN_IDS = new HashMap<>();
 
-    private final Launcher launcher = LauncherFactory.create();
+    private final Launcher launcher = launcher();
     private final List<String> includedTags;
     private final List<String> excludedTags;
 
     Platform(List<String> includedTags, List<String> excludedTags) {
         this.includedTags = includedTags;
         this.excludedTags = excludedTags;
+    }
+
+    /** One session for all runs, since opening one searches the classpath for engines and listeners. */
+    private static Launcher launcher() {
+        try {
+            Method open = LauncherFactory.class.getMethod("openSession");
+            return (Launcher) open.getReturnType().getMethod("getLauncher").invoke(open.invoke(null));
+        } catch (ReflectiveOperationException beforeSessions) {
+            return LauncherFactory.create();
+        }
     }
 
     @Override

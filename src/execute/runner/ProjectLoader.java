@@ -21,6 +21,7 @@ final class ProjectLoader extends URLClassLoader {
         registerAsParallelCapable();
     }
 
+    final Statics statics = new Statics(this);
     private final List<String> folders;
     private final List<String> overlays;
     private final List<String> loaded = new ArrayList<>();
@@ -109,10 +110,26 @@ final class ProjectLoader extends URLClassLoader {
             synchronized (loaded) {
                 loaded.add(name);
             }
-            return defineClass(name, bytes, 0, bytes.length, new CodeSource(location, (CodeSigner[]) null));
+            return defineWatched(name, bytes, new CodeSource(location, (CodeSigner[]) null));
         } catch (IOException unreadable) {
             throw new ClassNotFoundException(name, unreadable);
         }
+    }
+
+    private Class<?> defineWatched(String name, byte[] bytes, CodeSource source) {
+        boolean unannounced = false;
+        try {
+            InitializerProbes probes = new InitializerProbes(bytes);
+            bytes = probes.rewrite();
+            unannounced = probes.hasUnannouncedState();
+        } catch (IOException | RuntimeException fullOrUnknown) {
+            statics.giveUp();
+        }
+        Class<?> type = defineClass(name, bytes, 0, bytes.length, source);
+        if (unannounced) {
+            statics.addUnannounced(type);
+        }
+        return type;
     }
 
     private static String holder(List<String> candidates, String path) {

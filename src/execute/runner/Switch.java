@@ -29,6 +29,9 @@ public final class Switch {
     private static int[] visited = new int[0];
     private static int visitedCount;
 
+    /** Visits to the sites of all mutants so far. */
+    private static long hits;
+
     private static long ticks;
     private static long nextCheck = Long.MAX_VALUE;
     private static Limit limit = Limit.NONE;
@@ -40,6 +43,7 @@ public final class Switch {
     /** Whether the mutant that is on belongs to this site. */
     public static boolean at(int site) {
         if (site == activeSite) {
+            hits++;
             // Counted, so that a loop in code that is not woven is stopped too.
             tick();
             return true;
@@ -123,6 +127,10 @@ public final class Switch {
         ranAway = false;
         started = System.nanoTime();
         nextCheck = next.suspectTicks;
+    }
+
+    static long hits() {
+        return hits;
     }
 
     static long ticks() {

@@ -11,12 +11,17 @@ import java.util.List;
 public final class Worker {
     private static final int LOAD = 1;
     private static final int RUN = 2;
+    private static final int RENEW = 3;
     private static final int FINISHED = 4;
 
     /** The project's classes as one loader defines them, and the framework that runs them. */
     private static final class Classes {
         ClassLoader loader;
         Framework framework;
+
+        boolean arePristine() {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.arePristine();
+        }
     }
 
     private final Channel channel;
@@ -26,7 +31,8 @@ public final class Worker {
     private final List<String> excludedTags;
     private final JvmState initialState;
     /** Sets of classes that are alive at once, so that a fresh set does not cost the warm one. */
-    private final Classes[] slots = new Classes[2];
+    private final Classes[] slots = new Classes[3];
+    private int loads;
 
     private Worker(Channel channel) throws IOException {
         this.channel = channel;
@@ -68,7 +74,9 @@ public final class Worker {
             Channel.Message request = channel.receive();
             int tag = request.readInt();
             int slot = request.readInt();
-            if (tag == LOAD) {
+            if (tag == RENEW && slots[slot].arePristine()) {
+                initialState.restore();
+            } else if (tag == LOAD || tag == RENEW) {
                 slots[slot] = load(request.readTexts());
             } else if (tag == RUN) {
                 run(slots[slot], request);
@@ -79,7 +87,9 @@ public final class Worker {
     }
 
     private Classes load(List<String> overlays) throws IOException, ReflectiveOperationException {
+        SpringContexts.close();
         initialState.restore();
+        loads++;
         Classes classes = new Classes();
         // With no folders, the project is on the JVM's own classpath.
         classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : new ProjectLoader(folders, overlays);
@@ -106,10 +116,12 @@ public final class Worker {
         Switch.turnOn(mutant, site, sitesToRecord);
         ClassRun run = new ClassRun(channel, request);
         int coupling = Coupling.NONE;
+        boolean managed = false;
         try {
             Class<?> type = Class.forName(run.className, false, classes.loader);
             if (!Modifier.isAbstract(type.getModifiers())) {
                 coupling = recording ? Coupling.of(type) : Coupling.NONE;
+                managed = recording && Coupling.isManaged(type);
                 classes.framework.run(type, run);
             }
         } catch (Exception | Error escaped) {
@@ -119,7 +131,8 @@ public final class Worker {
         run.finish();
         Switch.turnOff();
         Channel.Reply reply = new Channel.Reply(FINISHED).putInt(coupling);
-        reply.putInt(Thread.activeCount() - threadsBefore);
+        reply.putInt(Thread.activeCount() - threadsBefore).putInt(loads);
+        reply.putInt(recording && !managed && classes.arePristine() ? 1 : 0);
         if (classes.loader instanceof ProjectLoader) {
             for (String name : ((ProjectLoader) classes.loader).drainLoaded()) {
                 reply.putText(name);

@@ -1,0 +1,91 @@
+package mutility.runner;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reads a field of any class. The JDK's own fields are closed to reflection, and opening them would
+ * change what tests see, so those are read through {@code sun.misc.Unsafe}. Nothing is ever written.
+ */
+final class Peek {
+    private static final ClassValue<List<Peek>> INSTANCE_FIELDS = new ClassValue<List<Peek>>() {
+        @Override
+        protected List<Peek> computeValue(Class<?> type) {
+            List<Peek> fields = declared(type, false);
+            if (type.getSuperclass() != null) {
+                fields.addAll(get(type.getSuperclass()));
+            }
+            return fields;
+        }
+    };
+    private static Object unsafe;
+
+    final Field field;
+    /** One of Unsafe's getters, or null where reflection does. */
+    private Method getter;
+    private Long offset;
+    private boolean opened;
+
+    private Peek(Field field) {
+        this.field = field;
+    }
+
+    static List<Peek> staticFields(Class<?> type) {
+        return declared(type, true);
+    }
+
+    /** With the inherited ones. */
+    static List<Peek> instanceFields(Class<?> type) {
+        return INSTANCE_FIELDS.get(type);
+    }
+
+    private static List<Peek> declared(Class<?> type, boolean statics) {
+        List<Peek> fields = new ArrayList<>();
+        for (Field field : type.getDeclaredFields()) {
+            if (Modifier.isStatic(field.getModifiers()) == statics) {
+                fields.add(new Peek(field));
+            }
+        }
+        return fields;
+    }
+
+    boolean isFinal() {
+        return Modifier.isFinal(field.getModifiers());
+    }
+
+    boolean isPrimitive() {
+        return field.getType().isPrimitive();
+    }
+
+    /** The value before any is assigned. */
+    Object zero() {
+        return Array.get(Array.newInstance(field.getType(), 1), 0);
+    }
+
+    Object get(Object owner) throws ReflectiveOperationException {
+        if (!opened) {
+            open();
+            opened = true;
+        }
+        return getter == null ? field.get(owner) : getter.invoke(unsafe, owner, offset);
+    }
+
+    private void open() throws ReflectiveOperationException {
+        try {
+            field.setAccessible(true);
+        } catch (RuntimeException closed) {
+            Class<?> type = Class.forName("sun.misc.Unsafe");
+            Field instance = type.getDeclaredField("theUnsafe");
+            instance.setAccessible(true);
+            unsafe = instance.get(null);
+            offset = (Long) type.getMethod("objectFieldOffset", Field.class).invoke(unsafe, field);
+            String kind = isPrimitive() ? field.getType().getName() : "object";
+            String name = "get" + Character.toUpperCase(kind.charAt(0)) + kind.substring(1);
+            getter = type.getMethod(name, Object.class, long.class);
+        }
+    }
+}
