@@ -49,7 +49,16 @@ impl<'a> Lane<'a> {
     /// One of `lanes` lanes, which share the machine's memory.
     pub(super) fn new(project: &'a Project, build: &'a Build<'a>, work_dir: &'a Path, lanes: usize) -> Self {
         let heap = (physical_megabytes() / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES);
-        Self { project, build, work_dir, heap, running: Vec::new(), scratch: None, untidy: false, touched: FxHashSet::default() }
+        Self {
+            project,
+            build,
+            work_dir,
+            heap,
+            running: Vec::new(),
+            scratch: None,
+            untidy: false,
+            touched: FxHashSet::default(),
+        }
     }
 
     /// The next run in this slot gets classes with fresh static state.

@@ -55,7 +55,7 @@ pub(super) struct Framework {
     sources: Sources,
 }
 
-static PLATFORM: Framework = Framework { name: "Platform", sources: sources!("Platform") };
+static PLATFORM: Framework = Framework { name: "Platform", sources: sources!("PlainJupiter", "Platform") };
 static JUNIT_4: Framework = Framework { name: "JUnit4", sources: sources!("JUnit3", "JUnit4") };
 static JUNIT_3: Framework = Framework { name: "JUnit3", sources: sources!("JUnit3") };
 static TESTNG: Framework = Framework { name: "TestNg", sources: sources!("TestNg") };
@@ -73,8 +73,10 @@ impl Runner {
             JUnit::Four => &JUNIT_4,
             JUnit::Three => &JUNIT_3,
         });
-        // TestNG comes first, and hands on the classes that are not its own.
-        let frameworks: Vec<_> = suite.testng.then_some(&TESTNG).into_iter().chain(junit).collect();
+        let has_vintage = suite.classpath.iter().any(|entry| entry.to_string_lossy().contains("junit-vintage-engine"));
+        let vintage = (suite.junit == Some(JUnit::Platform) && has_vintage).then_some(&JUNIT_4);
+        // Each hands on to the next the classes that are not its own.
+        let frameworks: Vec<_> = suite.testng.then_some(&TESTNG).into_iter().chain(junit).chain(vintage).collect();
         let &framework = frameworks
             .first()
             .ok_or_else(|| Error::project("the tests have no framework", "Add JUnit or TestNG to their classpath."))?;

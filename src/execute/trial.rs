@@ -95,9 +95,8 @@ impl Trial<'_> {
         }
         // A killer may have tripped over an earlier mutant's leftovers and cleared them up, so that
         // the control passed. A lost JVM has had its second run already, and a count of loop passes needs none.
-        let repeat = self.isolation == Isolation::Warm
-            && !sampled
-            && row.values().all(|&outcome| outcome < Outcome::RanAway);
+        let repeat =
+            self.isolation == Isolation::Warm && !sampled && row.values().all(|&outcome| outcome < Outcome::RanAway);
         if repeat && self.row(lane, mutant, &batches)? != row {
             return Ok(Finding::Doubtful(row.into_keys().collect()));
         }

@@ -14,6 +14,8 @@ use tempfile::TempDir;
 pub const JUNIT_3: &str = "junit:junit:3.8.2";
 pub const JUNIT_4: &str = "junit:junit:4.13.2";
 pub const JUNIT_5: &str = "org.junit.jupiter:junit-jupiter:5.14.5";
+pub const JUNIT_5_WITH_VINTAGE: &str =
+    "org.junit.jupiter:junit-jupiter:5.14.5 org.junit.vintage:junit-vintage-engine:5.14.5";
 pub const JUNIT_6: &str = "org.junit.jupiter:junit-jupiter:6.1.3";
 pub const MOCKITO: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.mockito:mockito-core:5.24.0";
 

@@ -1,7 +1,8 @@
 package mutility.runner;
 
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -30,7 +31,8 @@ final class ClassRun {
 
     final String className;
     private final Channel channel;
-    private final Map<String, Limit> named = new HashMap<>();
+    private final Map<String, Limit> named = new LinkedHashMap<>();
+    private final Set<String> begun = new HashSet<>();
     private final boolean onlyNamed;
     private final boolean stopAtFailure;
     private final Limit otherLimit;
@@ -72,9 +74,15 @@ final class ClassRun {
         return named.containsKey(test) == onlyNamed;
     }
 
-    /** The only tests to run, or null if any other may be wanted. */
+    /** The only tests to run, in the order asked for, or null if any other may be wanted. */
     Set<String> only() {
         return onlyNamed ? named.keySet() : null;
+    }
+
+    /** Takes the tests that have run out of {@link #only}, and says whether there is more to do. */
+    synchronized boolean hasTestsLeft() {
+        named.keySet().removeAll(begun);
+        return !named.isEmpty() && !satisfied();
     }
 
     /** Whether the rest of the tests may be skipped. */
@@ -84,6 +92,7 @@ final class ClassRun {
 
     synchronized void testStarted(String test) {
         end();
+        begun.add(test);
         channel.send(new Channel.Reply(STARTED).putText(test));
         begin(test);
     }

@@ -3,7 +3,9 @@ package mutility.runner;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.Ignore;
 import org.junit.Test;
 import org.junit.experimental.categories.Category;
@@ -17,11 +19,15 @@ import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runner.notification.RunNotifier;
 import org.junit.runner.notification.StoppedByUserException;
+import org.junit.runners.BlockJUnit4ClassRunner;
+import org.junit.runners.model.FrameworkMethod;
+import org.junit.runners.model.InitializationError;
 
 /** Runs JUnit 4 classes, and hands JUnit 3 classes on. */
 final class JUnit4 implements Framework {
     private final List<String> included;
     private final List<String> excluded;
+    private final Map<Class<?>, Reusable> reusable = new HashMap<>();
 
     JUnit4(List<String> includedCategories, List<String> excludedCategories) {
         included = includedCategories;
@@ -29,8 +35,12 @@ final class JUnit4 implements Framework {
     }
 
     @Override
-    public void run(Class<?> type, ClassRun run) throws IllegalAccessException {
+    public void run(Class<?> type, ClassRun run) throws IllegalAccessException, InitializationError {
         if (type.isAnnotationPresent(Ignore.class)) {
+            return;
+        }
+        if (run.only() != null && reusable.containsKey(type)) {
+            reusable.get(type).run(run);
             return;
         }
         if (!type.isAnnotationPresent(RunWith.class)) {
@@ -46,17 +56,25 @@ final class JUnit4 implements Framework {
         }
         // Built anew each time: a parameterized runner computes its data, with the mutant, here.
         Runner runner = Request.aClass(type).getRunner();
-        RunNotifier notifier = new RunNotifier();
-        notifier.addListener(new Reporter(run, notifier));
+        // Since 4.13 the default runner is a subclass that adds nothing.
+        if (runner.getClass() == BlockJUnit4ClassRunner.class || runner.getClass() == org.junit.runners.JUnit4.class) {
+            reusable.put(type, new Reusable(type));
+        }
         try {
             // A class whose runner could not be built has only a stand-in test that says why.
             if (!runner.getClass().getSimpleName().equals("ErrorReportingRunner")) {
                 new Wanted(run).apply(runner);
             }
-            runner.run(notifier);
+            runner.run(notifier(run));
         } catch (NoTestsRemainException | StoppedByUserException done) {
             return;
         }
+    }
+
+    private static RunNotifier notifier(ClassRun run) {
+        RunNotifier notifier = new RunNotifier();
+        notifier.addListener(new Reporter(run, notifier));
+        return notifier;
     }
 
     private static boolean hasTestMethod(Class<?> type) {
@@ -101,6 +119,38 @@ final class JUnit4 implements Framework {
             isIncluded |= included.contains(category.getName());
         }
         return isIncluded;
+    }
+
+    /** JUnit's default runner, which is built once and skips tests itself, since a filter cannot be undone. */
+    private static final class Reusable extends BlockJUnit4ClassRunner {
+        private ClassRun run;
+        private Description description;
+
+        Reusable(Class<?> type) throws InitializationError {
+            super(type);
+        }
+
+        void run(ClassRun next) {
+            run = next;
+            try {
+                run(notifier(run));
+            } catch (StoppedByUserException done) {
+                return;
+            }
+        }
+
+        @Override
+        public Description getDescription() {
+            description = description != null ? description : super.getDescription();
+            return description;
+        }
+
+        @Override
+        protected void runChild(FrameworkMethod method, RunNotifier notifier) {
+            if (run.wants(ClassRun.testName(run.className, method.getName()))) {
+                super.runChild(method, notifier);
+            }
+        }
     }
 
     private final class Wanted extends Filter {

@@ -2,10 +2,13 @@ package mutility.runner;
 
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
@@ -15,6 +18,7 @@ import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -30,13 +34,27 @@ final class Platform implements Framework {
      */
     private static final Map<String, Map<String, List<String>>> KNOWN_IDS = new HashMap<>();
 
+    /** The classes that only Vintage has tests in. */
+    private static final Set<String> VINTAGE = new HashSet<>();
+
+    /** The one kind of error that the Platform lets out of a listener, and so the way to skip further invocations. */
+    private static final class Enough extends OutOfMemoryError {
+        private static final long serialVersionUID = 1L;
+    }
+
     private final Launcher launcher = launcher();
+    private final boolean configured = PlainJupiter.isConfigured();
+    private final Map<Class<?>, Optional<PlainJupiter>> plain = new HashMap<>();
+    /** Null without Vintage. */
+    private final Framework junit4;
     private final List<String> includedTags;
     private final List<String> excludedTags;
 
-    Platform(List<String> includedTags, List<String> excludedTags) {
+    Platform(List<String> includedTags, List<String> excludedTags) throws ReflectiveOperationException {
         this.includedTags = includedTags;
         this.excludedTags = excludedTags;
+        // It only gets tests that the tags have let through.
+        junit4 = Framework.ifCompiled("JUnit4", Collections.emptyList(), Collections.emptyList());
     }
 
     /** One session for all runs, since opening one searches the classpath for engines and listeners. */
@@ -50,7 +68,29 @@ final class Platform implements Framework {
     }
 
     @Override
-    public void run(Class<?> type, ClassRun run) {
+    public void run(Class<?> type, ClassRun run) throws Exception {
+        // A whole class, as in the baseline, always runs on the Platform. Named tests take a shorter way if there is one.
+        Optional<PlainJupiter> shortcut = Optional.empty();
+        if (run.only() != null) {
+            if (junit4 != null && VINTAGE.contains(run.className)) {
+                junit4.run(type, run);
+            } else if (!configured) {
+                shortcut = plain.computeIfAbsent(type, unseen -> Optional.ofNullable(PlainJupiter.of(unseen)));
+                shortcut.ifPresent(tests -> tests.run(run));
+            }
+            if (!run.hasTestsLeft()) {
+                return;
+            }
+        }
+        try {
+            // Stopping skips whatever cleans up after the class, and a plain class has nothing that does.
+            launcher.execute(request(type, run), new Reporter(run, shortcut.isPresent()));
+        } catch (Enough stopped) {
+            return;
+        }
+    }
+
+    private LauncherDiscoveryRequest request(Class<?> type, ClassRun run) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
                 // Coverage must belong to one test.
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
@@ -67,7 +107,7 @@ final class Platform implements Framework {
         if (!excludedTags.isEmpty()) {
             request.filters(TagFilter.excludeTags(excludedTags));
         }
-        launcher.execute(request.build(), new Reporter(run));
+        return request.build();
     }
 
     private static List<DiscoverySelector> knownSelectors(ClassRun run) {
@@ -99,6 +139,7 @@ final class Platform implements Framework {
         Wanted(ClassRun run) {
             this.run = run;
             KNOWN_IDS.put(run.className, ids);
+            VINTAGE.add(run.className);
         }
 
         @Override
@@ -111,6 +152,9 @@ final class Platform implements Framework {
             if (id.startsWith("[engine:junit-jupiter]/") && !id.contains("class-template:")) {
                 ids.computeIfAbsent(name, unseen -> new ArrayList<>()).add(id);
             }
+            if (!id.startsWith("[engine:junit-vintage]") && !test.isRoot() || test.isTest() && !name.contains("#")) {
+                VINTAGE.remove(run.className);
+            }
             // Vintage has only this stand-in for a class whose runner could not be built.
             return FilterResult.includedIf(run.wants(name) || name.endsWith("#initializationError"));
         }
@@ -119,10 +163,12 @@ final class Platform implements Framework {
     /** A test is a method or a leaf, with whatever invocations and dynamic tests appear below it. */
     private static final class Reporter implements TestExecutionListener {
         private final ClassRun run;
+        private final boolean mayStop;
         private String running;
 
-        Reporter(ClassRun run) {
+        Reporter(ClassRun run, boolean mayStop) {
             this.run = run;
+            this.mayStop = mayStop;
         }
 
         @Override
@@ -141,6 +187,9 @@ final class Platform implements Framework {
             if (test.getUniqueId().equals(running)) {
                 running = null;
                 run.testEnded();
+            }
+            if (mayStop && run.satisfied() && name(test.getSource(), run).startsWith(run.className + "#")) {
+                throw new Enough();
             }
         }
     }

@@ -1,7 +1,6 @@
 package mutility.runner;
 
 import java.lang.reflect.AnnotatedElement;
-import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -47,10 +46,9 @@ final class TestNg implements Framework {
     /** Only the classes for the JUnit that the build runs are compiled with this one. */
     private static Framework junit(List<String> included, List<String> excluded) throws ReflectiveOperationException {
         for (String name : Arrays.asList("Platform", "JUnit4", "JUnit3")) {
-            if (TestNg.class.getResource(name + ".class") != null) {
-                Constructor<?> make = Class.forName("mutility.runner." + name).getDeclaredConstructors()[0];
-                boolean takesTags = make.getParameterCount() > 0;
-                return (Framework) (takesTags ? make.newInstance(included, excluded) : make.newInstance());
+            Framework junit = Framework.ifCompiled(name, included, excluded);
+            if (junit != null) {
+                return junit;
             }
         }
         return null;

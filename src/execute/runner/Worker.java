@@ -3,7 +3,6 @@ package mutility.runner;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.List;
 
@@ -98,11 +97,7 @@ public final class Worker {
         }
         SystemLoader.findResourcesIn(classes.loader);
         Thread.currentThread().setContextClassLoader(classes.loader);
-        // By name, since only the implementation for the project's framework is compiled.
-        Constructor<?> make = Class.forName("mutility.runner." + frameworkName).getDeclaredConstructors()[0];
-        classes.framework = (Framework) (make.getParameterCount() == 0
-                ? make.newInstance()
-                : make.newInstance(includedTags, excludedTags));
+        classes.framework = Framework.ifCompiled(frameworkName, includedTags, excludedTags);
         return classes;
     }
 
