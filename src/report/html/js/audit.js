@@ -32,6 +32,7 @@ import { counted, grouped, matcher, percent, shortName } from "./words.js";
 
 const audit = /** @type {AuditData} */ (pageData());
 const sources = new Map(audit.files.map((file) => [file.path, new Source(file)]));
+const PLOT_WIDTH = 430;
 const FLAGGED = { key: "survived", name: "flagged" };
 const IN_LINE = { key: "selected", name: "in line with the rest" };
 const TOO_SMALL = { key: "unrun", name: "too small to compare" };
@@ -79,14 +80,12 @@ function auditCharts(choose) {
     "Detected against expected, for each class",
     shareAxis("Expected to be detected"),
     shareAxis("Detected"),
+    PLOT_WIDTH,
   );
   rates.element.append(svg("line", { class: "rule", x1: rates.x(0), y1: rates.y(0), x2: rates.x(1), y2: rates.y(1) }));
-  const sizes = countAxis(
-    "Mutants",
-    audit.classes.reduce((most, it) => Math.max(most, it.mutants), 1),
-  );
+  const sizes = countAxis("Mutants", 1.15 * audit.classes.reduce((most, it) => Math.max(most, it.mutants), 1));
   const across = { label: "AUC", top: 1, step: 0.2, format: (/** @type {number} */ value) => value.toFixed(1) };
-  const aucs = plot("The AUC and size of each class", across, sizes);
+  const aucs = plot("The AUC and size of each class", across, sizes, PLOT_WIDTH);
   if (audit.typicalAuc !== null) aucs.rule(audit.typicalAuc, `typical: ${audit.typicalAuc.toFixed(2)}`, 0.96);
   const marks = [
     scatter(rates, (it) => [it.expected / it.mutants, it.detected / it.mutants], choose),
@@ -111,7 +110,7 @@ function classDetail(audited) {
     const facts = [
       h("b", "", shortName(method)),
       h("span", "", status),
-      h("span", "", `${percent(chance)} of its like are detected`),
+      h("span", "", `${percent(chance)} chance of detection elsewhere`),
     ];
     return h("div", "suspect", h("p", "facts", facts, h("code", "", id)), source && diff(source, edit, 1));
   };
@@ -126,7 +125,7 @@ function classDetail(audited) {
       "facts",
       facts.map((fact) => h("span", "", fact)),
     ),
-    flags.length > 0 && h("p", "", `It stands out as ${flags.join(", and ")}.`),
+    flags.length > 0 && h("p", "", `It stands out because ${flags.join(", and ")}.`),
     suspects.length > 0 && section("Undetected here, though mostly detected elsewhere", suspects.map(item)),
   );
 }

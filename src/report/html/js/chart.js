@@ -13,7 +13,7 @@ import { h, svg } from "./dom.js";
  * @property {(value: number) => string} format
  */
 
-const FRAME = { width: 560, left: 58, right: 20, above: 14, below: 44 };
+const MARGINS = { left: 58, right: 20, above: 14, below: 44 };
 
 /**
  * An axis of counts that reaches at least `most`, with a few round ticks.
@@ -46,10 +46,11 @@ function ticks({ top, step }) {
  * @param {string} description What it shows, for those who cannot see it.
  * @param {Axis} across
  * @param {Axis} up
- * @param {number} height
+ * @param {number} width About how many pixels wide it will be, which sets the size of its text.
  */
-export function plot(description, across, up, height = 320) {
-  const { width, left, right, above, below } = FRAME;
+export function plot(description, across, up, width = 560) {
+  const { left, right, above, below } = MARGINS;
+  const height = 0.6 * width;
   /** @param {number} value */
   const x = (value) => left + ((width - left - right) * value) / across.top;
   /** @param {number} value */

@@ -12,11 +12,6 @@ import { highlight, slice } from "./java.js";
  * @typedef {[line: number, column: number, endLine: number, endColumn: number, replacement: string]} Edit
  */
 
-/** Characters shown before the change in a one-line summary. */
-const LEAD = 22;
-/** Characters shown of each other part of it. */
-const PART = 48;
-
 /**
  * The text of an edit and of the rest of its lines.
  * @param {Source} source
@@ -33,18 +28,22 @@ export function editParts(source, [line, column, endLine, endColumn, added]) {
  * The change on one line, with a little of the code around it.
  * @param {Source} source
  * @param {Edit} edit
+ * @param {number} room About how many characters fit.
  */
-export function inlineDiff(source, edit) {
+export function inlineDiff(source, edit, room) {
   const { lead, removed, added, trail } = editParts(source, edit);
-  /** @param {string} text */
-  const brief = (text) => {
-    const words = text.slice(0, 10 * PART).replace(/\s+/g, " ");
-    return words.length > PART ? `${words.slice(0, PART)}…` : words;
+  /** @type {(text: string, most: number) => string} */
+  const brief = (text, most) => {
+    const words = text.slice(0, 10 * room).replace(/\s+/g, " ");
+    return words.length > most ? `${words.slice(0, most - 1)}…` : words;
   };
-  const start = lead.trimStart();
-  const before = start.length > LEAD ? `…${start.slice(-LEAD)}` : start;
-  const [old, now] = [removed && h("del", "", brief(removed)), added && h("ins", "", brief(added))];
-  return h("code", "inline", before, old, now, brief(trail));
+  // The change gets the room first, and the code before it most of what is left.
+  const old = brief(removed, Math.max(room / 2, room - added.length));
+  const now = brief(added, room - old.length);
+  const [start, left] = [lead.trimStart(), Math.max(4, room - old.length - now.length - Math.min(trail.length, 6))];
+  const before = start.length > left ? `…${start.slice(1 - left)}` : start;
+  const change = [old && h("del", now ? "" : "gone", old), old && now && "→", now && h("ins", "", now)];
+  return h("code", "inline", before, change, brief(trail, room));
 }
 
 /**

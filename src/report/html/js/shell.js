@@ -28,7 +28,11 @@ export function address(...parts) {
  * @param {(string | number)[]} parts
  */
 export function remember(...parts) {
-  history.replaceState(null, "", address(...parts));
+  try {
+    history.replaceState(null, "", address(...parts));
+  } catch {
+    // Safari limits how often this may be done, which a key held down exceeds. The address then lags behind.
+  }
 }
 
 function currentAddress() {

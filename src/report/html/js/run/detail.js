@@ -31,6 +31,27 @@ function reasons({ raised, lowered, heldBack }) {
 }
 
 /**
+ * @param {Mutant} mutant
+ * @param {number} total
+ */
+function rankSection({ priority, utility, number, why }, total) {
+  const order = priority < Infinity && [
+    h("b", "", `Number ${grouped(priority)} to kill`),
+    ", by a model of survivors. ",
+  ];
+  const worth = [
+    h("b", "", `Utility ${utility.toFixed(2)}`),
+    `, number ${grouped(number)} of ${grouped(total)} to run`,
+  ];
+  const unexplained = "Only the first mutants have their reasons here. “Look closer” gives them for any.";
+  return section(
+    "Why it ranks here",
+    h("p", "", order, worth, why ? ", from:" : "."),
+    why ? reasons(why) : h("p", "faint", unexplained),
+  );
+}
+
+/**
  * @param {string} verb
  * @param {number[]} positions
  * @param {string[]} tests
@@ -54,52 +75,23 @@ function testList(verb, positions, tests) {
  * @param {Result} result
  */
 export function mutantDetail(mutant, { total, tests, commands }) {
-  const { id, number, source, line, edit, method, operator, utility, state, why, detail } = mutant;
-  const rank = h(
-    "p",
-    "",
-    "Utility ",
-    h("b", "", utility.toFixed(4)),
-    `, number ${grouped(number)} of ${grouped(total)}`,
-  );
-  const unexplained = h(
-    "p",
-    "faint",
-    "This page has reasons for the first mutants only. “Look closer” gives them for any.",
-  );
-  const isUncovered = state.group === "uncovered";
+  const { id, source, line, edit, method, operator, state, detail, priority } = mutant;
+  const place = h("a", { href: sourceAddress(mutant) }, `${source.path}:${line}`);
+  const recheck = `mutility run${commands.run} --mutant ${id}`;
   return h(
     "article",
     "detail",
     h("h2", { title: method }, shortName(method), h("span", `badge ${state.group}`, state.name)),
-    h(
-      "p",
-      "facts",
-      h("a", { href: sourceAddress(mutant) }, `${source.path}:${line}`),
-      h("span", "", operator),
-      h("span", "", state.meaning),
-    ),
+    h("p", "facts", place, h("span", "", operator), h("span", "", state.meaning)),
     diff(source, edit, CONTEXT),
     detail && h("pre", "message", detail),
-    h(
-      "div",
-      "columns",
-      section("Why it ranks here", rank, why ? reasons(why) : unexplained),
-      h(
-        "div",
-        "",
-        testList("Detected", mutant.killedBy, tests),
-        testList("Covered", mutant.coveredBy, tests),
-        isUncovered && section("Covered by no test", h("p", "faint", "Start with a test that runs this code.")),
-      ),
-    ),
+    testList("Detected", mutant.killedBy, tests),
+    testList("Covered", mutant.coveredBy, tests),
+    rankSection(mutant, total),
     section(
       "Next",
+      command(priority < Infinity ? "Add a test, then" : "Run it alone", recheck),
       command("Look closer", `mutility show ${id}${commands.show}`),
-      command(
-        mutant.priority < Infinity ? "Add a test, then" : "Run it alone",
-        `mutility run${commands.run} --mutant ${id}`,
-      ),
     ),
     keyHints([
       ["j", "next"],

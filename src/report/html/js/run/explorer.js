@@ -13,7 +13,7 @@ import { TO_KILL, byPriority } from "./result.js";
 
 /** @type {[string, (a: Mutant, b: Mutant) => number][]} */
 const ORDERS = [
-  ["Kill first", byPriority],
+  ["Best to kill first", byPriority],
   ["Highest utility", (a, b) => a.number - b.number],
   ["File and line", (a, b) => (a.source === b.source ? a.line - b.line : a.source.path < b.source.path ? -1 : 1)],
   ["Most covering tests", (a, b) => b.coveredBy.length - a.coveredBy.length || byPriority(a, b)],
@@ -25,8 +25,13 @@ function mutantRow({ priority, state, source, line, method, edit, utility }) {
   const title = h("div", "title", place, h("span", "faint", shortName(method).replace(/^.*?#/, "")));
   return [
     h("span", { class: `rank ${state.group}`, title: state.name }, priority < Infinity ? priority : h("i", "dot")),
-    h("div", "text", title, inlineDiff(source, edit)),
-    h("div", "aside", h("span", `tinted ${state.group}`, state.name), h("span", "faint", utility.toFixed(2))),
+    h("div", "text", title, inlineDiff(source, edit, 38)),
+    h(
+      "div",
+      "aside",
+      h("span", `tinted ${state.group}`, state.name),
+      h("span", { class: "faint", title: "Utility" }, utility.toFixed(2)),
+    ),
   ];
 }
 

@@ -59,7 +59,7 @@ function mutatedLine(first, mutants) {
   const link = ({ id, state, edit, operator }) => {
     const parts = [
       h("span", `tinted ${state.group}`, state.name),
-      inlineDiff(source, edit),
+      inlineDiff(source, edit, 80),
       h("span", "faint", operator),
     ];
     return h("a", { href: address("mutants", id) }, parts);
