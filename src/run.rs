@@ -7,11 +7,14 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use rustc_hash::FxHashSet;
+
 use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
 use crate::model::Model;
+use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Diff, Layout};
 use crate::rank::{self, RankOptions, Ranking, Suppressions, Undetected};
-use crate::report::{Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
+use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
 use crate::select::Selection;
 use crate::{Error, ErrorKind, Result, StopReason, mutate};
 
@@ -60,6 +63,8 @@ pub struct Plan {
     mutates_constants: bool,
     /// Whether the selection was made by [`Plan::select_only`].
     named: bool,
+    /// The survivors that nobody means to kill.
+    accepted: FxHashSet<MutantId>,
     extent: Extent,
     waiting: Option<change::Waiting>,
 }
@@ -95,7 +100,19 @@ impl Plan {
             let remedy = "Fix the syntax errors, or name the files' encoding with --encoding.";
             return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
         }
-        Ok(Self { layout, build, model, ranking, skipped, deadline, mutates_constants, named: false, extent, waiting })
+        Ok(Self {
+            layout,
+            build,
+            model,
+            ranking,
+            skipped,
+            deadline,
+            mutates_constants,
+            named: false,
+            accepted: FxHashSet::default(),
+            extent,
+            waiting,
+        })
     }
 
     /// Where the project is.
@@ -163,6 +180,11 @@ impl Plan {
         self.build.reports = reports;
     }
 
+    /// Names the accepted survivors, so that a run explains the others first.
+    pub fn will_accept(&mut self, list: &Accepted) {
+        self.accepted = list.ids();
+    }
+
     /// The ranking as a result, with nothing run.
     pub fn into_report(self) -> Report {
         let mut report = Report::new(self.ranking, self.skipped, Origin::of(&self.layout.root));
@@ -211,7 +233,9 @@ impl Plan {
             spreading: self.model.policy().survivor_spreading,
             survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),
         });
-        let mut report = self.into_explained_report(by_priority.iter().copied())?;
+        let mut to_explain = by_priority.clone();
+        to_explain.sort_by_key(|&at| self.accepted.contains(&self.ranking.mutants[at].mutant.id));
+        let mut report = self.into_explained_report(to_explain)?;
         report.set_joint(joint);
         report.record(positions, execution, options.recording);
         report.prioritize(&by_priority);

@@ -12,7 +12,7 @@ use crate::audit::Audit;
 use crate::execute::Options;
 use crate::model::Model;
 use crate::report::Report;
-use crate::report::style::counted;
+use crate::report::style::{counted, printable_lines};
 use crate::report::text::View;
 use crate::select::Selection;
 use crate::{Error, Result, StopReason};
@@ -75,9 +75,7 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
 
     let view = typed.view(args.output.top);
     outputs.write_with(|format, palette, out| match format {
-        Format::Json => {
-            serde_json::to_writer_pretty(&mut *out, &audit).map_err(Into::into).and_then(|()| writeln!(out))
-        }
+        Format::Json => writeln!(out, "{}", printable_lines(&serde_json::to_string_pretty(&audit)?)),
         Format::Html => audit.write_html(&report, out),
         _ => View { palette, ..view.clone() }.write_audit(&audit, &report, out),
     })?;

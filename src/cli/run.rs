@@ -60,6 +60,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
     plan.will_write(outputs.files());
     let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
+    plan.will_accept(&accepted);
     if recheck {
         let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
         plan.select_only(&positions);

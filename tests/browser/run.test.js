@@ -108,6 +108,17 @@ test("source, paths, test names and messages stay text", () => {
   return visit(name, check, `#mutants/${id}`);
 });
 
+test("an accepted survivor is set apart, and the next one comes first", () => {
+  const name = rewrite("accepted.html", (stored) => {
+    stored.entries.find((/** @type {{id: string}} */ it) => it.id === toKill[0]?.id).listed = true;
+  });
+  return visit(name, async (page) => {
+    await shows(detail(page), `--mutant ${toKill[1]?.id}`);
+    await shows(detail(page), "Number 1 to kill");
+    await shows(page.getByLabel("Summary"), "1accepted");
+  });
+});
+
 test("a run without mutants says so in every view", () =>
   visit(
     rewrite("empty.html", (stored) => (stored.entries = [])),

@@ -57,7 +57,7 @@ impl ChangedTests {
             }
             let new = text_of(path);
             let uses_framework = |text: &String| FRAMEWORKS.iter().any(|name| text.contains(name));
-let may_be_test = layout.tool != BuildTool::Javac && path.starts_with(&layout.root);
+            let may_be_test = layout.tool != BuildTool::Javac && path.starts_with(&layout.root);
             if is_in_folder(path) || may_be_test && new.iter().chain(&file.old).any(uses_framework) {
                 let (outline, touched, lost) = compare(path, file.old.as_deref(), new.as_deref());
                 if let Some(text) = file.old.clone().filter(|_| lost) {

@@ -10,9 +10,8 @@ use serde::Serialize;
 
 use super::Row;
 use super::diff::Change;
-use super::json::write_escaping;
 use super::position::Position;
-use super::style::steers;
+use super::style::{escaping, steers};
 use crate::java::SourceFile;
 
 const STYLES: [&str; 5] = [
@@ -60,7 +59,7 @@ fn write_page(modules: &[&str], data: &impl Serialize, out: &mut dyn Write) -> i
         STYLES.concat()
     )?;
     // Without a `<`, nothing in the data can end its element or start a comment.
-    write_escaping(out, data, |c| c == '<' || steers(c))?;
+    out.write_all(escaping(&serde_json::to_string(data)?, |c| c == '<' || steers(c)).as_bytes())?;
     writeln!(out, "</script>\n<script type=\"module\">")?;
     // One file cannot import from another, so the modules become one, and share a scope.
     let lines = SHARED.iter().chain(modules).flat_map(|module| module.lines());

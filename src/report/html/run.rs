@@ -105,13 +105,16 @@ impl Report {
     pub(crate) fn write_html(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
         let (mut files, mut states, mut test_sets) = (Table::default(), Table::default(), Table::default());
         let mut mutants = Vec::new();
+        // Counted again, so that accepted survivors leave no gaps.
+        let to_kill = self.undetected_positions().into_iter().filter(|&at| !self.entries[at].is_accepted());
+        let priorities: FxHashMap<usize, u32> = to_kill.zip(1..).collect();
         for (number, (row, entry)) in (1..).zip(self.mutants().zip(&self.entries)) {
             if number > LISTED && !(self.is_run() && row.selected) {
                 continue;
             }
             let killers = entry.outcome.as_deref().map(|outcome| outcome.certain_killers()).unwrap_or_default();
             let extra = Extra {
-                priority: row.outcome.and_then(|outcome| outcome.priority).filter(|_| !row.accepted),
+                priority: priorities.get(&(number - 1)).copied(),
                 killed_by: (!killers.is_empty()).then(|| test_sets.position(killers)),
                 why: entry.why.as_deref(),
                 detail: row.suppressed.or(row.outcome.and_then(|outcome| outcome.detail.as_deref())),
