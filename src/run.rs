@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
-use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
+use crate::execute::{self, Event, Execution, Job, NotRun, Status, Store, Verdict};
 use crate::model::Model;
 use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Diff, Layout};
@@ -67,6 +67,7 @@ pub struct Plan {
     accepted: FxHashSet<MutantId>,
     extent: Extent,
     waiting: Option<change::Waiting>,
+    store: Option<Store>,
 }
 
 impl Plan {
@@ -112,6 +113,7 @@ impl Plan {
             accepted: FxHashSet::default(),
             extent,
             waiting,
+            store: None,
         })
     }
 
@@ -183,6 +185,11 @@ impl Plan {
     /// Names the accepted survivors, so that a run explains the others first.
     pub fn will_accept(&mut self, list: &Accepted) {
         self.accepted = list.ids();
+    }
+
+    /// Has the run reuse the verdicts in `store` and add its own, unless mutants are named for rechecking.
+    pub fn use_store(&mut self, store: Store) {
+        self.store = Some(store);
     }
 
     /// The ranking as a result, with nothing run.
@@ -257,8 +264,11 @@ impl Plan {
         let build = || project::build_telling(&self.layout, &self.build, &options.stop, &warn);
         let result = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted())).and_then(|project| {
             project.warnings.iter().cloned().for_each(warn);
-            let execute = if self.named { execute::recheck } else { execute::execute };
-            execute(&project, jobs, options, observe)
+            match &self.store {
+                _ if self.named => execute::recheck(&project, jobs, options, observe),
+                Some(store) => store.execute(&project, jobs, options, observe),
+                None => execute::execute(&project, jobs, options, observe),
+            }
         });
         let reason = match (&result, options.stop.reason()) {
             // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.

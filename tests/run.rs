@@ -54,7 +54,7 @@ fn each_mutant_gets_its_verdict_and_the_sources_are_not_written_to() {
 #[test]
 fn the_selection_and_the_whole_matrix_are_the_same_whatever_the_jobs() {
     let project = Project::tested();
-    let [one, three] = [1, 3].map(|jobs| project.json(&format!("run --budget 90% --matrix --jobs {jobs}")));
+    let [one, three] = [1, 3].map(|jobs| project.json(&format!("run --budget 90% --matrix --no-store --jobs {jobs}")));
     assert_eq!(one, three);
     assert_eq!(with_reason(&one, "unselected"), mutants(&one).len() / 10);
     let both = ["demo.GaugeTest#adds", "demo.GaugeTest#addsAgain"];

@@ -7,6 +7,7 @@ use super::output::{Format, OutputFlags};
 use super::progress::Progress;
 use super::stored::Home;
 use super::typed::Typed;
+use super::verdicts::StoreFlags;
 use super::{console, run, signals};
 use crate::audit::Audit;
 use crate::execute::Options;
@@ -36,6 +37,8 @@ pub(super) struct Args {
     #[command(flatten)]
     list: ListFlag,
     #[command(flatten)]
+    store: StoreFlags,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     mutants: MutantFlags,
@@ -55,11 +58,11 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
     } else {
         let stop = signals::stop_on_signal()?;
         let mut plan = args.mutants.plan(&args.project, Selection::default())?;
-        plan.will_write(outputs.files());
+        args.store.apply(&mut plan, outputs.files())?;
         run::check_writable(&plan.layout().state_dir)?;
         let (workers, allow_failing_tests) = (args.mutants.jobs(), args.allow_failing_tests);
         let options = Options { workers, allow_failing_tests, stop, ..Options::default() };
-        let report = run::execute(plan, &options)?;
+        let (report, _) = run::execute(plan, &options)?;
         if options.stop.reason() == Some(StopReason::Interrupted) {
             return Err(Error::interrupted());
         }

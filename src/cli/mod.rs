@@ -27,6 +27,7 @@ mod stored;
 mod tests;
 mod train;
 mod typed;
+mod verdicts;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

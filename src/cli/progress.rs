@@ -91,7 +91,7 @@ impl Progress {
                 self.phase().undetected += usize::from(status.is_undetected());
                 self.step();
             }
-            Event::Judged { .. } => {}
+            Event::Judged { .. } | Event::Reused { .. } => {}
             Event::Warning(message) => console::warn(message),
         }
     }

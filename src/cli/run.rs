@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use super::exit::Exit;
@@ -12,8 +13,9 @@ use super::output::{OutputFlags, publish};
 use super::part::PartFlags;
 use super::progress::{Progress, rounded};
 use super::typed::Typed;
+use super::verdicts::StoreFlags;
 use super::{console, signals};
-use crate::execute::{Options, Recording};
+use crate::execute::{Event, Options, Recording};
 use crate::report::Report;
 use crate::report::style::{counted, grouped};
 use crate::report::text::View;
@@ -42,6 +44,8 @@ pub(super) struct Args {
     #[arg(long, help_heading = "How they run")]
     allow_failing_tests: bool,
     #[command(flatten)]
+    store: StoreFlags,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     gates: GateFlags,
@@ -58,7 +62,6 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let recheck = !args.mutant.is_empty();
     let (selection, diff) = (args.part.of(args.selection.selection())?, args.part.diff().filter(|_| !recheck));
     let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
-    plan.will_write(outputs.files());
     let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
     plan.will_accept(&accepted);
     if recheck {
@@ -67,6 +70,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     }
     let state_dir = plan.layout().state_dir.clone();
     check_writable(&state_dir)?;
+    args.store.apply(&mut plan, outputs.files())?;
 
     let options = Options {
         workers: args.mutants.jobs(),
@@ -75,11 +79,13 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         stop,
         ..Options::default()
     };
-    let mut report = execute(plan, &options)?;
+    let (mut report, reused) = execute(plan, &options)?;
     report.accept(&accepted);
     report.set_flags(typed.flags.clone());
     let counts = report.summary().run.unwrap_or_default();
-    console::status(format_args!("Judged {} in {}.", counted(counts.judged(), "mutant"), rounded(started.elapsed())));
+    let (judged, time) = (counted(counts.judged(), "mutant"), rounded(started.elapsed()));
+    let reused = if reused > 0 { format!(", reusing {}", counted(reused, "stored verdict")) } else { String::new() };
+    console::status(format_args!("Judged {judged} in {time}{reused}."));
     if counts.out_of_time > 0 && counts.judged() == 0 {
         console::warn(
             "the time was spent before any mutant ran; the budget includes the build and the tests' first run",
@@ -98,7 +104,8 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     Ok(args.gates.judge(&report, selection.min_utility))
 }
 
-pub(super) fn execute(mut plan: Plan, options: &Options) -> Result<Report> {
+/// The result, and how many of its verdicts came from the store.
+pub(super) fn execute(mut plan: Plan, options: &Options) -> Result<(Report, usize)> {
     if plan.waits_for_tests() {
         let progress = Progress::new(plan.deadline());
         progress.start("Finding the mutants that the changed tests cover", None);
@@ -112,7 +119,12 @@ pub(super) fn execute(mut plan: Plan, options: &Options) -> Result<Report> {
     if selected > 0 {
         progress.start(&format!("Building with {}", plan.layout().tool), None);
     }
-    plan.run(options, &|event| progress.follow(event))
+    let reused = AtomicUsize::new(0);
+    let report = plan.run(options, &|event| match event {
+        Event::Reused { verdicts } => _ = reused.fetch_add(verdicts, Ordering::Relaxed),
+        event => progress.follow(event),
+    })?;
+    Ok((report, reused.into_inner()))
 }
 
 pub(super) fn check_writable(state_dir: &Path) -> Result<()> {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::build::Build;
 use super::lane::{Lane, distribute};
 use super::observe::{Needs, Observation, Observer};
+use super::store::Footprint;
 use super::weave::Site;
 use super::worker::{ClassReport, Coupling, Outcome, Segment};
 use super::{Event, Options, Recording, Test, TestIndex};
@@ -44,6 +45,7 @@ pub(super) struct TestClass {
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
+    pub footprint: Footprint,
 }
 
 pub(super) struct KnownTest {
@@ -204,6 +206,7 @@ impl Baseline {
             stateless: seen.stateless,
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
+            footprint: Footprint::of(seen),
         });
     }
 

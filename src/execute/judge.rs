@@ -204,6 +204,13 @@ impl<'a> Judge<'a> {
         Verdict { killed_by: kills.into_iter().map(|(test, _)| test).collect(), ..Verdict::bare(status(clearest.1).1) }
     }
 
+    /// False if a test that might have detected the mutant was found to be flaky, as on a full disk.
+    pub(super) fn is_sure(&self, verdict: &Verdict) -> bool {
+        let flaky = &self.lessons().flaky;
+        !verdict.covered_by.iter().any(|test| flaky.contains(test))
+            || verdict.status.is_detected() && self.options.recording == Recording::FirstKill
+    }
+
     fn lessons(&self) -> MutexGuard<'_, Lessons> {
         self.lessons.lock().unwrap_or_else(PoisonError::into_inner)
     }

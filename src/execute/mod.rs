@@ -26,6 +26,7 @@ mod worker;
 pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
 pub use recheck::recheck;
 pub(crate) use runner::version as runner_version;
+pub use store::Store;
 pub(crate) use survey::survey;
 
 use baseline::Baseline;
@@ -34,6 +35,7 @@ use judge::Judge;
 use lane::{Lane, distribute};
 use plan::Plan;
 use scratch::WorkDir;
+use store::Round;
 
 use crate::project::Project;
 use crate::{Error, ErrorKind, Result, StopReason};
@@ -47,6 +49,11 @@ pub fn execute(
     options: &Options,
     tell: &(dyn Fn(Event) + Sync),
 ) -> Result<Execution> {
+    check_spans(jobs)?;
+    execute_round(project, jobs, options, tell, None)
+}
+
+fn check_spans(jobs: &[Job<'_>]) -> Result<()> {
     if let Some(job) = jobs.iter().find(|job| job.source.text().get(job.span.range()).is_none()) {
         let (path, range) = (job.source.path(), job.span.range());
         return Err(Error::input(
@@ -54,9 +61,20 @@ pub fn execute(
             "Give offsets in the file's decoded text.",
         ));
     }
+    Ok(())
+}
+
+/// With a `round` of the store's, that gets the findings, and says which jobs are judged.
+fn execute_round(
+    project: &Project,
+    jobs: &[Job<'_>],
+    options: &Options,
+    tell: &(dyn Fn(Event) + Sync),
+    round: Option<&Round<'_, '_>>,
+) -> Result<Execution> {
     let mut execution = Execution::default();
     let mut verdicts: Vec<Option<Verdict>> = vec![None; jobs.len()];
-    match judge_all(project, jobs, options, tell, &mut execution, &mut verdicts) {
+    match judge_all(project, jobs, options, tell, round, &mut execution, &mut verdicts) {
         // Ctrl-C also reaches the programs we started, whose failure is then no news.
         Err(error)
             if error.kind() != ErrorKind::Interrupted && options.stop.reason() != Some(StopReason::Interrupted) =>
@@ -80,8 +98,9 @@ fn judge_all(
     jobs: &[Job<'_>],
     options: &Options,
     tell: &(dyn Fn(Event) + Sync),
+    round: Option<&Round<'_, '_>>,
     execution: &mut Execution,
-    verdicts: &mut Vec<Option<Verdict>>,
+    verdicts: &mut [Option<Verdict>],
 ) -> Result<()> {
     let _classes = project.hold(&options.stop)?;
     let work_dir = WorkDir::new(&project.state_dir)?;
@@ -94,15 +113,18 @@ fn judge_all(
     let baseline = Baseline::measure(&build, &mut lanes, options, tell)?;
     execution.tests = baseline.tests.iter().map(|known| known.public.clone()).collect();
 
-    let numbered: Vec<(usize, bool)> =
-        (0..jobs.len()).map(|job| (job, Plan::is_reached(job, &build, &baseline))).collect();
+    let stored = round.map(|round| round.measured(&build, &baseline));
+    let wanted = (0..jobs.len()).filter(|&job| stored.as_ref().is_none_or(|stored| stored.wants(job)));
+    let numbered: Vec<(usize, bool)> = wanted.map(|job| (job, Plan::is_reached(job, &build, &baseline))).collect();
     tell(Event::Planned { to_execute: numbered.iter().filter(|(_, reached)| *reached).count() });
     let judge = Judge::new(&build, &baseline, options, tell);
-    let outcome;
-    (*verdicts, outcome) = distribute(&mut lanes, &numbered, |lane, &(job, executed)| {
+    let (judged, outcome) = distribute(&mut lanes, &numbered, |lane, &(job, executed)| {
+        lane.touched.clear();
         let verdict = judge.judge(lane, job, &jobs[job])?;
+        stored.iter().for_each(|stored| stored.judged(job, &verdict, &lane.touched, judge.is_sure(&verdict)));
         tell(Event::Judged { job, status: verdict.status, executed });
         Ok(verdict)
     });
+    numbered.iter().zip(judged).for_each(|(&(job, _), verdict)| verdicts[job] = verdict);
     outcome
 }

@@ -209,6 +209,11 @@ pub enum Event {
         /// How many of the jobs need tests to be run.
         to_execute: usize,
     },
+    /// The execution has ended, and took so many verdicts from a [`Store`](super::Store).
+    Reused {
+        /// How many.
+        verdicts: usize,
+    },
     /// Something the user should know, as a sentence.
     Warning(String),
 }

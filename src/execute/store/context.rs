@@ -1,0 +1,110 @@
+//! What every verdict depends on. Each aspect has its own print, so that a cold run can say why it is one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::folders::{self, Entry, Folders};
+use super::named::NamedFiles;
+use super::part::{Print, Printer};
+use crate::execute::{Options, runner};
+use crate::project::{Jdk, Project};
+
+/// The inherited variables that the JVM itself heeds.
+const VARIABLES: [&str; 7] =
+    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ", "LANG", "LC_ALL", "LC_CTYPE"];
+const SEPARATORS: [char; 3] = ['=', ':', ','];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Context(BTreeMap<String, Print>);
+
+impl Context {
+    pub(super) fn new(
+        project: &Project,
+        options: &Options,
+        (folders, entries): (&Folders, &[Entry]),
+        named: &mut NamedFiles<'_>,
+    ) -> Self {
+        let [mut jdk, mut classpath, mut build, mut environment] = [0; 4].map(|_| Printer::default());
+        jdk.add((env::consts::OS, env::consts::ARCH));
+        environment.add(VARIABLES.map(env::var_os));
+        let libraries = libraries(project);
+        let entry =
+            |path: &PathBuf| (folders.paths.iter().position(|own| own == path), libraries.get(&**path).copied());
+        // A folder that is not there, such as that of a module without resources, adds nothing.
+        let prints = |paths: &[PathBuf]| paths.iter().map(entry).filter(|it| *it != (None, None)).collect::<Vec<_>>();
+        let mut portable = |text: &str| portable(text, project, named);
+        for module in &project.modules {
+            build.add(&module.name);
+            if let Some(main) = &module.main {
+                jdk.add(release(&main.jdk));
+                classpath.add(prints(&main.classpath));
+                build.add(main.options.iter().map(|option| portable(option)).collect::<Vec<_>>());
+                build.add(main.source_roots.iter().map(|root| relative(root, project)).collect::<Vec<_>>());
+            }
+            if let Some(tests) = &module.tests {
+                jdk.add(release(&tests.jdk));
+                classpath.add(prints(&tests.classpath));
+                build.add(tests.jvm_args.iter().map(|argument| portable(argument)).collect::<Vec<_>>());
+                build.add((tests.junit, tests.testng));
+                build.add((relative(&tests.working_dir, project), &tests.included_tags, &tests.excluded_tags));
+                let variables = tests.environment.iter().map(|(name, value)| (name, portable(value)));
+                environment.add(variables.collect::<BTreeSet<_>>());
+            }
+        }
+        let aspects = [
+            ("the version of mutility", Print::of((env!("CARGO_PKG_VERSION"), runner::version()))),
+            ("the JDK", jdk.finish()),
+            ("the classpath", classpath.finish()),
+            ("the resources", folders::print(entries.iter().filter(|entry| entry.class_name().is_none()))),
+            ("the build's settings", build.finish()),
+            ("the environment", environment.finish()),
+            ("the options", Print::of((options.recording, options.allow_failing_tests, &options.skipped_tests))),
+        ];
+        Self(aspects.into_iter().map(|(name, print)| (name.to_owned(), print)).collect())
+    }
+
+    /// The names of the aspects in which `other` differs.
+    pub(super) fn differences(&self, other: &Self) -> Vec<&str> {
+        self.0.iter().filter(|&(name, print)| other.0.get(name) != Some(print)).map(|(name, _)| &**name).collect()
+    }
+}
+
+/// The content of each jar.
+fn libraries(project: &Project) -> BTreeMap<&Path, Print> {
+    let classpaths = project.modules.iter().flat_map(|module| {
+        module.main.iter().map(|main| &main.classpath).chain(module.tests.iter().map(|tests| &tests.classpath))
+    });
+    let jars: BTreeSet<&Path> = classpaths.flatten().map(|path| &**path).filter(|path| path.is_file()).collect();
+    jars.into_par_iter().filter_map(|jar| Some((jar, folders::content(jar).ok()?))).collect()
+}
+
+/// The vendor and the exact version, wherever it is installed.
+fn release(jdk: &Jdk) -> Print {
+    fs::read(jdk.home.join("release")).map_or_else(|_| Print::of(jdk), |bytes| Print::of_bytes(&bytes))
+}
+
+fn relative<'p>(path: &'p Path, project: &Project) -> &'p Path {
+    path.strip_prefix(&project.root).unwrap_or(path)
+}
+
+/// Of an argument or a variable's value, by the content of the files that it names and not by where they are.
+fn portable(text: &str, project: &Project, named: &mut NamedFiles<'_>) -> Print {
+    let home = env::home_dir();
+    let bases = [Some(&project.state_dir), Some(&project.root), home.as_ref()];
+    let mut printer = Printer::default();
+    for piece in text.split_inclusive(SEPARATORS) {
+        let word = piece.trim_end_matches(SEPARATORS);
+        let path = Path::new(word);
+        let within = bases.iter().enumerate().find_map(|(at, base)| Some((at, path.strip_prefix((*base)?).ok()?)));
+        match (path.is_absolute() && path.is_file()).then(|| folders::content(path)) {
+            Some(Ok(content)) => printer.add(content),
+            _ => printer.add((within.ok_or(word), named.prints(word))),
+        };
+        printer.add(&piece[word.len()..]);
+    }
+    printer.finish()
+}
