@@ -43,10 +43,7 @@ fn mentions(suite: &TestSuite, class: &str, names: &[&str]) -> bool {
     let file = format!("{}.class", class.replace('.', "/"));
     let bytes = suite.classpath.iter().find_map(|entry| fs::read(entry.join(&file)).ok()).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let is_whole_name = |name: &str| {
-        text.match_indices(name).any(|(at, _)| {
-            !text[..at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
-        })
-    };
-    names.iter().any(|name| class.contains(name) || is_whole_name(name))
+    let is_referred_to =
+        |name: &str| text.split(&format!("/{name}")).skip(1).any(|after| !after.starts_with(char::is_alphanumeric));
+    names.iter().any(|name| class.contains(name) || is_referred_to(name))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::IoContext;
-use crate::project::{JUnit, Jdk, TestSuite};
+use crate::project::{self, JUnit, Jdk, TestSuite};
 use crate::{Error, Result};
 
 macro_rules! sources {
@@ -111,34 +111,31 @@ pub(super) fn classpath<'a>(entries: impl IntoIterator<Item = &'a PathBuf>) -> R
 
 fn compile(jdk: &Jdk, sources: &[(&str, &str)], libraries: &[PathBuf], state_dir: &Path) -> Result<PathBuf> {
     let names: Vec<&str> = sources.iter().map(|(name, _)| *name).collect();
-    let jars: Vec<&PathBuf> = libraries.iter().filter(|entry| entry.is_file()).collect();
-    let key = blake3::hash(format!("{} {jdk:?} {names:?} {jars:?}", version()).as_bytes());
-    let cache = state_dir.join("runner");
-    let classes = cache.join(&key.to_hex()[..16]);
-    if classes.join("mutility/runner/Worker.class").is_file() {
-        return Ok(classes);
-    }
-
-    fs::create_dir_all(&cache).at("create", &cache)?;
-    let draft = tempfile::tempdir_in(&cache).at("write in", &cache)?;
-    let mut javac = Command::new(jdk.tool("javac"));
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn", "-XDstringConcat=inline"]);
-    javac.args(["-implicit:none", "-sourcepath", "", "-d", ".", "-cp"]).arg(classpath(libraries)?);
-    for (name, text) in sources {
-        let path = draft.path().join(name);
-        fs::write(&path, text).at("write", &path)?;
-        javac.arg(name);
-    }
-    let output = javac.current_dir(draft.path()).output().at("start", &jdk.tool("javac"))?;
-    if !output.status.success() {
-        return Err(Error::project(
+    let jars: Vec<_> = libraries.iter().filter(|entry| entry.is_file()).collect();
+    // Projects with the same test framework share a runner. Its jars are nearly always named after it.
+    let is_framework = |jar: &&&PathBuf| {
+        let name = jar.file_name().unwrap_or_default().to_string_lossy();
+        name.contains("junit") || name.contains("testng")
+    };
+    let frameworks: Vec<_> = jars.iter().filter(is_framework).copied().collect();
+    let key = format!("{} {jdk:?} {names:?} {:?}", version(), if frameworks.is_empty() { jars } else { frameworks });
+    project::shared_folder(state_dir, blake3::hash(key.as_bytes()), "mutility/runner/Worker.class", |classes| {
+        let mut javac = Command::new(jdk.tool("javac"));
+        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"]);
+        javac.args(["-XDstringConcat=inline", "-implicit:none", "-sourcepath", "", "-d", ".", "-cp"]);
+        javac.arg(classpath(libraries)?);
+        for (name, text) in sources {
+            let path = classes.join(name);
+            fs::write(&path, text).at("write", &path)?;
+            javac.arg(name);
+        }
+        let output = javac.current_dir(classes).output().at("start", &jdk.tool("javac"))?;
+        if output.status.success() {
+            return Ok(());
+        }
+        Err(Error::project(
             format_args!("the test runner does not compile:\n{}", String::from_utf8_lossy(&output.stderr).trim()),
             "mutility needs JDK 8 or later, and JUnit 3.8, 4.8 or TestNG 6.10 or later in a version that this JDK can read.",
-        ));
-    }
-    // Another run may have got there first, with the same result. What else is there is damaged.
-    if fs::rename(draft.path(), &classes).is_err() && !classes.join("mutility/runner/Worker.class").is_file() {
-        fs::remove_dir_all(&classes).and_then(|()| fs::rename(draft.path(), &classes)).at("write", &classes)?;
-    }
-    Ok(classes)
+        ))
+    })
 }

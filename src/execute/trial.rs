@@ -93,7 +93,7 @@ impl Trial<'_> {
         if !control.is_empty() {
             return Ok(Finding::Doubtful(control.into_keys().collect()));
         }
-        // A killer may have tripped over an earlier mutant's leftovers and cleared them up, so that
+        // A killer may be flaky, or have tripped over an earlier mutant's leftovers and cleared them up, so that
         // the control passed. A lost JVM has had its second run already, and a count of loop passes needs none.
         let repeat =
             self.isolation == Isolation::Warm && !sampled && row.values().all(|&outcome| outcome < Outcome::RanAway);

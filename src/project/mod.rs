@@ -30,6 +30,7 @@ pub use change::Diff;
 pub(crate) use change::{Change, ChangedTests};
 pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
+pub(crate) use paths::shared_folder;
 
 pub use manual::ManualBuild;
 pub use maven::{Dependencies, resolve};

@@ -138,3 +138,25 @@ pub(super) fn cached_folder(
         _ => Ok(folder),
     }
 }
+
+/// Like [`cached_folder`], for mutility's own classes, which all of the user's projects share. It is in `fallback`
+/// if the user has no cache that can be written to. One that has lost the file `proof` is made again.
+pub(crate) fn shared_folder(
+    fallback: &Path,
+    key: blake3::Hash,
+    proof: &str,
+    fill: impl Fn(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
+    let cache = named.or_else(|| Some(env::home_dir()?.join(".cache"))).map(|dir| dir.join("mutility"));
+    let cache = cache.filter(|dir| fs::create_dir_all(dir).is_ok() && tempfile::tempfile_in(dir).is_ok());
+    // A name of its own, since the folders of other keys are not out of date.
+    let name = format!("classes-{}", &key.to_hex()[16..24]);
+    let get = || cached_folder(cache.as_deref().unwrap_or(fallback), &name, key, &fill);
+    let folder = get()?;
+    if folder.join(proof).is_file() {
+        return Ok(folder);
+    }
+    fs::remove_dir_all(&folder).at("remove", &folder)?;
+    get()
+}

@@ -19,11 +19,11 @@ const SOURCES: [(&str, &str); 9] = [
     ("TestPatterns.java", include_str!("java/TestPatterns.java")),
 ];
 
-/// The folder of the extension's classes, in `cache`, for the Maven that `program` starts in `dir`.
+/// The folder of the extension's classes, in the user's cache or else in `cache`, for the Maven that `program` starts in `dir`.
 pub(super) fn compiled(program: &Path, dir: &Path, cache: &Path, jdk: &Jdk, stop: &Stop) -> Result<PathBuf> {
     let wrapped_version = fs::read(dir.join(".mvn/wrapper/maven-wrapper.properties")).ok();
     let key = format!("{SOURCES:?}{:?}{wrapped_version:?}{}", paths::real(program), jdk.release);
-    paths::cached_folder(cache, "maven-extension", blake3::hash(key.as_bytes()), |classes| {
+    paths::shared_folder(cache, blake3::hash(key.as_bytes()), "mutility/maven/Recorder.class", |classes| {
         compile(&home(program, dir, stop)?, classes, &["-nowarn"], jdk, stop)
     })
 }
