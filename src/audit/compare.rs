@@ -7,6 +7,8 @@ use crate::model::{auc, median};
 pub(crate) const FEWEST_MUTANTS: usize = 10;
 /// With fewer such classes, none can be called unusual.
 pub(crate) const FEWEST_CLASSES: usize = 3;
+/// An AUC says too little unless this many mutants are detected, and this many are not.
+const FEWEST_OF_A_KIND: usize = 3;
 /// The least distances from the other classes that count, chosen on the development libraries.
 const AUC_MARGIN: f64 = 0.15;
 const SHORTFALL_MARGIN: f64 = 0.2;
@@ -73,7 +75,8 @@ pub(crate) fn compare(classes: &[(&[f32], &[bool])]) -> Vec<Comparison> {
     for (at, class) in comparisons.iter_mut().enumerate().filter(|(_, class)| class.compared) {
         let aucs: Vec<f64> = others(at).filter_map(|other| figures[other].0).collect();
         let deficit = median(aucs.iter().copied()).zip(class.auc).map(|(typical, own)| typical - own);
-        let enough = aucs.len() >= FEWEST_CLASSES - 1;
+        let rarer_kind = class.detected.min(class.chances.len() - class.detected);
+        let enough = aucs.len() >= FEWEST_CLASSES - 1 && rarer_kind >= FEWEST_OF_A_KIND;
         if enough && deficit.is_some_and(|deficit| stands_out(deficit, AUC_MARGIN, &aucs, class.auc_error())) {
             class.flags.push(Flag::LowAuc);
         }
