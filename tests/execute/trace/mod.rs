@@ -1,14 +1,15 @@
 //! Execution for fault localization: statements, failures, assertions, and what mutants change in them.
 
-use std::fs;
+mod traced;
+
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use mutility::execute::trace::{Change, Ending, Impacts, Options, RowStatus, SetAside, Spectrum, Test, Tracer};
-use mutility::execute::{Event, TestIndex};
-use mutility::java::SourceFile;
+use mutility::execute::trace::{Ending, Options, RowStatus, SetAside};
+use mutility::execute::Event;
 
 use crate::fixture::{Fixture, JUNIT_3, JUNIT_4};
+use traced::Traced;
 
 const JUPITER: &str = "org.junit.jupiter:junit-jupiter:6.1.3 org.assertj:assertj-core:3.27.7 org.hamcrest:hamcrest:3.0";
 
@@ -16,97 +17,6 @@ const JUPITER: &str = "org.junit.jupiter:junit-jupiter:6.1.3 org.assertj:assertj
 fn options() -> Options {
     let (slowest_test, longest_job) = (Duration::MAX, Duration::MAX);
     Options { workers: NonZeroUsize::MIN, compare_with_build: false, slowest_test, longest_job, ..Options::default() }
-}
-
-struct Traced<'a> {
-    fixture: &'a Fixture,
-    tests: Vec<SourceFile>,
-    spectrum: Spectrum,
-    impacts: Impacts,
-}
-
-impl<'a> Traced<'a> {
-    fn new(fixture: &'a Fixture, changes: &[(&str, &str)], options: &Options) -> Self {
-        Self::with(fixture, changes, options, |text| text, &|_| {})
-    }
-
-    /// `edit` changes the test sources as the tracer gets them.
-    fn with(
-        fixture: &'a Fixture,
-        changes: &[(&str, &str)],
-        options: &Options,
-        edit: impl Fn(String) -> String,
-        watch: &(dyn Fn(&Event) + Sync),
-    ) -> Self {
-        let read = |path: &str| fs::read_to_string(fixture.root().join(path)).unwrap();
-        let names = fixture.project.modules[0].tests.iter().flat_map(|suite| &suite.classes);
-        let paths = names.map(|class| format!("test/{}.java", class.replace('.', "/")));
-        let originals: Vec<(String, String)> = paths.map(|path| (read(&path), path)).collect();
-        let tests: Vec<_> =
-            originals.iter().map(|(text, path)| SourceFile::from_text(path, edit(text.clone()))).collect();
-        let warnings = &fixture.warnings;
-        let tell = |event| {
-            watch(&event);
-            if let Event::Warning(warning) = event {
-                warnings.lock().unwrap().push(warning);
-            }
-        };
-        let mut tracer =
-            Tracer::new(&fixture.project, &[&fixture.source], &Vec::from_iter(&tests), options, &tell).unwrap();
-        let jobs: Vec<_> = changes.iter().map(|(original, replacement)| fixture.job(original, replacement)).collect();
-        let impacts = tracer.impacts(&jobs, options, &tell).unwrap();
-        let spectrum = tracer.spectrum().clone();
-        drop(tracer);
-        assert!(originals.iter().all(|(text, path)| read(path) == *text));
-        Self { fixture, tests, spectrum, impacts }
-    }
-
-    fn test(&self, name: &str) -> &Test {
-        self.spectrum.tests.iter().find(|test| test.name.ends_with(name)).expect(name)
-    }
-
-    fn name(&self, test: TestIndex) -> &str {
-        self.spectrum.tests[test.0 as usize].name.rsplit(['#', '.']).next().unwrap()
-    }
-
-    /// The text of each statement that a test covers, up to its first brace or line break.
-    fn covered(&self, test: &str) -> Vec<&str> {
-        let text = |&at: &u32| &self.fixture.source.text()[self.spectrum.statements[at as usize].span.range()];
-        self.test(test).covered.iter().map(|at| text(at).split(" {").next().unwrap().lines().next().unwrap()).collect()
-    }
-
-    /// The tests that a mutant changes, each as `name level ending`.
-    fn tests(&self, job: usize) -> Vec<String> {
-        self.impacts.rows[job].tests.iter().map(|&(test, change)| show(self.name(test), change)).collect()
-    }
-
-    /// An assertion's name is the comment that ends its line, and a0's is its test's.
-    fn label(&self, position: usize) -> &str {
-        let assertion = &self.impacts.assertions[position];
-        let class = &self.spectrum.tests[assertion.test.0 as usize].class;
-        let source = self.tests.iter().find(|source| source.path() == format!("test/{}.java", class.replace('.', "/")));
-        match (assertion.line, source.unwrap()) {
-            (0, _) => self.name(assertion.test),
-            (line, source) => source.text()[source.line_span(line).range()].rsplit("// ").next().unwrap().trim(),
-        }
-    }
-
-    fn failed_assertions(&self) -> Vec<&str> {
-        let all = self.impacts.assertions.iter().enumerate();
-        all.filter(|(_, assertion)| assertion.failed).map(|(position, _)| self.label(position)).collect()
-    }
-
-    fn assertions(&self, job: usize) -> Vec<String> {
-        self.impacts.rows[job].assertions.iter().map(|&(at, change)| show(self.label(at as usize), change)).collect()
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.fixture.warnings.lock().unwrap().clone()
-    }
-}
-
-fn show(name: &str, change: Change) -> String {
-    format!("{name} {:?} {:?}", change.level, change.ending)
 }
 
 #[test]
