@@ -29,6 +29,17 @@ fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
     project.mutility("corpus mine").exits(0);
     assert_eq!(project.snapshot("corpus"), before);
 
+    project.mutility("corpus localize --effort 0 --jobs 1").exits(0);
+    let stored = zstd::decode_all(&project.read("corpus/localization/commons-cli-1.3.1-1.json.zst")[..]).unwrap();
+    let solved = &serde_json::from_slice::<serde_json::Value>(&stored).unwrap()["release"];
+    let methods = solved["evidence"]["methods"].as_array().unwrap();
+    assert_eq!(methods[solved["methods"][0].as_u64().unwrap() as usize]["name"], *fault.method);
+    assert!(methods.iter().any(|method| method["name"].as_str().unwrap().contains("DefaultParser#parse")));
+    assert_eq!(solved["defects"][0]["omission"], true);
+    let before = project.snapshot("corpus");
+    project.mutility("corpus localize").exits(0);
+    assert_eq!(project.snapshot("corpus"), before);
+
     project.mutility("corpus compare --stored").refuses(2, "holds no comparison", "without --stored");
     let table = project.mutility("corpus compare").exits(0).prints("Compared on 1 of 1 fault.").out;
     let made = |set: &str| -> f64 {

@@ -17,9 +17,13 @@ use crate::{Error, Result};
 
 const FILE: &str = "mutility.toml";
 /// The commands that work on a project, and so read its configuration.
-const CONFIGURED: [&str; 9] = ["run", "rank", "show", "report", "merge", "accept", "audit", "doctor", "train"];
+const CONFIGURED: [&str; 10] =
+    ["run", "rank", "show", "report", "merge", "accept", "audit", "doctor", "train", "localize"];
 /// Flags that only make sense for one invocation.
-const ONE_OFF: [&str; 9] = ["help", "mutant", "patch", "project", "prune", "reason", "last-run", "refine", "corpus"];
+const ONE_OFF: [&str; 13] = [
+    "help", "mutant", "patch", "project", "prune", "reason", "last-run", "refine", "corpus", "localize", "test",
+    "record", "fault",
+];
 /// The search for the file goes no higher than a folder that holds one of these.
 const PROJECT_MARKS: [&str; 6] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".git"];
@@ -54,7 +58,7 @@ pub(super) fn flags(program: &Command, command: &Command, given: &ArgMatches) ->
         });
         let is_time = || value.as_str().and_then(|text| text.parse::<Budget>().ok()?.time()).is_some();
         let is_foreign = matches!(long, "format" | "output") && !writes_reports;
-        if !(overridden || is_foreign || (long == "budget" && name != "run" && is_time())) {
+        if !(overridden || is_foreign || (long == "budget" && !matches!(name, "run" | "localize") && is_time())) {
             flags.extend(words);
         }
     }

@@ -48,6 +48,19 @@ enum Action {
         #[arg(long, conflicts_with_all = ["libraries", "jobs"])]
         stored: bool,
     },
+    /// Record what fault localization sees of each fault that is not recorded yet
+    #[command(after_help = "Example:\n  mutility corpus localize commons-cli")]
+    Localize {
+        /// Record only these libraries
+        #[arg(value_name = "ARTIFACT")]
+        libraries: Vec<String>,
+        /// How many JVMs run tests at once [default: one for each core]
+        #[arg(long, value_name = "N")]
+        jobs: Option<NonZeroUsize>,
+        /// About how many executions of tests the mutants of one fault may cost
+        #[arg(long, value_name = "N", default_value_t = corpus::USUAL_EFFORT)]
+        effort: usize,
+    },
     /// Count the faults and mutants of each library
     #[command(after_help = "Example:\n  mutility corpus list --faults")]
     List {
@@ -67,6 +80,16 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Action::Compare { libraries, jobs, stored } => {
             with_miner(&args.corpus, &libraries, jobs, |miner, all| {
                 compare::run(miner, if stored { &[] } else { all })
+            })?;
+        }
+        Action::Localize { libraries, jobs, effort } => {
+            let releases = corpus::load(&args.corpus)?;
+            with_miner(&args.corpus, &libraries, jobs, |miner, all| match miner.localize(all, &releases, effort)? {
+                0 => Ok(()),
+                left => Err(Error::project(
+                    format_args!("{} could not be recorded; the others are stored", counted(left, "fault")),
+                    "See the warnings above. Run the command again to retry only those.",
+                )),
             })?;
         }
         Action::List { faults } => {

@@ -27,6 +27,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { flags, hold_out }: Args) -> Result<Exit> {
+    if flags.localize {
+        return super::localizer::eval(&flags, hold_out);
+    }
     let splits: &[Split] = if hold_out { &[Split::Development, Split::HoldOut] } else { &[Split::Development] };
     let evaluation = flags.with_dataset(splits, Dataset::evaluate)?;
     if hold_out && evaluation.hold_out.is_none() {

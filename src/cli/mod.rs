@@ -12,6 +12,8 @@ mod exit;
 mod flags;
 mod gates;
 mod learn;
+mod localize;
+mod localizer;
 mod merge;
 mod operators;
 mod output;
@@ -53,6 +55,8 @@ enum Command {
     Run(run::Args),
     /// List the mutants by utility; needs no JDK and no build
     Rank(rank::Args),
+    /// Rank methods or statements as the cause of the failing tests
+    Localize(localize::Args),
     /// Show one mutant: its diff, the reasons for its rank, and the tests that cover it
     Show(show::Args),
     /// Write the last run again, in any format
@@ -78,6 +82,7 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args, &typed),
             Self::Rank(args) => rank::run(args, &typed),
+            Self::Localize(args) => localize::run(args),
             Self::Show(args) => show::run(args, &typed),
             Self::Report(args) => report::run(args, typed),
             Self::Merge(args) => merge::run(args, typed),

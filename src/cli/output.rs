@@ -26,6 +26,8 @@ pub(super) enum Format {
     Sarif,
     Github,
     Gitlab,
+    /// Several files, so its destination is a folder.
+    Gzoltar,
 }
 
 impl Format {
@@ -119,10 +121,13 @@ impl OutputFlags {
         let mut seen = Vec::new();
         for target in &mut targets {
             target.file = target.file.take().or_else(|| self.output.clone());
-            let Some(file) = &target.file else { continue };
-            let resolved = writable(file)?;
+            let resolved = match (&target.file, target.format) {
+                (folder, Format::Gzoltar) => writable_folder(folder.as_deref())?,
+                (Some(file), _) => writable(file)?,
+                (None, _) => continue,
+            };
             if seen.contains(&resolved) {
-                let cause = format!("several formats would be written to {}", file.display());
+                let cause = format!("several formats would be written to {}", resolved.display());
                 return Err(Error::input(cause, "Give each its own file."));
             }
             seen.push(resolved);
@@ -154,12 +159,26 @@ fn writable(file: &Path) -> Result<PathBuf> {
     })
 }
 
+/// Checks that `folder` is one, or can be made.
+fn writable_folder(folder: Option<&Path>) -> Result<PathBuf> {
+    match folder {
+        Some(folder) if folder.is_dir() => writable(&folder.join("matrix.txt")),
+        Some(folder) if !folder.exists() => writable(&folder.components().collect::<PathBuf>()),
+        _ => Err(Error::input("the gzoltar format is a folder of files", "Name a folder, as in --format gzoltar=fl.")),
+    }
+}
+
 /// Formats with their destinations, which could be written a moment ago.
 pub(super) struct Outputs(Vec<Target>);
 
 impl Outputs {
     pub(super) fn has(&self, format: Format) -> bool {
         self.0.iter().any(|target| target.format == format)
+    }
+
+    /// The destinations of the format that [`Self::write_with`] leaves to the caller.
+    pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter(|target| target.format == Format::Gzoltar).filter_map(|target| target.file.as_deref())
     }
 
     pub(super) fn files(&self) -> Vec<PathBuf> {
@@ -179,6 +198,7 @@ impl Outputs {
             Format::Sarif => report.write_sarif(view, out),
             Format::Github => report.write_github(view, out),
             Format::Gitlab => report.write_gitlab(view, out),
+            Format::Gzoltar => Err(io::ErrorKind::Unsupported.into()),
         })
     }
 
@@ -188,7 +208,7 @@ impl Outputs {
             None => console::print(|out| render(*format, console::palette(), out)),
             Some(file) => write_file(file, |out| render(*format, Palette::default(), out)).at("write", file),
         };
-        self.0.iter().map(write).fold(Ok(()), Result::and)
+        self.0.iter().filter(|target| target.format != Format::Gzoltar).map(write).fold(Ok(()), Result::and)
     }
 }
 

@@ -27,13 +27,14 @@ const DEFAULT_CORPUS: &str = "corpus";
 #[command(after_help = "Examples:
   mutility run --matrix && mutility train --output my.model
   mutility train --refine --corpus our-faults --output my.model
-  mutility rank --model my.model")]
+  mutility rank --model my.model
+  mutility train --localize --corpus our-faults --output localize.model")]
 pub(super) struct Args {
     /// Where to write the model
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Start from the built-in model, and learn from --corpus or else from the project [default: without a corpus]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "localize")]
     refine: bool,
     #[command(flatten)]
     flags: CorpusFlags,
@@ -47,6 +48,9 @@ pub(super) struct CorpusFlags {
     /// The folder of mined faults [default: corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// Work on the rankers of `mutility localize`, not on the utility of mutants
+    #[arg(long)]
+    pub(super) localize: bool,
     /// How to print the results
     #[arg(long, value_enum, value_name = "NAME", default_value_t = Format::Text)]
     format: Format,
@@ -59,9 +63,13 @@ enum Format {
 }
 
 impl CorpusFlags {
+    pub(super) fn folder(&self) -> &Path {
+        self.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS))
+    }
+
     /// Labels the faults of the libraries in `splits`, then lets `work` fit models to them.
     pub(super) fn with_dataset<T>(&self, splits: &[Split], work: fn(&Dataset, &dyn Fn()) -> Result<T>) -> Result<T> {
-        let mut releases = corpus::load(self.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS)))?;
+        let mut releases = corpus::load(self.folder())?;
         releases.retain(|release| splits.contains(&release.library.split()) && !release.faults.is_empty());
         let progress = Progress::new(None);
         progress.start("Computing features", Some(releases.len()));
@@ -101,8 +109,11 @@ pub(super) fn run(Args { output, refine, flags, project }: Args) -> Result<Exit>
         return Err(Error::input(cause, "Give --output a file in a folder that exists."));
     }
     let names_project = project.path != Path::new(".");
-    if names_project && flags.corpus.is_some() {
+    if names_project && (flags.corpus.is_some() || flags.localize) {
         return Err(Error::input("both a project and a corpus are named", "Leave out the path, or --corpus."));
+    }
+    if flags.localize {
+        return super::localizer::train(&flags, &output);
     }
     let has_corpus = flags.corpus.is_some() || (!refine && !names_project && holds_a_corpus(DEFAULT_CORPUS.as_ref()));
     let refinement = match (has_corpus, refine) {

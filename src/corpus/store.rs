@@ -12,7 +12,7 @@ use crate::error::IoContext;
 use crate::{Error, Result};
 
 const FORMAT: u32 = 1;
-const EXTENSION: &str = ".json.zst";
+pub(super) const EXTENSION: &str = ".json.zst";
 const COMPRESSION: i32 = 17;
 
 #[derive(Serialize, Deserialize)]
@@ -27,21 +27,27 @@ pub(super) fn path(dir: &Path, library: &Library, version: &str) -> PathBuf {
     dir.join(format!("{}-{version}{EXTENSION}", library.artifact))
 }
 
-/// Reads every release of the corpus in `dir`, in the order of their file names.
-pub fn load(dir: &Path) -> Result<Vec<Release>> {
+/// The stored files in `dir`, in the order of their names.
+pub(super) fn files(dir: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut paths: Vec<PathBuf> = entries.filter(|path| path.to_string_lossy().ends_with(EXTENSION)).collect();
+    paths.sort();
+    paths
+}
+
+/// Reads every release of the corpus in `dir`, in the order of their file names.
+pub fn load(dir: &Path) -> Result<Vec<Release>> {
+    let paths = files(dir);
     if paths.is_empty() {
         return Err(Error::input(
             format_args!("there is no corpus in {}", dir.display()),
             "Name the corpus folder with --corpus, or fill this one with `mutility corpus mine`.",
         ));
     }
-    paths.sort();
     paths.iter().map(|path| read(path)).collect()
 }
 
-fn damaged(path: &Path, cause: &dyn std::fmt::Display, command: &str) -> Error {
+pub(super) fn damaged(path: &Path, cause: &dyn std::fmt::Display, command: &str) -> Error {
     Error::input(
         format_args!("the corpus file {} is damaged: {cause}", path.display()),
         format_args!("Restore it, or delete it and run `mutility corpus {command}`."),

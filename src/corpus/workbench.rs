@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
-use super::Series;
 use super::materials::Archive;
+use super::{Fault, Materials, Release, Series};
 use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::project::{self, Dependencies, Jdk, ManualBuild, Project};
@@ -26,6 +26,11 @@ pub(super) struct Workbench {
 
 impl Workbench {
     pub(super) fn new(series: &Series, version: &str, tests: &Archive, dir: &Path, stop: &Stop) -> Result<Self> {
+        let build = Self::unpack(series, version, tests, dir)?;
+        Ok(Self { project: build.build(&Jdk::find()?, stop)?, dir: dir.to_owned() })
+    }
+
+    fn unpack(series: &Series, version: &str, tests: &Archive, dir: &Path) -> Result<ManualBuild> {
         let root = dir.join("project");
         let globs: Result<Vec<Glob>, _> = series.leave_out.iter().map(|glob| Glob::new(glob)).collect();
         let left_out =
@@ -41,7 +46,7 @@ impl Workbench {
         let no_network = format!("-Djdk.net.hosts.file={}", dir.join("hosts").display());
 
         let jars = project::resolve(&[series.library().coordinates(version)], Dependencies::Test)?;
-        let build = ManualBuild {
+        Ok(ManualBuild {
             state_dir: dir.join("state"),
             sources: vec![root.clone()],
             tests: vec![root.join(TEST_SOURCES)],
@@ -52,8 +57,14 @@ impl Workbench {
             jvm_args: series.jvm_args.iter().cloned().chain([no_network]).collect(),
             root,
             ..ManualBuild::default()
-        };
-        Ok(Self { project: build.build(&Jdk::find()?, stop)?, dir: dir.to_owned() })
+        })
+    }
+
+    /// Those of the `tests` that were built, under their paths in the project.
+    pub(super) fn test_sources(&self, tests: &Archive) -> Result<Vec<SourceFile>> {
+        let moved =
+            |source: SourceFile| SourceFile::from_text(format!("{TEST_SOURCES}/{}", source.path()), source.text());
+        Ok(tests.sources()?.into_iter().map(moved).filter(|it| self.project.root.join(it.path()).exists()).collect())
     }
 
     /// The release with one file replaced, and with only the test classes that `wanted` accepts.
@@ -77,6 +88,14 @@ impl Workbench {
         }
         Ok(project)
     }
+}
+
+/// Writes the release into `dir` with the fault in it, and says how to build it.
+pub fn unpack(series: &Series, release: &Release, fault: &Fault, dir: &Path) -> Result<ManualBuild> {
+    let tests = Archive::fetch(&release.library, &release.version, "test-sources")?;
+    let build = Workbench::unpack(series, &release.version, &tests, dir)?;
+    let faulty = Materials::fetch(release)?.faulty_source(fault)?;
+    write_file(&build.root, faulty.path(), faulty.text().as_bytes()).map(|()| build)
 }
 
 /// Java files are written as UTF-8, whatever they were stored as.

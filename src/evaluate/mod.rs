@@ -8,6 +8,7 @@ mod evaluation;
 mod figures;
 mod information;
 mod lessons;
+pub(crate) mod localization;
 mod own;
 mod refine;
 mod rivals;

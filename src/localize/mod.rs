@@ -1,5 +1,35 @@
 //! Ranks methods and statements as the cause of failing tests.
+//!
+//! The steps: trace the tests and gather the `evidence` (`inquiry`, `clues`), run the mutants that a `budget` buys,
+//! `score` each place by a `technique` or by `learned` rankers over its `features`, and `explain` the `ranking`.
 
+mod budget;
+mod clues;
+mod evidence;
+mod explain;
+pub(crate) mod features;
+mod formula;
+mod history;
+mod inquiry;
+mod learned;
+mod ranking;
 mod result;
+mod score;
+mod search;
+mod technique;
+#[cfg(test)]
+pub(crate) mod tests;
+mod words;
 
-pub use result::{FailingTest, Level, Localization, Place, Progress};
+pub(crate) use budget::{Offer, order};
+pub(crate) use clues::Scene;
+pub(crate) use evidence::Evidence;
+pub use evidence::{Kill, Tally, Unit};
+pub use formula::Formula;
+pub(crate) use history::changed_members;
+pub(crate) use inquiry::{Inquiry, Trial};
+pub use learned::Localizer;
+pub use result::{FailingTest, Level, Localization, Place, Progress, TestRun};
+pub(crate) use score::{Profile, Scorer, settled};
+pub use search::{Options, Step, localize};
+pub use technique::{Aggregate, Design, Family, FeatureSet, Technique, Totals};

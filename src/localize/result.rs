@@ -1,7 +1,10 @@
 //! What a localization finds, as plain data for any format.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
+use super::Evidence;
 use crate::java::SourceFile;
 
 /// What is ranked.
@@ -47,6 +50,9 @@ pub struct Localization {
     pub statements: Vec<Place>,
     /// The files that the places are in, sorted by path.
     pub sources: Vec<SourceFile>,
+    /// The failing and the passing tests, with what each executed.
+    pub tests: Vec<TestRun>,
+    pub(crate) evidence: Evidence,
 }
 
 impl Localization {
@@ -71,6 +77,19 @@ pub struct FailingTest {
     pub name: String,
     /// The exception's class and message.
     pub message: String,
+}
+
+/// A test as it ran without any mutant.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TestRun {
+    /// `a.BTest#method`.
+    pub name: String,
+    /// How long it took.
+    pub duration: Duration,
+    /// If it fails, the exception and its frames in the project, on one line.
+    pub stack_trace: Option<String>,
+    /// The positions in [`Localization::statements`] of those that it executed.
+    pub covered: Vec<usize>,
 }
 
 /// How many mutants a ranking rests on.

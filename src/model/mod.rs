@@ -4,6 +4,7 @@ mod examples;
 mod expectations;
 mod file;
 mod policy;
+mod ranker;
 mod reasons;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -19,6 +20,7 @@ pub(crate) use examples::Examples;
 pub use expectations::{Basis, Expectation, Expectations};
 pub(crate) use policy::Reference;
 pub use policy::{Blend, Policy, Spreading};
+pub(crate) use ranker::{Learner, Query, Ranker, Rankers};
 pub use reasons::Reason;
 pub(crate) use trees::{Ensemble, Growth};
 pub(crate) use validation::{auc, class_folds, median};

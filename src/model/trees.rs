@@ -1,4 +1,4 @@
-//! One ensemble of boosted trees. This is the only file that names the boosting library.
+//! One ensemble of boosted trees. Only this file and `ranker/boosted.rs` name the boosting library.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;

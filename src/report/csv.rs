@@ -97,7 +97,7 @@ impl Line {
 }
 
 /// `text` as neither a spreadsheet nor a terminal will act on it. Dropping one leading `'` undoes the first.
-fn inert(text: &str) -> Cow<'_, str> {
+pub(super) fn inert(text: &str) -> Cow<'_, str> {
     let text = escaped(text, |c| matches!(c, '\t' | '\r' | '\n'));
     let is_integer =
         text.strip_prefix('-').is_some_and(|digits| digits.parse::<u64>().is_ok() && !digits.contains('+'));

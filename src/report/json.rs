@@ -24,7 +24,7 @@ impl Report {
     }
 }
 
-fn list(out: &mut dyn Write, name: &str, items: impl Iterator<Item = impl Serialize>) -> io::Result<()> {
+pub(super) fn list(out: &mut dyn Write, name: &str, items: impl Iterator<Item = impl Serialize>) -> io::Result<()> {
     write!(out, ",\n\"{name}\":")?;
     write_array(out, items)
 }

@@ -9,6 +9,7 @@ mod gate;
 mod html;
 mod json;
 mod judged;
+pub(crate) mod localization;
 mod merge;
 mod origin;
 mod outlook;

@@ -3,6 +3,7 @@
 mod folder;
 mod gradle;
 mod pom;
+mod test_sources;
 #[cfg(test)]
 mod tests;
 

@@ -1,0 +1,144 @@
+//! `mutility localize`: rank methods or statements as the cause of the failing tests.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::ValueEnum;
+
+use super::exit::Exit;
+use super::flags::{MutantFlags, ProjectFlags};
+use super::output::{Format, OutputFlags};
+use super::progress::{Progress, rounded};
+use super::{console, signals};
+use crate::corpus::{self, FaultyLine};
+use crate::execute::trace;
+use crate::localize::{self, Level, Localization, Localizer, Options, Step, Technique};
+use crate::project::BuildOptions;
+use crate::report::localization::short_place;
+use crate::report::style::{Palette, counted};
+use crate::select::{Budget, Selection, Utility};
+use crate::{Error, Result, StopReason};
+
+pub(super) const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Csv, Format::Html, Format::Gzoltar];
+/// How many places of the first ranking are shown while the mutants run.
+const FIRST_PLACES: usize = 5;
+
+#[derive(clap::Args)]
+#[command(mut_arg("format", |arg| arg.help(Format::help(FORMATS))))]
+#[command(after_help = "Examples:
+  mutility localize
+  mutility localize --test CartTest#addsTax --level statement
+  mutility localize --budget 20% --format json=suspects.json
+  mutility localize --technique ochiai --format gzoltar=fl
+  mutility localize --technique metallaxis:formula=dstar,kill=type,aggregate=avg")]
+pub(super) struct Args {
+    /// Explain only this failing test: a class, or CLASS#METHOD [default: all that fail]
+    #[arg(long, value_name = "NAME")]
+    test: Vec<String>,
+    /// What to rank
+    #[arg(long, value_enum, value_name = "LEVEL", default_value_t = LevelFlag::Method)]
+    level: LevelFlag,
+    /// learned, trapt, metallaxis, muse, mcbfl-hybrid-avg, or a formula such as ochiai, which runs no mutants
+    #[arg(long, value_name = "NAME[:OPTIONS]", default_value = "mcbfl-hybrid-avg")]
+    technique: Technique,
+    /// A model from `mutility train --localize`, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    localize_model: Option<PathBuf>,
+    /// The most to run of the mutants that failing tests reach: a share (20%), a count (500) or a time (1m) [default: all]
+    #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
+    budget: Option<Budget>,
+    /// Leave out mutants below this utility, from 0 to 1
+    #[arg(long, value_name = "U", allow_negative_numbers = true)]
+    min_utility: Option<Utility>,
+    /// Add this failure to the corpus in this folder, for `mutility train --localize`
+    #[arg(long, value_name = "DIR", requires = "fault", help_heading = "Learning from your own faults")]
+    record: Option<PathBuf>,
+    /// A line that turned out to be at fault
+    #[arg(long, value_name = "FILE:LINE", requires = "record", help_heading = "Learning from your own faults")]
+    fault: Vec<FaultyLine>,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    mutants: MutantFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LevelFlag {
+    Method,
+    Statement,
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let started = Instant::now();
+    let outputs = args.output.check_among("localize", FORMATS)?;
+    if args.record.is_some() && !args.technique.uses_mutants() {
+        let cause = format!("a recorded failure needs mutants, and the technique {} runs none", args.technique);
+        return Err(Error::input(cause, "Leave out --technique."));
+    }
+    let options = Options {
+        build: BuildOptions { reports: outputs.files(), ..args.project.build_options() },
+        technique: args.technique,
+        localizer: args.localize_model.as_deref().map_or_else(Localizer::embedded, Localizer::load)?,
+        level: Level::ALL[args.level as usize],
+        budget: args.budget,
+        min_utility: args.min_utility,
+        trace: trace::Options {
+            workers: args.mutants.jobs(),
+            chosen_tests: args.test.clone(),
+            stop: signals::stop_on_signal()?,
+            ..trace::Options::default()
+        },
+    };
+    let time = args.budget.filter(|budget| budget.time().is_some());
+    let plan = args.mutants.plan(&args.project, Selection { budget: time, ..Selection::default() })?;
+    args.fault.iter().try_for_each(|fault| fault.source(&plan.ranking().sources).map(drop))?;
+
+    let progress = Progress::new(plan.deadline());
+    progress.start(&format!("Building with {}", plan.layout().tool), None);
+    let found = localize::localize(&plan, &options, &|step| match step {
+        Step::Execution(event) => progress.follow(event),
+        Step::Spectrum(first) => show_first(first),
+    })?;
+    drop(progress);
+    if found.progress.selected > 0 {
+        console::status(format_args!(
+            "Ran {} in {}.",
+            counted(found.progress.executed, "mutant"),
+            rounded(started.elapsed())
+        ));
+    }
+    if found.failing_tests.is_empty() && !outputs.has(Format::Text) {
+        console::status("No test fails, so there is no fault to localize.");
+    }
+    console::gap();
+
+    outputs.write_with(|format, palette, out: &mut dyn Write| match format {
+        Format::Json => found.write_json(out),
+        Format::Csv => found.write_csv(out),
+        Format::Html => found.write_html(out),
+        _ => found.write_text(palette, args.output.top, out),
+    })?;
+    outputs.folders().try_for_each(|folder| found.write_gzoltar(folder))?;
+    if options.trace.stop.reason() == Some(StopReason::Interrupted) {
+        return Ok(Exit::Interrupted);
+    }
+    if let Some(dir) = &args.record {
+        if found.failing_tests.is_empty() {
+            return Err(Error::input("there is no failure to record", "Record it before fixing the fault."));
+        }
+        let project = plan.layout().root.file_name().map_or("project".into(), |name| name.to_string_lossy());
+        console::status(format_args!("Recorded {}", corpus::record(dir, &project, &found, &args.fault)?.display()));
+    }
+    Ok(Exit::Done)
+}
+
+/// Gives the user something to read while the mutants run.
+fn show_first(first: &Localization) {
+    console::status("By coverage alone, before any mutant (Ctrl-C gives the best ranking so far):");
+    for place in first.ranking().iter().take(FIRST_PLACES).filter(|place| place.failing > 0) {
+        console::status(short_place(place, Palette::default()));
+    }
+}

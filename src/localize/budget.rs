@@ -1,0 +1,37 @@
+//! The order in which mutants run, and so which of them a budget buys.
+
+use super::Formula;
+use super::evidence::Evidence;
+use crate::mutate::MutantId;
+use crate::select::Standing;
+
+/// A mutant that could run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Offer {
+    pub id: MutantId,
+    /// Its position in [`Evidence::statements`].
+    pub statement: usize,
+    pub utility: f32,
+}
+
+/// The positions of `offers`, best first.
+///
+/// A mutant is worth its statement's Ochiai score, and up to twice that by its utility. The nth best of a statement
+/// keeps 1/n of that, and then the nth best of a method likewise. So, as with seats under D'Hondt's rule, every prefix
+/// is shared among the methods in proportion to how suspicious they are.
+pub(crate) fn order(evidence: &Evidence, offers: &[Offer], seed: u64) -> Vec<usize> {
+    let statement = |at: usize| &evidence.statements[offers[at].statement];
+    let worth = |at| Formula::Ochiai.score(statement(at).reach, evidence.tests) as f32 * (1.0 + offers[at].utility);
+    let mut worths: Vec<f32> = (0..offers.len()).map(worth).collect();
+    let mut order: Vec<usize> = (0..offers.len()).collect();
+    let standing = |worths: &[f32], at: usize| Standing::new(worths[at], offers[at].id, seed);
+    let groups: [&dyn Fn(usize) -> usize; 2] = [&|at| offers[at].statement, &|at| statement(at).method];
+    for group in groups {
+        order.sort_by_key(|&at| (group(at), standing(&worths, at)));
+        for alike in order.chunk_by(|&a, &b| group(a) == group(b)) {
+            alike.iter().enumerate().for_each(|(above, &at)| worths[at] /= (above + 1) as f32);
+        }
+    }
+    order.sort_by_key(|&at| standing(&worths, at));
+    order
+}

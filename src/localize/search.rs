@@ -1,0 +1,179 @@
+//! The library's entry for localization: build, trace, run mutants, rank.
+
+use std::collections::BTreeSet;
+
+use super::clues::Scene;
+use super::history::Past;
+use super::inquiry::{Inquiry, Trial};
+use super::{Design, Family, Level, Localization, Localizer, Offer, Progress, Technique, budget};
+use crate::execute::Event;
+use crate::execute::trace::{self, RowStatus, SetAside, Spectrum, Tracer};
+use crate::java::SourceFile;
+use crate::project::{self, BuildOptions};
+use crate::select::{Budget, Utility};
+use crate::{Error, Plan, Result, StopReason};
+
+/// How many tests a message names.
+const NAMED: usize = 5;
+
+/// How to localize.
+#[derive(Debug)]
+pub struct Options {
+    /// What the user says about the build.
+    pub build: BuildOptions,
+    /// How places are scored.
+    pub technique: Technique,
+    /// What learned techniques rank with.
+    pub localizer: Localizer,
+    /// What [`Localization::ranking`] lists.
+    pub level: Level,
+    /// A share or a count of the mutants that failing tests reach. For a time, give the plan a budget.
+    pub budget: Option<Budget>,
+    /// Mutants of lower utility are left out.
+    pub min_utility: Option<Utility>,
+    /// Which failing tests to explain, and how tests run.
+    pub trace: trace::Options,
+}
+
+/// Progress, for whoever is watching.
+#[derive(Clone, Debug)]
+pub enum Step<'a> {
+    /// Tests are running.
+    Execution(Event),
+    /// The ranking by coverage alone is ready, and mutants are about to refine it.
+    Spectrum(&'a Localization),
+}
+
+/// Ranks the places in the plan's sources as the cause of the failing tests. With none, the ranking is empty.
+///
+/// Once the tests have run, stopping early is no error: the ranking rests on the mutants that ran.
+pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)) -> Result<Localization> {
+    let Options { technique, level, ref localizer, .. } = *options;
+    if let Technique::Learned(set) = technique {
+        Level::ALL.into_iter().try_for_each(|level| localizer.ranker(set, level).map(drop))?;
+    }
+    let (ranking, stop) = (plan.ranking(), &options.trace.stop);
+    let follow = |event| tell(Step::Execution(event));
+    // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
+    let blame = |error| if stop.reason() == Some(StopReason::Interrupted) { Error::interrupted() } else { error };
+    let project = project::build(plan.layout(), &options.build, stop).map_err(blame)?;
+    project.warnings.iter().for_each(|warning| follow(Event::Warning(warning.clone())));
+
+    let parsed = ranking.sources.iter().enumerate().filter(|(at, _)| ranking.skipped.iter().all(|it| it.0 != *at));
+    let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
+    let tests = plan.layout().read_tests();
+    let tests: Vec<&SourceFile> = tests.iter().collect();
+    let mut tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(blame)?;
+    check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
+    if !has_failure(tracer.spectrum(), &follow)? {
+        let passing_tests = tracer.spectrum().tests.len();
+        let progress = Progress { complete: true, ..Progress::default() };
+        return Ok(Localization {
+            technique: technique.to_string(),
+            level,
+            passing_tests,
+            progress,
+            ..Default::default()
+        });
+    }
+
+    let past = Past::of(&plan.layout().root);
+    let history = |path: &str| {
+        let source = sources.iter().find(|source| source.path() == path);
+        past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, source)| past.changed_members(source))
+    };
+    let mut inquiry =
+        Inquiry::new(Scene { sources: &sources, tests: &tests, history: &history }, tracer.spectrum().clone());
+    let reached = inquiry.trials(ranking);
+    let trials = if technique.uses_mutants() { select(&inquiry, &reached, options, ranking.seed) } else { Vec::new() };
+    let mut progress = Progress { reached: reached.len(), selected: trials.len(), executed: 0, complete: true };
+    if !trials.is_empty() {
+        tell(Step::Spectrum(&inquiry.conclude(Technique::OCHIAI, localizer, level)?));
+        let mut how = options.trace.clone();
+        how.stop = plan.deadline().map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
+        if let Technique::Designed(Design { family: Family::Mrsbfl, .. }) = technique {
+            how.most_passing_tests = 0;
+        }
+        let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
+        let impacts = tracer.impacts(&jobs, &how, &follow)?;
+        inquiry.record(&trials, &impacts);
+        progress.complete = impacts.rows.iter().all(|row| row.status != RowStatus::NotRun);
+        progress.executed = inquiry.evidence.mutants.len();
+    }
+    // Stopped before any mutant, a technique that needs them would tie all places.
+    let technique = if progress.executed == 0 && !progress.complete && matches!(technique, Technique::Designed(_)) {
+        Technique::OCHIAI
+    } else {
+        technique
+    };
+    Ok(Localization { progress, ..inquiry.conclude(technique, localizer, level)? })
+}
+
+/// The mutants to run, best first. A share is of the count before the threshold.
+fn select<'a>(inquiry: &Inquiry, reached: &[Trial<'a>], options: &Options, seed: u64) -> Vec<Trial<'a>> {
+    let least = options.min_utility.map_or(0.0, |utility| utility.get() as f32);
+    let allowed: Vec<&Trial> = reached.iter().filter(|trial| trial.offer.utility >= least).collect();
+    let offers: Vec<Offer> = allowed.iter().map(|trial| trial.offer).collect();
+    let limit = options.budget.and_then(|budget| budget.limit(reached.len())).unwrap_or(usize::MAX);
+    budget::order(&inquiry.evidence, &offers, seed).into_iter().take(limit).map(|at| *allowed[at]).collect()
+}
+
+/// The first few of `names`, if there are any.
+fn listed(names: Vec<&str>) -> Option<String> {
+    let more = names.len().saturating_sub(NAMED);
+    let first = names.into_iter().take(NAMED).collect::<Vec<_>>().join(", ");
+    (!first.is_empty()).then(|| if more > 0 { format!("{first} and {more} more") } else { first })
+}
+
+/// Refuses a chosen name that stands for no test that failed.
+fn check_chosen(spectrum: &Spectrum, chosen: &[String]) -> Result<()> {
+    let failed = || spectrum.tests.iter().filter(|test| test.failure.is_some() || test.set_aside.is_some());
+    let Some(name) = chosen.iter().find(|name| !failed().any(|test| test.is_named(name))) else { return Ok(()) };
+    let cause = match spectrum.tests.iter().any(|test| test.is_named(name)) {
+        true => format!("`{name}` does not fail"),
+        false => format!("no test is named `{name}`"),
+    };
+    Err(match listed(failed().map(|test| &*test.name).collect()) {
+        Some(names) => Error::input(cause, format_args!("Give --test a class or CLASS#METHOD. These fail: {names}.")),
+        None => Error::input(cause, "No other test fails either, so there is no fault to localize."),
+    })
+}
+
+/// Whether there is a failure to explain. It is an error if tests fail, but none in a way that can be traced.
+fn has_failure(spectrum: &Spectrum, tell: &dyn Fn(Event)) -> Result<bool> {
+    let set_aside =
+        |why| listed(spectrum.tests.iter().filter(|it| it.set_aside == Some(why)).map(|it| &*it.name).collect());
+    let unreaching =
+        listed(spectrum.failing().filter(|(_, it)| it.covered.is_empty()).map(|(_, it)| &*it.name).collect());
+    let problems = [
+        (
+            unreaching,
+            "reaches none of the project's main code",
+            "Look for the cause in the test, its set-up or a library. If you named a part of the project, name all of it.",
+        ),
+        (
+            set_aside(SetAside::DoesNotRepeat),
+            "does not repeat",
+            "The test is flaky. Make it fail every time, by fixing its seed, clock or order, and try again.",
+        ),
+        (
+            set_aside(SetAside::PassesInBuild),
+            "does not happen in a JVM that is set up as the build would",
+            "It says nothing about a fault. If the build fails, check `mutility doctor` for what differs.",
+        ),
+        (
+            set_aside(SetAside::LosesJvm),
+            "blocks or ends the JVM, so what it executed is unknown",
+            "Give the test a timeout, or keep it from calling System.exit, and try again.",
+        ),
+    ];
+    let is_traced = spectrum.failing().any(|(_, test)| !test.covered.is_empty());
+    for (tests, problem, remedy) in problems {
+        let Some(tests) = tests else { continue };
+        if !is_traced {
+            return Err(Error::project(format_args!("the failure of {tests} {problem}"), remedy));
+        }
+        tell(Event::Warning(format!("the failure of {tests} {problem}; the ranking does not explain it")));
+    }
+    Ok(is_traced)
+}

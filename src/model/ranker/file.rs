@@ -1,0 +1,116 @@
+//! The file of rankers: one JSON document in a checksummed zstd frame.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Form, Ranker};
+use crate::model::file::{compress, decompress};
+use crate::model::trees::Ensemble;
+use crate::{Error, Result};
+
+const KIND: &str = "mutility-localize-model";
+const VERSION: u32 = 1;
+
+/// Rankers by name, with how many faults of each library they learned from.
+#[derive(Debug, Default)]
+pub(crate) struct Rankers {
+    pub trained_on: BTreeMap<String, usize>,
+    pub by_name: BTreeMap<String, Ranker>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Document {
+    #[serde(flatten)]
+    stamp: Stamp,
+    trained_on: BTreeMap<String, usize>,
+    rankers: BTreeMap<String, Stored>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stored {
+    Linear(Vec<(String, f32)>),
+    /// XGBoost JSON, and the features that it knows by number.
+    Boosted {
+        features: Vec<String>,
+        trees: String,
+    },
+}
+
+impl Rankers {
+    /// The file's bytes, for a build whose columns have the given names.
+    pub fn encode(&self, names: &[String]) -> Result<Vec<u8>> {
+        let store = |(name, ranker): (&String, &Ranker)| {
+            let stored = match &ranker.0 {
+                Form::Linear(weights) => {
+                    Stored::Linear(weights.iter().map(|&(at, it)| (names[at].clone(), it)).collect())
+                }
+                Form::Boosted(trees) => Stored::Boosted {
+                    features: trees.columns().iter().map(|&at| names[at].clone()).collect(),
+                    trees: trees.to_json()?,
+                },
+            };
+            Ok((name.clone(), stored))
+        };
+        let document = Document {
+            stamp: Stamp { format: KIND.to_owned(), version: VERSION },
+            trained_on: self.trained_on.clone(),
+            rankers: self.by_name.iter().map(store).collect::<Result<_>>()?,
+        };
+        compress(&serde_json::to_string(&document).map_err(Error::internal)?).map_err(Error::internal)
+    }
+
+    /// Reads what [`Self::encode`] wrote. `origin` names the file in errors.
+    pub fn decode(bytes: &[u8], names: &[String], origin: &dyn Display) -> Result<Self> {
+        let damaged = |detail: &dyn Display| {
+            Error::input(
+                format_args!("{origin} is damaged or is not a localization model: {detail}"),
+                "Make it again with `mutility train --localize`, or leave out --localize-model.",
+            )
+        };
+        let too_new = |detail: &dyn Display| {
+            let remedy = "Upgrade mutility, or make the model again with this version's `mutility train --localize`.";
+            Error::input(format_args!("{origin} {detail}"), remedy)
+        };
+        let text = decompress(bytes).map_err(|error| damaged(&error))?;
+        let first = text.lines().next().unwrap_or_default();
+        let Stamp { format, version } = serde_json::from_str(first).map_err(|error| damaged(&error))?;
+        if format != KIND {
+            return Err(damaged(&format_args!("it says that it is a `{format}`")));
+        }
+        if version > VERSION {
+            return Err(too_new(&format_args!(
+                "has format version {version}, and this mutility reads up to {VERSION}"
+            )));
+        }
+        let Document { trained_on, rankers, .. } = serde_json::from_str(first).map_err(|error| damaged(&error))?;
+        let column = |name: &String| {
+            let lacking = || too_new(&format_args!("needs the feature `{name}`, which this mutility does not compute"));
+            names.iter().position(|known| known == name).ok_or_else(lacking)
+        };
+        let restore = |(name, stored)| {
+            let form = match stored {
+                Stored::Linear(weights) if weights.iter().any(|(_, weight)| !weight.is_finite()) => {
+                    return Err(damaged(&"a weight is out of range"));
+                }
+                Stored::Linear(weights) => Form::Linear(
+                    weights.iter().map(|(name, weight)| Ok((column(name)?, *weight))).collect::<Result<_>>()?,
+                ),
+                Stored::Boosted { features, trees } => {
+                    let columns = features.iter().map(column).collect::<Result<_>>()?;
+                    Form::Boosted(Box::new(Ensemble::from_json(&trees, columns).map_err(|error| damaged(&error))?))
+                }
+            };
+            Ok((name, Ranker(form)))
+        };
+        Ok(Self { trained_on, by_name: rankers.into_iter().map(restore).collect::<Result<_>>()? })
+    }
+}

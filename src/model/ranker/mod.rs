@@ -1,0 +1,86 @@
+//! Learning to rank the places of a failure: a linear RankSVM, or boosted LambdaRank.
+
+mod boosted;
+mod file;
+mod linear;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use file::Rankers;
+
+use super::trees::Ensemble;
+use crate::Result;
+
+/// The places of one failure.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Query {
+    /// The features of each.
+    pub rows: Vec<Vec<f32>>,
+    /// Whether each is at fault.
+    pub faulty: Vec<bool>,
+}
+
+impl Query {
+    /// Whether it has a faulty place and a correct one.
+    pub fn teaches(&self) -> bool {
+        self.faulty.contains(&true) && self.faulty.contains(&false)
+    }
+}
+
+/// A way of learning.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Learner {
+    /// With this cost of a fault whose pairs are all out of order.
+    RankSvm(f32),
+    LambdaRank,
+}
+
+impl Display for Learner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RankSvm(cost) => write!(f, "RankSVM, C = {cost}"),
+            Self::LambdaRank => f.write_str("LambdaRank"),
+        }
+    }
+}
+
+/// Scores places so that the faulty ones come first.
+#[derive(Debug)]
+pub(crate) struct Ranker(Form);
+
+#[derive(Debug)]
+enum Form {
+    /// Columns with their weights.
+    Linear(Vec<(usize, f32)>),
+    Boosted(Box<Ensemble>),
+}
+
+impl Ranker {
+    /// Learns from the first columns: as many as there are `scales`, which say how freely a linear ranker uses each.
+    pub fn fit(learner: Learner, queries: &[&Query], scales: &[f32]) -> Result<Self> {
+        let queries: Vec<&Query> = queries.iter().copied().filter(|query| query.teaches()).collect();
+        Ok(Self(match learner {
+            _ if queries.is_empty() => Form::Linear(Vec::new()),
+            Learner::RankSvm(cost) => {
+                Form::Linear(linear::fit(&queries, scales, cost).into_iter().enumerate().collect())
+            }
+            Learner::LambdaRank => Form::Boosted(Box::new(boosted::fit(&queries, scales.len())?)),
+        }))
+    }
+
+    /// A score for each row; the higher, the likelier at fault.
+    pub fn scores(&self, rows: &[Vec<f32>]) -> Result<Vec<f64>> {
+        Ok(match &self.0 {
+            Form::Linear(weights) => {
+                let score = |row: &Vec<f32>| weights.iter().map(|&(at, weight)| f64::from(row[at] * weight)).sum();
+                rows.iter().map(score).collect()
+            }
+            Form::Boosted(trees) => trees.margins(rows.iter().map(Vec::as_slice))?.into_iter().map(f64::from).collect(),
+        })
+    }
+}

@@ -1,0 +1,66 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::model::file::{compress, decompress};
+
+const LEARNERS: [Learner; 2] = [Learner::RankSvm(10.0), Learner::LambdaRank];
+
+/// The faulty place is high in the second column and low in the third; the first is noise.
+fn queries(seed: u64) -> Vec<Query> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut query = |faulty: usize| {
+        let mut row = |at| {
+            let (high, low) = (random.gen_range(0.7..1.0), random.gen_range(0.0..0.3));
+            let pair = if at == faulty { [high, low] } else { [[high, high], [low, low], [low, high]][at % 3] };
+            vec![random.r#gen(), pair[0], pair[1]]
+        };
+        Query { rows: (0..8).map(&mut row).collect(), faulty: (0..8).map(|at| at == faulty).collect() }
+    };
+    (0..24).map(|number| query(number % 8)).collect()
+}
+
+fn fitted(learner: Learner) -> Ranker {
+    Ranker::fit(learner, &queries(1).iter().collect::<Vec<_>>(), &[1.0; 3]).unwrap()
+}
+
+fn names(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+#[test]
+fn both_learners_put_the_fault_first_in_queries_they_have_not_seen() {
+    for learner in LEARNERS {
+        let ranker = fitted(learner);
+        for query in queries(2) {
+            let scores = ranker.scores(&query.rows).unwrap();
+            let fault = scores[query.faulty.iter().position(|&faulty| faulty).unwrap()];
+            assert_eq!(scores.iter().filter(|&&score| score >= fault).count(), 1, "{learner}: {scores:?}");
+        }
+    }
+}
+
+#[test]
+fn the_linear_ranker_finds_the_widest_margin_and_gives_way_at_a_low_cost() {
+    let query = Query { rows: vec![vec![1.0, 1.0], vec![0.0, 1.0], vec![1.0, 0.5]], faulty: vec![true, false, false] };
+    assert_eq!(linear::fit(&[&query], &[1.0; 2], 100.0), [1.0, 2.0]);
+    assert_eq!(linear::fit(&[&query], &[1.0; 2], 1.0), [0.5, 0.25]);
+}
+
+#[test]
+fn a_stored_ranker_finds_its_features_by_name() {
+    for learner in LEARNERS {
+        let rankers = Rankers { by_name: [("it".to_owned(), fitted(learner))].into(), ..Rankers::default() };
+        let bytes = rankers.encode(&names(&["a", "b", "c"])).unwrap();
+        let read = Rankers::decode(&bytes, &names(&["new", "c", "a", "b"]), &"it").unwrap();
+        let rows = queries(3).remove(0).rows;
+        let moved: Vec<_> = rows.iter().map(|row| vec![9.0, row[2], row[0], row[1]]).collect();
+        assert_eq!(read.by_name["it"].scores(&moved).unwrap(), rankers.by_name["it"].scores(&rows).unwrap());
+
+        let refusal = |bytes: &[u8], known| Rankers::decode(bytes, &names(known), &"it").unwrap_err().to_string();
+        let newer = decompress(&bytes[..]).unwrap().replacen("\"version\":1", "\"version\":2", 1);
+        assert!(refusal(&bytes, &["a", "b"]).contains("needs the feature `c`"));
+        assert!(refusal(&bytes[..bytes.len() / 2], &[]).contains("is damaged"));
+        assert!(refusal(&compress(&newer).unwrap(), &[]).contains("has format version 2"));
+    }
+}

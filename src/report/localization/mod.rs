@@ -1,0 +1,50 @@
+//! The formats of a [`Localization`].
+
+mod gzoltar;
+mod text;
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+pub(crate) use text::short_place;
+
+use super::csv::inert;
+use super::json::list;
+use crate::localize::Localization;
+
+const SCHEMA: u32 = 1;
+
+impl Localization {
+    /// Writes the `json` format: one place a line.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let summary = json!({
+            "technique": self.technique,
+            "level": self.level,
+            "passing_tests": self.passing_tests,
+            "reached_mutants": self.progress.reached,
+            "selected_mutants": self.progress.selected,
+            "executed_mutants": self.progress.executed,
+            "complete": self.progress.complete,
+        });
+        write!(out, "{{\"schema\":{SCHEMA},\n\"summary\":{summary}")?;
+        list(out, "failing_tests", self.failing_tests.iter().map(|test| &test.name))?;
+        list(out, "failures", self.failing_tests.iter())?;
+        list(out, "ranking", self.ranking().iter())?;
+        writeln!(out, "}}")
+    }
+
+    /// Writes the `csv` format: one row for each place, best first.
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut rows = csv::Writer::from_writer(out);
+        rows.write_record([
+            "rank", "tied", "score", "file", "line", "end_line", "method", "failing", "passing", "evidence",
+        ])?;
+        for place in self.ranking() {
+            let (file, method, evidence) = (inert(&place.file), inert(&place.method), place.evidence.join("; "));
+            let (lines, tests) = ([place.line, place.end_line], [place.failing, place.passing]);
+            rows.serialize((place.rank, place.tied, place.score, file, lines, method, tests, inert(&evidence)))?;
+        }
+        rows.flush()
+    }
+}
