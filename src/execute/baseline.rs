@@ -248,7 +248,7 @@ impl Baseline {
         Err(Error::project(
             format_args!("{count} {} without any mutant:{shown}", if count == 1 { "test fails" } else { "tests fail" }),
             "Make the tests pass, or set the failing ones aside with --allow-failing-tests. They run in a copy of the \
-             project, without `.git` and without the folders around it.",
+             project, without `.git` and with only those folders around it that `mutility doctor` lists.",
         ))
     }
 

@@ -98,7 +98,7 @@ impl Jvm {
                     return Ok(Err(Silence::Exited));
                 }
                 Err(_) if started.elapsed() > patience => return Ok(Err(Silence::Hung)),
-                Err(_) => {}
+                Err(_) => self.process.trim_log(),
             }
         }
     }
@@ -127,6 +127,13 @@ fn no_loopback(error: io::Error) -> Error {
 }
 
 impl Process {
+    /// Tests can write past `System.err`, as native code and child processes do, and must not fill the disk.
+    fn trim_log(&self) {
+        if self.log.metadata().is_ok_and(|log| log.len() > LOG_SHOWN) {
+            let _ = File::options().write(true).open(&self.log).and_then(|log| log.set_len(LOG_SHOWN));
+        }
+    }
+
     fn log(&self) -> String {
         let mut bytes = Vec::new();
         // The log only adds detail to another error.

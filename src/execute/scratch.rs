@@ -46,21 +46,23 @@ impl WorkDir {
     }
 }
 
-/// A copy of the project with a temporary folder of its own, so that mutants that write or delete
-/// files by relative path harm neither the user's tree nor another worker's.
+/// A copy of the project and its surroundings, with a temporary folder of its own, so that mutants
+/// that write or delete files by relative path harm neither the user's tree nor another worker's.
 pub(super) struct Scratch<'a> {
     project: &'a Project,
     dir: TempDir,
-    root: PathBuf,
-    /// The folders that were copied, relative to the root, and when each copy last changed.
+    /// A folder around all that is copied, and the folder that stands for it.
+    top: (&'a Path, PathBuf),
+    /// The folders that were copied, and when each copy last changed.
     folders: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
 impl<'a> Scratch<'a> {
     pub(super) fn new(project: &'a Project, work_dir: &Path) -> Result<Self> {
         let dir = tempfile::tempdir_in(work_dir).at("write in", work_dir)?;
-        let root = dir.path().join("copy").join(project.root.file_name().unwrap_or_default());
-        let mut scratch = Self { project, dir, root, folders: Vec::new() };
+        let holds_all = |top: &&Path| project.surroundings.iter().all(|path| path.starts_with(top));
+        let top = project.root.ancestors().skip(1).find(holds_all).unwrap_or(&project.root);
+        let mut scratch = Self { project, top: (top, dir.path().join("copy")), dir, folders: Vec::new() };
         fs::create_dir_all(scratch.temp()).at("create", &scratch.temp())?;
         // No time yet, so the first tidying looks at every folder.
         scratch.folders = scratch.copy()?.into_iter().map(|folder| (folder, None)).collect();
@@ -78,8 +80,8 @@ impl<'a> Scratch<'a> {
             _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         };
         entries(&self.temp()).for_each(&mut remove);
-        for (folder, changed) in &mut self.folders {
-            let (copy, original) = (self.root.join(&folder), self.project.root.join(&folder));
+        for (original, changed) in &mut self.folders {
+            let copy = moved(original, &self.top);
             let modified = || fs::metadata(&copy).and_then(|folder| folder.modified()).ok();
             if modified() != *changed {
                 entries(&copy)
@@ -102,17 +104,26 @@ impl<'a> Scratch<'a> {
 
     /// The copy of a path, if it was copied.
     pub(super) fn path(&self, original: &Path) -> PathBuf {
-        match original.strip_prefix(&self.project.root) {
-            Ok(relative) if !original.starts_with(&self.project.state_dir) => {
-                self.root.join(relative).components().collect()
-            }
-            _ => original.to_owned(),
+        let is_copied = self.parts().any(|part| original.starts_with(part));
+        if is_copied && !original.starts_with(&self.project.state_dir) {
+            moved(original, &self.top)
+        } else {
+            original.to_owned()
         }
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.project.root].into_iter().chain(&self.project.surroundings)
     }
 
     /// An argument or a variable's value, with the project's paths in it pointing into the copy.
     pub(super) fn text(&self, original: &str) -> String {
-        let (root, state) = (self.project.root.to_string_lossy(), self.project.state_dir.to_string_lossy());
+        self.parts().fold(original.to_owned(), |text, part| self.redirect(&text, part))
+    }
+
+    fn redirect(&self, original: &str, part: &Path) -> String {
+        let (root, state) = (part.to_string_lossy(), self.project.state_dir.to_string_lossy());
+        let copy = moved(part, &self.top);
         let mut text = String::new();
         let mut rest = original;
         while let Some(at) = rest.find(&*root) {
@@ -120,7 +131,7 @@ impl<'a> Scratch<'a> {
             let longer_name = after.starts_with(|next: char| next.is_alphanumeric() || "-_.".contains(next));
             let stays = longer_name || rest[at..].starts_with(&*state);
             text += &rest[..at];
-            text += &if stays { root.clone() } else { self.root.to_string_lossy() };
+            text += &if stays { root.clone() } else { copy.to_string_lossy() };
             rest = after;
         }
         text + rest
@@ -128,9 +139,14 @@ impl<'a> Scratch<'a> {
 
     /// Copies the project, and lists its folders.
     fn copy(&self) -> Result<Vec<PathBuf>> {
-        let (mut pending, mut folders) = (vec![PathBuf::new()], Vec::new());
-        while let Some(folder) = pending.pop() {
-            let (from, to) = (self.project.root.join(&folder), self.root.join(&folder));
+        let (mut pending, files): (Vec<PathBuf>, Vec<PathBuf>) = self.parts().cloned().partition(|part| part.is_dir());
+        for file in files.iter().filter(|file| file.is_file() && File::open(file).is_ok()) {
+            let copy = moved(file, &self.top);
+            fs::create_dir_all(copy.with_file_name("")).and_then(|()| fs::copy(file, &copy)).at("write", &copy)?;
+        }
+        let mut folders = Vec::new();
+        while let Some(from) = pending.pop() {
+            let to = moved(&from, &self.top);
             fs::create_dir_all(&to).at("create", &to)?;
             // What we cannot read, the tests cannot read either.
             for entry in fs::read_dir(&from).into_iter().flatten().flatten() {
@@ -143,14 +159,18 @@ impl<'a> Scratch<'a> {
                     }
                 } else if kind.is_dir() {
                     if source != self.project.state_dir && !LEFT_OUT.iter().any(|name| entry.file_name() == *name) {
-                        pending.push(folder.join(entry.file_name()));
+                        pending.push(source);
                     }
                 } else if kind.is_file() && File::open(&source).is_ok() {
                     fs::copy(&source, &target).at("write", &target)?;
                 }
             }
-            folders.push(folder);
+            folders.push(from);
         }
         Ok(folders)
     }
+}
+
+fn moved(path: &Path, (from, to): &(&Path, PathBuf)) -> PathBuf {
+    path.strip_prefix(from).map_or_else(|_| path.to_owned(), |inner| to.join(inner).components().collect())
 }

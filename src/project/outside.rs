@@ -1,12 +1,12 @@
 //! Finds what a project refers to, by way of `..`, in the folders around it.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
 
 use rayon::prelude::*;
 
-use super::{Project, TestSuite, paths};
+use super::{Project, TestSuite, paths, testng};
 
 /// Larger files are data, and name no others.
 const LARGEST_TEXT: u64 = 256 << 10;
@@ -20,16 +20,17 @@ fn is_in_name(c: char) -> bool {
 /// The files and folders around `root` that `text` leads to from the folder `from`.
 ///
 /// For `../data/a.json` that is all of `data`. Where the path breaks off, as in `Path.of("..", "data")`,
-/// it is whatever has its name somewhere in the text.
+/// it is whatever another path in the text leads to from there.
 pub(super) fn named_in(text: &str, from: &Path, root: &Path) -> Vec<PathBuf> {
     if !text.contains("..") {
         return Vec::new();
     }
     let mut found = BTreeSet::new();
     let mut open_ended = BTreeSet::new();
-    for path in text.split(|c: char| !is_in_name(c) && c != '/').map(|path| Path::new(path.trim_start_matches('/'))) {
+    let paths = text.split(|c: char| !is_in_name(c) && c != '/').map(|path| Path::new(path.trim_start_matches('/')));
+    for path in paths.clone().filter(|path| path.iter().any(|part| part == "..")) {
         let mut place = from.to_owned();
-        let left = path.components().take_while(|_| path.iter().any(|part| part == "..")).any(|part| {
+        let left = path.components().any(|part| {
             match part {
                 Component::ParentDir => drop(place.pop()),
                 Component::Normal(name) => place.push(name),
@@ -43,11 +44,13 @@ pub(super) fn named_in(text: &str, from: &Path, root: &Path) -> Vec<PathBuf> {
             open_ended.insert(place);
         }
     }
-    if !open_ended.is_empty() {
-        let words: BTreeSet<&str> = text.split(|c| !is_in_name(c)).collect();
-        let entries = open_ended.iter().flat_map(fs::read_dir).flatten().flatten();
-        let named = entries.filter(|entry| entry.file_name().to_str().is_some_and(|name| words.contains(name)));
-        found.extend(named.map(|entry| entry.path()).filter(|path| !root.starts_with(path)));
+    for place in open_ended {
+        let entries: BTreeSet<_> =
+            fs::read_dir(&place).into_iter().flatten().flatten().map(|it| it.file_name()).collect();
+        let first = |path: &Path| {
+            Some(place.join(path.iter().next().filter(|&name| entries.contains(name) && place.join(path).exists())?))
+        };
+        found.extend(paths.clone().filter_map(first).filter(|path| !root.starts_with(path)));
     }
     found.into_iter().filter(|path| path.exists()).collect()
 }
@@ -83,8 +86,10 @@ fn named_by(suite: &TestSuite, root: &Path) -> Vec<PathBuf> {
             None => named_in(value, from, root),
         })
         .collect();
+    let suite_files = suite.jvm_args.iter().filter_map(|argument| argument.strip_prefix(testng::SUITES));
     let folders = suite.classpath.iter().filter(|entry| entry.is_dir());
-    let files: Vec<PathBuf> = folders.flat_map(|dir| paths::walk(dir, |_| false).files).collect();
+    let files = folders.flat_map(|dir| paths::walk(dir, |_| false).files);
+    let files: Vec<PathBuf> = files.chain(suite_files.flat_map(env::split_paths)).collect();
     named.par_extend(files.par_iter().flat_map_iter(|file| {
         let bytes = file.metadata().ok().filter(|it| it.len() <= LARGEST_TEXT).and_then(|_| fs::read(file).ok());
         named_in(&text_of(bytes.unwrap_or_default()), from, root)

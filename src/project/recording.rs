@@ -76,6 +76,9 @@ struct RecordedRun {
     jdk: PathBuf,
     class_folders: Vec<PathBuf>,
     classes: BTreeSet<String>,
+    /// Regular expressions for the runner's `MethodFilter`; empty if all methods of those classes run.
+    included_methods: String,
+    excluded_methods: String,
     classpath: Vec<PathBuf>,
     #[serde(default)]
     arg_line: String,
@@ -239,6 +242,9 @@ impl Reader<'_> {
             }
         }
         jvm_args.extend(run.properties.iter().map(|(name, value)| format!("-D{name}={value}")));
+        let filters = [("included", &run.included_methods), ("excluded", &run.excluded_methods)];
+        let filters = filters.into_iter().filter(|(_, regex)| !regex.is_empty());
+        jvm_args.extend(filters.map(|(name, regex)| format!("-Dmutility.methods.{name}={regex}")));
         if testng {
             jvm_args.extend(run.testng.jvm_args(&classes, &run.class_folders));
         }

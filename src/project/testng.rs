@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 use super::paths;
 
+/// The start of the argument that lists the suite files.
+pub(super) const SUITES: &str = "-Dmutility.testng.suites=";
 /// Signs in a class file that it does something for the tests of other classes.
 const SHARED_SET_UP: [&str; 6] =
     ["BeforeSuite;", "AfterSuite;", "BeforeTest;", "AfterTest;", "BeforeGroups;", "AfterGroups;"];
@@ -24,12 +26,12 @@ impl TestNg {
     pub(super) fn jvm_args(&self, classes: &[String], folders: &[PathBuf]) -> Vec<String> {
         let companions = if self.suites.is_empty() { companions(classes, folders) } else { Vec::new() };
         let properties = [
-            ("suites", paths::join_classpath(&self.suites)),
-            ("listeners", self.listeners.join(":")),
-            ("companions", companions.join(":")),
+            (SUITES, paths::join_classpath(&self.suites)),
+            ("-Dmutility.testng.listeners=", self.listeners.join(":")),
+            ("-Dmutility.testng.companions=", companions.join(":")),
         ];
         let given = properties.into_iter().filter(|(_, value)| !value.is_empty());
-        given.map(|(name, value)| format!("-Dmutility.testng.{name}={value}")).collect()
+        given.map(|(start, value)| format!("{start}{value}")).collect()
     }
 }
 

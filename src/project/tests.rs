@@ -62,7 +62,7 @@ fn paths_that_leave_the_project_name_its_neighbours() {
         found.iter().map(|path| paths::relative(&top, path)).collect::<Vec<_>>()
     };
     assert_eq!(named("${basedir}/../../data/y.json, docs and '../../../spec.yaml'"), ["a/data", "spec.yaml"]);
-    assert_eq!(named("Path.of(\"../..\", \"docs\", \"shop\")"), ["a/docs"]);
+    assert_eq!(named("Path.of(\"../..\", \"docs\", \"shop\", data/lang/Object)"), ["a/docs"]);
     assert_eq!(named("../data ../../shop/app ../../missing wait... data .."), [""; 0]);
 }
 

@@ -25,6 +25,8 @@ const TEST: &str = "public class CodeTest {
     @Test public void countsMore() { assertEquals(4, Code.count(4)); Code.spare(); }
     @Test public void findsItsFile() { Code.hook(); assertTrue(new java.io.File(\"test/a/data.txt\").exists()); }
 }";
+const EMPTY_THE_TEMPORARY_FOLDER: &str =
+    "for (java.io.File file : new java.io.File(System.getProperty(\"java.io.tmpdir\")).listFiles()) file.delete();";
 
 #[test]
 fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
@@ -42,6 +44,10 @@ fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
         ("idle();", "missing();", Invalid),
         ("idle();", "new java.io.File(\"main/link/data.txt\").delete();", Killed),
         ("idle();", "idle(); ", Survived),
+        ("idle();", "Runtime.getRuntime().halt(0);", Crashed),
+        ("idle();", "new Scanner(System.in).hasNext();", Survived),
+        ("idle();", "new Thread(() -> java.util.concurrent.locks.LockSupport.park()).start();", Survived),
+        ("idle();", EMPTY_THE_TEMPORARY_FOLDER, Survived),
         ("return steps;", "return -steps;", Killed),
     ]);
     assert!(execution.verdicts[8].detail.as_ref().unwrap().contains("cannot find symbol"));

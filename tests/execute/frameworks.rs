@@ -1,8 +1,8 @@
-//! Each JUnit's ways of declaring tests.
+//! Each framework's ways of declaring tests.
 
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
 
-use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, MOCKITO, names};
+use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, MOCKITO, TESTNG, names};
 
 const CODE: &str = "public class Code {
     static int add(int a, int b) { return a + b; }
@@ -91,6 +91,45 @@ fn junit_6_dynamic_tests_run() {
     }";
     let tests = [("CodeTest", &*JUPITER.replace("SPECIAL", special)), ("SetUpTest", SET_UP)];
     assert_framework(&Fixture::new(JUNIT_6, CODE, &tests), "CodeTest$Inner#doubles");
+}
+
+#[test]
+fn testng_runs_providers_factories_dependent_tests_and_shared_set_up_beside_junit() {
+    let plain = "public class CodeTest {
+        @Test public void testAdd() { assertEquals(Code.add(1, 2), 3); }
+        @Test public void testUnchecked() { assertTrue(SetUp.ready); Code.unchecked(); }
+        @Test(enabled = false) public void disabled() { Code.unused(); }
+        @Test(expectedExceptions = Error.class) public void throwsUp() { throw new Error(); }
+        @Test public void skipped() { throw new org.testng.SkipException(\"not here\"); }
+        @DataProvider(parallel = true) Object[][] values() { return new Object[][] {{2}, {3}}; }
+        @Test(dataProvider = \"values\") public void doubles(int a) { assertEquals(Code.twice(a), a + a); }
+    }";
+    let set_up = "public class SetUp { static boolean ready; @BeforeSuite public void start() { ready = true; } }";
+    let checked = "public class SeedTest {
+        @BeforeMethod public void check() { assertEquals(Code.seed(), 7); }
+        @Test(groups = \"seeded\") public void nothing() {}
+    }";
+    let chain = "public class ChainTest {
+        int value;
+        @Test(dependsOnGroups = \"seeded\") public void write() { value = Code.first(); }
+        @Test(dependsOnMethods = \"write\") public void read() { assertEquals(value, 17); }
+    }";
+    let maker = "public class Maker { @Factory public Object[] all() { return new Object[] {new Made(19)}; } }";
+    let made = "public class Made {
+        final int expected;
+        Made(int expected) { this.expected = expected; }
+        @Test public void matches() { assertEquals(Code.second(), expected); }
+    }";
+    let old = "public class OldTest { @org.junit.Test public void runs() { assertEquals(Code.third(), 23); } }";
+    let more =
+        "{ static int first() { return 8 + 9; } static int second() { return 19; } static int third() { return 23; }";
+    let tests = [("CodeTest", plain), ("SetUp", set_up), ("SeedTest", checked), ("ChainTest", chain)];
+    let tests = [&tests[..], &[("Maker", maker), ("Made", made), ("OldTest", old)]].concat();
+    let fixture = Fixture::new(TESTNG, &CODE.replacen('{', more, 1), &tests);
+    assert_framework(&fixture, "CodeTest#doubles");
+    let execution = fixture.assert_verdicts(&[("8 + 9", "8", Killed), ("19", "0", Killed), ("23", "0", Killed)]);
+    let killers = execution.verdicts.iter().flat_map(|verdict| names(&execution, &verdict.killed_by));
+    assert_eq!(killers.collect::<Vec<_>>(), ["ChainTest", "Made#matches", "OldTest#runs"]);
 }
 
 #[test]

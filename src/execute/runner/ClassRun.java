@@ -71,7 +71,7 @@ final class ClassRun {
     }
 
     boolean wants(String test) {
-        return named.containsKey(test) == onlyNamed;
+        return named.containsKey(test) == onlyNamed && MethodFilter.allows(className, test);
     }
 
     /** The only tests to run, in the order asked for, or null if any other may be wanted. */

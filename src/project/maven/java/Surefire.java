@@ -37,8 +37,10 @@ final class Surefire {
         run.put("class_folders", Collections.singleton(testClasses));
         // With suite files, the runner tells which classes they take in.
         List<File> suites = suiteFiles();
-        TestPatterns patterns = suites.isEmpty() ? patterns() : new TestPatterns(module.warnings);
+        TestPatterns patterns = suites.isEmpty() ? patterns() : new TestPatterns();
         run.put("classes", patterns.select(testClasses.toPath()));
+        run.put("included_methods", patterns.includedMethods());
+        run.put("excluded_methods", patterns.excludedMethods());
         run.put("classpath", classpath(testClasses));
         run.put("arg_line", argLine());
         run.put("jvm_args", parameters.flag("enableAssertions") ? Arrays.asList("-ea") : Collections.emptyList());
@@ -106,7 +108,7 @@ final class Surefire {
     }
 
     private TestPatterns patterns() throws IOException {
-        TestPatterns patterns = new TestPatterns(module.warnings);
+        TestPatterns patterns = new TestPatterns();
         if (parameters.text("test") != null) {
             patterns.add(parameters.text("test"), false);
             return patterns;

@@ -9,17 +9,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Surefire's patterns for test classes. They are matched here because they may hold Java's regular expressions. */
+/** Surefire's patterns for tests. They are matched here because they may hold Java's regular expressions. */
 final class TestPatterns {
     private static final String REGEX = "%regex[";
 
     private final List<Pattern> includes = new ArrayList<>();
     private final List<Pattern> excludes = new ArrayList<>();
-    private final List<String> warnings;
-
-    TestPatterns(List<String> warnings) {
-        this.warnings = warnings;
-    }
+    /** Regular expressions for tests, in the form that the runner's MethodFilter reads. */
+    private final List<String> includedMethods = new ArrayList<>();
+    private final List<String> excludedMethods = new ArrayList<>();
+    private boolean includesByMethod;
 
     /** Adds patterns that are separated by commas; one that starts with "!" excludes. */
     void add(String patterns, boolean exclude) {
@@ -36,14 +35,33 @@ final class TestPatterns {
     private void addOne(String pattern, boolean exclude) {
         boolean regex = pattern.startsWith(REGEX) && pattern.endsWith("]");
         String[] parts = (regex ? pattern.substring(REGEX.length(), pattern.length() - 1) : pattern).split("#", 2);
-        if (parts.length > 1) {
-            warnings.add("the pattern " + pattern + " names methods, but all tests of a class run");
-            if (exclude) {
-                return;
-            }
+        String classes = parts[0].trim().isEmpty() ? ".*" : regex ? parts[0].trim() : ant(parts[0].trim());
+        boolean byMethod = parts.length > 1;
+        String tests = "(?:" + classes + ")#(?:" + (!byMethod ? ".*" : regex ? parts[1] : methods(parts[1])) + ")";
+        if (!exclude) {
+            includes.add(Pattern.compile(classes));
+            includedMethods.add(tests);
+            includesByMethod |= byMethod;
+        } else if (byMethod) {
+            excludedMethods.add(tests);
+        } else {
+            excludes.add(Pattern.compile(classes));
         }
-        String classes = parts[0].trim();
-        (exclude ? excludes : includes).add(Pattern.compile(classes.isEmpty() ? ".*" : regex ? classes : ant(classes)));
+    }
+
+    /** The regular expression for names joined with "+". A parameterized test runs whole or not at all. */
+    private static String methods(String names) {
+        return Stream.of(names.split("\\+"))
+                .map(name -> wildcards(name.trim().replaceFirst("[\\[(].*", "")))
+                .collect(Collectors.joining("|"));
+    }
+
+    String includedMethods() {
+        return includesByMethod ? String.join("|", includedMethods) : "";
+    }
+
+    String excludedMethods() {
+        return String.join("|", excludedMethods);
     }
 
     /** The regular expression for a path with wildcards or a class name, either of which may lack its start. */

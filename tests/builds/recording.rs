@@ -5,55 +5,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use mutility::execute::Status::{Killed, Survived};
 use mutility::project::{
     self, BuildOptions, BuildTool, Compilation, Dependencies, Jdk, Module, Project, TestSuite, resolve,
 };
-use mutility::{ErrorKind, Result, Stop};
-use tempfile::TempDir;
+use mutility::{ErrorKind, Stop};
+
+use crate::faults::assert_ends;
+use crate::scratch::{Scratch, assert_verdicts, strings};
 
 const LOMBOK: &str = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
 /// The start of a wrapper that leaves a mark beside the project, and fails if it finds another there.
 const WRAPPER: &str = "top=$(dirname \"$PWD\"); touch \"$top/ran\"; test -e \"$top/refuse\" && exit 1; exec";
-
-/// A folder with a space in its name, holding a copy of a fixture or the given files.
-struct Scratch {
-    root: PathBuf,
-    _dir: TempDir,
-}
-
-impl Scratch {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let dir = tempfile::tempdir().unwrap();
-        let scratch = Self { root: dir.path().canonicalize().unwrap().join("my project"), _dir: dir };
-        files.iter().for_each(|(name, text)| scratch.write(name, text));
-        scratch
-    }
-
-    fn of(fixture: &str) -> Self {
-        let scratch = Self::with(&[]);
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
-        assert!(Command::new("cp").arg("-R").arg(fixture).arg(&scratch.root).status().unwrap().success());
-        scratch
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        let file = self.root.join(name);
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(file, text).unwrap();
-    }
-
-    fn build(&self, options: &BuildOptions) -> Result<Project> {
-        project::build(&project::locate(&self.root, options)?, options, &Stop::default())
-    }
-
-    fn mentions(&self, text: &str, dir: &str) -> bool {
-        Command::new("grep").args(["-rq", text]).arg(self.root.join(dir)).status().unwrap().success()
-    }
-}
-
-fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {
-    items.map(str::to_owned).to_vec()
-}
 
 fn file_names(classpath: &[PathBuf]) -> Vec<&str> {
     classpath.iter().map(|entry| entry.file_name().unwrap().to_str().unwrap()).collect()
@@ -131,7 +94,6 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
         [
             "core: the module is tested on the class path, not on the module path",
             "app: dropped an argument from argLine, as nothing sets @{unset}",
-            "legacy: the pattern Tax*#isAFifth names methods, but all tests of a class run",
         ]
     );
 
@@ -184,6 +146,16 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
     assert_eq!((&abroad.classes, abroad.jvm_args[0].as_str()), (&tests.classes, "-Duser.country=TR"));
     assert_eq!(abroad.jdk, Jdk { home: toolchain, release: 21 });
 
+    // The toolchain is only a stand-in, so the second execution's tests get a real JDK.
+    let mut runnable = project.clone();
+    runnable.modules.retain(|module| module.name == "legacy");
+    runnable.modules[0].tests = Some(TestSuite { jdk: legacy.jdk.clone(), ..abroad.clone() });
+    runnable.modules.truncate(1);
+    assert_verdicts(
+        &runnable,
+        &[("Tax", "cents / 5", "cents * 5", Killed, "TaxTests#isAFifth"), ("Tax", "cents / 5", "20", Survived, "")],
+    );
+
     assert_kept(&scratch, &options, &project, "core/target/classes/shop/core/Price.class");
 }
 
@@ -219,13 +191,7 @@ fn a_stopped_build_leaves_no_process_behind() {
         build.join().unwrap().unwrap_err()
     });
     assert_eq!(error.kind(), ErrorKind::Interrupted);
-    let pid = fs::read_to_string(child).unwrap();
-    let is_gone = |_: &u32| {
-        std::thread::sleep(Duration::from_millis(20));
-        let state = Command::new("ps").args(["-o", "state=", "-p", pid.trim()]).output().unwrap().stdout;
-        state.is_empty() || state.starts_with(b"Z")
-    };
-    assert!((0..500).any(|attempt| is_gone(&attempt)));
+    assert_ends(&fs::read_to_string(child).unwrap());
 }
 
 #[test]
@@ -292,13 +258,7 @@ fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
     assert!(root.with_file_name("ran").exists());
     assert_eq!(project.state_dir, root.join("build/mutility"));
     assert_eq!(project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(), ["libs/core", "app"]);
-    assert_eq!(
-        project.warnings,
-        [
-            "app: the filter *.OrderTest.someMethod names methods, but all tests of a class run",
-            "`./gradlew --version` fails, so the Gradle on PATH built the project",
-        ]
-    );
+    assert_eq!(project.warnings, ["`./gradlew --version` fails, so the Gradle on PATH built the project",]);
 
     let (core, _) = parts(&project, "libs/core");
     let lombok = core.classpath[0].to_str().unwrap();
@@ -315,7 +275,13 @@ fn a_gradle_build_is_recorded_as_it_would_compile_and_test() {
     assert_eq!(tests.environment, [("SHOP_TOKEN".to_owned(), "open-sesame".to_owned())]);
     assert!(!scratch.mentions("open-sesame", ".gradle") && !scratch.mentions("open-sesame", "app/build"));
     assert_eq!((&tests.working_dir, &tests.excluded_tags), (&root.join("app"), &strings(["slow"])));
-    assert_eq!(run_on_platform(tests), "2/2");
+    assert_verdicts(
+        &project,
+        &[
+            ("Price", "getCents() * count", "getCents() + count", Killed, "OrderTest$TotalTest#multiplies"),
+            ("Order", "price.times(count)", "price.times(3)", Survived, ""),
+        ],
+    );
 
     assert_kept(&scratch, &options, &project, "app/src/main/java/shop/app/Order.java");
 }

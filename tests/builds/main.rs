@@ -1,0 +1,8 @@
+//! Real builds: what is learned from them, the verdicts on them, and what happens when a run goes wrong.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod faults;
+mod recording;
+mod scratch;
+mod verdicts;

@@ -1,0 +1,72 @@
+//! Copies of the fixture projects, and changes to them named by their text.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use mutility::execute::{self, Event, Job, Options, Status};
+use mutility::java::Span;
+use mutility::project::{self, BuildOptions, Project};
+use mutility::{Result, Stop};
+use tempfile::TempDir;
+
+/// A folder with a space in its name, holding a copy of a fixture or the given files.
+pub struct Scratch {
+    pub root: PathBuf,
+    _dir: TempDir,
+}
+
+impl Scratch {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let scratch = Self { root: dir.path().canonicalize().unwrap().join("my project"), _dir: dir };
+        files.iter().for_each(|(name, text)| scratch.write(name, text));
+        scratch
+    }
+
+    pub fn of(fixture: &str) -> Self {
+        let scratch = Self::with(&[]);
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
+        assert!(Command::new("cp").arg("-R").arg(fixture).arg(&scratch.root).status().unwrap().success());
+        scratch
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        let file = self.root.join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+    }
+
+    pub fn build(&self, options: &BuildOptions) -> Result<Project> {
+        project::build(&project::locate(&self.root, options)?, options, &Stop::default())
+    }
+
+    pub fn mentions(&self, text: &str, dir: &str) -> bool {
+        Command::new("grep").args(["-rq", text]).arg(self.root.join(dir)).status().unwrap().success()
+    }
+}
+
+/// Runs changes in one worker, and checks that none needs a warning. Each is a class, the text to replace
+/// in it, the replacement, the verdict and the killing test without its package.
+#[track_caller]
+pub fn assert_verdicts(project: &Project, changes: &[(&str, &str, &str, Status, &str)]) {
+    let (sources, _) = project::locate(&project.root, &BuildOptions::default()).unwrap().read_sources();
+    let jobs = changes.iter().map(|&(class, original, replacement, ..)| {
+        let (_, source) = sources.iter().find(|(_, it)| it.path().ends_with(&format!("/{class}.java"))).expect(class);
+        let start = source.text().find(original).expect(original) as u32;
+        Job { source, span: Span { start, end: start + original.len() as u32 }, replacement, keeps_type: false }
+    });
+    let options = Options { workers: NonZeroUsize::MIN, ..Options::default() };
+    let tell = |event| assert!(!matches!(event, Event::Warning(_)), "{event:?}");
+    let execution = execute::execute(project, &jobs.collect::<Vec<_>>(), &options, &tell).unwrap();
+    let seen = changes.iter().zip(&execution.verdicts).map(|(&(class, original, replacement, ..), verdict)| {
+        let killer = verdict.killed_by.first().map(|test| &execution.tests[test.0 as usize].name);
+        (class, original, replacement, verdict.status, killer.and_then(|it| it.rsplit('.').next()).unwrap_or(""))
+    });
+    assert_eq!(seen.collect::<Vec<_>>(), changes);
+}
+
+pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {
+    items.map(str::to_owned).to_vec()
+}
