@@ -65,7 +65,7 @@ fn check(dir: &Path) -> Result<usize> {
     if !results.exists() {
         let started = Instant::now();
         let mut run = Command::new(env!("CARGO_BIN_EXE_mutility"));
-        run.arg("run").arg(&root).args(["--format", "json", "--output"]).arg(dir.join("draft.json"));
+        run.arg("run").arg(&root).args(["--no-store", "--format", "json", "--output"]).arg(dir.join("draft.json"));
         if !run.args(libraries::build_flags()).status()?.success() {
             return Err("mutility run failed".into());
         }

@@ -9,18 +9,22 @@ use mutility::project::{self, Dependencies};
 pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// What the libraries' own poms need in order to build from the published jars.
-pub const BUILD_ARGS: [&str; 5] = [
+pub const BUILD_ARGS: [&str; 7] = [
     // The poms check licence headers, and copy files that the jars do not hold.
     "-Drat.skip",
     "-Dmaven.antrun.skip",
     "-Dremoteresources.skip",
-    // Some name a plug-in and a Mockito from before JDK 17.
+    // Some name a plug-in, a language level and a Mockito from before JDK 17. No host name resolves, since a
+    // mutant may reach for the network.
+    "-Dmaven.compiler.source=8",
+    "-Dmaven.compiler.target=8",
     "-Dcommons.felix.version=5.1.9",
-    "-DargLine=--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED",
+    "-DargLine=--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \
+     -Djdk.net.hosts.file=/dev/null",
 ];
 
 /// [`BUILD_ARGS`] as flags of `mutility run`.
-pub fn build_flags() -> [String; 5] {
+pub fn build_flags() -> [String; 7] {
     BUILD_ARGS.map(|argument| format!("--build-arg={argument}"))
 }
 

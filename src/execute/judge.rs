@@ -14,6 +14,9 @@ use super::worker::{Outcome, Slot};
 use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Verdict};
 use crate::{ErrorKind, Result, Stop};
 
+/// How many tests are tried for a quick kill although a survivor has to meet them again.
+const MOST_TRIES: usize = 16;
+
 /// What running mutants has taught about the tests.
 #[derive(Clone, Default)]
 struct Lessons {
@@ -113,13 +116,14 @@ impl<'a> Judge<'a> {
                 let known = self.baseline.test(*test);
                 thrifty || known.needs == Needs::Nothing && known.public.duration <= SLOW
             };
-            let quick: Vec<TestIndex> = tests.iter().copied().filter(is_quick).collect();
+            let class = |test: &TestIndex| &self.baseline.classes[self.baseline.test(*test).class];
+            let is_final = |test: &TestIndex| class(test).stateless && !class(test).shares_fixture;
+            let mut tries = 0..MOST_TRIES;
+            let is_worth_it = |test: &TestIndex| thrifty || is_final(test) || tries.next().is_some();
+            let quick: Vec<TestIndex> = tests.iter().copied().filter(is_quick).filter(is_worth_it).collect();
             match self.trial(lane, case, Isolation::Warm, mutant, &quick)? {
                 Finding::Sure(row) if thrifty || !row.is_empty() => return Ok(row),
-                Finding::Sure(_) => open.retain(|test| {
-                    let class = &self.baseline.classes[self.baseline.test(*test).class];
-                    !is_quick(test) || !class.stateless || class.shares_fixture
-                }),
+                Finding::Sure(_) => open.retain(|test| !is_quick(test) || !is_final(test)),
                 Finding::Doubtful(_) => [Slot::Warm, Slot::Pristine].into_iter().for_each(|slot| lane.unload(slot)),
             }
         }

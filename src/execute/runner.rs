@@ -28,6 +28,7 @@ const CORE: Sources = sources!(
     "MethodFilter",
     "ProjectLoader",
     "SpringContexts",
+    "Strays",
     "Switch",
     "SystemLoader",
     "TestNgCoupling",

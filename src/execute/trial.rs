@@ -70,37 +70,37 @@ impl Trial<'_> {
             return Ok(Finding::Sure(row));
         };
 
-        // The control takes the same steps without the mutant. In warm classes the killers are
-        // enough, since whatever the tests before them did is still there.
         batches.truncate(last + 1);
         let shared_jvm = matches!(self.isolation, Isolation::Warm | Isolation::Fresh);
+        let original = match mutant {
+            Subject::Woven(_) => Subject::Woven(None),
+            Subject::Plain(_) => Subject::Plain(&[]),
+        };
         let sampled = shared_jvm && self.options.thrift.is_some();
-        if self.isolation == Isolation::Warm || sampled {
-            batches.retain(|batch| batch.tests.iter().any(|test| row.contains_key(test)));
-            for batch in batches.iter_mut().filter(|batch| !batch.whole) {
-                batch.tests.retain(|test| row.contains_key(test));
-                batch.tests.truncate(if sampled { THRIFTY_CONTROLS } else { usize::MAX });
+        if sampled || shared_jvm && self.options.recording == Recording::FirstKill {
+            // The killers alone must pass without the mutant, and fail with it again: they may be flaky, or have
+            // tripped over leftovers and cleared them up. A lost JVM has had its second run already, and a count
+            // of loop passes needs none.
+            let killers = killers(&batches, &row, if sampled { THRIFTY_CONTROLS } else { usize::MAX });
+            let control = self.row(lane, original, &killers)?;
+            let settled = sampled || row.values().any(|&outcome| outcome >= Outcome::RanAway);
+            if control.is_empty() && (settled || self.row(lane, mutant, &killers)? == row) {
+                return Ok(Finding::Sure(row));
+            }
+            if sampled || self.isolation == Isolation::Warm {
+                return Ok(Finding::Doubtful(if control.is_empty() { row } else { control }.into_keys().collect()));
+            }
+            // The killers may need the tests before them.
+            if self.row(lane, mutant, &batches)? != row {
+                return Ok(Finding::Doubtful(row.into_keys().collect()));
             }
         }
         if !shared_jvm {
             lane.start_over();
         }
-        let original = match mutant {
-            Subject::Woven(_) => Subject::Woven(None),
-            Subject::Plain(_) => Subject::Plain(&[]),
-        };
+        // The same steps without the mutant.
         let control = self.row(lane, original, &batches)?;
-        if !control.is_empty() {
-            return Ok(Finding::Doubtful(control.into_keys().collect()));
-        }
-        // A killer may be flaky, or have tripped over an earlier mutant's leftovers and cleared them up, so that
-        // the control passed. A lost JVM has had its second run already, and a count of loop passes needs none.
-        let repeat =
-            self.isolation == Isolation::Warm && !sampled && row.values().all(|&outcome| outcome < Outcome::RanAway);
-        if repeat && self.row(lane, mutant, &batches)? != row {
-            return Ok(Finding::Doubtful(row.into_keys().collect()));
-        }
-        Ok(Finding::Sure(row))
+        Ok(if control.is_empty() { Finding::Sure(row) } else { Finding::Doubtful(control.into_keys().collect()) })
     }
 
     fn row(&self, lane: &mut Lane<'_>, subject: Subject<'_>, batches: &[Batch]) -> Result<Row> {
@@ -215,4 +215,15 @@ impl Trial<'_> {
         };
         (!same).then_some(seen.outcome)
     }
+}
+
+/// The batches cut down to the tests in `row`, and to at most `most` of those in each.
+fn killers(batches: &[Batch], row: &Row, most: usize) -> Vec<Batch> {
+    let mut batches: Vec<Batch> = batches.to_vec();
+    batches.retain(|batch| batch.tests.iter().any(|test| row.contains_key(test)));
+    for batch in batches.iter_mut().filter(|batch| !batch.whole) {
+        batch.tests.retain(|test| row.contains_key(test));
+        batch.tests.truncate(most);
+    }
+    batches
 }

@@ -33,7 +33,7 @@ pub(super) enum Slot {
     Warm,
     /// Loaded anew whenever static state must be fresh.
     Fresh,
-    /// Kept for as long as their static state is as their initializers left it.
+    /// Kept for as long as their static state can be put back as their initializers left it.
     Pristine,
 }
 
@@ -150,9 +150,9 @@ pub(super) struct ClassReport {
     pub coupling: Coupling,
     /// The project classes that were loaded for the first time.
     pub loaded: Vec<String>,
-    /// Whether there are more threads than before.
+    /// Whether threads that it started may still be at work.
     pub left_threads: bool,
-    /// Whether the project's static state is known to be as its initializers left it. Only if visits were recorded.
+    /// Whether the classes could be [renewed](Worker::renew) without loading them. Known only if visits were recorded.
     pub pristine: bool,
 }
 
@@ -239,7 +239,7 @@ impl Worker {
         self.jvm.send(Request::default().int(LOAD).int(slot as i32).paths(overlays));
     }
 
-    /// Loads the slot's classes anew, unless their static state is as their initializers left it.
+    /// Puts the slot's static state back as the initializers left it, if need be by loading the classes anew.
     pub(super) fn renew(&mut self, slot: Slot, overlays: &[PathBuf]) {
         self.jvm.send(Request::default().int(RENEW).int(slot as i32).paths(overlays));
     }

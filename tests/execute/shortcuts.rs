@@ -40,7 +40,10 @@ fn classes_are_loaded_again_only_after_their_static_state_has_changed() {
         }}",
         loads.statement()
     );
-    let test = "class CodeTest { @Test void sizes() { assertEquals(2, Code.size()); Code.spare(false); } }";
+    let test = "class CodeTest {
+        static int size;
+        @Test void sizes() { size = Code.size(); assertEquals(2, size); Code.spare(false); }
+    }";
     let fixture = Fixture::new(JUNIT_5, &code, &[("CodeTest", test)]);
     fixture.assert_verdicts(&[("5;", "6;", Survived), ("5;", "7;", Survived), ("+ Plain.bonus", "+ 1", Killed)]);
     assert_eq!(loads.count(), 2, "once for the baseline, and once for all mutants");
@@ -71,15 +74,18 @@ fn plain_tests_run_as_their_engines_would_run_them() {
     let base = "abstract class Base {
         String steps = \"\";
         @BeforeEach void outer() { steps += 1; }
+        @AfterEach void checks() { fail(); }
+    }
+    abstract class Middle extends Base {
         @AfterEach void outermost() { assertEquals(\"123\", steps); }
         @Test void inherited() { assertEquals(11, Code.inner()); }
         @Test void overridden() { assertEquals(44, Code.hidden()); }
     }";
     let plain = format!(
-        "class PlainTest extends Base {{
+        "class PlainTest extends Middle {{
             int last = 22;
             @BeforeEach void inner() {{ steps += 2; }}
-            @AfterEach void checks() {{ steps += 3; assertEquals(22, last); }}
+            @Override @AfterEach void checks() {{ steps += 3; assertEquals(22, last); }}
             @Test void checkedAfterwards() {{ last = Code.last(); Code.spare(); }}
             @Test void assumes() {{ Assumptions.assumeTrue(Code.assumed() == 33); }}
             @Override @Test void overridden() {{ Code.hidden(); }}

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Reads a field of any class. The JDK's own fields are closed to reflection, and opening them would
- * change what tests see, so those are read through {@code sun.misc.Unsafe}. Nothing is ever written.
+ * Reads a field of any class. Reflection cannot read the JDK's own fields unless they are opened, which tests
+ * would see, nor a static variable without initializing its class. Those are read through {@code sun.misc.Unsafe}.
  */
 final class Peek {
     private static final ClassValue<List<Peek>> INSTANCE_FIELDS = new ClassValue<List<Peek>>() {
@@ -27,7 +27,8 @@ final class Peek {
     final Field field;
     /** One of Unsafe's getters, or null where reflection does. */
     private Method getter;
-    private Long offset;
+    private Object base;
+    private Object offset;
     private boolean opened;
 
     private Peek(Field field) {
@@ -71,21 +72,28 @@ final class Peek {
             open();
             opened = true;
         }
-        return getter == null ? field.get(owner) : getter.invoke(unsafe, owner, offset);
+        return getter == null ? field.get(owner) : getter.invoke(unsafe, base != null ? base : owner, offset);
     }
 
     private void open() throws ReflectiveOperationException {
+        boolean isStatic = Modifier.isStatic(field.getModifiers());
         try {
             field.setAccessible(true);
+            if (!isStatic || isFinal()) {
+                return;
+            }
         } catch (RuntimeException closed) {
-            Class<?> type = Class.forName("sun.misc.Unsafe");
-            Field instance = type.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            unsafe = instance.get(null);
-            offset = (Long) type.getMethod("objectFieldOffset", Field.class).invoke(unsafe, field);
-            String kind = isPrimitive() ? field.getType().getName() : "object";
-            String name = "get" + Character.toUpperCase(kind.charAt(0)) + kind.substring(1);
-            getter = type.getMethod(name, Object.class, long.class);
+            // Only the JDK's instance fields are closed.
+            isStatic = false;
         }
+        Class<?> type = Class.forName("sun.misc.Unsafe");
+        Field instance = type.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        unsafe = instance.get(null);
+        base = isStatic ? type.getMethod("staticFieldBase", Field.class).invoke(unsafe, field) : null;
+        offset = type.getMethod(isStatic ? "staticFieldOffset" : "objectFieldOffset", Field.class).invoke(unsafe, field);
+        String kind = isPrimitive() ? field.getType().getName() : "object";
+        String name = "get" + Character.toUpperCase(kind.charAt(0)) + kind.substring(1);
+        getter = type.getMethod(name, Object.class, long.class);
     }
 }

@@ -75,12 +75,18 @@ final class PlainJupiter {
     private boolean readMethods(Class<?> type, Class<?> owner, Set<String> names) {
         Set<String> roles = new HashSet<>();
         for (Method method : owner.getDeclaredMethods()) {
+            if (method.isSynthetic()) {
+                continue;
+            }
             List<String> marks = marks(method);
             boolean hasNamesake = !names.add(method.getName());
             String name = ClassRun.testName(type.getName(), method.getName());
             boolean simple = marks.size() == 1 && isSimple(method);
             if (marks.contains(BEFORE) || marks.contains(AFTER)) {
-                // Jupiter has rules of its own for overriding, and for the order within one class.
+                if (simple && isOverridden(method, type)) {
+                    continue;
+                }
+                // Jupiter has rules of its own for hiding, and for the order within one class.
                 if (!simple || hasNamesake || !roles.add(marks.get(0))) {
                     return false;
                 }
@@ -103,6 +109,20 @@ final class PlainJupiter {
     private static boolean areOfTests(List<String> marks, Method method) {
         return !Modifier.isStatic(method.getModifiers()) && marks.stream().anyMatch(mark -> mark.startsWith(API + "Test")
                 || mark.equals(API + "RepeatedTest") || mark.equals("org.junit.jupiter.params.ParameterizedTest"));
+    }
+
+    private static boolean isOverridden(Method method, Class<?> type) {
+        Class<?> declarer = method.getDeclaringClass();
+        boolean open = (method.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0;
+        for (Class<?> owner = type; owner != declarer; owner = owner.getSuperclass()) {
+            for (Method other : owner.getDeclaredMethods()) {
+                // javac bridges the public methods that a public class inherits from a hidden one.
+                if (other.getName().equals(method.getName()) && other.getParameterCount() == 0 && !other.isBridge()) {
+                    return open || owner.getPackage() == declarer.getPackage();
+                }
+            }
+        }
+        return false;
     }
 
     private static boolean isSimple(Method method) {

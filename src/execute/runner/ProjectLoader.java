@@ -41,6 +41,11 @@ final class ProjectLoader extends URLClassLoader {
         return urls;
     }
 
+    /** The position of a class's folder on the classpath, where code comes before the code that it uses. */
+    int depth(Class<?> type) {
+        return folders.indexOf(holder(folders, type.getName().replace('.', '/') + ".class"));
+    }
+
     /** The names of the classes loaded since the last call. */
     List<String> drainLoaded() {
         synchronized (loaded) {

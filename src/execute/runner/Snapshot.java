@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,8 @@ final class Snapshot {
 
     private final ClassLoader project;
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final List<Cell> cells = new ArrayList<>();
+    private final List<Cell> variables = new ArrayList<>();
+    private final List<Cell> instanceFields = new ArrayList<>();
     /** Each array, followed by its copy. */
     private final List<Object> arrays = new ArrayList<>();
     private int size;
@@ -62,6 +64,11 @@ final class Snapshot {
             this.field = field;
             this.owner = owner;
             this.value = value;
+        }
+
+        boolean holds() throws ReflectiveOperationException {
+            Object now = field.get(owner);
+            return now == value || field.isPrimitive() && now.equals(value);
         }
     }
 
@@ -84,7 +91,7 @@ final class Snapshot {
     void addUninitialized(Class<?> type) throws ReflectiveOperationException {
         for (Peek field : Peek.staticFields(type)) {
             if (!field.isFinal()) {
-                cells.add(new Cell(field, null, field.zero()));
+                variables.add(new Cell(field, null, field.zero()));
             }
         }
     }
@@ -94,14 +101,32 @@ final class Snapshot {
         complete = false;
     }
 
-    /** Whether every value is known to be as it was. */
-    boolean holds() throws ReflectiveOperationException {
+    /** The classes with a static field that holds another value now. */
+    Set<Class<?>> reassigned() throws ReflectiveOperationException {
+        Set<Class<?>> classes = new HashSet<>();
+        for (Cell cell : variables) {
+            if (!cell.holds()) {
+                classes.add(cell.field.field.getDeclaringClass());
+            }
+        }
+        return classes;
+    }
+
+    void restoreVariables() throws ReflectiveOperationException {
+        for (Cell cell : variables) {
+            if (!cell.holds()) {
+                cell.field.field.set(null, cell.value);
+            }
+        }
+    }
+
+    /** Whether all objects that the static fields held are known to be as they were. */
+    boolean objectsHold() throws ReflectiveOperationException {
         if (!complete) {
             return false;
         }
-        for (Cell cell : cells) {
-            Object now = cell.field.get(cell.owner);
-            if (now != cell.value && !(cell.field.isPrimitive() && now.equals(cell.value))) {
+        for (Cell cell : instanceFields) {
+            if (!cell.holds()) {
                 return false;
             }
         }
@@ -117,7 +142,7 @@ final class Snapshot {
         Object value = field.get(owner);
         // A final field keeps its value, though the object in it may change.
         if (!field.isFinal()) {
-            cells.add(new Cell(field, owner, value));
+            (owner == null ? variables : instanceFields).add(new Cell(field, owner, value));
         }
         if (!field.isPrimitive()) {
             follow(value, pending);

@@ -6,15 +6,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Watches the static state of one loader's classes. While it is as their initializers left it, the
- * classes are as good as newly loaded ones, and far quicker.
+ * Watches the static state of one loader's classes. While it can be put back as their initializers left
+ * it, the classes are as good as newly loaded ones, and far quicker.
  */
 public final class Statics {
+    private final ProjectLoader loader;
     private final Snapshot snapshot;
     /** Classes that have no initializer to announce them, and are not in the snapshot yet. */
     private final List<Class<?>> unannounced = new ArrayList<>();
     /** Initializers that have not ended. One that failed stays here. */
     private final Map<Class<?>, Start> running = new HashMap<>();
+    /** False once an initializer may have read or written another class's changed field. */
+    private boolean independent = true;
 
     /** How things were when an initializer started. */
     private static final class Start {
@@ -22,7 +25,8 @@ public final class Statics {
         final JvmState settings = new JvmState();
     }
 
-    Statics(ClassLoader loader) {
+    Statics(ProjectLoader loader) {
+        this.loader = loader;
         snapshot = new Snapshot(loader);
     }
 
@@ -53,6 +57,10 @@ public final class Statics {
                 if (start.hits != Switch.hits() || !start.settings.holds()) {
                     giveUp();
                 }
+                addUnannounced();
+                for (Class<?> changed : snapshot.reassigned()) {
+                    independent &= loader.depth(changed) < loader.depth(type);
+                }
                 snapshot.add(type);
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
@@ -69,14 +77,27 @@ public final class Statics {
         snapshot.giveUp();
     }
 
-    /** Whether no static state has changed, other than by initializers. False if that is not known. */
-    synchronized boolean arePristine() {
+    private void addUnannounced() throws ReflectiveOperationException {
+        // Reading a class's fields may load more classes.
+        while (!unannounced.isEmpty()) {
+            snapshot.addUninitialized(unannounced.remove(unannounced.size() - 1));
+        }
+    }
+
+    /**
+     * Whether nothing has changed but static fields that can be assigned their old values, which {@code now}
+     * does. False if that is not known.
+     */
+    synchronized boolean canBeRenewed(boolean now) {
         try {
-            // Reading a class's fields may load more classes.
-            while (!unannounced.isEmpty()) {
-                snapshot.addUninitialized(unannounced.remove(unannounced.size() - 1));
+            addUnannounced();
+            if (!running.isEmpty() || !snapshot.objectsHold() || !independent && !snapshot.reassigned().isEmpty()) {
+                return false;
             }
-            return running.isEmpty() && snapshot.holds();
+            if (now) {
+                snapshot.restoreVariables();
+            }
+            return true;
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             giveUp();
             return false;

@@ -18,8 +18,9 @@ public final class Worker {
         ClassLoader loader;
         Framework framework;
 
-        boolean arePristine() {
-            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.arePristine();
+        /** See {@link Statics#canBeRenewed}. */
+        boolean canBeRenewed(boolean now) {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.canBeRenewed(now);
         }
     }
 
@@ -73,7 +74,7 @@ public final class Worker {
             Channel.Message request = channel.receive();
             int tag = request.readInt();
             int slot = request.readInt();
-            if (tag == RENEW && slots[slot].arePristine()) {
+            if (tag == RENEW && slots[slot].canBeRenewed(true)) {
                 initialState.restore();
             } else if (tag == LOAD || tag == RENEW) {
                 slots[slot] = load(request.readTexts());
@@ -103,7 +104,7 @@ public final class Worker {
 
     private void run(Classes classes, Channel.Message request) throws IOException {
         Thread.currentThread().setContextClassLoader(classes.loader);
-        int threadsBefore = Thread.activeCount();
+        Strays strays = new Strays();
         int mutant = request.readInt();
         int site = request.readInt();
         int sitesToRecord = request.readInt();
@@ -126,8 +127,8 @@ public final class Worker {
         run.finish();
         Switch.turnOff();
         Channel.Reply reply = new Channel.Reply(FINISHED).putInt(coupling);
-        reply.putInt(Thread.activeCount() - threadsBefore).putInt(loads);
-        reply.putInt(recording && !managed && classes.arePristine() ? 1 : 0);
+        reply.putInt(strays.areBusy() ? 1 : 0).putInt(loads);
+        reply.putInt(recording && !managed && classes.canBeRenewed(false) ? 1 : 0);
         if (classes.loader instanceof ProjectLoader) {
             for (String name : ((ProjectLoader) classes.loader).drainLoaded()) {
                 reply.putText(name);

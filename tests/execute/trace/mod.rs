@@ -5,8 +5,8 @@ mod traced;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use mutility::execute::trace::{Ending, Options, RowStatus, SetAside};
 use mutility::execute::Event;
+use mutility::execute::trace::{Ending, Options, RowStatus, SetAside};
 
 use crate::fixture::{Fixture, JUNIT_3, JUNIT_4};
 use traced::Traced;
