@@ -24,7 +24,7 @@ use serde::Deserialize;
 /// They use JUnit 5, JUnit 4, and JUnit 4 with Mockito.
 const LIBRARIES: [(&str, &str, &str); 3] = [
     ("commons-cli", "commons-cli", "1.9.0"),
-    ("org.apache.commons", "commons-csv", "1.7"),
+    ("commons-fileupload", "commons-fileupload", "1.5"),
     ("commons-dbutils", "commons-dbutils", "1.8.1"),
 ];
 const SAMPLE: usize = 100;
