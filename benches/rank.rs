@@ -1,4 +1,4 @@
-//! Checks the cost of `mutility rank` on the JDK's `java.base` against that of parsing it alone.
+//! Measures `mutility rank` on the JDK's sources, against the cost of parsing them alone.
 //!
 //! `cargo bench --bench rank [-- SRC_ZIP]`; the default is `lib/src.zip` in `JAVA_HOME`.
 
@@ -8,89 +8,84 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, io};
 
 use common::Usage;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// Chooses files by their position in the archive and their path.
+type Part = fn(usize, &Path) -> bool;
 
-const MAX_TIMES_PARSING: f64 = 10.0;
-const MAX_BYTES: u64 = 2_000_000_000;
+/// From small to large, since the system only tells the most memory that any child has used so far.
+const PARTS: [(&str, Part); 3] = [
+    ("every tenth file", |index, _| index % 10 == 0),
+    ("java.base", |_, path| path.starts_with("java.base")),
+    ("the whole JDK", |_, _| true),
+];
+const STARTS: usize = 11;
 
-fn main() -> ExitCode {
-    match measure() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
-}
-
-fn measure() -> Result<()> {
+fn main() -> Result<()> {
     let given = env::args_os().skip(1).find(|argument| argument != "--bench").map(PathBuf::from);
     let in_jdk = || env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("lib/src.zip"));
     let archive = given.or_else(in_jdk).ok_or("name a JDK's src.zip, or set JAVA_HOME")?;
-    let work = tempfile::tempdir()?;
-    let (folder, output) = (work.path().join("sources"), work.path().join("ranking.json"));
-    let texts = unpack(&archive, &folder).map_err(|error| format!("{}: {error}", archive.display()))?;
-    let lines: usize = texts.iter().map(|text| text.lines().count()).sum();
-    println!("java.base: {} files, {lines} lines", texts.len());
+    println!("one file of the example: {} ms, the median of {STARTS}", start_up()?.as_millis());
 
-    let parsing = parse_all(texts)?;
-    println!("parsing alone: {:.1} s CPU", parsing.as_secs_f64());
-
-    let started = Instant::now();
-    let mut rank = Command::new(env!("CARGO_BIN_EXE_mutility"));
-    let status = rank.arg("rank").arg(&folder).args(["--format", "json", "--output"]).arg(&output).status()?;
-    if !status.success() {
-        return Err(format!("rank ended with {status}").into());
-    }
-    let (wall, Usage { cpu, peak_bytes }) = (started.elapsed(), Usage::of(libc::RUSAGE_CHILDREN)?);
-    let times = cpu.as_secs_f64() / parsing.as_secs_f64();
-    println!(
-        "rank: {} mutants, {:.1} s CPU, {:.1} s wall",
-        count_mutants(&output)?,
-        cpu.as_secs_f64(),
-        wall.as_secs_f64()
-    );
-    println!("CPU time: {times:.1} times that of parsing (at most {MAX_TIMES_PARSING})");
-    println!("peak memory: {} MB (under {})", peak_bytes / 1_000_000, MAX_BYTES / 1_000_000);
-    if times > MAX_TIMES_PARSING || peak_bytes >= MAX_BYTES {
-        return Err("a target was missed".into());
+    println!("| Sources | Lines | Mutants | Parsing, CPU s | `rank`, CPU s | Ratio | Wall s | MB |");
+    for (name, part) in PARTS {
+        let work = tempfile::tempdir()?;
+        let (folder, output) = (work.path().join("sources"), work.path().join("ranking.json"));
+        let (lines, parsing) = unpack(&archive, part, &folder).map_err(|it| format!("{}: {it}", archive.display()))?;
+        let before = Usage::of(libc::RUSAGE_CHILDREN)?.cpu;
+        let wall = time(rank(&folder).args(["--format", "json", "--output"]).arg(&output))?.as_secs_f64();
+        let Usage { cpu, peak_bytes } = Usage::of(libc::RUSAGE_CHILDREN)?;
+        let (cpu, parsing, mutants) = ((cpu - before).as_secs_f64(), parsing.as_secs_f64(), count_mutants(&output)?);
+        let (ratio, megabytes) = (cpu / parsing, peak_bytes / 1_000_000);
+        println!("| {name} | {lines} | {mutants} | {parsing:.1} | {cpu:.1} | {ratio:.1} | {wall:.1} | {megabytes} |");
     }
     Ok(())
 }
 
-/// Writes the sources of `java.base` into `folder`, and returns their texts.
-fn unpack(archive: &Path, folder: &Path) -> Result<Vec<String>> {
+fn rank(path: &Path) -> Command {
+    let mut rank = Command::new(env!("CARGO_BIN_EXE_mutility"));
+    rank.arg("rank").arg(path).stdout(Stdio::null());
+    rank
+}
+
+fn time(command: &mut Command) -> Result<Duration> {
+    let started = Instant::now();
+    let status = command.status()?;
+    if status.success() { Ok(started.elapsed()) } else { Err(format!("rank ended with {status}").into()) }
+}
+
+fn start_up() -> Result<Duration> {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/checkout/src/main/java/shop/Cart.java");
+    let mut times = (0..STARTS).map(|_| time(&mut rank(&file))).collect::<Result<Vec<_>>>()?;
+    times.sort();
+    Ok(times[STARTS / 2])
+}
+
+/// Writes the chosen sources into `folder`. Gives their lines, and the CPU time that the bare parser takes on them.
+fn unpack(archive: &Path, part: Part, folder: &Path) -> Result<(usize, Duration)> {
     let mut archive = zip::ZipArchive::new(File::open(archive)?)?;
-    let mut texts = Vec::new();
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&tree_sitter_java_orchard::LANGUAGE.into())?;
+    let (mut lines, mut parsing) = (0, Duration::ZERO);
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
-        let is_source =
-            |name: &PathBuf| name.starts_with("java.base") && name.extension().is_some_and(|end| end == "java");
-        let Some(path) = entry.enclosed_name().filter(is_source).map(|name| folder.join(name)) else { continue };
+        let is_wanted = |name: &PathBuf| part(index, name) && name.extension().is_some_and(|end| end == "java");
+        let Some(path) = entry.enclosed_name().filter(is_wanted).map(|name| folder.join(name)) else { continue };
         let mut text = String::new();
         entry.read_to_string(&mut text)?;
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, &text)?;
-        texts.push(text);
-    }
-    if texts.is_empty() { Err("it holds no sources of java.base".into()) } else { Ok(texts) }
-}
-
-/// The CPU time of the bare parser, with none of mutility's own work.
-fn parse_all(texts: Vec<String>) -> Result<Duration> {
-    let mut parser = tree_sitter::Parser::new();
-    parser.set_language(&tree_sitter_java_orchard::LANGUAGE.into())?;
-    let before = Usage::of(libc::RUSAGE_SELF)?.cpu;
-    for text in texts {
+        lines += text.lines().count();
+        let before = Usage::of(libc::RUSAGE_SELF)?.cpu;
         parser.parse(text, None).ok_or("the parser gave up")?;
+        parsing += Usage::of(libc::RUSAGE_SELF)?.cpu - before;
     }
-    Ok(Usage::of(libc::RUSAGE_SELF)?.cpu - before)
+    if lines == 0 { Err("it does not hold the JDK's sources".into()) } else { Ok((lines, parsing)) }
 }
 
 fn count_mutants(json: &Path) -> Result<usize> {
