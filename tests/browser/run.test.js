@@ -127,7 +127,7 @@ test("a run without mutants says so in every view", () =>
       await page.getByRole("link", { name: "Source" }).click();
       await page.getByText("No file matches").waitFor();
       await page.getByRole("link", { name: "Budget" }).click();
-      assert.doesNotMatch(await page.locator(".plot").innerHTML(), /NaN/);
+      assert.doesNotMatch(await page.locator(".cards").innerHTML(), /NaN/);
     },
   ));
 

@@ -42,7 +42,11 @@ export function inlineDiff(source, edit, room) {
   const now = brief(added, room - old.length);
   const [start, left] = [lead.trimStart(), Math.max(4, room - old.length - now.length - Math.min(trail.length, 6))];
   const before = start.length > left ? `…${start.slice(1 - left)}` : start;
-  const change = [old && h("del", now ? "" : "gone", old), old && now && "→", now && h("ins", "", now)];
+  const change = [
+    old && h("del", now ? "" : "gone", old),
+    old && now && h("span", "arrow", "→"),
+    now && h("ins", "", now),
+  ];
   return h("code", "inline", before, change, brief(trail, room));
 }
 

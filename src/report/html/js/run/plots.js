@@ -32,8 +32,7 @@ function completenessCard({ curve, cut, basis }, commands) {
   if (hasFaults)
     element.append(svg("polyline", { class: "curve second", points: points((it) => it.faults_revealed ?? 0) }));
   element.append(svg("polyline", { class: "curve selected", points: completeness }));
-  if (cut)
-    rule(cut.share, `selected: ${percent(cut.share)} of the mutants, ${percent(cut.completeness)} complete`, 0.05);
+  if (cut) rule(cut.share, `${percent(cut.share)} selected: ${percent(cut.completeness)} complete`, 0.05);
 
   const cursor = element.appendChild(svg("circle", { class: "point selected", r: 5 }));
   const last = curve.length - 1;
