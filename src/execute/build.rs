@@ -53,6 +53,17 @@ pub(super) struct Build<'a> {
 
 impl<'a> Build<'a> {
     pub(super) fn new(project: &'a Project, jobs: &[Job<'_>], dir: &Path, stop: &Stop) -> Result<Self> {
+        Self::after(&mut [], project, jobs, dir, stop)
+    }
+
+    /// The same, with the warm JVMs of `earlier` compilers.
+    pub(super) fn after(
+        earlier: &mut [Compiler],
+        project: &'a Project,
+        jobs: &[Job<'_>],
+        dir: &Path,
+        stop: &Stop,
+    ) -> Result<Self> {
         let suite = |settings| {
             Ok(Suite { settings, runner: Runner::for_suite(settings, &project.state_dir)?, woven: Vec::new() })
         };
@@ -72,7 +83,7 @@ impl<'a> Build<'a> {
             let owns = |weaver: &mut Weaver<'_>| is_compiled_by(project, compilation, weaver.source());
             let own: Vec<Weaver<'_>> = weavers.extract_if(.., owns).collect();
             if !own.is_empty() {
-                build.add_module(project, compilation, own, jobs, stop)?;
+                build.add_module(project, compilation, own, jobs, earlier, stop)?;
             }
         }
         Ok(build)
@@ -92,12 +103,14 @@ impl<'a> Build<'a> {
         compilation: &'a Compilation,
         mut weavers: Vec<Weaver<'_>>,
         jobs: &[Job<'_>],
+        earlier: &mut [Compiler],
         stop: &Stop,
     ) -> Result<()> {
         let runner = self.runner(project, &compilation.jdk)?;
         let dir = self.dir.join(format!("module-{}", self.compilers.len()));
         let woven = dir.join("woven");
         let mut compiler = Compiler::new(project, compilation, runner, dir);
+        compiler.take_over(earlier);
         compile_woven(&mut compiler, weavers.iter_mut().collect(), &woven, stop)?;
 
         for suite in self.suites.iter_mut().filter(|suite| suite.settings.classpath.contains(&compilation.classes)) {
@@ -129,12 +142,6 @@ impl<'a> Build<'a> {
 pub(super) fn is_compiled_by(project: &Project, compilation: &Compilation, source: &SourceFile) -> bool {
     let path = project.root.join(source.path());
     compilation.source_roots.iter().any(|root| path.starts_with(root))
-}
-
-pub(super) fn check_spans(jobs: &[Job<'_>]) -> Result<()> {
-    let Some(job) = jobs.iter().find(|job| job.source.text().get(job.span.range()).is_none()) else { return Ok(()) };
-    let (path, range) = (job.source.path(), job.span.range());
-    Err(Error::input(format_args!("{range:?} is not a span of {path}"), "Give offsets in the file's decoded text."))
 }
 
 /// Compiles the woven files, taking mutants out until they do compile.

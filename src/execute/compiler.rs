@@ -51,6 +51,13 @@ impl Compiler {
         Self { root: project.root.clone(), compilation: compilation.clone(), runner, dir, jvm: None }
     }
 
+    /// Takes the warm JVM of an earlier compiler for the same module, if there is one.
+    pub(super) fn take_over(&mut self, earlier: &mut [Self]) {
+        let own = &self.compilation;
+        let is_alike = |other: &&mut Self| other.compilation.jdk == own.jdk && other.compilation.classes == own.classes;
+        self.jvm = earlier.iter_mut().filter(is_alike).find_map(|other| other.jvm.take());
+    }
+
     /// Compiles texts that stand in for the files at these project paths. No errors means success.
     pub(super) fn compile(&mut self, files: &[(&str, &str)], output: &Path, stop: &Stop) -> Result<Vec<CompileError>> {
         let generated = self.dir.join("generated");

@@ -140,7 +140,7 @@ impl<'a> Tracer<'a> {
     ///
     /// When [`Options::stop`] ends the work early, the rows that are finished are kept.
     pub fn impacts(&mut self, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<Impacts> {
-        super::build::check_spans(jobs)?;
+        super::check_spans(jobs)?;
         let mut impacts = Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()] };
         if jobs.is_empty() {
             return Ok(impacts);
@@ -172,7 +172,7 @@ impl<'a> Tracer<'a> {
                 &mut lines,
             )?);
         }
-        let build = Build::new(project, jobs, dir.path(), stop)?;
+        let build = Build::after(compilers, project, jobs, dir.path(), stop)?;
         overlays.iter_mut().zip(&build.suites).for_each(|(overlays, suite)| overlays.extend_from_slice(&suite.woven));
 
         let skipped = cover::unrunnable(&spectrum.tests, options);

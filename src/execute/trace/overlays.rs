@@ -117,6 +117,7 @@ impl Overlays<'_> {
         let dir = self.dir.join(format!("overlay-{}", self.compilers.len()));
         let runner = self.build.runner(self.project, &compilation.jdk)?;
         let mut compiler = Compiler::new(self.project, compilation, runner, dir.clone());
+        compiler.take_over(self.compilers);
         rewrite::compile(&mut compiler, drafts, &dir.join("classes"), self.stop)?;
         self.compilers.push(compiler);
         Ok(dir.join("classes"))
