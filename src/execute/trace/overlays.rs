@@ -53,11 +53,11 @@ impl Overlays<'_> {
 
     /// The folders of woven classes for the test sources that hold the `loaded` classes. The line of each assertion
     /// is added to `lines`.
-    pub(super) fn weave_tests<'c>(
+    pub(super) fn weave_tests<'c, 'f>(
         &mut self,
         suite: usize,
         loaded: impl Iterator<Item = &'c String>,
-        files: &Files<'_>,
+        files: &Files<'f>,
         lines: &mut Vec<u32>,
     ) -> Result<Vec<PathBuf>> {
         let settings = self.build.suites[suite].settings;
@@ -87,8 +87,9 @@ impl Overlays<'_> {
         };
         let mut folders = Vec::new();
         while !pending.is_empty() {
-            let draft =
-                |(_, source, tree): &(_, _, Tree)| Draft::new(*source, assertions::edits(tree.root(source), lines));
+            let draft = |(_, source, tree): &(_, &'f SourceFile, Tree)| {
+                Draft::new(source, assertions::edits(tree.root(source), lines))
+            };
             let mut drafts: Vec<Draft<'_>> = pending.iter().map(draft).collect();
             folders.push(self.compile(&compilation, &mut drafts)?);
             // The build does not say how tests are compiled. They may be in a later Java than the main code.
