@@ -17,8 +17,6 @@ import { baseName, counted, grouped, matcher, shortName } from "./words.js";
  * @property {number} line
  * @property {number} end_line
  * @property {string} method
- * @property {number} failing
- * @property {number} passing
  * @property {number[]} lines The statements to read first.
  * @property {string[]} evidence Phrases with code between backticks.
  *
@@ -76,7 +74,7 @@ function heatedLines(source) {
 }
 
 /** @param {Place} place */
-function placeHeading({ method, file, line, rank, tied, score, failing, passing, evidence }) {
+function placeHeading({ method, file, line, rank, tied, score, evidence }) {
   /** @param {string} phrase */
   const item = (phrase) =>
     h(
@@ -88,7 +86,6 @@ function placeHeading({ method, file, line, rank, tied, score, failing, passing,
     `${file}:${line}`,
     `rank ${grouped(rank)}${tied > 1 ? `, tied with ${grouped(tied - 1)} more` : ""}`,
     `score ${score.toPrecision(3)}`,
-    `reached by ${grouped(failing)} failing and ${counted(passing, "passing test")}`,
   ];
   const title = h("h2", { title: method }, shortName(method));
   const reasons = evidence.length > 0 && h("ul", "evidence", evidence.map(item));
@@ -144,9 +141,11 @@ function rankingView() {
   };
   const search = searchBox("Search methods and files", () => refresh());
   const level = menu("Level", ["Methods", "Statements"], () => refresh());
-  const scale = h("span", "tally faint scale", "less", h("i"), "more suspicious");
+  const scale = h("span", "tally faint scale", "less", h("i"), "more likely");
+  const element = split(list, search, [h("div", "row", level, scale)], content);
+  element.classList.add("narrow");
   return {
-    element: split(list, search, [h("div", "row", level, scale)], content),
+    element,
     show([name, file, line]) {
       level.selectedIndex = LEVELS.indexOf(name && LEVELS.includes(name) ? name : localization.level);
       refresh(ranking().find((place) => place.file === file && place.line === Number(line)));
