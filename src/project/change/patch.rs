@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
+const MISCOUNTED: &str = "this hunk does not have the lines that its header counts";
+
 /// The change to one file. Its paths may have a prefix such as `a/` and `b/`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Section<'a> {
@@ -51,11 +53,18 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
                 sections.pop();
             }
             sections.push(Section { old: path(old), new: path(&new[4..]), hunks: Vec::new() });
+            // A change that is passed over would pass every gate.
+            if lines.peek().is_none_or(|(_, next)| !next.starts_with("@@")) {
+                return Err((number + 2, "a hunk must follow the names of the files"));
+            }
         } else if line.starts_with("@@@ ") {
             return Err((number, "this is the combined diff of a merge"));
         } else if line.starts_with("@@ ") {
             let section = sections.last_mut().filter(|_| !open).ok_or((number, "no file is named for this hunk"))?;
             section.hunks.push(hunk(number, line, &mut lines.by_ref().map(|(_, line)| line))?);
+            if lines.peek().is_some_and(|(_, next)| next.starts_with('+')) {
+                return Err((number, MISCOUNTED));
+            }
         } else if let Some(section) = sections.last_mut().filter(|_| open) {
             if let Some(old) = line.strip_prefix("rename from ") {
                 section.old = path(old).map(|path| Path::new("a").join(path));
@@ -79,7 +88,7 @@ fn hunk<'a>(number: usize, header: &str, rest: &mut impl Iterator<Item = &'a str
     let ((_, mut old), (first, mut new)) = range('-').zip(range('+')).ok_or((number, "this is no hunk header"))?;
     // A hunk with no new lines names the line before it.
     let mut hunk = Hunk { header: number, start: first.saturating_sub(usize::from(new > 0)), lines: Vec::new() };
-    let miscounted = (number, "this hunk does not have the lines that its header counts");
+    let miscounted = (number, MISCOUNTED);
     while old > 0 || new > 0 {
         // Editors strip the space from an empty line of context, and such lines from the end of a file.
         let Some(line) = rest.next() else { return if old == new && old <= 3 { Ok(hunk) } else { Err(miscounted) } };

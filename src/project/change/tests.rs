@@ -46,6 +46,7 @@ fn a_patch_is_read_however_it_was_made_and_saved() {
         format!("\u{feff}{}", git.replace('\n', "\r\n")),
         git.replace("\n \n", "\n\n").replace("    ", "\t").trim_end().to_owned(),
         git.replace("+2,4", "+40,4"),
+        git.replace(' ', "\u{a0}").replace('\n', "\r"),
         git.lines().map(|line| format!("\x1b[1m{line}\x1b[m\n")).collect(),
         plain("a/src", "b/src"),
         plain("app/src", "app/src"),
@@ -67,6 +68,8 @@ fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
         (patch.replace("A.java", "B.java"), "changes b/B.java, which is not there"),
         (patch.replace("+2,4", "+2,9"), ":3: this hunk does not have the lines that its header counts"),
         (patch.replace("-2,4", "-x"), ":3: this is no hunk header"),
+        (patch.replace("@@ -", " @@ -"), ":3: a hunk must follow"),
+        (format!("{patch}+}}\n"), ":3: this hunk does not have the lines"),
         (patch.replace("@@ -", "@@@ -"), "combined diff"),
         (HUNK.to_owned(), ":1: no file is named"),
         ("<html>Not Found</html>".to_owned(), "is not a unified diff"),
@@ -75,7 +78,8 @@ fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
         let error = undo(&top, patch).unwrap_err();
         assert!(error.cause().contains(cause), "{error}");
     }
-    assert!(undo(&top, "\n").unwrap().files.is_empty());
+    let empty = undo(&top, "\n").unwrap();
+    assert!(empty.files.is_empty() && empty.warnings[0].ends_with("is empty"));
 }
 
 #[test]

@@ -23,14 +23,7 @@ struct Version {
 }
 
 pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
-    let mut bytes = Vec::new();
-    if file == Path::new("-") {
-        io::stdin().read_to_end(&mut bytes).at("read", Path::new("standard input"))?;
-    } else {
-        bytes = fs::read(file).at("read", file)?;
-    }
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let text = if text.starts_with('\x1b') { anstream::adapter::strip_str(&text).to_string().into() } else { text };
+    let text = read(file)?;
     let refusal = |line, problem: &str| Error::input(format_args!("{}:{line}: {problem}", file.display()), REMEDY);
     let sections = patch::parse(&text).map_err(|(line, problem)| refusal(line, problem))?;
     if sections.is_empty() && !text.trim().is_empty() {
@@ -84,7 +77,26 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
     }
     change.files.values_mut().for_each(|file| file.lines.sort_by_key(|lines| (lines.start, lines.end)));
     change.warnings = missing;
+    if sections.is_empty() {
+        change.warnings.push(format!("the diff {} is empty", file.display()));
+    }
     Ok(change)
+}
+
+/// The text of a patch, without what terminals, browsers and editors do to one.
+fn read(file: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    if file == Path::new("-") {
+        io::stdin().read_to_end(&mut bytes).at("read", Path::new("standard input"))?;
+    } else {
+        bytes = fs::read(file).at("read", file)?;
+    }
+    let mut text = encoding_rs::UTF_8.decode(&bytes).0.replace('\u{a0}', " ");
+    if !text.contains('\n') {
+        text = text.replace('\r', "\n");
+    }
+    let coloured = text.lines().any(|line| line.starts_with('\x1b'));
+    Ok(if coloured { anstream::adapter::strip_str(&text).to_string() } else { text })
 }
 
 /// Where a path of a patch may lead, the likeliest first. It counts from the repository, the project or a folder in
