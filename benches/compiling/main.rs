@@ -1,6 +1,6 @@
-//! Checks how many learned mutants of real libraries compile, by giving a sample of each to javac.
+//! Checks how many mutants of real libraries compile, by giving a sample of each to javac.
 //!
-//! `cargo bench --bench compiling -- [--sample N] [--operator-file FILE] GROUP:ARTIFACT:VERSION…`
+//! `cargo bench --bench compiling -- [--sample N] [--classic | --operator-file FILE] GROUP:ARTIFACT:VERSION…`
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -16,8 +16,6 @@ use mutility::project::{self, Dependencies};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const LEAST_SHARE: f64 = 90.0;
-
 #[derive(Parser)]
 struct Args {
     #[arg(required = true)]
@@ -28,6 +26,9 @@ struct Args {
     /// Check these patterns in place of the shipped ones
     #[arg(long)]
     operator_file: Option<PathBuf>,
+    /// Check the built-in operators in place of the learned ones
+    #[arg(long, conflicts_with = "operator_file")]
+    classic: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -36,7 +37,10 @@ struct Args {
 fn main() -> Result<()> {
     let args = Args::parse();
     let patterns = args.operator_file.as_deref().map_or(Ok(Pattern::shipped().to_vec()), Pattern::load)?;
-    let config = Config { operators: BTreeSet::new(), patterns, ..Config::default() };
+    let (config, least_share) = match args.classic {
+        true => (Config::default(), 97.0),
+        false => (Config { operators: BTreeSet::new(), patterns, ..Config::default() }, 90.0),
+    };
     let (mut tried, mut compiled, mut used) = (0, 0, BTreeSet::new());
     for library in &args.libraries {
         let sources = sources(library)?;
@@ -59,8 +63,8 @@ fn main() -> Result<()> {
     }
     let share = 100.0 * compiled as f64 / tried.max(1) as f64;
     println!("{} of {} patterns make mutants", used.len(), config.patterns.len());
-    println!("{compiled} of {tried} compile: {share:.1}% (at least {LEAST_SHARE}%)");
-    if share < LEAST_SHARE { Err("the target was missed".into()) } else { Ok(()) }
+    println!("{compiled} of {tried} compile: {share:.1}% (at least {least_share}%)");
+    if share < least_share { Err("the target was missed".into()) } else { Ok(()) }
 }
 
 fn sources(library: &str) -> Result<Vec<SourceFile>> {
