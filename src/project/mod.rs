@@ -38,7 +38,7 @@ pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::BuildOptions;
 
 use kept::Kept;
-use lock::Lock;
+pub(crate) use lock::Lock;
 use recording::Built;
 
 use crate::{Result, Stop};

@@ -42,7 +42,7 @@ use super::wire::Request;
 use super::{Event, Job, NotRun, Status, TestIndex};
 use crate::error::IoContext;
 use crate::java::SourceFile;
-use crate::project::Project;
+use crate::project::{Lock, Project};
 use crate::{Error, ErrorKind, Result, StopReason};
 
 type Tell<'a> = &'a (dyn Fn(Event) + Sync);
@@ -82,6 +82,8 @@ pub struct Tracer<'a> {
     build: Build<'a>,
     compilers: Vec<Compiler>,
     work_dir: WorkDir,
+    /// Keeps other runs from rebuilding the classes.
+    _locks: Vec<Lock>,
 }
 
 impl<'a> Tracer<'a> {
@@ -93,6 +95,7 @@ impl<'a> Tracer<'a> {
         options: &Options,
         tell: Tell<'_>,
     ) -> Result<Self> {
+        let _locks = project.hold(&options.stop)?;
         let (work_dir, stop) = (WorkDir::new(&project.state_dir)?, &options.stop);
         let (dir, mut compilers) = (work_dir.path(), Vec::new());
         tell(Event::Compiling);
@@ -128,7 +131,7 @@ impl<'a> Tracer<'a> {
             return Err(Error::project("no tests were found", "See `mutility doctor` for where tests are sought."));
         }
         let (sources, spectrum) = (sources.to_vec(), Spectrum { statements, tests });
-        Ok(Self { project, sources, places, spectrum, classes, class_of, tracing, build, compilers, work_dir })
+        Ok(Self { project, sources, places, spectrum, classes, class_of, tracing, build, compilers, work_dir, _locks })
     }
 
     /// What the tests execute, and how they end.
