@@ -51,8 +51,9 @@ function completenessCard({ curve, cut, basis }, commands) {
 
   const caption =
     "The share of the hardest mutants that die if every selected mutant gets a test that kills it. " +
-    `It is simulated on ${basis}, and is not your tests’ score.`;
-  const faults = hasFaults ? [{ key: "second", name: "real faults revealed" }] : [];
+    `It is simulated on ${basis}, and is not your tests’ score.` +
+    (hasFaults ? " The faults are those that the model was trained on; expect fewer of yours to be revealed." : "");
+  const faults = hasFaults ? [{ key: "second", name: "training faults revealed" }] : [];
   const series = legend([{ key: "selected", name: "test completeness" }, ...faults]);
   const trial = h("div", "slider", h("span", "faint", "Try a budget"), slider, readout);
   return card("Expected completeness", caption, element, series, trial, advice);
