@@ -56,8 +56,9 @@ pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)
     let follow = |event| tell(Step::Execution(event));
     // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
     let blame = |error| if stop.reason() == Some(StopReason::Interrupted) { Error::interrupted() } else { error };
-    let project = project::build(plan.layout(), &options.build, stop).map_err(blame)?;
-    project.warnings.iter().for_each(|warning| follow(Event::Warning(warning.clone())));
+    let warn = |warning| follow(Event::Warning(warning));
+    let project = project::build_telling(plan.layout(), &options.build, stop, &warn).map_err(blame)?;
+    project.warnings.iter().cloned().for_each(warn);
 
     let parsed = ranking.sources.iter().enumerate().filter(|(at, _)| ranking.skipped.iter().all(|it| it.0 != *at));
     let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();

@@ -27,6 +27,8 @@ pub const USUAL_EFFORT: usize = 12_000;
 const MUTANT_EFFORT: usize = 30;
 const MOST_TEST_CLASSES: usize = 40;
 const MOST_PASSING_TESTS: usize = 100;
+/// A test that takes longer is left out of the library's later faults, unless it reveals them.
+const SLOWEST_TEST: Duration = Duration::from_secs(2);
 
 /// A release, built.
 struct Site {
@@ -36,6 +38,7 @@ struct Site {
     /// The main sources of the release before the previous one, if the manifest has it.
     earlier: Option<Vec<SourceFile>>,
     tests: Vec<SourceFile>,
+    slow_tests: BTreeSet<String>,
     _dir: TempDir,
 }
 
@@ -57,12 +60,13 @@ impl Miner<'_> {
         let (model, mut failures) = (Model::embedded()?, 0);
         while let Some(mut queue) = queues.pop_front() {
             let Some((release, fault, name)) = queue.faults.pop_front() else { continue };
-            let site = match queue.site.take() {
+            let mut site = match queue.site.take() {
                 Some(site) if site.version == release.version => site,
-                _ => self.site(queue.series, release)?,
+                Some(Site { slow_tests, .. }) => Site { slow_tests, ..self.site(queue.series, release)? },
+                None => self.site(queue.series, release)?,
             };
             (self.tell)(Mining::Fault(&fault.method));
-            match self.measure(&site, release, fault, &model, effort) {
+            match self.measure(&mut site, release, fault, &model, effort) {
                 _ if self.stop.reason().is_some() => return Err(Error::interrupted()),
                 Ok(solved) => _ = solved.store(self.dir, &name)?,
                 Err(error) if error.kind() == ErrorKind::Project => {
@@ -99,12 +103,20 @@ impl Miner<'_> {
             bench,
             materials: Materials::fetch(release)?,
             earlier: earlier.map(|[earlier, _]| Archive::fetch(library, earlier, "sources")?.sources()).transpose()?,
+            slow_tests: BTreeSet::new(),
             _dir: dir,
         })
     }
 
     /// Nothing in here but the labels at the end depends on where the fault is.
-    fn measure(&self, site: &Site, release: &Release, fault: &Fault, model: &Model, effort: usize) -> Result<Solved> {
+    fn measure(
+        &self,
+        site: &mut Site,
+        release: &Release,
+        fault: &Fault,
+        model: &Model,
+        effort: usize,
+    ) -> Result<Solved> {
         let faulty = site.materials.faulty_source(fault)?;
         let triggers: Vec<String> = fault.tests.iter().filter(|it| it.trigger).map(|it| it.name.clone()).collect();
         let suites = site.bench.project.modules.iter().filter_map(|module| module.tests.as_ref());
@@ -118,6 +130,7 @@ impl Miner<'_> {
         let tests: Vec<&SourceFile> = site.tests.iter().collect();
         let mut options = trace::Options {
             workers: self.workers,
+            skipped_tests: site.slow_tests.iter().filter(|test| !triggers.contains(test)).cloned().collect(),
             chosen_tests: triggers,
             compare_with_build: false,
             longest_test: Duration::from_secs(20),
@@ -127,6 +140,8 @@ impl Miner<'_> {
         };
         let tell = |event| (self.tell)(Mining::Execution(event));
         let mut tracer = Tracer::new(&project, &sources, &tests, &options, &tell)?;
+        let slow = tracer.spectrum().tests.iter().filter(|test| test.duration > SLOWEST_TEST);
+        site.slow_tests.extend(slow.map(|test| test.name.clone()));
         let history = |path: &str| history(&site.materials.previous, site.earlier.as_deref(), path);
         let scene = Scene { sources: &sources, tests: &tests, history: &history };
         let mut inquiry = Inquiry::new(scene, tracer.spectrum().clone());
