@@ -233,9 +233,12 @@ impl Plan {
             .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
         let survivors = rank::by_priority(&self.ranking, &self.model, undetected)?;
         let by_priority: Vec<usize> = survivors.iter().map(|&(position, _)| position).collect();
+        let BuildOptions { build_args, javac_args, jvm_args, .. } = &self.build;
+        // Hashed, since they may hold secrets.
+        let arguments = blake3::hash(format!("{build_args:?}{javac_args:?}{jvm_args:?}").as_bytes());
         let joint = self.extent.shard.map(|_| Joint {
             tests: self.layout.tests_digest(),
-            options: format!("{:?} {}", options.recording, options.allow_failing_tests),
+            options: format!("{:?} {} {arguments}", options.recording, options.allow_failing_tests),
             seed: self.ranking.seed,
             spreading: self.model.policy().survivor_spreading,
             survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),

@@ -110,6 +110,7 @@ fn ctrl_c_and_sigterm_leave_a_valid_report() {
         let result: Value = serde_json::from_slice(&project.read("result.json")).unwrap();
         assert!(with_reason(&result, "interrupted") > 0 && result["summary"]["complete"] == false);
         assert_eq!(project.json("report"), result);
+        project.mutility("report --max-survivors 999").exits(130).warns("interrupted");
     }
 }
 

@@ -27,10 +27,14 @@ pub(super) struct GateFlags {
 }
 
 impl GateFlags {
+    fn are_set(&self) -> bool {
+        self.fail_under.is_some() || self.max_survivors.is_some()
+    }
+
     /// Says which gates fail.
     pub(super) fn judge(&self, report: &Report, min_utility: Option<Utility>) -> Exit {
         if report.summary().shard.is_some() {
-            if self.fail_under.is_some() || self.max_survivors.is_some() {
+            if self.are_set() {
                 console::status("A shard leaves the gates to `mutility merge`.");
             }
             return Exit::Done;
@@ -59,6 +63,11 @@ impl LaterGateFlags {
     }
 
     pub(super) fn judge(&self, report: &Report) -> Exit {
+        // A run that was cut short must not pass for a verdict.
+        if self.gates.are_set() && report.summary().run.is_some_and(|counts| counts.interrupted > 0) {
+            console::warn("the run was interrupted, so the gates cannot judge it");
+            return Exit::Interrupted;
+        }
         self.gates.judge(report, self.min_utility)
     }
 }

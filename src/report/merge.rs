@@ -195,7 +195,9 @@ fn check(parts: &[Part]) -> Result<()> {
     let both = |a: &Part, b: &Part| format!("{} and {}", a.file.display(), b.file.display());
     if let Some((other, what)) = parts[1..].iter().find_map(|other| Some((other, first.difference(other)?))) {
         let cause = format!("{} are not shards of one run: they differ in {what}", both(first, other));
-        return Err(Error::input(cause, "Run every shard on the same commit, with the same flags and version."));
+        let remedy = "Run every shard on the same commit, with the same flags and version. After a change to tests \
+                      alone, each also needs the time to find what those cover.";
+        return Err(Error::input(cause, remedy));
     }
     if let Some([a, b]) = parts.array_windows().find(|[a, b]| a.shard == b.shard) {
         return Err(Error::input(format_args!("{} are both shard {}", both(a, b), a.shard), "Give each shard once."));

@@ -62,14 +62,19 @@ impl Palette {
     }
 }
 
-/// `text` on one line, with whatever could steer a terminal written as a Java escape.
+/// `text` on one line, with whatever could steer a terminal or a CI job written as a Java escape.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    escaped(text, |_| false)
+    without_commands(escaped(text, |_| false))
 }
 
 /// Like [`printable`], but line feeds and tabs stay.
 pub(crate) fn printable_lines(text: &str) -> Cow<'_, str> {
-    escaped(text, |c| matches!(c, '\n' | '\t'))
+    without_commands(escaped(text, |c| matches!(c, '\n' | '\t')))
+}
+
+/// GitHub Actions obeys `##[name]` anywhere in a line of a job's log.
+fn without_commands(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains("##[") { text.replace("##[", "##\\u005b").into() } else { text }
 }
 
 /// Escapes control characters and those that reorder text, except the ones to `keep`.

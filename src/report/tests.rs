@@ -316,3 +316,9 @@ proptest! {
         prop_assert!(!Diff::of(&report.mutants().next().unwrap(), 2).removed.is_empty());
     }
 }
+
+#[test]
+fn text_cannot_give_orders_to_a_ci_job() {
+    assert_eq!(super::style::printable("// ##[error]no"), "// ##\\u005berror]no");
+    assert_eq!(super::style::printable_lines("a\n##[group]"), "a\n##\\u005bgroup]");
+}

@@ -34,7 +34,8 @@ pub(super) fn rank(
     let spans = |source: &SourceFile| change.spans(&layout.root, source);
     let mut ranking = rank::rank_within(sources, options, Narrowing { changed: Some(&spans), ..everywhere })?;
     let mut waiting = None;
-    if let Some(tests) = ranking.mutants.is_empty().then(|| ChangedTests::of(&change, layout)).flatten() {
+    let nothing_to_run = ranking.mutants.iter().all(|ranked| ranked.suppressed.is_some());
+    if let Some(tests) = nothing_to_run.then(|| ChangedTests::of(&change, layout)).flatten() {
         ranking = rank::rank_within(layout.read_sources().0, options, everywhere)?;
         waiting = Some(Waiting { tests, mutants: std::mem::take(&mut ranking.mutants), selection: options.selection });
     }

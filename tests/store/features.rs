@@ -14,7 +14,7 @@ const fn feature(name: &'static str, files: &'static [(&'static str, &'static st
 }
 
 /// Only the mutants of `Code` run. A test file holds just the members of its class.
-pub const FEATURES: [Feature; 16] = [
+pub const FEATURES: [Feature; 17] = [
     feature("callee", &[
         ("Code", "class Code { static int f(int x) { return x * Other.factor(); } }"),
         ("Other", "class Other { static int factor() { return «1|2»; } }"),
@@ -95,6 +95,12 @@ pub const FEATURES: [Feature; 16] = [
         ("data/factor.txt", "«1|2»"),
         ("CodeTest", "@Test public void a() throws Exception {
             try (java.io.Reader in = new java.io.FileReader(\"data/factor.txt\")) { assertTrue(Code.f(6, in.read() - '0') >= 6); } }"),
+    ]),
+    feature("joined", &[
+        ("Code", "class Code { static int f(int x, int y) { return x * y; } }"),
+        ("more/factor.txt", "«1|2»"),
+        ("CodeTest", "@Test public void a() throws Exception { String path = System.getProperty(\"user.dir\") + \"/more/factor.txt\";
+            try (java.io.Reader in = new java.io.FileReader(path)) { assertTrue(Code.f(6, in.read() - '0') >= 6); } }"),
     ]),
     Feature {
         name: "moved",

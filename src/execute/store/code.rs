@@ -45,12 +45,15 @@ impl Code {
         let classes = files.map(|(name, entry)| Ok((name, entry, Class::read(&folders.read(entry)?))));
         let mut code = Self::default();
         let mut signatures = FxHashMap::default();
-        for (name, entry, mut class) in classes.collect::<Result<Vec<_>>>()? {
+        let classes = classes.collect::<Result<Vec<_>>>()?;
+        // One class may read the variables that others name.
+        let reads_environment = classes.iter().any(|(_, _, class)| class.reads_environment);
+        for (name, entry, mut class) in classes {
             if entry.folder < folders.main {
                 code.declare(name, &class);
             }
             for text in &class.texts {
-                let is_variable = class.reads_environment && !text.is_empty() && !text.contains(['=', '\0']);
+                let is_variable = reads_environment && !text.is_empty() && !text.contains(['=', '\0']);
                 let (files, value) = (named.prints(text), is_variable.then(|| env::var_os(text)).flatten());
                 if !files.is_empty() || value.is_some() {
                     class.shape = Print::of((class.shape, text, files, value));

@@ -98,13 +98,15 @@ fn portable(text: &str, project: &Project, named: &mut NamedFiles<'_>) -> Print 
     let mut printer = Printer::default();
     for piece in text.split_inclusive(SEPARATORS) {
         let word = piece.trim_end_matches(SEPARATORS);
+        // The JVM and javac read more arguments from `@file`.
+        let word = word.strip_prefix('@').unwrap_or(word);
         let path = Path::new(word);
         let within = bases.iter().enumerate().find_map(|(at, base)| Some((at, path.strip_prefix((*base)?).ok()?)));
         match (path.is_absolute() && path.is_file()).then(|| folders::content(path)) {
             Some(Ok(content)) => printer.add(content),
             _ => printer.add((within.ok_or(word), named.prints(word))),
         };
-        printer.add(&piece[word.len()..]);
+        printer.add((piece.starts_with('@'), &piece[piece.trim_end_matches(SEPARATORS).len()..]));
     }
     printer.finish()
 }

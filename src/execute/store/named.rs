@@ -33,7 +33,13 @@ impl<'a> NamedFiles<'a> {
     /// The content of what `text` names in the project, from each folder that tests run in. A path that leads
     /// nowhere stands for the last folder on it that is there.
     pub(super) fn prints(&mut self, text: &str) -> Vec<Print> {
-        let fixed = Path::new(text.split(HOLES).next().unwrap_or_default());
+        let start = text.split(HOLES).next().unwrap_or_default();
+        // What follows a computed part may count from the working folder, as in `user.dir + "/data"`.
+        let ends = text.split(HOLES).filter_map(|piece| Some(piece.split_once('/').filter(|it| it.0.len() <= 2)?.1));
+        [start].into_iter().chain(ends).flat_map(|fixed| self.prints_of(Path::new(fixed))).collect()
+    }
+
+    fn prints_of(&mut self, fixed: &Path) -> Vec<Print> {
         let starts = || fixed.ancestors().filter(|start| start.file_name().is_some());
         let found = |dir: &&Path| starts().find_map(|start| dir.join(start).canonicalize().ok());
         let is_input = |path: &PathBuf| {

@@ -65,8 +65,16 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
             if lines.peek().is_some_and(|(_, next)| next.starts_with('+')) {
                 return Err((number, MISCOUNTED));
             }
+        } else if line.starts_with("Only in ") && may_hold_java(line) && !text.contains("diff --git ") {
+            return Err((number, "a new or deleted file is left out here; give `diff` the flag -N"));
+        } else if line.starts_with("Binary files ") && line.replace('"', "").contains(".java ")
+            || line == "GIT binary patch" && sections.last().is_some_and(Section::is_of_java)
+        {
+            return Err((number, "a Java file is taken for a binary one here; give `diff` the flag --text"));
         } else if let Some(section) = sections.last_mut().filter(|_| open) {
-            if let Some(old) = line.strip_prefix("rename from ") {
+            if line.starts_with("copy to ") && may_hold_java(line) {
+                return Err((number, "a new file is written as a copy here; give `git diff` the flag --no-renames"));
+            } else if let Some(old) = line.strip_prefix("rename from ") {
                 section.old = path(old).map(|path| Path::new("a").join(path));
             } else if let Some(new) = line.strip_prefix("rename to ").or_else(|| line.strip_prefix("copy to ")) {
                 section.new = path(new).map(|path| Path::new("b").join(path));
@@ -76,6 +84,18 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
         }
     }
     Ok(sections)
+}
+
+impl Section<'_> {
+    fn is_of_java(&self) -> bool {
+        self.new.as_ref().and_then(|path| path.extension()).is_some_and(|extension| extension == "java")
+    }
+}
+
+/// Whether the name at the end of `line` is of a Java file, or may be of a folder.
+fn may_hold_java(line: &str) -> bool {
+    let name = line.trim_end_matches('"').rsplit([' ', '/']).next().unwrap_or_default();
+    name.ends_with(".java") || !name.contains('.') && line.starts_with("Only in ")
 }
 
 fn hunk<'a>(number: usize, header: &str, rest: &mut impl Iterator<Item = &'a str>) -> Result<Hunk<'a>, Flaw> {

@@ -71,6 +71,10 @@ fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
         (patch.replace("@@ -", " @@ -"), ":3: a hunk must follow"),
         (format!("{patch}+}}\n"), ":3: this hunk does not have the lines"),
         (patch.replace("@@ -", "@@@ -"), "combined diff"),
+        (format!("{patch}Only in b/src: New.java\n"), "the flag -N"),
+        (format!("Binary files a/B.java and b/B.java differ\n{patch}"), "the flag --text"),
+        ("diff --git a/A.java b/A.java\nGIT binary patch\n".to_owned(), "the flag --text"),
+        ("diff --git a/A.java b/B.java\ncopy from A.java\ncopy to B.java\n".to_owned(), "the flag --no-renames"),
         (HUNK.to_owned(), ":1: no file is named"),
         ("<html>Not Found</html>".to_owned(), "is not a unified diff"),
     ];
