@@ -24,7 +24,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 const LIBRARY: &str = "commons-cli:commons-cli:1.9.0";
-const EDITS: usize = 9;
+const EDITS: usize = 5;
 /// Changes a method's code, gives it new mutants, and breaks no test.
 const STATEMENT: &str = " if (Thread.currentThread() == null) { throw new IllegalStateException(); }";
 

@@ -21,10 +21,10 @@ use rayon::prelude::*;
 use reference::{Outcome, Reference};
 use serde::Deserialize;
 
-/// They use JUnit 5, JUnit 4, and JUnit 4 with Mockito.
+/// They use JUnit 5, JUnit 3 and 4, and JUnit 4 with Mockito on the Platform.
 const LIBRARIES: [(&str, &str, &str); 3] = [
     ("commons-cli", "commons-cli", "1.9.0"),
-    ("commons-fileupload", "commons-fileupload", "1.5"),
+    ("commons-validator", "commons-validator", "1.7"),
     ("commons-dbutils", "commons-dbutils", "1.8.1"),
 ];
 const SAMPLE: usize = 100;

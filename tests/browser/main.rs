@@ -126,16 +126,12 @@ fn localization() -> Localization {
             place(3, common::SOURCE, "demo.Gauge#isAdult(int)", 9 + offset, 0),
         ]
     };
-    Localization {
-        technique: "ochiai".into(),
-        failing_tests: vec![FailingTest {
-            name: "demo.OddTest#tags".into(),
-            message: "expected:<b> but was:<img>".into(),
-        }],
-        progress: Progress { complete: true, ..Progress::default() },
-        methods: ranking(0),
-        statements: ranking(1),
-        sources: vec![SourceFile::from_text(ODD_FILE, ODD), SourceFile::from_text(common::SOURCE, GAUGE)],
-        ..Localization::default()
-    }
+    let mut result = Localization::default();
+    result.technique = "ochiai".into();
+    result.failing_tests =
+        vec![FailingTest { name: "demo.OddTest#tags".into(), message: "expected:<b> but was:<img>".into() }];
+    result.progress = Progress { complete: true, ..Progress::default() };
+    (result.methods, result.statements) = (ranking(0), ranking(1));
+    result.sources = vec![SourceFile::from_text(ODD_FILE, ODD), SourceFile::from_text(common::SOURCE, GAUGE)];
+    result
 }
