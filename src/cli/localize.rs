@@ -40,7 +40,7 @@ pub(super) struct Args {
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t = LevelFlag::Method)]
     level: LevelFlag,
     /// learned, trapt, metallaxis, muse, mcbfl-hybrid-avg, or a formula such as ochiai, which runs no mutants
-    #[arg(long, value_name = "NAME[:OPTIONS]", default_value = "mcbfl-hybrid-avg")]
+    #[arg(long, value_name = "NAME[:OPTIONS]", default_value = "learned")]
     technique: Technique,
     /// A model from `mutility train --localize`, in place of the built-in one
     #[arg(long, value_name = "FILE")]

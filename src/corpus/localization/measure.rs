@@ -13,7 +13,7 @@ use crate::corpus::workbench::Workbench;
 use crate::corpus::{Fault, Materials, Miner, Mining, Release, Series};
 use crate::error::IoContext;
 use crate::execute::Event;
-use crate::execute::trace::{self, Tracer};
+use crate::execute::trace::{self, Ending, SetAside, Test, Tracer};
 use crate::java::SourceFile;
 use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Trial};
 use crate::model::Model;
@@ -140,7 +140,11 @@ impl Miner<'_> {
         };
         let tell = |event| (self.tell)(Mining::Execution(event));
         let mut tracer = Tracer::new(&project, &sources, &tests, &options, &tell)?;
-        let slow = tracer.spectrum().tests.iter().filter(|test| test.duration > SLOWEST_TEST);
+        let is_slow = |test: &&Test| {
+            let timed_out = test.failure.as_ref().is_some_and(|failure| failure.ending == Ending::Timeout);
+            timed_out || test.set_aside == Some(SetAside::LosesJvm) || test.duration > SLOWEST_TEST
+        };
+        let slow = tracer.spectrum().tests.iter().filter(is_slow);
         site.slow_tests.extend(slow.map(|test| test.name.clone()));
         let history = |path: &str| history(&site.materials.previous, site.earlier.as_deref(), path);
         let scene = Scene { sources: &sources, tests: &tests, history: &history };

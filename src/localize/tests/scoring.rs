@@ -144,6 +144,22 @@ fn a_budget_is_shared_among_methods_by_suspicion_and_within_one_by_utility() {
     assert_eq!(order[..15].iter().filter(|&&at| at < 30).count(), 10);
 }
 
+#[test]
+fn the_shipped_model_has_every_ranker_and_prefers_a_method_that_a_mutant_repairs() {
+    let mut evidence = evidence(&[(0, tally(2, 6)), (1, tally(2, 6)), (2, tally(2, 6))]);
+    mutate(&mut evidence, 0, &[(4, Kill::PassFail), (5, Kill::PassFail)]);
+    mutate(&mut evidence, 1, &[(0, Kill::PassFail), (1, Kill::PassFail)]);
+    mutate(&mut evidence, 2, &[]);
+    let (localizer, scorer) = (Localizer::embedded().unwrap(), Scorer::new(&evidence, evidence.profiles()));
+    for level in Level::ALL {
+        localizer.ranker(FeatureSet::Multric, level).unwrap();
+        for set in [FeatureSet::TraptTests, FeatureSet::Trapt, FeatureSet::All] {
+            let scores = localizer.ranker(set, level).unwrap().scores(&features::table(&scorer, level)).unwrap();
+            assert!(scores[1] > scores[0].max(scores[2]), "{set:?} {level:?} {scores:?}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 256, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
 
