@@ -229,7 +229,9 @@ impl Worker {
 
         let mut jvm = Jvm::start(java, &scratch.log(), stop)?;
         let mut setup = Request::default();
-        setup.text(suite.runner.framework.name).text(&runner::classpath(&all)?.to_string_lossy());
+        let shown = if folders.is_empty() { &own } else { &all };
+        let shown = runner::classpath(shown.iter().chain([&suite.runner.classes]))?;
+        setup.text(suite.runner.framework.name).text(&shown.to_string_lossy());
         jvm.send(setup.paths(&folders).texts(&settings.included_tags).texts(&settings.excluded_tags));
         Ok(Self { jvm, warmed_up: false, loads: 0 })
     }

@@ -130,3 +130,40 @@ fn a_test_that_checks_what_another_computed_kills() {
     let fixture = Fixture::new(JUNIT_5, code, &[("SharedTest", shared), ("StepsTest", nested)]);
     fixture.assert_verdicts(&[("2 + 3", "2 - 3", Killed), ("total += n", "total -= n", Killed)]);
 }
+
+#[test]
+fn a_test_with_a_class_loader_of_its_own_meets_the_mutants() {
+    let code = "public class Code {
+        public static int byPath() { return 11; }
+        public static int byResource() { return 22; }
+        public static int spare() { return 33; }
+    }";
+    let test = "public class CodeTest {
+        static Object call(ClassLoader loader, String name) throws Exception { return loader.loadClass(\"a.Code\").getMethod(name).invoke(null); }
+        @Test public void byPath() throws Exception {
+            List<java.net.URL> urls = new ArrayList<>();
+            for (String entry : System.getProperty(\"java.class.path\").split(\":\")) urls.add(new java.io.File(entry).toURI().toURL());
+            ClassLoader loader = new java.net.URLClassLoader(urls.toArray(new java.net.URL[0]), null);
+            assertEquals(11, call(loader, \"byPath\"));
+            call(loader, \"spare\");
+        }
+        @Test public void byResource() throws Exception {
+            assertEquals(22, call(new ClassLoader(null) {
+                @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+                    try (java.io.InputStream in = CodeTest.class.getResourceAsStream(\"/\" + name.replace('.', '/') + \".class\")) {
+                        byte[] bytes = in.readAllBytes();
+                        return defineClass(name, bytes, 0, bytes.length);
+                    } catch (java.io.IOException e) { throw new ClassNotFoundException(name); }
+                }
+            }, \"byResource\"));
+        }
+    }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
+    fixture.assert_verdicts(&[
+        ("11", "0", Killed),
+        ("22", "0", Killed),
+        ("22", "20 + 2", Survived),
+        ("33", "0", Survived),
+    ]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
+}

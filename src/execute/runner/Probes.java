@@ -12,7 +12,8 @@ public final class Probes {
 
     /** Notes that a statement is about to be executed. */
     public static boolean hit(int statement) {
-        if (!seen[statement]) {
+        // A copy of this class in a test's own class loader has room for none.
+        if (statement < seen.length && !seen[statement]) {
             first(statement);
         }
         // So that a test that fails by looping is stopped with its coverage intact.

@@ -2,6 +2,7 @@ package mutility.runner;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -33,10 +34,18 @@ final class ProjectLoader extends URLClassLoader {
         this.overlays = overlays;
     }
 
-    private static URL[] urls(List<String> folders) throws IOException {
+    private static URL url(File file) {
+        try {
+            return file.toURI().toURL();
+        } catch (MalformedURLException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    private static URL[] urls(List<String> folders) {
         URL[] urls = new URL[folders.size()];
         for (int i = 0; i < urls.length; i++) {
-            urls[i] = new File(folders.get(i)).toURI().toURL();
+            urls[i] = url(new File(folders.get(i)));
         }
         return urls;
     }
@@ -110,7 +119,7 @@ final class ProjectLoader extends URLClassLoader {
         try {
             byte[] bytes = Files.readAllBytes(new File(overlay != null ? overlay : home, path).toPath());
             bytes = EntryProbes.add(name.replace('.', '/'), bytes);
-            URL location = new File(home != null ? home : overlay).toURI().toURL();
+            URL location = url(new File(home != null ? home : overlay));
             definePackageOf(name);
             synchronized (loaded) {
                 loaded.add(name);
@@ -163,7 +172,9 @@ final class ProjectLoader extends URLClassLoader {
     @Override
     public URL getResource(String name) {
         noteResource(name);
-        URL own = findResource(name);
+        // A test's own class loader must find the mutants too.
+        String overlay = name.endsWith(".class") ? holder(overlays, name) : null;
+        URL own = overlay != null ? url(new File(overlay, name)) : findResource(name);
         return own != null ? own : getParent().getResource(name);
     }
 

@@ -1,6 +1,7 @@
 package mutility.runner;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /**
  * What woven code calls: the mutant switch, coverage counters and the loop counter.
@@ -19,6 +20,11 @@ public final class Switch {
     }
 
     private static final long TICKS_BETWEEN_CLOCK_READS = 4096;
+
+    /** Stands for a loop's pass where a site is expected. */
+    private static final int TICK = -2;
+    /** Null, unless this class is a copy that a test's own class loader has made along with the project's. */
+    private static final IntUnaryOperator ORIGINAL = original();
 
     /** The mutant that is on, or -1. */
     public static int id = -1;
@@ -42,6 +48,13 @@ public final class Switch {
 
     /** Whether the mutant that is on belongs to this site. */
     public static boolean at(int site) {
+        if (ORIGINAL != null) {
+            int on = ORIGINAL.applyAsInt(site);
+            if (on >= 0) {
+                id = on;
+            }
+            return on >= 0;
+        }
         if (site == activeSite) {
             hits++;
             // Counted, so that a loop in code that is not woven is stopped too.
@@ -61,8 +74,31 @@ public final class Switch {
 
     /** Counts one pass through a loop. */
     public static void tick() {
-        if (++ticks > nextCheck) {
+        if (ORIGINAL != null) {
+            ORIGINAL.applyAsInt(TICK);
+        } else if (++ticks > nextCheck) {
             check();
+        }
+    }
+
+    /** For copies of this class: takes a site, and gives the mutant that is on there or -1. */
+    public static IntUnaryOperator forCopy() {
+        // Copies of the project's classes have no probes.
+        Touched.note("*");
+        return site -> {
+            if (site == TICK) {
+                tick();
+            }
+            return site != TICK && at(site) ? id : -1;
+        };
+    }
+
+    private static IntUnaryOperator original() {
+        try {
+            Class<?> original = ClassLoader.getSystemClassLoader().loadClass(Switch.class.getName());
+            return original == Switch.class ? null : (IntUnaryOperator) original.getMethod("forCopy").invoke(null);
+        } catch (ReflectiveOperationException otherProcess) {
+            return null;
         }
     }
 

@@ -17,6 +17,8 @@ public final class Worker {
     private static final class Classes {
         ClassLoader loader;
         Framework framework;
+        /** For tests that load the project's classes by themselves, and must find the mutants too. */
+        String classpath;
 
         /** See {@link Statics#canBeRenewed}. */
         boolean canBeRenewed(boolean now) {
@@ -26,6 +28,7 @@ public final class Worker {
 
     private final Channel channel;
     private final String frameworkName;
+    private final String classpath;
     private final List<String> folders;
     private final List<String> includedTags;
     private final List<String> excludedTags;
@@ -38,7 +41,8 @@ public final class Worker {
         this.channel = channel;
         Channel.Message setup = channel.receive();
         frameworkName = setup.readText();
-        System.setProperty("java.class.path", setup.readText());
+        classpath = setup.readText();
+        System.setProperty("java.class.path", classpath);
         folders = setup.readTexts();
         includedTags = setup.readTexts();
         excludedTags = setup.readTexts();
@@ -91,6 +95,7 @@ public final class Worker {
         initialState.restore();
         loads++;
         Classes classes = new Classes();
+        classes.classpath = overlays.isEmpty() ? classpath : String.join(":", overlays) + ":" + classpath;
         // With no folders, the project is on the JVM's own classpath.
         classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : new ProjectLoader(folders, overlays);
         if (folders.isEmpty()) {
@@ -104,6 +109,7 @@ public final class Worker {
 
     private void run(Classes classes, Channel.Message request) throws IOException {
         Thread.currentThread().setContextClassLoader(classes.loader);
+        System.setProperty("java.class.path", classes.classpath);
         Strays strays = new Strays();
         int mutant = request.readInt();
         int site = request.readInt();
