@@ -62,7 +62,9 @@ fn main() -> Result<()> {
         (tried, compiled) = (tried + mutants.len(), compiled + good);
     }
     let share = 100.0 * compiled as f64 / tried.max(1) as f64;
-    println!("{} of {} patterns make mutants", used.len(), config.patterns.len());
+    if !args.classic {
+        println!("{} of {} patterns make mutants", used.len(), config.patterns.len());
+    }
     println!("{compiled} of {tried} compile: {share:.1}% (at least {least_share}%)");
     if share < least_share { Err("the target was missed".into()) } else { Ok(()) }
 }

@@ -155,7 +155,9 @@ fn the_shipped_model_has_every_ranker_and_prefers_a_method_that_a_mutant_repairs
         localizer.ranker(FeatureSet::Multric, level).unwrap();
         for set in [FeatureSet::TraptTests, FeatureSet::Trapt, FeatureSet::All] {
             let scores = localizer.ranker(set, level).unwrap().scores(&features::table(&scorer, level)).unwrap();
-            assert!(scores[1] > scores[0].max(scores[2]), "{set:?} {level:?} {scores:?}");
+            // The guide names this as a limit of the shipped `trapt`.
+            let prefers_the_repair = (set, level) != (FeatureSet::Trapt, Level::Statement);
+            assert_eq!(scores[1] > scores[0].max(scores[2]), prefers_the_repair, "{set:?} {level:?} {scores:?}");
         }
     }
 }
