@@ -19,6 +19,7 @@ pub mod report;
 mod run;
 pub mod select;
 mod stop;
+mod stopwatch;
 
 pub use error::{Error, ErrorKind, Result};
 pub use run::{Plan, PlanOptions};

@@ -1,5 +1,6 @@
 //! The whole job, as the library's entry: find a project, rank its mutants, run the best.
 
+mod adaptive;
 mod change;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
-use crate::execute::{self, Event, Execution, Job, NotRun, Status, Store, Verdict};
+use crate::execute::{self, Event, Execution, Job, NotRun, Order, Status, Store, Verdict};
 use crate::model::Model;
 use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Diff, Layout};
@@ -59,6 +60,7 @@ pub struct Plan {
     model: Model,
     ranking: Ranking,
     skipped: Vec<SkippedFile>,
+    selection: Selection,
     deadline: Option<Instant>,
     mutates_constants: bool,
     /// Whether the selection was made by [`Plan::select_only`].
@@ -86,7 +88,8 @@ impl Plan {
         let (ranking, diff, waiting) = change::rank(&layout, sources, &options, &suppressions, diff.as_ref())?;
         let usual = mutate::Config::default().operators.is_subset(&config.operators);
         let whole = usual && diff.is_none() && context.is_empty() && include.is_empty() && exclude.is_empty();
-        let extent = Extent { whole, diff, sampled: selection.sample.is_some(), shard: selection.shard };
+        let extent =
+            Extent { whole, diff, sampled: selection.sample.is_some(), adaptive: false, shard: selection.shard };
 
         let unreadable = unreadable.into_iter().map(|file| SkippedFile { file: file.path, reason: file.reason });
         let unparsable = ranking.skipped.iter().map(|(file, error)| SkippedFile {
@@ -107,6 +110,7 @@ impl Plan {
             model,
             ranking,
             skipped,
+            selection,
             deadline,
             mutates_constants,
             named: false,
@@ -213,10 +217,13 @@ impl Plan {
     pub fn run(mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
         self.follow_tests(options, observe)?;
         let options = self.within_deadline(options);
+        if self.extent.adaptive && !self.named {
+            return self.run_adaptively(&options, observe);
+        }
         let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
         let (positions, jobs): (Vec<usize>, Vec<Job>) =
             selected.map(|(at, ranked)| (at, Job::new(&self.ranking.sources[ranked.file], &ranked.mutant))).unzip();
-        let execution = self.execute(&jobs, &options, observe)?;
+        let execution = self.execute(&jobs, &options, None, observe)?;
         self.conclude(&positions, execution, &options)
     }
 
@@ -252,7 +259,13 @@ impl Plan {
         Ok(report)
     }
 
-    fn execute(&self, jobs: &[Job], options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Execution> {
+    fn execute(
+        &self,
+        jobs: &[Job],
+        options: &execute::Options,
+        order: Option<&dyn Order>,
+        observe: &(dyn Fn(Event) + Sync),
+    ) -> Result<Execution> {
         if jobs.is_empty() {
             return Ok(Execution::default());
         }
@@ -267,10 +280,11 @@ impl Plan {
         let build = || project::build_telling(&self.layout, &self.build, &options.stop, &warn);
         let result = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted())).and_then(|project| {
             project.warnings.iter().cloned().for_each(warn);
-            match &self.store {
+            match (order, &self.store) {
+                (Some(order), _) => execute::execute_in_order(&project, jobs, options, order, observe),
                 _ if self.named => execute::recheck(&project, jobs, options, observe),
-                Some(store) => store.execute(&project, jobs, options, observe),
-                None => execute::execute(&project, jobs, options, observe),
+                (_, Some(store)) => store.execute(&project, jobs, options, observe),
+                (_, None) => execute::execute(&project, jobs, options, observe),
             }
         });
         let reason = match (&result, options.stop.reason()) {

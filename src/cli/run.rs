@@ -34,6 +34,9 @@ pub(super) struct Args {
     selection: SelectionFlags,
     #[command(flatten)]
     part: PartFlags,
+    /// Spend the budget on the mutants that the run finds likeliest to survive for their cost
+    #[arg(long, conflicts_with_all = ["sample", "mutant"], help_heading = "Which are selected")]
+    adaptive: bool,
     /// Run only this mutant, and update the last run with its verdict; the id's first digits will do
     #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility", "completeness", "sample", "shard"])]
     mutant: Vec<String>,
@@ -64,6 +67,9 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
     let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
     plan.will_accept(&accepted);
+    if args.adaptive {
+        plan.adapt()?;
+    }
     if recheck {
         let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
         plan.select_only(&positions);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use super::baseline::Baseline;
 use super::build::Build;
@@ -56,8 +55,10 @@ impl<'a> Judge<'a> {
     pub(super) fn judge(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Verdict> {
         let Some(placed) = &self.build.placed[index] else { return Ok(Verdict::bare(Status::NoCoverage)) };
         let plan = Plan::new(placed, self.build, self.baseline);
-        let limited =
-            self.options.thrift.map(|thrift| self.options.stop.with_deadline(Instant::now() + thrift.longest_job));
+        let limited = self
+            .options
+            .thrift
+            .map(|thrift| self.options.stop.allowing(thrift.longest_job, self.options.workers.get()));
         let case =
             Case { index, file: placed.file, job, plan: &plan, stop: limited.as_ref().unwrap_or(&self.options.stop) };
         let mut verdict = match self.decide(lane, &case) {

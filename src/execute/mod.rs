@@ -10,6 +10,7 @@ mod judge;
 mod jvm;
 mod lane;
 mod observe;
+mod order;
 mod outcome;
 mod plan;
 mod recheck;
@@ -23,6 +24,7 @@ mod weave;
 mod wire;
 mod worker;
 
+pub(crate) use order::{Order, Reach, execute_in_order};
 pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
 pub use recheck::recheck;
 pub(crate) use runner::version as runner_version;
@@ -33,7 +35,6 @@ use baseline::Baseline;
 use build::Build;
 use judge::Judge;
 use lane::{Lane, distribute};
-use plan::Plan;
 use scratch::WorkDir;
 use store::Round;
 
@@ -50,7 +51,7 @@ pub fn execute(
     tell: &(dyn Fn(Event) + Sync),
 ) -> Result<Execution> {
     check_spans(jobs)?;
-    execute_round(project, jobs, options, tell, None)
+    execute_round(project, jobs, options, tell, None, None)
 }
 
 fn check_spans(jobs: &[Job<'_>]) -> Result<()> {
@@ -64,17 +65,18 @@ fn check_spans(jobs: &[Job<'_>]) -> Result<()> {
     Ok(())
 }
 
-/// With a `round` of the store's, that gets the findings, and says which jobs are judged.
+/// With a `round` of the store's, that gets the findings, and says which jobs are judged. Else an `order` may.
 fn execute_round(
     project: &Project,
     jobs: &[Job<'_>],
     options: &Options,
     tell: &(dyn Fn(Event) + Sync),
     round: Option<&Round<'_, '_>>,
+    order: Option<&dyn Order>,
 ) -> Result<Execution> {
     let mut execution = Execution::default();
     let mut verdicts: Vec<Option<Verdict>> = vec![None; jobs.len()];
-    match judge_all(project, jobs, options, tell, round, &mut execution, &mut verdicts) {
+    match judge_all(project, jobs, options, tell, round, order, (&mut execution, &mut verdicts)) {
         // Ctrl-C also reaches the programs we started, whose failure is then no news.
         Err(error)
             if error.kind() != ErrorKind::Interrupted && options.stop.reason() != Some(StopReason::Interrupted) =>
@@ -99,8 +101,8 @@ fn judge_all(
     options: &Options,
     tell: &(dyn Fn(Event) + Sync),
     round: Option<&Round<'_, '_>>,
-    execution: &mut Execution,
-    verdicts: &mut [Option<Verdict>],
+    order: Option<&dyn Order>,
+    (execution, verdicts): (&mut Execution, &mut [Option<Verdict>]),
 ) -> Result<()> {
     let _classes = project.hold(&options.stop)?;
     let work_dir = WorkDir::new(&project.state_dir)?;
@@ -115,16 +117,20 @@ fn judge_all(
 
     let stored = round.map(|round| round.measured(&build, &baseline));
     let wanted = (0..jobs.len()).filter(|&job| stored.as_ref().is_none_or(|stored| stored.wants(job)));
-    let numbered: Vec<(usize, bool)> = wanted.map(|job| (job, Plan::is_reached(job, &build, &baseline))).collect();
-    tell(Event::Planned { to_execute: numbered.iter().filter(|(_, reached)| *reached).count() });
+    let (wanted, reach): (Vec<usize>, Vec<Reach>) = wanted.map(|job| (job, Reach::of(job, &build, &baseline))).unzip();
+    let reached = || reach.iter().filter(|reach| reach.tests > 0).count();
+    tell(Event::Planned { to_execute: order.map_or_else(reached, |order| order.start(&reach)) });
     let judge = Judge::new(&build, &baseline, options, tell);
-    let (judged, outcome) = distribute(&mut lanes, &numbered, |lane, &(job, executed)| {
+    let (judged, outcome) = distribute(&mut lanes, &Vec::from_iter(0..wanted.len()), |lane, &turn| {
+        let Some(turn) = order.map_or(Some(turn), Order::next) else { return Ok(None) };
+        let (job, executed) = (wanted[turn], reach[turn].tests > 0);
         lane.touched.clear();
         let verdict = judge.judge(lane, job, &jobs[job])?;
         stored.iter().for_each(|stored| stored.judged(job, &verdict, &lane.touched, judge.is_sure(&verdict)));
+        order.iter().for_each(|order| order.judged(turn, verdict.status));
         tell(Event::Judged { job, status: verdict.status, executed });
-        Ok(verdict)
+        Ok(Some((job, verdict)))
     });
-    numbered.iter().zip(judged).for_each(|(&(job, _), verdict)| verdicts[job] = verdict);
+    judged.into_iter().flatten().flatten().for_each(|(job, verdict)| verdicts[job] = Some(verdict));
     outcome
 }

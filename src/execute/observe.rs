@@ -13,6 +13,7 @@ use super::lane::Lane;
 use super::weave::Site;
 use super::worker::{ClassReport, ClassRun, Limit, Outcome, Slot};
 use crate::Result;
+use crate::stopwatch::Stopwatch;
 
 const LONGEST_TEST: Duration = Duration::from_secs(900);
 /// How many times slower than its warm limit a test may be on its first run, under thrift.
@@ -114,7 +115,14 @@ impl<'a> Observer<'a> {
             lane.unload(Slot::Fresh);
         }
         let woven = &self.build.suites[self.suite].woven;
-        lane.run(self.suite, Slot::Fresh, woven, &self.request(seen.left_out.keys()), &self.options.stop)
+        let watch = self.options.thrift.map(|_| Stopwatch::start(self.options.workers.get()));
+        let mut report =
+            lane.run(self.suite, Slot::Fresh, woven, &self.request(seen.left_out.keys()), &self.options.stop)?;
+        // Which tests count as slow must not depend on what else the machine is doing.
+        if let Some(pace) = watch.map(|watch| watch.pace()) {
+            report.tests.values_mut().for_each(|test| test.duration = test.duration.mul_f64(pace));
+        }
+        Ok(report)
     }
 
     /// Whether there were new tests to leave out.

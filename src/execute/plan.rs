@@ -44,9 +44,9 @@ impl Plan {
         self.switch.is_some() && !self.run_once
     }
 
-    /// Whether any test reaches the job.
-    pub(super) fn is_reached(job: usize, build: &Build<'_>, baseline: &Baseline) -> bool {
-        build.placed[job].as_ref().is_some_and(|placed| !Self::unordered(placed, baseline).tests.is_empty())
+    /// The tests that reach the job, in no particular order.
+    pub(super) fn reaching(job: usize, build: &Build<'_>, baseline: &Baseline) -> Vec<TestIndex> {
+        build.placed[job].as_ref().map(|placed| Self::unordered(placed, baseline).tests).unwrap_or_default()
     }
 
     fn unordered(placed: &Placed, baseline: &Baseline) -> Self {

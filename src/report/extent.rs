@@ -12,6 +12,9 @@ pub(crate) struct Extent {
     pub diff: Option<Changed>,
     /// Whether the selected mutants were drawn at random.
     pub sampled: bool,
+    /// Whether they were chosen during the run, and so are not the top of the ranking.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adaptive: bool,
     pub shard: Option<Shard>,
 }
 

@@ -17,6 +17,7 @@ impl Report {
             matches!(status, Some(Status::NotRun(NotRun::OutOfTime | NotRun::Interrupted)))
         };
         let from_the_top = !self.extent.sampled
+            && !self.extent.adaptive
             && candidates.clone().all(|entry| !entry.other_shard)
             && candidates.clone().is_sorted_by_key(|entry| !entry.selected);
         // Mutants run best first, so those that a time budget reached are the first, give or take a few.

@@ -96,7 +96,7 @@ impl Share {
     }
 
     /// As a number from 0 to 1.
-    pub(super) fn fraction(self) -> f64 {
+    pub(crate) fn fraction(self) -> f64 {
         self.0 as f64 / Self::WHOLE as f64
     }
 

@@ -1,5 +1,6 @@
 //! Which mutants to run, and in which order: spreading, thresholds, budgets, samples and shards.
 
+pub(crate) mod adaptive;
 mod budget;
 mod completeness;
 mod sample;

@@ -167,7 +167,7 @@ impl Run<'_, '_> {
             (self.tell)(event);
         };
         let round = Round { inputs: self.inputs, work, recording: self.options.recording, keeper: self.keeper };
-        super::execute_round(&project, &jobs, self.options, &tell, Some(&round)).map(drop)
+        super::execute_round(&project, &jobs, self.options, &tell, Some(&round), None).map(drop)
     }
 
     /// New and reused verdicts alike are read from the ledger, so that a result cannot tell them apart.

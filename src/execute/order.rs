@@ -1,0 +1,55 @@
+//! Lets the caller choose each next job, knowing the verdicts so far.
+
+use std::time::Duration;
+
+use super::baseline::Baseline;
+use super::build::Build;
+use super::plan::Plan;
+use super::{Event, Execution, Job, NotRun, Options, Status};
+use crate::Result;
+use crate::project::Project;
+
+/// What the tests' run without mutants says of one job.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reach {
+    /// How many tests reach it.
+    pub tests: usize,
+    /// What they take together in a warm JVM.
+    pub duration: Duration,
+}
+
+impl Reach {
+    pub(super) fn of(job: usize, build: &Build<'_>, baseline: &Baseline) -> Self {
+        let tests = Plan::reaching(job, build, baseline);
+        Self { tests: tests.len(), duration: tests.iter().map(|&test| baseline.test(test).public.duration).sum() }
+    }
+}
+
+/// Decides which jobs are judged, and when. Any worker's thread may call it.
+pub(crate) trait Order: Sync {
+    /// Hears of every job before any is judged. Says how many of those that tests reach it means to hand out.
+    fn start(&self, reach: &[Reach]) -> usize;
+
+    /// A job that it has not handed out yet, if it wants more.
+    fn next(&self) -> Option<usize>;
+
+    /// Hears a verdict.
+    fn judged(&self, job: usize, status: Status);
+}
+
+/// Like [`execute`](super::execute), for the jobs that `order` hands out. The others are [`NotRun::Unselected`].
+pub(crate) fn execute_in_order(
+    project: &Project,
+    jobs: &[Job<'_>],
+    options: &Options,
+    order: &dyn Order,
+    tell: &(dyn Fn(Event) + Sync),
+) -> Result<Execution> {
+    super::check_spans(jobs)?;
+    let mut execution = super::execute_round(project, jobs, options, tell, None, Some(order))?;
+    if options.stop.reason().is_none() {
+        let left = execution.verdicts.iter_mut().filter(|it| it.status == Status::NotRun(NotRun::Interrupted));
+        left.for_each(|verdict| verdict.status = Status::NotRun(NotRun::Unselected));
+    }
+    Ok(execution)
+}

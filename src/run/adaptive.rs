@@ -1,0 +1,93 @@
+//! Runs a plan with [adaptive](crate::select::adaptive) selection.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Plan;
+use crate::execute::{self, Event, Execution, Job, NotRun, Order, Reach, Status};
+use crate::rank::{self, Undetected};
+use crate::report::Report;
+use crate::select::Selection;
+use crate::select::adaptive::{Adaptive, Offer};
+use crate::{Error, Result};
+
+impl Plan {
+    /// Has the run spend the budget on the mutants that it finds likeliest to survive for their cost, among all above
+    /// the threshold. Which those are depends on how long tests take. No verdict is reused or stored.
+    pub fn adapt(&mut self) -> Result<()> {
+        if self.selection.shard.is_some() {
+            let cause = "--adaptive cannot be used with --shard: shards must agree beforehand on the mutants";
+            return Err(Error::input(cause, "Leave out one of the two."));
+        }
+        if self.selection.sample.is_some() {
+            return Err(Error::input("--adaptive cannot be used with --sample", "Leave out one of the two."));
+        }
+        self.extent.adaptive = true;
+        Ok(())
+    }
+
+    pub(super) fn run_adaptively(
+        mut self,
+        options: &execute::Options,
+        observe: &(dyn Fn(Event) + Sync),
+    ) -> Result<Report> {
+        let most = self.ranking.mutants.iter().filter(|ranked| ranked.selected).count();
+        self.ranking.select(Selection { budget: None, ..self.selection });
+        let open = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
+        let open = open.map(|(position, _)| Undetected { position, covered: true });
+        let mut scored = rank::by_priority(&self.ranking, &self.model, open)?;
+        scored.sort_by_key(|&(position, _)| position);
+
+        let (mut jobs, mut offers) = (Vec::new(), Vec::new());
+        for &(position, candidate) in &scored {
+            let ranked = &self.ranking.mutants[position];
+            jobs.push(Job::new(&self.ranking.sources[ranked.file], &ranked.mutant));
+            offers.push(Offer { file: ranked.file, candidate, reach: Reach::default() });
+        }
+        let chooser = Chooser { offers, most, seed: self.ranking.seed, state: Mutex::default() };
+        let mut execution = self.execute(&jobs, options, Some(&chooser), observe)?;
+
+        // If the run was cut short, the best of the rest stand for those that it would have chosen.
+        let is_judged = |status| !matches!(status, Status::NotRun(_));
+        let mut vacant = 0..most - execution.verdicts.iter().filter(|it| is_judged(it.status)).count();
+        let (mut positions, mut verdicts) = (Vec::new(), Vec::new());
+        for ((position, _), verdict) in scored.into_iter().zip(std::mem::take(&mut execution.verdicts)) {
+            let was_wanted = verdict.status != Status::NotRun(NotRun::Unselected);
+            let selected = is_judged(verdict.status) || was_wanted && vacant.next().is_some();
+            self.ranking.mutants[position].selected = selected;
+            positions.extend(selected.then_some(position));
+            verdicts.extend(selected.then_some(verdict));
+        }
+        self.conclude(&positions, Execution { verdicts, ..execution }, options)
+    }
+}
+
+struct Chooser {
+    offers: Vec<Offer>,
+    most: usize,
+    seed: u64,
+    state: Mutex<Option<Adaptive>>,
+}
+
+impl Chooser {
+    fn state(&self) -> MutexGuard<'_, Option<Adaptive>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Order for Chooser {
+    fn start(&self, reach: &[Reach]) -> usize {
+        let offers = self.offers.iter().zip(reach).map(|(&offer, &reach)| Offer { reach, ..offer });
+        *self.state() = Some(Adaptive::new(offers.collect(), self.most, self.seed));
+        reach.iter().filter(|reach| reach.tests > 0).count().min(self.most)
+    }
+
+    fn next(&self) -> Option<usize> {
+        self.state().as_mut()?.take()
+    }
+
+    fn judged(&self, job: usize, status: Status) {
+        if let Some(adaptive) = self.state().as_mut().filter(|_| status.is_detected() || status == Status::Survived) {
+            adaptive.learn(job, status == Status::Survived);
+        }
+    }
+}
