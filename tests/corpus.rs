@@ -24,8 +24,13 @@ fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
     assert!(fault.mutants.iter().any(|row| row.killed_by.len() > 100), "the whole row is recorded");
     let faulty = Materials::fetch(&release).unwrap().faulty_source(fault).unwrap();
     assert!(!faulty.text().contains("return Collections.singletonList(opt);"));
+    let shown =
+        project.mutility("corpus show commons-cli-1.3.1-1").exits(0).prints("testExactOptionNameMatch (new)").out;
+    assert!(shown.lines().any(|line| line.starts_with('+') && line.contains("singletonList(opt)")), "{shown}");
+    project.mutility("corpus show commons-cli-1.3").refuses(2, "has no fault of", "Name a library");
 
     let before = project.snapshot("corpus");
+    project.mutility("corpus extend").exits(0);
     project.mutility("corpus mine").exits(0);
     assert_eq!(project.snapshot("corpus"), before);
 
@@ -62,8 +67,8 @@ fn bad_manifests_and_corpus_files_are_refused() {
     project.mutility("corpus mine commons-clj").refuses(2, "has no library commons-clj", "check the name");
     project.write(STORED, "not compressed");
     project.mutility("corpus list").refuses(2, "is damaged", "delete it");
-    project.write(STORED, zstd::encode_all(&br#"{"format": 2, "runner": "", "release": 0}"#[..], 0).unwrap());
-    project.mutility("corpus list").refuses(2, "has corpus format 2", "Upgrade");
+    project.write(STORED, zstd::encode_all(&br#"{"format": 3, "runner": "", "release": 0}"#[..], 0).unwrap());
+    project.mutility("corpus list").refuses(2, "has corpus format 3", "Upgrade");
 }
 
 #[test]

@@ -31,10 +31,11 @@ const PROJECT_MARKS: [&str; 6] =
 /// The flags that the project's configuration adds to those `given` to one of the program's commands.
 pub(super) fn flags(program: &Command, command: &Command, given: &ArgMatches) -> Result<Vec<OsString>> {
     let name = command.get_name();
-    if !CONFIGURED.contains(&name) {
+    let path = given.try_get_one::<PathBuf>("path").ok().flatten();
+    // The actions of `corpus` have a project if --git names one.
+    if !CONFIGURED.contains(&name) && path.is_none() {
         return Ok(Vec::new());
     }
-    let path = given.try_get_one::<PathBuf>("path").ok().flatten();
     let Some(file) = find(path.map_or(Path::new("."), PathBuf::as_path)) else { return Ok(Vec::new()) };
     let file = File::read(file)?;
 

@@ -1,17 +1,20 @@
 //! `mutility corpus`: mine real faults, and list what a corpus holds.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
+mod listing;
+mod source;
+
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::exit::Exit;
 use super::progress::Progress;
 use super::{compare, console, signals};
-use crate::corpus::{self, Library, MANIFEST, Miner, Mining, Release, Series, Split};
-use crate::execute::{Options, Status};
-use crate::report::style::{counted, grouped, printable};
+use crate::corpus::{self, Commits, Lineage, Miner, Mining, Release, Repository, Series, Tally};
+use crate::execute::Options;
+use crate::report::style::counted;
 use crate::{Error, Result};
+use source::SourceFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mutility corpus mine commons-cli")]
@@ -25,15 +28,38 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Mine the releases in the corpus's libraries.toml that are not stored yet
-    #[command(after_help = "Example:\n  mutility corpus mine commons-cli commons-csv")]
+    /// Mine the releases in the corpus's libraries.toml, or the commits of a git history, that are not stored yet
+    #[command(after_help = "Examples:
+  mutility corpus mine commons-cli commons-csv
+  mutility corpus mine --git . --corpus ../our-faults
+  mutility corpus mine --git . --corpus ../our-faults --fix 3fa9c2d --fix v2.1")]
     Mine {
-        /// Mine only these libraries
-        #[arg(value_name = "ARTIFACT")]
-        libraries: Vec<String>,
-        /// How many JVMs run tests at once [default: one for each core]
-        #[arg(long, value_name = "N")]
-        jobs: Option<NonZeroUsize>,
+        /// About how much CPU time the mutants of one fault may take
+        #[arg(long, value_name = "N", default_value = "60")]
+        seconds: NonZeroUsize,
+        /// Mine only this commit, which is known to be a fix. Repeatable
+        #[arg(long, value_name = "COMMIT", requires = "path")]
+        fix: Vec<String>,
+        /// Look only at the last N commits that change Java files
+        #[arg(long, value_name = "N", requires = "path", conflicts_with = "fix")]
+        last: Option<NonZeroUsize>,
+        #[command(flatten)]
+        source: SourceFlags,
+    },
+    /// Record one kill matrix of each whole library that has faults, for the table of thresholds
+    #[command(after_help = "Example:\n  mutility corpus matrix commons-cli")]
+    Matrix {
+        /// About how much CPU time the mutants of one library may take
+        #[arg(long, value_name = "N", default_value = "240")]
+        seconds: NonZeroUsize,
+        #[command(flatten)]
+        source: SourceFlags,
+    },
+    /// Add to the stored faults the mutants and features that this version has and they lack
+    #[command(after_help = "Example:\n  mutility corpus extend commons-cli")]
+    Extend {
+        #[command(flatten)]
+        source: SourceFlags,
     },
     /// Compare operator sets on the methods that the fixes changed; only what is not stored yet is executed
     #[command(after_help = "Example:\n  mutility corpus compare --stored")]
@@ -68,14 +94,69 @@ enum Action {
         #[arg(long)]
         faults: bool,
     },
+    /// Print each fault's fix and the tests that reveal it
+    #[command(after_help = "Examples:\n  mutility corpus show commons-cli-1.4-1\n  mutility corpus show --sample 50")]
+    Show {
+        /// Libraries, releases or faults [default: all]
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        /// Only so many of them, drawn by a hash of their names
+        #[arg(long, value_name = "N")]
+        sample: Option<NonZeroUsize>,
+    },
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     match args.action {
-        Action::Mine { libraries, jobs } => {
-            with_miner(&args.corpus, &libraries, jobs, |miner, all| {
-                all.iter().try_for_each(|series| miner.mine(series))
+        Action::Mine { seconds, fix, last, source } => {
+            let allowance = Duration::from_secs(seconds.get() as u64);
+            let last = Commits::Last(last.map_or(usize::MAX, NonZeroUsize::get));
+            let commits = if fix.is_empty() { last } else { Commits::Fixes(&fix) };
+            let mut failures = 0;
+            source.each(&args.corpus, |miner, lineage| match lineage {
+                Lineage::Releases(series) => miner.mine(series, allowance).map(|failed| failures += failed),
+                Lineage::Commits(repository) => mine_history(miner, repository, commits, allowance),
             })?;
+            left_out(failures, "release")?;
+        }
+        Action::Matrix { seconds, source } => {
+            let (releases, mut failures) = (corpus::load(&args.corpus)?, 0);
+            source.each(&args.corpus, |miner, lineage| {
+                let name = stored_name(&releases, lineage)?;
+                let recorded = miner.record_whole(lineage, &releases, Duration::from_secs(seconds.get() as u64));
+                match miner.tolerate(&name, recorded)? {
+                    Some(Some(whole)) => {
+                        let done: usize = whole.files.iter().map(|file| file.mutants.len()).sum();
+                        let all = counted(whole.all_mutants, "mutant");
+                        console::status(format_args!("Stored the matrix of {name} {}: {done} of {all}", whole.version));
+                    }
+                    Some(None) => {}
+                    None => failures += 1,
+                }
+                Ok(())
+            })?;
+            left_out(failures, "whole-library record")?;
+        }
+        Action::Extend { source } => {
+            let (releases, mut failures) = (corpus::load(&args.corpus)?, 0);
+            source.each(&args.corpus, |miner, lineage| {
+                stored_name(&releases, lineage)?;
+                for release in releases.iter().filter(|release| release.library == lineage.library()) {
+                    match miner.tolerate(&release.name(), miner.extend(lineage, release))? {
+                        Some(Some(added)) => {
+                            console::status(format_args!(
+                                "Extended {}: {}",
+                                release.name(),
+                                counted(added, "new mutant")
+                            ));
+                        }
+                        Some(None) => {}
+                        None => failures += 1,
+                    }
+                }
+                Ok(())
+            })?;
+            left_out(failures, "release")?;
         }
         Action::Compare { libraries, jobs, stored } => {
             with_miner(&args.corpus, &libraries, jobs, |miner, all| {
@@ -94,84 +175,69 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
         Action::List { faults } => {
             let releases = corpus::load(&args.corpus)?;
-            console::print(|out| list(out, &releases, faults))?;
+            console::print(|out| listing::list(out, &releases, faults))?;
         }
+        Action::Show { names, sample } => listing::show(&corpus::load(&args.corpus)?, &names, sample)?,
     }
     Ok(Exit::Done)
 }
 
+fn mine_history(miner: &Miner, repository: &Repository, commits: Commits, allowance: Duration) -> Result<()> {
+    let Tally { commits: seen, stored, faults, failed, given_up } =
+        miner.mine_history(repository, commits, allowance)?;
+    if given_up > 0 {
+        console::warn(format_args!("gave up on {}, as several in a row failed", counted(given_up, "older commit")));
+    }
+    let (seen, faults) = (counted(seen, "commit"), counted(faults, "fault"));
+    console::status(format_args!("Looked at {seen}; {stored} could hold a fix and are stored, with {faults}."));
+    // The early commits of a long history seldom build, and that is no reason to fail.
+    if stored == 0 || matches!(commits, Commits::Fixes(_)) { left_out(failed, "commit") } else { Ok(()) }
+}
+
+fn left_out(failures: usize, noun: &str) -> Result<()> {
+    if failures == 0 {
+        return Ok(());
+    }
+    Err(Error::project(
+        format_args!("{} could not be stored", counted(failures, noun)),
+        "See the warnings above. Run the command again to retry only what is missing.",
+    ))
+}
+
+/// A git history has only its folder's name to be found by.
+fn stored_name(releases: &[Release], lineage: Lineage) -> Result<String> {
+    let library = lineage.library();
+    if library.is_history() && releases.iter().all(|release| release.library != library) {
+        let remedy = "Mine it first with `mutility corpus mine --git`, or give the --name that it was mined under.";
+        return Err(Error::input(format_args!("the corpus has no history called {}", library.artifact), remedy));
+    }
+    Ok(library.artifact)
+}
+
 /// Gives `work` a miner that shows its progress, and the `wanted` libraries of the manifest.
 fn with_miner(
-    dir: &std::path::Path,
+    dir: &Path,
     wanted: &[String],
     jobs: Option<NonZeroUsize>,
     work: impl FnOnce(&Miner, &[Series]) -> Result<()>,
 ) -> Result<()> {
-    let mut all = Series::read_all(dir)?;
-    if let Some(unknown) = wanted.iter().find(|name| all.iter().all(|series| series.library().artifact != **name)) {
-        let manifest = dir.join(MANIFEST);
-        return Err(Error::input(
-            format_args!("{} has no library {unknown}", manifest.display()),
-            "Add it there, or check the name.",
-        ));
-    }
-    all.retain(|series| wanted.is_empty() || wanted.contains(&series.library().artifact));
+    let all = source::series(dir, wanted)?;
+    showing_progress(dir, jobs, |miner| work(miner, &all))
+}
+
+fn showing_progress(dir: &Path, jobs: Option<NonZeroUsize>, work: impl FnOnce(&Miner) -> Result<()>) -> Result<()> {
     let progress = Progress::new(None);
     let tell = |mining: Mining<'_>| match mining {
         Mining::Release(name) => progress.start(&format!("Building {name}"), None),
         Mining::Fault(method) => console::status(format_args!("Recording the fault in {method}")),
         Mining::Execution(event) => progress.follow(event),
         Mining::Stored(release) => {
-            let Release { library, version, faults, .. } = release;
-            console::status(format_args!("Stored {} {version}: {}", library.artifact, counted(faults.len(), "fault")));
+            console::status(format_args!("Stored {}: {}", release.name(), counted(release.faults.len(), "fault")));
+            for (why, count) in release.rejected.iter().filter(|_| release.faults.is_empty()) {
+                console::status(format_args!("  {}: {}", counted(*count, "changed method"), why.description()));
+            }
         }
     };
     let workers = jobs.unwrap_or(Options::default().workers);
-    let miner = Miner { dir, workers, stop: signals::stop_on_signal()?, tell: &tell };
-    work(&miner, &all)
-}
-
-fn list(out: &mut dyn Write, releases: &[Release], name_faults: bool) -> io::Result<()> {
-    let mut libraries: BTreeMap<&Library, Vec<&Release>> = BTreeMap::new();
-    releases.iter().for_each(|release| libraries.entry(&release.library).or_default().push(release));
-    let line = |out: &mut dyn Write, name: &str, split: &str, releases: &[&Release]| {
-        let faults = || releases.iter().flat_map(|release| &release.faults);
-        let rows = || faults().flat_map(|fault| &fault.mutants);
-        let count = |wanted: fn(Status) -> bool| grouped(rows().filter(|row| wanted(row.status)).count());
-        let (all, detected) = (count(|_| true), count(Status::is_detected));
-        let (invalid, unfinished) =
-            (count(|status| status == Status::Invalid), count(|status| matches!(status, Status::NotRun(_))));
-        let (name, mined, faults) = (printable(name), releases.len(), faults().count());
-        writeln!(out, "{name:24}{split:12}{mined:>9}{faults:>8}{all:>9}{detected:>10}{invalid:>9}{unfinished:>12}")
-    };
-    writeln!(out, "{:36} Releases  Faults  Mutants  Detected  Invalid  Unfinished", "Library")?;
-    for (library, own) in &libraries {
-        let split = if library.split() == Split::HoldOut { "hold-out" } else { "development" };
-        line(out, &library.artifact, split, own)?;
-    }
-    line(out, "All", "", &releases.iter().collect::<Vec<_>>())?;
-
-    let mut rejected = BTreeMap::new();
-    releases
-        .iter()
-        .flat_map(|release| &release.rejected)
-        .for_each(|(why, count)| *rejected.entry(why).or_insert(0) += count);
-    writeln!(out, "\nChanged methods that are not kept as faults:")?;
-    for (why, count) in rejected {
-        writeln!(out, "{:>8}  {}", grouped(count), why.description())?;
-    }
-    for release in releases.iter().filter(|release| name_faults && !release.faults.is_empty()) {
-        writeln!(out, "\n{} {}", printable(&release.library.artifact), printable(&release.version))?;
-        for fault in &release.faults {
-            let triggers = fault.tests.iter().filter(|test| test.trigger).count();
-            writeln!(
-                out,
-                "  {} ({} of {})",
-                printable(&fault.method),
-                grouped(triggers),
-                counted(fault.tests.len(), "test")
-            )?;
-        }
-    }
-    Ok(())
+    work(&Miner { dir, workers, stop: signals::stop_on_signal()?, tell: &tell })
 }

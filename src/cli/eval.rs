@@ -1,21 +1,27 @@
 //! `mutility eval`: compare ways of selecting mutants on libraries that the model has not seen.
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::console;
 use super::exit::Exit;
-use super::train::{CorpusFlags, write_benefit, write_libraries, write_policy};
+use super::train::{BOTH_SIDES, CorpusFlags, is_one_teams, write_benefit, write_libraries, write_policy};
 use crate::Result;
 use crate::corpus::Split;
-use crate::evaluate::{Cuts, Dataset, Estimate, Evaluation, Figures, Measure, Side, Strategy, Table};
+use crate::error::IoContext;
+use crate::evaluate::{Adaptation, AgeControl, Cuts, Dataset, Estimate, Evaluation, Figures, Side, Table};
+use crate::model::Model;
 use crate::report::style::{counted, printable};
+
+const BRACKETS: &str = "In brackets: 95% intervals, from a bootstrap over classes.";
 
 /// Compare ways of selecting mutants on real faults
 ///
 /// Each development library is predicted by models trained on the other development libraries. A simulated tester
 /// writes one random killing test for each selected mutant that is still alive. The expected test completeness, `audit`
-/// and the refinement of `train` are measured too.
+/// and the refinement of `train` are measured too. On a team's own history, it measures the built-in model.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mutility eval --corpus corpus --format json")]
 pub(super) struct Args {
@@ -24,14 +30,32 @@ pub(super) struct Args {
     /// Also score the hold-out libraries. Use it for figures to publish, never to make a choice
     #[arg(long)]
     hold_out: bool,
+    /// Also draw the results, as SVG files in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "localize")]
+    plots: Option<PathBuf>,
 }
 
-pub(super) fn run(Args { flags, hold_out }: Args) -> Result<Exit> {
+pub(super) fn run(Args { flags, hold_out, plots }: Args) -> Result<Exit> {
     if flags.localize {
         return super::localizer::eval(&flags, hold_out);
     }
-    let splits: &[Split] = if hold_out { &[Split::Development, Split::HoldOut] } else { &[Split::Development] };
-    let evaluation = flags.with_dataset(splits, Dataset::evaluate)?;
+    // Said now, not after the work.
+    plots.iter().try_for_each(|dir| fs::create_dir_all(dir).at("create", dir))?;
+    let releases = flags.releases()?;
+    if is_one_teams(&releases) {
+        let side = flags.with_dataset(&releases, &BOTH_SIDES, |dataset, _| dataset.score(&Model::embedded()?))?;
+        draw(plots.as_deref(), "built-in", &side)?;
+        flags.print(&serde_json::json!({"schema": 1, "built_in": side}), |out| {
+            writeln!(out, "The built-in model on your history\n")?;
+            write_side(out, &side)?;
+            writeln!(out, "\n{BRACKETS}")
+        })?;
+        return Ok(Exit::Done);
+    }
+    let splits: &[Split] = if hold_out { &BOTH_SIDES } else { &[Split::Development] };
+    let evaluation = flags.with_dataset(&releases, splits, Dataset::evaluate)?;
+    draw(plots.as_deref(), "development", &evaluation.development)?;
+    evaluation.hold_out.iter().try_for_each(|side| draw(plots.as_deref(), "hold-out", side))?;
     if hold_out && evaluation.hold_out.is_none() {
         console::warn("the corpus has no fault of a hold-out library");
     }
@@ -44,15 +68,25 @@ pub(super) fn run(Args { flags, hold_out }: Args) -> Result<Exit> {
         }
         write_information(out, &evaluation)?;
         write_policy(out, evaluation.policy)?;
-        writeln!(out, "\nIn brackets: 95% intervals, from a bootstrap over classes.")
+        writeln!(out, "\n{BRACKETS}")
     })?;
     Ok(Exit::Done)
 }
 
+fn draw(dir: Option<&Path>, prefix: &str, side: &Side) -> Result<()> {
+    let Some(dir) = dir else { return Ok(()) };
+    side.plots().into_iter().try_for_each(|(name, svg)| {
+        let path = dir.join(format!("{prefix}-{name}.svg"));
+        fs::write(&path, svg).at("write", &path)
+    })
+}
+
 fn write_side(out: &mut dyn Write, side: &Side) -> io::Result<()> {
     write_figures(out, &side.figures)?;
+    write_adaptation(out, &side.adaptive)?;
+    side.age_control.iter().try_for_each(|control| write_age_control(out, control))?;
     write_cuts(out, "each class ranked alone", &side.completeness.classes)?;
-    write_cuts(out, "each library's classes ranked together", &side.completeness.libraries)?;
+    write_cuts(out, "each library ranked as a whole", &side.completeness.libraries)?;
 
     let classes = side.audit.first().map_or(0, |row| row.classes);
     writeln!(out, "\nClasses that audit flags, of {classes} weakened in turn (%)")?;
@@ -67,6 +101,29 @@ fn write_side(out: &mut dyn Write, side: &Side) -> io::Result<()> {
         write_benefit(out, &own.benefit)?;
     }
     Ok(())
+}
+
+fn write_adaptation(out: &mut dyn Write, found: &Adaptation) -> io::Result<()> {
+    let (faults, timed) = (counted(found.faults, "fault"), found.timed);
+    writeln!(out, "\nUseful survivors in a class, and per CPU second ({faults}, {timed} with measured times)")?;
+    write_row(out, "Share of the CPU time", &found.at)?;
+    for ((name, counts), rates) in Adaptation::ORDERS.iter().zip(&found.useful_survivors).zip(&found.per_cpu_second) {
+        write_row(out, name, counts.iter().zip(rates).map(|(count, rate)| format!("{count:.2}, {rate:.1}/s")))?;
+    }
+    for (name, factors) in Adaptation::ORDERS.iter().zip(&found.factors) {
+        write_row(out, &format!("times {name}"), factors.iter().copied().map(interval))?;
+    }
+    Ok(())
+}
+
+fn write_age_control(out: &mut dyn Write, control: &AgeControl) -> io::Result<()> {
+    writeln!(out, "\nAge control: how well the method that was put back is picked out of its file (AUC)")?;
+    write_row(out, "Signal", [counted(control.faults, "fault"), counted(control.controls, "control")])?;
+    control.signals.iter().try_for_each(|it| write_row(out, &it.name, [it.faults, it.controls].map(interval)))
+}
+
+fn interval(estimate: Option<Estimate>) -> String {
+    estimate.map_or("undefined".to_owned(), |Estimate { mean, low, high }| format!("{mean:.2} [{low:.2}, {high:.2}]"))
 }
 
 fn write_cuts(out: &mut dyn Write, ranked: &str, cuts: &Cuts) -> io::Result<()> {
@@ -102,14 +159,13 @@ fn write_figures(out: &mut dyn Write, figures: &Figures) -> io::Result<()> {
     write_row(out, "Budget", &medians.at)?;
     for row in &medians.rows {
         let cells = row.values.iter().zip(&row.p).map(|(lead, p)| format!("{:+.1} (p {p:.3})", 100.0 * lead));
-        write_row(out, name(row.strategy), cells)?;
+        write_row(out, row.strategy.name(), cells)?;
     }
     writeln!(out, "\nArea under the ROC curve")?;
     write_row(out, "Model", ["Within a class", "Pooled"])?;
     for auc in &figures.auc {
-        let within = auc.within_class.map(|Estimate { mean, low, high }| format!("{mean:.2} [{low:.2}, {high:.2}]"));
-        let cells = [within, auc.pooled.map(|pooled| format!("{pooled:.2}"))];
-        write_row(out, auc.model.name(), cells.map(|cell| cell.unwrap_or_else(|| "undefined".to_owned())))?;
+        let pooled = auc.pooled.map_or("undefined".to_owned(), |pooled| format!("{pooled:.2}"));
+        write_row(out, auc.model.name(), [interval(auc.within_class), pooled])?;
     }
     writeln!(out, "\nCalibration (%)")?;
     write_row(out, "Model", ["Predicted", "Observed", "Distance by tenths"])?;
@@ -120,24 +176,14 @@ fn write_figures(out: &mut dyn Write, figures: &Figures) -> io::Result<()> {
 }
 
 fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
-    let (title, heading) = match table.measure {
-        Measure::FaultsRevealed => ("Faults revealed, starting without tests", "Budget"),
-        Measure::DominatorsKilled => ("Dominators killed, starting without tests", "Budget"),
-        Measure::FaultsRevealedBeyondSuite => ("Faults revealed, adding to the existing suite", "Budget"),
-        Measure::DominatorsKilledBeyondSuite => {
-            ("Dominators killed, of those that the existing suite leaves", "Budget")
-        }
-        Measure::RevealingSurvivor => ("A fault-revealing mutant among the first survivors", "Survivors"),
-        Measure::FaultsRevealedByEffort => ("Faults revealed for a tester's work", "Live mutants handled"),
-        Measure::DominatorsKilledByEffort => ("Dominators killed for a tester's work", "Live mutants handled"),
-    };
+    let (title, heading) = table.measure.captions();
     writeln!(out, "\n{title} (%, {})", counted(table.faults, "fault"))?;
     write_row(out, heading, &table.at)?;
     for row in &table.rows {
-        write_row(out, name(row.strategy), row.values.iter().map(|share| format!("{:.1}", 100.0 * share)))?;
+        write_row(out, row.strategy.name(), row.values.iter().map(|share| format!("{:.1}", 100.0 * share)))?;
     }
     for gain in &table.gains {
-        write_row(out, &format!("gain over {}", name(gain.over)), gain.values.iter().map(points))?;
+        write_row(out, &format!("gain over {}", gain.over.name()), gain.values.iter().map(points))?;
     }
     Ok(())
 }
@@ -154,20 +200,4 @@ fn percent(share: Option<f64>) -> String {
 fn write_row(out: &mut dyn Write, label: &str, cells: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
     let cells: String = cells.into_iter().map(|cell| format!(" {cell:>20}")).collect();
     writeln!(out, "  {label:<28}{cells}")
-}
-
-fn name(strategy: Strategy) -> &'static str {
-    match strategy {
-        Strategy::Random => "random",
-        Strategy::RandomSpread => "random, spread",
-        Strategy::RandomPerLine => "random, per line",
-        Strategy::Operator => "operator alone",
-        Strategy::Complexity => "complexity alone",
-        Strategy::Tree => "one tree",
-        Strategy::Farm => "FaRM",
-        Strategy::FarmKillableFirst => "FaRM, killable first",
-        Strategy::TopK => "top k",
-        Strategy::Mutility => "mutility",
-        Strategy::Perfect => "perfect knowledge",
-    }
 }

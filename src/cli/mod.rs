@@ -71,7 +71,7 @@ enum Command {
     Doctor(doctor::Args),
     /// Show the operators that make mutants
     Operators(operators::Args),
-    /// Mine real faults from releases, and list them
+    /// Mine real faults from releases or a git history, and list them
     Corpus(corpus::Args),
     Train(train::Args),
     Eval(eval::Args),
@@ -119,6 +119,11 @@ fn parse(mut words: Vec<OsString>) -> Result<(Cli, Typed)> {
         typed = Typed::new(command, given);
         // There are no flags before the command's name, so the command's own start at the third word.
         words.splice(2..2, config::flags(&program, command, given)?);
+        if let Some((action, given)) = given.subcommand().filter(|_| name == "corpus")
+            && let Some(action) = command.find_subcommand(action)
+        {
+            words.extend(config::flags(&program, action, given)?);
+        }
     }
     Ok((Cli::from_arg_matches(&matches(&program, &words)?).map_err(Error::internal)?, typed))
 }

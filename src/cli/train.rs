@@ -1,5 +1,6 @@
 //! `mutility train`: refine the built-in model on a team's own data, or fit a new one to a corpus.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,19 +11,20 @@ use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::progress::Progress;
 use super::stored::Home;
-use crate::corpus::{self, Split};
+use crate::corpus::{self, Release, Split};
 use crate::evaluate::{Benefit, Change, Dataset, Estimate, FEWEST_CLASSES, Refinement, Verdict};
 use crate::model::{Blend, Expectations, Model, Policy, Spreading, TrainedOn};
 use crate::report::style::{counted, printable};
 use crate::{Error, Result};
 
 const DEFAULT_CORPUS: &str = "corpus";
+pub(super) const BOTH_SIDES: [Split; 2] = [Split::Development, Split::HoldOut];
 
 /// Refine the built-in model on your project, or fit a new one to real faults
 ///
 /// In a project, it learns from the kill matrix of the last `mutility run --matrix`, and says from cross-validation
 /// whether the result selects better. With a corpus and without --refine, it fits a new model to the development
-/// libraries, whose sources are fetched through Maven.
+/// libraries, whose sources are fetched through Maven; the faults of one git history always refine.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mutility run --matrix && mutility train --output my.model
@@ -67,20 +69,34 @@ impl CorpusFlags {
         self.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS))
     }
 
-    /// Labels the faults of the libraries in `splits`, then lets `work` fit models to them.
-    pub(super) fn with_dataset<T>(&self, splits: &[Split], work: fn(&Dataset, &dyn Fn()) -> Result<T>) -> Result<T> {
-        let mut releases = corpus::load(self.folder())?;
-        releases.retain(|release| splits.contains(&release.library.split()) && !release.faults.is_empty());
+    pub(super) fn releases(&self) -> Result<Vec<Release>> {
+        corpus::load(self.folder())
+    }
+
+    /// Labels those of the `releases` whose libraries are in `splits`, then lets `work` fit models to them.
+    pub(super) fn with_dataset<T>(
+        &self,
+        releases: &[Release],
+        splits: &[Split],
+        work: fn(&Dataset, &dyn Fn()) -> Result<T>,
+    ) -> Result<T> {
+        let is_wanted =
+            |it: &&Release| splits.contains(&it.library.split()) && !(it.faults.is_empty() && it.controls.is_empty());
+        let releases: Vec<&Release> = releases.iter().filter(is_wanted).collect();
         let progress = Progress::new(None);
         progress.start("Computing features", Some(releases.len()));
         let mut dataset = Dataset::default();
         for release in releases {
-            dataset.add(&release)?;
+            dataset.add(self.folder(), release)?;
             progress.step();
         }
         if dataset.unmatched > 0 {
             let stale = counted(dataset.unmatched, "stored mutant");
             console::warn(format_args!("left out {stale} that this version's operators and filters do not make"));
+        }
+        for history in &dataset.outdated {
+            console::warn(format_args!("{history} was mined without this version's newest features, which count as 0"));
+            console::help("Add them with `mutility corpus extend --git DIR`.");
         }
         progress.start("Fitting models", Some(dataset.steps()));
         work(&dataset, &|| progress.step())
@@ -116,12 +132,11 @@ pub(super) fn run(Args { output, refine, flags, project }: Args) -> Result<Exit>
         return super::localizer::train(&flags, &output);
     }
     let has_corpus = flags.corpus.is_some() || (!refine && !names_project && holds_a_corpus(DEFAULT_CORPUS.as_ref()));
-    let refinement = match (has_corpus, refine) {
-        (true, false) => return fit_anew(&flags, &output),
-        (true, true) => flags.with_dataset(&[Split::Development, Split::HoldOut], |dataset, _| {
-            Refinement::from_faults(&Model::embedded()?, dataset)
-        })?,
-        (false, _) => refine_on_last_run(&project)?,
+    let refinement = match has_corpus.then(|| flags.releases()).transpose()? {
+        Some(releases) if !refine && !is_one_teams(&releases) => return fit_anew(&flags, &releases, &output),
+        Some(releases) => flags
+            .with_dataset(&releases, &BOTH_SIDES, |dataset, _| Refinement::from_faults(&Model::embedded()?, dataset))?,
+        None => refine_on_last_run(&project)?,
     };
     let Refinement { model, refined_on, benefit } = &refinement;
     model.save(&output)?;
@@ -145,14 +160,21 @@ pub(super) fn run(Args { output, refine, flags, project }: Args) -> Result<Exit>
     Ok(Exit::Done)
 }
 
+/// Whether these are git histories, and too few for each to be predicted from the others.
+pub(super) fn is_one_teams(releases: &[Release]) -> bool {
+    let libraries = releases.iter().filter(|release| !release.faults.is_empty()).map(|release| &release.library);
+    let development: BTreeSet<_> = libraries.filter(|library| library.split() == Split::Development).collect();
+    development.len() < 2 && releases.iter().all(|release| release.library.is_history())
+}
+
 /// A project may have a folder of that name for other things.
 fn holds_a_corpus(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
     entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "zst"))
 }
 
-fn fit_anew(flags: &CorpusFlags, output: &Path) -> Result<Exit> {
-    let model = flags.with_dataset(&[Split::Development], Dataset::train)?;
+fn fit_anew(flags: &CorpusFlags, releases: &[Release], output: &Path) -> Result<Exit> {
+    let model = flags.with_dataset(releases, &[Split::Development], Dataset::train)?;
     model.save(output)?;
     let (trained_on, expectations) = (model.trained_on(), model.expectations());
     let json = json!({"schema": 1, "trained_on": trained_on, "policy": model.policy(), "expectations": expectations});

@@ -1,9 +1,25 @@
-//! Which tests a release added or changed.
+//! Which tests a release added or changed, and how long before it the members of a file changed.
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::reversion;
+use super::{Recency, reversion};
 use crate::java::{SourceFile, Tree};
+use crate::localize::changed_members;
+
+/// So many changes of a file are looked back on.
+pub(super) const LOOK_BACK: usize = 8;
+
+/// From a file's `versions`, the one before the fix first; one in which it did not exist is `None`.
+pub(super) fn recency(versions: &[Option<SourceFile>]) -> Option<Recency> {
+    let mut recency = Recency::new();
+    for (ago, [newer, older]) in (0..).zip(versions.array_windows()) {
+        let Some(newer) = newer else { break };
+        for member in changed_members(older.as_ref(), newer) {
+            recency.entry(member).or_insert(ago);
+        }
+    }
+    (versions.len() > 1).then_some(recency)
+}
 
 /// A test's standing against the release before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +58,12 @@ pub(super) struct TestHistory {
 impl TestHistory {
     pub(super) fn new(current: &[SourceFile], previous: &[SourceFile]) -> Self {
         Self { current: Methods::of(current), previous: Methods::of(previous) }
+    }
+
+    /// Whether any method is new or changed.
+    pub(super) fn has_news(&self) -> bool {
+        let is_old = |name, own| self.previous.0.get(name).is_some_and(|before| before.contains(own));
+        !self.current.0.iter().all(|(name, now)| now.iter().all(|own| is_old(name, own)))
     }
 
     /// `test` is `a.BTest#method`. A method that its class inherits is looked up by its name alone.

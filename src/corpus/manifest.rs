@@ -31,6 +31,9 @@ pub struct Series {
     /// Arguments for the tests' JVMs.
     #[serde(default)]
     pub jvm_args: Vec<String>,
+    /// Options for javac, in place of `--release 8`.
+    #[serde(default)]
+    pub javac_args: Option<Vec<String>>,
 }
 
 impl Series {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::PathBuf;
 
-use super::reversion;
+use super::reversion::{self, Reversion};
 use super::{Fault, Library, Release};
 use crate::error::IoContext;
 use crate::java::SourceFile;
@@ -50,6 +50,7 @@ impl Archive {
 /// The main sources of a release and of the one before it.
 pub struct Materials {
     pub(super) current: Vec<SourceFile>,
+    /// Sorted by path. Files that did not change may be missing.
     pub(super) previous: Vec<SourceFile>,
 }
 
@@ -67,10 +68,27 @@ impl Materials {
 
     /// The file that holds the fault, with the fault in it.
     pub fn faulty_source(&self, fault: &Fault) -> Result<SourceFile> {
-        let mut changed = self.pairs().filter(|(current, _)| current.path() == fault.file).flat_map(reversion::between);
-        changed.find(|change| change.method == fault.method).map(|change| change.faulty_source()).ok_or_else(|| {
+        self.reverted(&fault.file, &fault.method)
+    }
+
+    /// The fix of a fault, as the hunks of a unified diff.
+    pub fn fix(&self, fault: &Fault) -> Result<String> {
+        let change = self.reversion(&fault.file, &fault.method)?;
+        let lines = |source: &SourceFile| source.text().replace("\r\n", "\n");
+        let (faulty, fixed) = (lines(&change.faulty_source()), lines(change.source));
+        Ok(similar::TextDiff::from_lines(&faulty, &fixed).unified_diff().context_radius(5).to_string())
+    }
+
+    /// A file with the old body of one method put back.
+    pub(super) fn reverted(&self, file: &str, method: &str) -> Result<SourceFile> {
+        self.reversion(file, method).map(|change| change.faulty_source())
+    }
+
+    fn reversion(&self, file: &str, method: &str) -> Result<Reversion<'_>> {
+        let mut changed = self.pairs().filter(|(current, _)| current.path() == file).flat_map(reversion::between);
+        changed.find(|change| change.method == method).ok_or_else(|| {
             Error::input(
-                format_args!("the sources jars show no change to {} in {}", fault.method, fault.file),
+                format_args!("the sources show no change to {method} in {file}"),
                 "Delete the jars from the local Maven repository, or mine this release again.",
             )
         })

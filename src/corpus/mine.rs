@@ -1,25 +1,28 @@
-//! Finds the faults that a release fixed, and records the kill matrix of each.
+//! Finds the faults that a release or a commit fixed, and records the kill matrix of each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::history::{Age, TestHistory};
-use super::materials::Archive;
+use super::edition::Edition;
+use super::history::{self, Age};
+use super::matrix::{self, Matrix, THRIFT};
 use super::reversion::{self, Reversion};
+use super::sharing::Donor;
+use super::survey::{Candidate, Survey};
 use super::workbench::Workbench;
-use super::{Fault, Materials, MutantRow, Rejection, Release, Series, TestColumn, store};
-use crate::error::IoContext;
-use crate::execute::{self, Event, Execution, Job, Options, Recording, Status, TestIndex, Thrift};
-use crate::java::{Declarations, FileTypes, SourceFile, Tree, TypeIndex};
-use crate::mutate::{self, Config, Mutant};
-use crate::{Error, Result, Stop, StopReason};
+use super::{Control, Fault, Rejection, Release, Sheet, TestColumn, sheet, store};
+use crate::analyze::Analyzer;
+use crate::execute::{Event, Job, Recording, Test};
+use crate::stopwatch::Stopwatch;
+use crate::{Error, ErrorKind, Result, Stop};
 
 const MOST_FAULTS_PER_CLASS: usize = 5;
-const MOST_MUTANTS_PER_FAULT: usize = 500;
+pub(super) const MOST_MUTANTS_PER_FAULT: usize = 500;
+/// A smaller sample would make a budget of 2% one mutant.
+const FEWEST_MUTANTS_PER_FAULT: usize = 100;
 pub(super) const LONGEST_FAULT: Duration = Duration::from_secs(300);
-const THRIFT: Thrift = Thrift { slowest_test: Duration::from_millis(100), longest_job: Duration::from_secs(10) };
 
 /// What the miner is doing.
 #[derive(Clone, Debug)]
@@ -46,192 +49,201 @@ pub struct Miner<'a> {
     pub tell: &'a (dyn Fn(Mining<'_>) + Sync),
 }
 
-/// A reversion that makes tests fail.
-struct Candidate<'a> {
-    reversion: &'a Reversion<'a>,
-    triggers: BTreeSet<&'a str>,
+/// What a library's stored releases mean for the next.
+#[derive(Default)]
+pub(super) struct Earlier {
+    faults_per_file: BTreeMap<String, usize>,
+    slow_tests: BTreeSet<String>,
+}
+
+impl Earlier {
+    pub fn add(&mut self, release: &Release) {
+        release.faults.iter().for_each(|fault| *self.faults_per_file.entry(fault.file.clone()).or_default() += 1);
+        self.slow_tests.extend(release.slow_tests.iter().cloned());
+    }
+
+    fn is_full(&self, file: &str, more: usize) -> bool {
+        self.faults_per_file.get(file).unwrap_or(&0) + more >= MOST_FAULTS_PER_CLASS
+    }
+}
+
+/// An edition that is built and surveyed.
+struct Site<'a> {
+    bench: &'a Workbench,
+    survey: &'a Survey<'a>,
+    analyzer: Analyzer,
+    /// The tests that did not take part in the survey.
+    skipped: Vec<String>,
+    allowance: Duration,
+    /// Whether features are stored.
+    describes: bool,
 }
 
 impl Miner<'_> {
-    /// Mines the releases of one library that are not stored yet.
-    pub fn mine(&self, series: &Series) -> Result<()> {
-        let mut per_class: BTreeMap<String, usize> = BTreeMap::new();
-        for [previous, version] in series.versions.array_windows() {
-            let path = store::path(self.dir, &series.library(), version);
-            let release = if path.exists() {
-                store::read(&path)?
-            } else {
-                (self.tell)(Mining::Release(&format!("{} {version}", series.library().artifact)));
-                let (version, previous) = (version.clone(), previous.clone());
-                let mut release = Release {
-                    library: series.library(),
-                    version,
-                    previous,
-                    faults: Vec::new(),
-                    rejected: BTreeMap::new(),
-                };
-                self.fill(&mut release, series, &per_class)?;
-                store::write(self.dir, &release)?;
-                (self.tell)(Mining::Stored(&release));
-                release
-            };
-            release.faults.into_iter().for_each(|fault| *per_class.entry(fault.file).or_default() += 1);
-        }
-        Ok(())
-    }
-
-    fn fill(&self, release: &mut Release, series: &Series, earlier: &BTreeMap<String, usize>) -> Result<()> {
-        let materials = Materials::fetch(release)?;
-        let mut reversions: Vec<Reversion<'_>> = materials.pairs().flat_map(reversion::between).collect();
-        let has_room = |file: &str, more: usize| earlier.get(file).unwrap_or(&0) + more < MOST_FAULTS_PER_CLASS;
+    /// Fills in `release` and stores it.
+    pub(super) fn mine_edition(
+        &self,
+        release: &mut Release,
+        edition: &dyn Edition,
+        earlier: &Earlier,
+        allowance: Duration,
+        vouches: bool,
+    ) -> Result<()> {
+        (self.tell)(Mining::Release(&release.name()));
+        let watch = Stopwatch::start(1);
+        let mut reversions: Vec<Reversion<'_>> = edition.materials().pairs().flat_map(reversion::between).collect();
         reversions.retain(|reversion| {
             !release.rejects(reversion.exceptions_only, Rejection::ExceptionsOnly)
-                && !release.rejects(!has_room(reversion.source.path(), 0), Rejection::ClassIsFull)
+                && !release.rejects(earlier.is_full(reversion.source.path(), 0), Rejection::ClassIsFull)
         });
-        if reversions.is_empty() {
-            return Ok(());
+        if !reversions.is_empty() {
+            let (history, bench) = (edition.tests()?, edition.build(&self.stop)?);
+            let still_slow = earlier.slow_tests.iter().filter(|test| history.age(test) == Age::Unchanged);
+            let skipped: Vec<String> = still_slow.cloned().collect();
+            let jobs: Vec<Job<'_>> = reversions.iter().map(Reversion::job).collect();
+            let execution =
+                self.execute(&bench.project, &jobs, Recording::Matrix, skipped.clone(), self.stop.clone())?;
+            release.slow_tests = execution.tests.iter().filter(|it| is_slow(it)).map(|it| it.name.clone()).collect();
+            let site = Site {
+                bench: &bench,
+                survey: &Survey { reversions: &reversions, execution, history },
+                analyzer: Analyzer::new(edition.materials().sources()),
+                skipped,
+                allowance,
+                describes: release.library.is_history(),
+            };
+            self.add_faults(release, &site, earlier, vouches)?;
+            release.controls = site.survey.controls().into_iter().map(|it| site.control(it)).collect::<Result<_>>()?;
         }
+        let faults = release.faults.iter_mut().map(|it| (&it.file, &mut it.recency));
+        for (file, recency) in faults.chain(release.controls.iter_mut().map(|it| (&it.file, &mut it.recency))) {
+            *recency = history::recency(&edition.past(file)?);
+        }
+        release.cpu_seconds = Some(watch.cpu().as_secs_f32().round() as u32);
+        store::write(self.dir, release)?;
+        (self.tell)(Mining::Stored(release));
+        Ok(())
+    }
 
-        let dir = tempfile::tempdir().at("write in", &std::env::temp_dir())?;
-        let tests = Archive::fetch(&release.library, &release.version, "test-sources")?;
-        let old_tests = Archive::fetch(&release.library, &release.previous, "test-sources")?;
-        let history = TestHistory::new(&tests.sources()?, &old_tests.sources()?);
-        let bench = Workbench::new(series, &release.version, &tests, dir.path(), &self.stop)?;
-        let jobs: Vec<Job<'_>> = reversions.iter().map(Reversion::job).collect();
-        let survey = self.execute(&bench.project, &jobs, Recording::Matrix, Vec::new(), self.stop.clone())?;
-
-        let index = TypeIndex::new(materials.current.iter().filter_map(declarations).collect());
-        for candidate in candidates(&reversions, &survey, &history, release) {
-            let file = candidate.reversion.source.path();
-            if release.rejects(
-                !has_room(file, release.faults.iter().filter(|fault| fault.file == file).count()),
-                Rejection::ClassIsFull,
-            ) {
+    fn add_faults(&self, release: &mut Release, site: &Site<'_>, earlier: &Earlier, vouches: bool) -> Result<()> {
+        let candidates = site.survey.candidates(release, vouches);
+        let (mut reaches, mut too_slow) = (Vec::new(), BTreeSet::new());
+        for candidate in &candidates {
+            let Reversion { source, method, .. } = candidate.reversion;
+            let recorded = release.faults.iter().filter(|fault| fault.file == source.path()).count();
+            if release.rejects(earlier.is_full(source.path(), recorded), Rejection::ClassIsFull)
+                || release.rejects(too_slow.contains(source.path()), Rejection::TooSlow)
+            {
                 continue;
             }
-            (self.tell)(Mining::Fault(&candidate.reversion.method));
-            match self.record(&candidate, &bench, &survey, &history, &index)? {
-                Ok(fault) => release.faults.push(fault),
-                Err(rejection) => _ = release.rejects(true, rejection),
+            (self.tell)(Mining::Fault(method));
+            let siblings = release.faults.iter().zip(&reaches).filter(|(fault, _)| fault.file == source.path());
+            let donors = siblings.map(|(fault, &reach)| Donor::new(fault, reach, &candidate.reach));
+            let outcome = match self.record(candidate, site, donors.min_by_key(|donor| donor.apart.len())) {
+                // The rest of the release is worth more than this fault.
+                Err(error) if error.kind() == ErrorKind::Project => {
+                    self.tolerate::<()>(method, Err(error))?;
+                    Err(Rejection::NotConfirmed)
+                }
+                outcome => outcome?,
+            };
+            match outcome {
+                Ok(fault) => {
+                    release.faults.push(fault);
+                    reaches.push(&candidate.reach);
+                }
+                Err(rejection) => {
+                    too_slow.extend((rejection == Rejection::TooSlow).then_some(source.path()));
+                    release.rejects(true, rejection);
+                }
             }
         }
         Ok(())
     }
 
-    /// Runs the mutants of the faulty file against the test classes that load it.
+    /// Runs the mutants of the faulty file against the tests that load it, apart from those that `donor` speaks for.
     fn record(
         &self,
         candidate: &Candidate<'_>,
-        bench: &Workbench,
-        survey: &Execution,
-        history: &TestHistory,
-        index: &TypeIndex,
+        site: &Site<'_>,
+        donor: Option<Donor<'_>>,
     ) -> Result<Result<Fault, Rejection>> {
-        let source = candidate.reversion.faulty_source();
+        let (source, survey) = (candidate.reversion.faulty_source(), &site.survey.execution);
         let file = survey.files.iter().position(|path| path == source.path());
-        let loading = survey.tests.iter().filter(|test| file.is_some_and(|file| test.loads.contains(&file)));
-        let classes: BTreeSet<&str> = loading.map(|test| &*test.class).collect();
-        let project = bench.with_fault(&source, |class| classes.contains(class), &self.stop)?;
+        let is_wanted = |test: &&Test| {
+            let loads = file.is_some_and(|file| test.loads.contains(&file));
+            let is_open = donor.as_ref().is_none_or(|donor| donor.apart.contains(&*test.name));
+            loads && is_open && !test.set_aside && test.failure.is_none()
+        };
+        let classes: BTreeSet<&str> = survey.tests.iter().filter(is_wanted).map(|test| &*test.class).collect();
+        let unwanted = survey.tests.iter().filter(|test| classes.contains(&*test.class) && !is_wanted(test));
+        let skipped = unwanted.map(|test| &test.name).chain(&site.skipped).cloned().collect();
+        let project = site.bench.with_fault(&source, |class| classes.contains(class), &self.stop)?;
 
-        let mutants = sample(&source, index)?;
-        let jobs: Vec<Job<'_>> = mutants.iter().map(|mutant| Job::new(&source, mutant)).collect();
-        let unusable = survey.tests.iter().filter(|test| test.set_aside || test.failure.is_some());
-        let stop = self.stop.with_deadline(Instant::now() + LONGEST_FAULT);
-        let matrix = self.execute(
-            &project,
-            &jobs,
-            Recording::Matrix,
-            unusable.map(|test| test.name.clone()).collect(),
-            stop.clone(),
-        )?;
-        if stop.reason() == Some(StopReason::OutOfTime) {
+        let analysis = sheet::analyze(&site.analyzer, &source)?;
+        let highest = donor.as_ref().and_then(|donor| donor.fault.sampled_to);
+        let highest = highest.unwrap_or_else(|| matrix::highest_of(&analysis.mutants, MOST_MUTANTS_PER_FAULT));
+        let mut mutants = matrix::sample(&analysis.mutants, highest);
+        let unfinished = donor.as_ref().map(|it| it.set_aside(&mut mutants, &source, &candidate.reversion.method));
+        let jobs: Vec<_> = mutants.iter().map(|&mutant| (&source, mutant)).collect();
+        // A test that fails for another reason than the fault says nothing of it.
+        let column = |test: &Test| {
+            let trigger = test.failure.is_some();
+            let new = site.survey.history.age(&test.name) == Age::New;
+            (!trigger || candidate.triggers.contains(&*test.name)).then(|| TestColumn { trigger, new, ..test.into() })
+        };
+        let stop = self.stop.allowing(LONGEST_FAULT.max(site.allowance.saturating_mul(2)), 1);
+        let mut matrix = self.matrix(&project, &jobs, skipped, site.allowance, stop, column)?;
+        if matrix.rows.len() < mutants.len().min(FEWEST_MUTANTS_PER_FAULT) {
             return Ok(Err(Rejection::TooSlow));
         }
-
-        let is_trigger = |test: &execute::Test| !test.set_aside && test.failure.is_some();
-        let confirmed = matrix.tests.iter().any(|test| is_trigger(test) && candidate.triggers.contains(&*test.name));
-        if !confirmed || mutants.is_empty() {
+        let Some(last) = matrix.rows.last().filter(|_| matrix.tests.iter().any(|test| test.trigger)) else {
             return Ok(Err(Rejection::NotConfirmed));
+        };
+        let highest = if matrix.rows.len() < mutants.len() { last.id } else { highest };
+        if let Some(donor) = donor {
+            donor.complete(&mut matrix);
         }
-        let triggers = (0..).map(TestIndex).zip(&matrix.tests).filter(|(_, test)| is_trigger(test)).map(|(at, _)| at);
-        let covering = matrix.verdicts.iter().flat_map(|verdict| verdict.covered_by.iter().copied());
-        let columns: Vec<TestIndex> = triggers.chain(covering).collect::<BTreeSet<_>>().into_iter().collect();
-        let column = |test: &TestIndex| {
-            let test = &matrix.tests[test.0 as usize];
-            TestColumn { name: test.name.clone(), trigger: is_trigger(test), new: history.age(&test.name) == Age::New }
-        };
-        let positions = |tests: &[TestIndex]| {
-            tests.iter().filter_map(|test| Some(columns.binary_search(test).ok()? as u32)).collect()
-        };
-        let row = |(mutant, verdict): (&Mutant, &execute::Verdict)| MutantRow {
-            id: mutant.id.0,
-            status: verdict.status,
-            covered_by: positions(&verdict.covered_by),
-            killed_by: positions(&verdict.killed_by),
-        };
+        let Matrix { tests, mut rows } = matrix;
+        rows.extend(unfinished.into_iter().flatten().filter(|row| row.id <= highest));
+        // Neighbours have like rows, which compress well.
+        rows.sort_by_cached_key(|row| analysis.mutants.iter().position(|mutant| mutant.id.0 == row.id));
         Ok(Ok(Fault {
             file: source.path().to_owned(),
             method: candidate.reversion.method.clone(),
             lines: candidate.reversion.lines(),
-            tests: columns.iter().map(column).collect(),
-            mutants: mutants.iter().zip(&matrix.verdicts).map(row).collect(),
+            tests,
+            mutants: rows,
+            sampled_to: Some(highest),
+            recency: None,
+            sheet: site.describes.then(|| Sheet::of(&source, &analysis, highest)),
         }))
     }
 
-    pub(super) fn execute(
-        &self,
-        project: &crate::project::Project,
-        jobs: &[Job<'_>],
-        recording: Recording,
-        skipped_tests: Vec<String>,
-        stop: Stop,
-    ) -> Result<Execution> {
-        let (workers, thrift) = (self.workers, Some(THRIFT));
-        let options = Options { workers, recording, allow_failing_tests: true, skipped_tests, thrift, stop };
-        let execution = execute::execute(project, jobs, &options, &|event| (self.tell)(Mining::Execution(event)))?;
-        self.stop.reason().map_or(Ok(execution), |_| Err(Error::interrupted()))
-    }
-}
-
-/// The reversions that look like faults of the release before, one for each set of trigger tests.
-fn candidates<'a>(
-    reversions: &'a [Reversion<'a>],
-    survey: &'a Execution,
-    history: &TestHistory,
-    release: &mut Release,
-) -> Vec<Candidate<'a>> {
-    let mut candidates = Vec::new();
-    for (reversion, verdict) in reversions.iter().zip(&survey.verdicts) {
-        let failed = verdict.killed_by.iter().map(|test| &survey.tests[test.0 as usize]);
-        let triggers: BTreeSet<&str> = failed.filter(|test| test.failure.is_none()).map(|test| &*test.name).collect();
-        // The release before passed its own tests. If they fail now, the body only clashes with other changes.
-        let old = triggers.iter().filter(|test| history.age(test) == Age::Unchanged).count();
-        let rejected = release.rejects(verdict.status == Status::Invalid, Rejection::DoesNotCompile)
-            || release.rejects(matches!(verdict.status, Status::NotRun(_)), Rejection::TooSlow)
-            || release.rejects(triggers.is_empty(), Rejection::NoTestFails)
-            || release.rejects(2 * old > triggers.len(), Rejection::BreaksOldTests);
-        if !rejected {
-            candidates.push(Candidate { reversion, triggers });
+    /// Turns a failure that concerns only the thing called `name` into a warning.
+    pub fn tolerate<T>(&self, name: &str, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Ok(value) => Ok(Some(value)),
+            // Ctrl-C also reaches the programs that we started.
+            Err(_) if self.stop.reason().is_some() => Err(Error::interrupted()),
+            Err(error) if matches!(error.kind(), ErrorKind::Project | ErrorKind::Input) => {
+                (self.tell)(Mining::Execution(Event::Warning(format!("{name} is left out: {error}"))));
+                Ok(None)
+            }
+            Err(error) => Err(error),
         }
     }
-    // A small change is likelier to be a fix and nothing else.
-    candidates.sort_by_cached_key(|candidate| candidate.reversion.lines().len());
-    let mut seen = BTreeSet::new();
-    candidates.retain(|candidate| !release.rejects(!seen.insert(candidate.triggers.clone()), Rejection::SameTriggers));
-    candidates
 }
 
-pub(super) fn declarations(source: &SourceFile) -> Option<Declarations> {
-    Tree::parse(source).ok().map(|tree| Declarations::of(tree.root(source)))
+impl Site<'_> {
+    fn control(&self, reversion: &Reversion<'_>) -> Result<Control> {
+        let describe = || Sheet::of_control(&self.analyzer, &reversion.faulty_source());
+        let (file, method) = (reversion.source.path().to_owned(), reversion.method.clone());
+        Ok(Control { file, method, recency: None, sheet: self.describes.then(describe).transpose()? })
+    }
 }
 
-/// The file's mutants with the lowest ids. Ids are hashes, so the sample knows nothing of the fault.
-fn sample(source: &SourceFile, index: &TypeIndex) -> Result<Vec<Mutant>> {
-    let tree = Tree::parse(source).map_err(Error::internal)?;
-    let root = tree.root(source);
-    let mut mutants = mutate::generate(root, &FileTypes::new(index, root), "", &Config::default()).mutants;
-    mutants.sort_by_key(|mutant| mutant.id);
-    mutants.truncate(MOST_MUTANTS_PER_FAULT);
-    mutants.sort_by_key(|mutant| (mutant.span, mutant.id));
-    Ok(mutants)
+/// One that was too slow even for a second run has no duration.
+fn is_slow(test: &Test) -> bool {
+    test.set_aside && (test.duration > THRIFT.slowest_test || test.duration.is_zero())
 }

@@ -1,20 +1,34 @@
-//! Real faults, mined from consecutive releases, with the kill matrices of their classes.
+//! Real faults, mined from consecutive releases or commits, with the kill matrices of their classes.
+//!
+//! An `edition` is a release (`published`) or a commit (`git`) beside the one before it. `mine` finds its faults,
+//! `matrix` runs their mutants, and `labels` joins the stored outcomes with features.
 
+mod addition;
 pub mod compare;
+mod edition;
+mod git;
 mod history;
 mod labels;
 mod localization;
 mod manifest;
 mod materials;
+mod matrix;
 mod mine;
+mod published;
 mod record;
 mod reversion;
+mod sharing;
+mod sheet;
 mod store;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod whole;
 mod workbench;
 
-pub(crate) use labels::{Case, KillMatrix, Subject};
+pub use edition::Lineage;
+pub use git::{Commits, Repository, Tally};
+pub(crate) use labels::{Case, Expense, KillMatrix, Labeller, Subject};
 #[cfg(test)]
 pub(crate) use localization::Defect;
 pub(crate) use localization::Solved;
@@ -22,6 +36,9 @@ pub use localization::{FaultyLine, USUAL_EFFORT, record};
 pub use manifest::{MANIFEST, Series};
 pub use materials::Materials;
 pub use mine::{Miner, Mining};
-pub use record::{Fault, Library, MutantRow, Rejection, Release, Split, TestColumn};
+pub use record::{
+    Control, Fault, Library, MutantRow, Recency, Rejection, Release, Split, TestColumn, Whole, WholeFile,
+};
+pub use sheet::Sheet;
 pub use store::load;
 pub use workbench::unpack;

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Library, Release};
+use super::{Library, MutantRow, Release, Sheet, TestColumn, addition};
 use crate::error::IoContext;
 use crate::{Error, Result};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 pub(super) const EXTENSION: &str = ".json.zst";
 const COMPRESSION: i32 = 17;
+pub(super) const MISFIT: &str = "its parts do not fit each other";
 
 #[derive(Serialize, Deserialize)]
 struct Stored<R> {
@@ -72,16 +73,25 @@ pub(super) fn decode<R: DeserializeOwned>(path: &Path, command: &str) -> Result<
     Ok(serde_json::from_slice::<Stored<R>>(&json).map_err(|error| damaged(&error))?.release)
 }
 
+/// Reads a release with all that was added to it.
 pub(super) fn read(path: &Path) -> Result<Release> {
-    let damaged = |cause: &dyn std::fmt::Display| damaged(path, cause, "mine");
-    let release: Release = decode(path, "mine")?;
-    for fault in &release.faults {
-        let mut columns = fault.mutants.iter().flat_map(|row| row.covered_by.iter().chain(&row.killed_by));
-        if columns.any(|&test| test as usize >= fault.tests.len()) {
-            return Err(damaged(&format_args!("the matrix of {} names a test that it does not have", fault.method)));
-        }
-    }
+    let mut release: Release = decode(path, "mine")?;
+    check_release(&release, path, "mine")?;
+    addition::apply_all(path, &mut release)?;
     Ok(release)
+}
+
+pub(super) fn check_release(release: &Release, path: &Path, command: &str) -> Result<()> {
+    let (library, faults) = (&release.library, &release.faults);
+    let fits = faults.iter().all(|it| fits(library, &it.tests, &it.mutants, it.sheet.as_ref()))
+        && release.controls.iter().all(|it| fits(library, &[], &[], it.sheet.as_ref()));
+    if fits { Ok(()) } else { Err(damaged(path, &MISFIT, command)) }
+}
+
+/// Whether `rows` name only tests that are listed, and have their features if there is no source for them.
+pub(super) fn fits(library: &Library, tests: &[TestColumn], rows: &[MutantRow], sheet: Option<&Sheet>) -> bool {
+    rows.iter().flat_map(|row| row.covered_by.iter().chain(&row.killed_by)).all(|&test| (test as usize) < tests.len())
+        && sheet.map_or(!library.is_history(), Sheet::is_sound)
 }
 
 pub(super) fn write(dir: &Path, release: &Release) -> Result<()> {
@@ -92,6 +102,7 @@ pub(super) fn encode(path: &Path, release: &impl Serialize) -> Result<()> {
     let dir = path.parent().unwrap_or(path);
     let stored = Stored { format: FORMAT, runner: crate::execute::runner_version(), release };
     let json = serde_json::to_vec(&stored).map_err(Error::internal)?;
+    fs::create_dir_all(dir).at("create", dir)?;
     let mut file = tempfile::NamedTempFile::new_in(dir).at("write in", dir)?;
     zstd::encode_all(&json[..], COMPRESSION).and_then(|bytes| file.write_all(&bytes)).at("write", path)?;
     file.persist(path).map(drop).map_err(|error| error.error).at("write", path)

@@ -1,5 +1,6 @@
-use super::history::{Age, TestHistory};
-use super::reversion;
+use super::history::{Age, TestHistory, recency};
+use super::{Library, MutantRow, TestColumn, reversion, store, workbench};
+use crate::execute::Status;
 use crate::java::SourceFile;
 
 fn class(name: &str, members: &str) -> SourceFile {
@@ -44,4 +45,35 @@ fn tests_are_new_changed_or_unchanged_whichever_class_declares_them() {
     let history = TestHistory::new(&new, &old);
     let ages = ["inherited", "moved", "edited", "added"].map(|method| history.age(&format!("ATest#{method}")));
     assert_eq!(ages, [Age::Unchanged, Age::Unchanged, Age::Changed, Age::New]);
+}
+
+#[test]
+fn recency_counts_back_from_the_version_before_the_fix() {
+    let version = |[a, b]: [u8; 2]| Some(class("A", &format!("int a = {a}; int b = {b}; int c = 0;")));
+    let ages = |versions: &[Option<SourceFile>]| recency(versions).map(|it| Vec::from_iter(it.into_values()));
+    assert_eq!(ages(&[version([2, 1]), version([1, 1]), version([0, 0])]), Some(vec![0, 1]));
+    assert_eq!(ages(&[version([2, 1]), version([1, 1]), None, None]), Some(vec![0, 1, 1]));
+    assert_eq!(ages(&[version([2, 1])]), None);
+}
+
+#[test]
+fn rows_must_name_listed_tests_and_a_history_must_have_features() {
+    let fits = |group: &str, killer| {
+        let row = MutantRow { killed_by: vec![killer], ..MutantRow::bare(0, Status::Killed) };
+        store::fits(&Library { group: group.into(), artifact: "a".into() }, &[TestColumn::default()], &[row], None)
+    };
+    assert_eq!([fits("g", 0), fits("g", 1), fits("", 0)], [true, false, false]);
+}
+
+#[test]
+fn only_test_sources_that_javac_blames_are_left_out() {
+    let root = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(root.path().join("src/test/java")).unwrap();
+    let files = ["Main.java", "src/test/java/Bad.java", "src/test/java/Good.java"].map(|it| root.path().join(it));
+    files.iter().for_each(|file| std::fs::write(file, "").unwrap());
+    let [main, bad, good] = files.each_ref().map(|file| file.display());
+    let error =
+        crate::Error::project(format!("no:\n  {main}:1: error: a\n  {bad}:2: error: b\n  {good}:3: warning: c"), "");
+    assert_eq!([0; 2].map(|_| workbench::remove_blamed_tests(&error, root.path())), [true, false]);
+    assert_eq!(files.map(|file| file.exists()), [true, false, true]);
 }

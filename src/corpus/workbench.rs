@@ -16,10 +16,12 @@ use crate::{Error, Result, Stop};
 const TEST_SOURCES: &str = "src/test/java";
 const TEST_RESOURCES: &str = "src/test/resources";
 /// Old tests are ambiguous against the overloads of newer JDKs.
-const LANGUAGE: [&str; 3] = ["--release", "8", "-proc:none"];
+const LANGUAGE: [&str; 2] = ["--release", "8"];
+/// How often test sources that do not compile are left out before a release is given up.
+const MOST_RETREATS: usize = 8;
 
 pub(super) struct Workbench {
-    /// Its main sources lie directly in its root, so that their paths are those in the sources jar.
+    /// The main sources of a published release lie directly in its root, so that their paths are those in the jar.
     pub project: Project,
     dir: PathBuf,
 }
@@ -27,7 +29,19 @@ pub(super) struct Workbench {
 impl Workbench {
     pub(super) fn new(series: &Series, version: &str, tests: &Archive, dir: &Path, stop: &Stop) -> Result<Self> {
         let build = Self::unpack(series, version, tests, dir)?;
-        Ok(Self { project: build.build(&Jdk::find()?, stop)?, dir: dir.to_owned() })
+        let (jdk, mut retreats) = (Jdk::find()?, 0..MOST_RETREATS);
+        loop {
+            match build.build(&jdk, stop) {
+                // Some tests need an older JDK, or libraries that only a profile of the build adds.
+                Err(error) if retreats.next().is_some() && remove_blamed_tests(&error, &build.root) => {}
+                built => return Ok(Self::of(built?, dir)),
+            }
+        }
+    }
+
+    /// For a project that is built already. `dir` is for the faulty classes.
+    pub(super) fn of(project: Project, dir: &Path) -> Self {
+        Self { project, dir: dir.to_owned() }
     }
 
     fn unpack(series: &Series, version: &str, tests: &Archive, dir: &Path) -> Result<ManualBuild> {
@@ -46,6 +60,7 @@ impl Workbench {
         let no_network = format!("-Djdk.net.hosts.file={}", dir.join("hosts").display());
 
         let jars = project::resolve(&[series.library().coordinates(version)], Dependencies::Test)?;
+        let language = series.javac_args.clone().unwrap_or_else(|| LANGUAGE.map(String::from).into());
         Ok(ManualBuild {
             state_dir: dir.join("state"),
             sources: vec![root.clone()],
@@ -53,7 +68,7 @@ impl Workbench {
             test_resources: vec![root.join(TEST_RESOURCES)],
             classpath: jars.into_iter().skip(1).collect(),
             encoding: Some("UTF-8".to_owned()),
-            javac_args: LANGUAGE.map(String::from).into(),
+            javac_args: [language, vec!["-proc:none".to_owned()]].concat(),
             jvm_args: series.jvm_args.iter().cloned().chain([no_network]).collect(),
             root,
             ..ManualBuild::default()
@@ -77,17 +92,31 @@ impl Workbench {
         let dir = tempfile::tempdir_in(&self.dir).at("write in", &self.dir)?.keep();
         write_file(&dir.join("src"), faulty.path(), faulty.text().as_bytes())?;
         let mut project = self.project.clone();
-        for module in &mut project.modules {
-            let (Some(main), Some(tests)) = (&mut module.main, &mut module.tests) else { continue };
-            // The faulty classes go in front of the fixed ones.
-            let fixed = std::mem::replace(&mut main.classes, dir.join("classes"));
-            main.classpath.insert(0, fixed);
-            main.compile(&[dir.join("src").join(faulty.path())], stop)?;
-            tests.classpath.insert(0, main.classes.clone());
+        let path = project.root.join(faulty.path());
+        let mut compilations = project.modules.iter_mut().filter_map(|module| module.main.as_mut());
+        let main = compilations.find(|main| main.source_roots.iter().any(|root| path.starts_with(root)));
+        let main = main.ok_or_else(|| {
+            Error::project(format_args!("the build does not compile {}", faulty.path()), "See `mutility doctor`.")
+        })?;
+        // The faulty classes go in front of the fixed ones.
+        let fixed = std::mem::replace(&mut main.classes, dir.join("classes"));
+        main.classpath.insert(0, fixed.clone());
+        main.compile(&[dir.join("src").join(faulty.path())], stop)?;
+        for tests in project.modules.iter_mut().filter_map(|module| module.tests.as_mut()) {
+            if let Some(position) = tests.classpath.iter().position(|entry| *entry == fixed) {
+                tests.classpath.insert(position, dir.join("classes"));
+            }
             tests.classes.retain(|class| wanted(class));
         }
         Ok(project)
     }
+}
+
+/// Removes the test sources in which javac found errors, and says whether there were any.
+pub(super) fn remove_blamed_tests(error: &Error, root: &Path) -> bool {
+    let files = error.cause().lines().filter_map(|line| Some(line.split_once(": error: ")?.0.rsplit_once(':')?.0));
+    let tests = files.map(|file| Path::new(file.trim())).filter(|file| file.starts_with(root.join(TEST_SOURCES)));
+    tests.filter(|file| fs::remove_file(file).is_ok()).count() > 0
 }
 
 /// Writes the release into `dir` with the fault in it, and says how to build it.

@@ -17,7 +17,7 @@ const AIMS: [Share; 4] = [Share::percent(60), Share::percent(70), Share::percent
 pub(crate) struct Agreement {
     /// Each faulty class is ranked by itself.
     pub classes: Cuts,
-    /// The faulty classes of each library are ranked together.
+    /// Each library is ranked as a whole; if it has no matrix for that, its faulty classes are ranked together.
     pub libraries: Cuts,
 }
 
@@ -46,14 +46,14 @@ pub(crate) struct Cut {
 }
 
 impl Agreement {
-    /// For libraries, each given as a table made without it and the courses of its classes.
-    pub(super) fn of(libraries: &[(Expectations, Vec<Course>)]) -> Self {
+    /// For libraries, each given as a table made without it, the courses of its classes, and that of its whole matrix.
+    pub(super) fn of(libraries: &[(Expectations, Vec<Course>, Option<Course>)]) -> Self {
         let mut together = Vec::new();
-        for (origin, (table, courses)) in (0..).zip(libraries).filter(|(_, (_, courses))| !courses.is_empty()) {
+        for (origin, (table, courses, whole)) in (0..).zip(libraries).filter(|(_, it)| !it.1.is_empty()) {
             let distinct: BTreeMap<u64, &Course> = courses.iter().map(|course| (course.origin, course)).collect();
-            together.push((table, Course::joined(origin, distinct.into_values())));
+            together.push((table, whole.clone().unwrap_or_else(|| Course::joined(origin, distinct.into_values()))));
         }
-        let alone = libraries.iter().flat_map(|(table, courses)| courses.iter().map(move |course| (table, course)));
+        let alone = libraries.iter().flat_map(|(table, courses, _)| courses.iter().map(move |course| (table, course)));
         let together = together.iter().map(|(table, course)| (*table, course));
         Self { classes: Cuts::of(&alone.collect::<Vec<_>>()), libraries: Cuts::of(&together.collect::<Vec<_>>()) }
     }

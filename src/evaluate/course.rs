@@ -2,10 +2,15 @@
 //!
 //! A course knows nothing of what its kill matrix spans: one class and a whole project give the same kind.
 
+use std::collections::BTreeSet;
+
 use rand::Rng;
 
 use super::tester::{Progress, Tester};
 use super::trial::{REPEATS, Trial};
+use super::{Dataset, Fold};
+use crate::Result;
+use crate::corpus::Library;
 use crate::model::{Basis, Expectation, Expectations, Policy, Reference};
 use crate::mutate::MutantId;
 use crate::select::{Standing, Utility};
@@ -65,6 +70,57 @@ impl Course {
     pub fn revelation(&self, mutants: usize) -> Option<f64> {
         self.has_fault.then(|| self.steps[..mutants].iter().map(|(_, step)| step.fault).sum())
     }
+}
+
+/// The courses of some libraries, each under trees that have not seen it.
+pub(super) struct Courses {
+    classes: Vec<(Library, Course)>,
+    wholes: Vec<(Library, Course)>,
+}
+
+impl Courses {
+    /// `trials` are those of `folds`.
+    pub fn new(
+        dataset: &Dataset,
+        folds: &[Fold],
+        trials: &[Trial],
+        policy: Policy,
+        reference: &Reference,
+    ) -> Result<Self> {
+        let course = |trial: &Trial| Some((trial.case.library.clone(), Course::of_class(trial, policy, reference)?));
+        let mut wholes = Vec::new();
+        for (fold, whole) in folds.iter().filter_map(|fold| Some((fold, dataset.wholes.get(fold.library())?))) {
+            wholes.extend(course(&Trial::new(whole, &fold.predictor)?));
+        }
+        Ok(Self { classes: trials.iter().filter_map(course).collect(), wholes })
+    }
+
+    /// Those of a library's faulty classes, and that of its whole matrix.
+    pub fn of(&self, library: &Library) -> (Vec<Course>, Option<Course>) {
+        let own = |all| Vec::from_iter(among(all, |other| other == library).into_iter().cloned());
+        (own(&self.classes), own(&self.wholes).pop())
+    }
+
+    /// The table of the libraries that `counts` accepts: from their whole matrices, if most of them have one.
+    pub fn table(&self, counts: impl Fn(&Library) -> bool) -> Option<Expectations> {
+        let of_classes = table(&among(&self.classes, &counts), Basis::Classes)?;
+        let libraries: BTreeSet<&Library> = self.classes.iter().map(|it| &it.0).filter(|it| counts(it)).collect();
+        let wholes = among(&self.wholes, &counts);
+        if 2 * wholes.len() <= libraries.len() {
+            return Some(of_classes);
+        }
+        // A whole matrix has no fault, so the faulty classes say what the same threshold reveals.
+        let mut table = table(&wholes, Basis::Projects)?;
+        for row in &mut table.rows {
+            let alike = of_classes.rows.iter().rfind(|other| other.min_utility >= row.min_utility);
+            row.faults_revealed = alike.map_or(Some(0.0), |other| other.faults_revealed);
+        }
+        Some(table)
+    }
+}
+
+fn among(courses: &[(Library, Course)], counts: impl Fn(&Library) -> bool) -> Vec<&Course> {
+    courses.iter().filter(|(library, _)| counts(library)).map(|(_, course)| course).collect()
 }
 
 /// The means of `courses` at each threshold; `span` says what one origin is. `None` if there is no course.

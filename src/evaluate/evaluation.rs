@@ -3,16 +3,17 @@
 use serde::Serialize;
 
 use super::agreement::Agreement;
-use super::course::{self, Course};
+use super::course::Courses;
 use super::information::{self, Information};
 use super::refine::{self, Benefit, Labels};
 use super::rivals::Rivals;
 use super::trial::Trial;
 use super::tuning::Tuning;
 use super::weakening::{self, Weakening};
-use super::{Dataset, Figures, Fold, by_library};
-use crate::Result;
-use crate::model::{Basis, Expectations, Policy};
+use super::{Adaptation, AgeControl, Dataset, Figures, Fold, by_library};
+use crate::corpus::{Case, Library};
+use crate::model::{Expectations, Model, Policy};
+use crate::{Error, Result};
 
 /// How many classes of a library a refinement may learn from.
 const OWN_CLASSES: usize = 10;
@@ -37,6 +38,8 @@ pub(crate) struct Evaluation {
 pub(crate) struct Side {
     #[serde(flatten)]
     pub figures: Figures,
+    pub adaptive: Adaptation,
+    pub age_control: Option<AgeControl>,
     pub completeness: Agreement,
     pub audit: Vec<Weakening>,
     pub own_model: Vec<OwnModel>,
@@ -62,28 +65,80 @@ impl Dataset {
         }
         let tuning = Tuning::new(&trials);
         let policy = tuning.best(|_| true);
-        let (model, courses) = self.model(&trials, policy)?;
+        let (model, courses) = self.model(&folds, &trials, policy)?;
 
         // A library has no say in the policy that it is measured under, nor in the table.
         let others_choice = |trial: &Trial| tuning.best(|other| trials[other].case.library != trial.case.library);
-        let others_table = |trial: &Trial| {
-            let others = trials.iter().zip(&courses).filter(|(other, _)| other.case.library != trial.case.library);
-            course::table(&Vec::from_iter(others.filter_map(|(_, course)| course.as_ref())), Basis::Classes)
-        };
-        let development = Side::of(&folds, &trials, &courses, others_choice, others_table)?;
+        let others_table = |own: &Library| courses.table(|library| library != own);
+        let development = self.side(&folds, &trials, &courses, others_choice, others_table)?;
 
         let mut hold_out = None;
         if !self.hold_out.is_empty() {
-            let libraries = by_library(&self.hold_out).into_iter();
-            let folds: Vec<_> = libraries.map(|cases| Fold { cases, predictor: model.predictor().clone() }).collect();
-            let mut trials = Fold::trials(&folds)?;
-            score_rivals(&mut trials, &Rivals::fit(&Vec::from_iter(&self.development))?)?;
-            let courses: Vec<_> = trials.iter().map(|it| Course::of_class(it, policy, model.reference())).collect();
-            hold_out = Some(Side::of(&folds, &trials, &courses, |_| policy, |_| model.expectations().cloned())?);
+            let rivals = Rivals::fit(&Vec::from_iter(&self.development))?;
+            hold_out = Some(self.side_under(&model, Vec::from_iter(&self.hold_out), Some(&rivals))?);
         }
         let information_gain = information::of_features(&self.development);
         step();
         Ok(Evaluation { schema: 1, unmatched_mutants: self.unmatched, policy, development, hold_out, information_gain })
+    }
+
+    /// Measures a finished model on all the faults. There is nothing to train rivals on, so they have no rows.
+    pub fn score(&self, model: &Model) -> Result<Side> {
+        let cases = Vec::from_iter(self.development.iter().chain(&self.hold_out));
+        if cases.is_empty() {
+            return Err(Error::input("the corpus has no fault", "Mine more with `mutility corpus mine`."));
+        }
+        let mut side = self.side_under(model, cases, None)?;
+        side.figures.drop_rivals();
+        Ok(side)
+    }
+
+    fn side_under(&self, model: &Model, cases: Vec<&Case>, rivals: Option<&Rivals>) -> Result<Side> {
+        let fold = |cases| Fold { cases, predictor: model.predictor().clone() };
+        let folds: Vec<_> = by_library(cases).into_iter().map(fold).collect();
+        let mut trials = Fold::trials(&folds)?;
+        rivals.map_or(Ok(()), |rivals| score_rivals(&mut trials, rivals))?;
+        let courses = Courses::new(self, &folds, &trials, model.policy(), model.reference())?;
+        self.side(&folds, &trials, &courses, |_| model.policy(), |_| model.expectations().cloned())
+    }
+
+    /// `trials` and `courses` are those of `folds`. `policy` and `table` must not depend on the library in question.
+    fn side(
+        &self,
+        folds: &[Fold],
+        trials: &[Trial],
+        courses: &Courses,
+        policy: impl Fn(&Trial) -> Policy + Sync,
+        table: impl Fn(&Library) -> Option<Expectations>,
+    ) -> Result<Side> {
+        let (mut tables, mut own_model, mut controls, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for fold in folds {
+            let (library, first) = (fold.library(), &trials[start]);
+            start += fold.cases.len();
+            let (of_classes, of_whole) = courses.of(library);
+            tables.extend(table(library).map(|table| (table, of_classes, of_whole)));
+            for control in self.controls.iter().filter(|case| case.library == *library && !case.mutants.is_empty()) {
+                controls.push(Trial::new(control, &fold.predictor)?);
+            }
+
+            let classes = fold.classes();
+            if classes.len() > 1 {
+                let pairs = refine::cross_validate(&fold.predictor, &classes, Labels::Kills, OWN_CLASSES)?;
+                own_model.push(OwnModel {
+                    library: library.artifact.clone(),
+                    learned_from: OWN_CLASSES.min(classes.len() - 1),
+                    benefit: Benefit::of(&pairs, policy(first), Labels::Kills),
+                });
+            }
+        }
+        Ok(Side {
+            figures: Figures::of(trials, &policy),
+            adaptive: Adaptation::of(trials, &policy),
+            age_control: AgeControl::of(trials, &controls),
+            completeness: Agreement::of(&tables),
+            audit: weakening::weaken(folds)?,
+            own_model,
+        })
     }
 }
 
@@ -92,35 +147,4 @@ fn score_rivals(trials: &mut [Trial], rivals: &Rivals) -> Result<()> {
         trial.rivals = rivals.scores(trial.case)?;
     }
     Ok(())
-}
-
-impl Side {
-    /// `trials` and `courses` are those of `folds`, in order. `policy` and `table` must not depend on a trial's library.
-    fn of(
-        folds: &[Fold],
-        trials: &[Trial],
-        courses: &[Option<Course>],
-        policy: impl Fn(&Trial) -> Policy + Sync,
-        table: impl Fn(&Trial) -> Option<Expectations>,
-    ) -> Result<Self> {
-        let (mut tables, mut own_model, mut start) = (Vec::new(), Vec::new(), 0);
-        for fold in folds {
-            let first = &trials[start];
-            let own_courses = courses[start..][..fold.cases.len()].iter().flatten().cloned().collect();
-            tables.extend(table(first).map(|table| (table, own_courses)));
-            start += fold.cases.len();
-
-            let classes = fold.classes();
-            if classes.len() > 1 {
-                let pairs = refine::cross_validate(&fold.predictor, &classes, Labels::Kills, OWN_CLASSES)?;
-                own_model.push(OwnModel {
-                    library: first.case.library.artifact.clone(),
-                    learned_from: OWN_CLASSES.min(classes.len() - 1),
-                    benefit: Benefit::of(&pairs, policy(first), Labels::Kills),
-                });
-            }
-        }
-        let (completeness, audit) = (Agreement::of(&tables), weakening::weaken(folds)?);
-        Ok(Self { figures: Figures::of(trials, policy), completeness, audit, own_model })
-    }
 }

@@ -46,6 +46,8 @@ pub(crate) struct Calibration {
     pub observed: Option<f64>,
     /// The mean distance between the two within each tenth of the mutants, sorted by prediction.
     pub error: Option<f64>,
+    /// The two within each tenth.
+    pub tenths: Vec<(f64, f64)>,
 }
 
 /// One measure for every strategy.
@@ -96,6 +98,12 @@ impl Figures {
             auc: Target::ALL.into_par_iter().map(|target| Auc::of(target, trials)).collect(),
             calibration: Target::ALL.map(|target| Calibration::of(target, trials)).into(),
         }
+    }
+
+    /// Takes out the strategies that need scores of their own.
+    pub(super) fn drop_rivals(&mut self) {
+        self.tables.iter_mut().for_each(|table| table.rows.retain(|row| !row.strategy.is_rival()));
+        self.medians.rows.retain(|row| !row.strategy.is_rival());
     }
 }
 
@@ -172,12 +180,14 @@ impl Calibration {
             pairs.extend(labelled.filter_map(|(&it, label)| Some((f64::from(it).exp(), f64::from(label?)))));
         }
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let tenths = pairs.chunks(pairs.len().div_ceil(10).max(1));
+        let means = |part: &[(f64, f64)]| mean(part.iter().map(|it| it.0)).zip(mean(part.iter().map(|it| it.1)));
+        let tenths: Vec<_> = pairs.chunks(pairs.len().div_ceil(10).max(1)).filter_map(means).collect();
         Self {
             model,
             predicted: mean(pairs.iter().map(|pair| pair.0)),
             observed: mean(pairs.iter().map(|pair| pair.1)),
-            error: mean(tenths.filter_map(|tenth| mean(tenth.iter().map(|pair| pair.0 - pair.1))).map(f64::abs)),
+            error: mean(tenths.iter().map(|(predicted, observed)| (predicted - observed).abs())),
+            tenths,
         }
     }
 }

@@ -7,8 +7,8 @@ use super::course::{self, Course};
 use super::refine::{self, Benefit, Labels};
 use super::tester::Tester;
 use super::trial::Trial;
-use super::{Dataset, reference, summarize};
-use crate::corpus::{Case, KillMatrix, Library, Subject};
+use super::{Dataset, summarize};
+use crate::corpus::{Case, Expense, KillMatrix, Library, Subject};
 use crate::execute::Status;
 use crate::model::{Basis, Expectations, Model, Predictor, Reference, TrainedOn};
 use crate::report::{JudgedFile, Report, Row};
@@ -50,11 +50,11 @@ impl Refinement {
         let cases: Vec<&Case> = dataset.development.iter().chain(&dataset.hold_out).collect();
         let refined_on = summarize(cases.iter().copied());
         if refined_on.iter().map(|part| part.classes).sum::<usize>() < 2 {
-            let remedy = "Each is predicted from the others. Mine more releases with `mutility corpus mine`.";
+            let remedy = "Each is predicted from the others. Mine more with `mutility corpus mine`.";
             return Err(Error::input("faults in 2 classes are needed, and the corpus has fewer", remedy));
         }
         let (trials, benefit, predictor) = fit(base, &cases, Labels::KillsAndFaults)?;
-        let reference = reference(dataset.whole_libraries.values(), &predictor, base.policy())?;
+        let reference = dataset.reference(&cases, &predictor, base.policy())?;
         let courses: Vec<_> = trials.iter().filter_map(|it| Course::of_class(it, base.policy(), &reference)).collect();
         let table = course::table(&Vec::from_iter(&courses), Basis::Classes);
         Ok(Self::new(base, predictor, reference, table, refined_on, benefit))
@@ -113,7 +113,8 @@ fn cases_of_run(report: &Report, name: &str) -> Result<Vec<Case>> {
     let case = |(class, file): (u64, JudgedFile)| {
         let subject = |(row, &locus): (&Row, _)| {
             let covered = row.status() != Some(Status::NoCoverage);
-            Subject { id: row.id, locus, line: row.line, reached: covered, covered, survives: killers(row) == 0 }
+            let (id, line, survives, expense) = (row.id, row.line, killers(row) == 0, Expense::default());
+            Subject { id, locus, line, reached: covered, covered, survives, put_back: false, recency: None, expense }
         };
         let tests = |row: &Row| {
             let mut tests: Vec<u32> = row.outcome.iter().flat_map(|it| &it.killed_by).map(|test| test.0).collect();

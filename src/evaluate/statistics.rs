@@ -45,11 +45,15 @@ impl Estimate {
     /// From one value for each fault, given with its class. Whole classes are resampled, because the faults of one
     /// class share their mutants and tests. `None` if there is no value.
     pub(super) fn by_class(values: impl IntoIterator<Item = (u64, f64)>) -> Option<Self> {
+        Self::of_ratio(values.into_iter().map(|(class, value)| (class, value, 1.0)))
+    }
+
+    /// Likewise for the ratio of two sums over the faults. `None` if the second is 0 in any resample.
+    pub(super) fn of_ratio(values: impl IntoIterator<Item = (u64, f64, f64)>) -> Option<Self> {
         let mut classes: BTreeMap<u64, (f64, f64)> = BTreeMap::new();
-        for (class, value) in values {
-            let (sum, count) = classes.entry(class).or_default();
-            *sum += value;
-            *count += 1.0;
+        for (class, above, below) in values {
+            let sums = classes.entry(class).or_default();
+            *sums = (sums.0 + above, sums.1 + below);
         }
         let classes: Vec<(f64, f64)> = classes.into_values().collect();
         let mut random = ChaCha8Rng::seed_from_u64(0);

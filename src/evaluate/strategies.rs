@@ -50,6 +50,27 @@ impl Strategy {
         Self::Mutility,
         Self::Perfect,
     ];
+
+    /// Whether it orders by scores that are not the model's.
+    pub(super) fn is_rival(self) -> bool {
+        matches!(self, Self::Operator | Self::Complexity | Self::Tree | Self::Farm | Self::FarmKillableFirst)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::RandomSpread => "random, spread",
+            Self::RandomPerLine => "random, per line",
+            Self::Operator => "operator alone",
+            Self::Complexity => "complexity alone",
+            Self::Tree => "one tree",
+            Self::Farm => "FaRM",
+            Self::FarmKillableFirst => "FaRM, killable first",
+            Self::TopK => "top k",
+            Self::Mutility => "mutility",
+            Self::Perfect => "perfect knowledge",
+        }
+    }
 }
 
 /// What is counted.
@@ -79,6 +100,21 @@ impl Measure {
         Self::FaultsRevealedByEffort,
         Self::DominatorsKilledByEffort,
     ];
+
+    /// What it is called, and what its steps are.
+    pub fn captions(self) -> (&'static str, &'static str) {
+        match self {
+            Self::FaultsRevealed => ("Faults revealed, starting without tests", "Budget"),
+            Self::DominatorsKilled => ("Dominators killed, starting without tests", "Budget"),
+            Self::FaultsRevealedBeyondSuite => ("Faults revealed, adding to the existing suite", "Budget"),
+            Self::DominatorsKilledBeyondSuite => {
+                ("Dominators killed, of those that the existing suite leaves", "Budget")
+            }
+            Self::RevealingSurvivor => ("A fault-revealing mutant among the first survivors", "Survivors"),
+            Self::FaultsRevealedByEffort => ("Faults revealed for a tester's work", "Live mutants handled"),
+            Self::DominatorsKilledByEffort => ("Dominators killed for a tester's work", "Live mutants handled"),
+        }
+    }
 }
 
 /// For each measure that applies to a fault, the mean curve of each strategy.

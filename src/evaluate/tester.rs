@@ -116,6 +116,18 @@ impl Tester {
         harvest
     }
 
+    /// How many tests it takes to kill what can be killed of `mutants`, in that order.
+    pub fn tests_written(&self, mutants: impl Iterator<Item = usize>, luck: &Luck) -> usize {
+        let (mut dead, mut written) = (FixedBitSet::with_capacity(luck.len()), 0);
+        for mutant in mutants {
+            if let Some(test) = luck[mutant].filter(|_| !dead.contains(mutant)) {
+                dead.union_with(&self.victims[test as usize]);
+                written += 1;
+            }
+        }
+        written
+    }
+
     /// What each mutant of `order` adds, as the mean over `repeats` draws of luck.
     pub fn mean_progress(&self, order: &[usize], repeats: usize, random: &mut impl Rng) -> Vec<Progress> {
         let mut progress = vec![Progress::default(); order.len()];

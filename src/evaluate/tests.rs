@@ -1,13 +1,17 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::course::Course;
 use super::refine::Labels;
 use super::statistics::{auc, rank_sum_p};
+use super::strategies::Measure;
 use super::tester::{Harvest, Pace, Tester, found_within};
 use super::*;
-use crate::corpus::{KillMatrix, Subject};
+use crate::corpus::{Expense, KillMatrix, Split, Subject};
+use crate::execute::Reach;
 use crate::features::{self, Locus};
-use crate::model::{Blend, Spreading, Target};
+use crate::java::SourceFile;
+use crate::model::{Basis, Blend, Reference, Spreading, Target};
 use crate::mutate::MutantId;
 
 /// A matrix of 50 mutants, so that the budgets allow 1, 3, 5 and 10. Test 0 is the trigger.
@@ -26,6 +30,9 @@ fn case(library: &str, class: u64, matrix: KillMatrix) -> Case {
         reached: true,
         covered: true,
         survives: true,
+        put_back: false,
+        recency: None,
+        expense: Expense::default(),
     };
     Case {
         library: Library { group: String::new(), artifact: library.to_owned() },
@@ -180,7 +187,7 @@ fn dataset(development: [f32; 2], hold_out: Option<f32>) -> Dataset {
     {
         let cases = telltale_cases(&library, mark);
         let source = SourceFile::from_text("A.java", "class A { int f(int a, int b) { return a < b ? a + 1 : b; } }");
-        dataset.whole_libraries.insert(cases[0].library.clone(), vec![source]);
+        dataset.sources.insert(cases[0].library.clone(), vec![source]);
         dataset.extend(cases);
     }
     dataset
@@ -240,7 +247,7 @@ fn a_table_gives_each_class_one_vote_however_many_faults_it_has() {
 fn a_table_agrees_with_classes_like_its_own_and_not_with_others() {
     let (early, late) = (course(1, &[&[1]]), course(2, &[vec![&[][..]; 49], vec![&[1][..]]].concat()));
     let table = course::table(&[&early], Basis::Classes).unwrap();
-    let error = |course| agreement::Agreement::of(&[(table.clone(), vec![course])]).classes.error.unwrap().mean;
+    let error = |course| agreement::Agreement::of(&[(table.clone(), vec![course], None)]).classes.error.unwrap().mean;
     assert!(error(early.clone()) < 0.01 && error(late) > 0.99);
 }
 
@@ -276,4 +283,56 @@ fn taking_tests_away_loses_detections_and_gets_a_class_flagged() {
     let figures = rows.iter().map(|row| (row.classes, row.detections_lost, row.flagged, row.others_flagged));
     let expected = [(0.0, 0.0), (0.5, 1.0), (0.75, 1.0)].map(|(lost, found)| (3, Some(lost), Some(found), Some(0.0)));
     assert_eq!(Vec::from_iter(figures.take(3)), expected);
+}
+
+#[test]
+fn adaptive_selection_is_charged_for_each_mutant_and_credited_for_each_test_that_it_prompts() {
+    // All take a second, so the budgets allow 1, 2, 5 and 10. The last five survive, and are foreseen to be quick.
+    // Two of them fall to the same test, and one to none.
+    let mut case = case("a", 0, matrix(&[vec![&[9][..]; 45], vec![&[1], &[1], &[2], &[], &[3]]].concat()));
+    for (at, mutant) in case.mutants.iter_mut().enumerate() {
+        mutant.survives = at >= 45;
+        let reach = Reach { tests: 1, duration: std::time::Duration::from_secs(if mutant.survives { 0 } else { 1 }) };
+        mutant.expense = Expense { reach, seconds: 1.0, timed: true };
+    }
+    let trials = [Trial::with_predictions(&case, vec![(0..50).map(|mutant| mutant as f32 / -100.0).collect(); 4])];
+    let found = Adaptation::of(&trials, |_| crate::model::tests::toy_model().policy());
+    let rounded = |values: &[f64]| Vec::from_iter(values.iter().map(|value| (100.0 * value).round() / 100.0));
+    assert_eq!(rounded(&found.useful_survivors[1]), [0.0; 4]);
+    assert_eq!(rounded(&found.useful_survivors[2]), [1.0, 1.0, 3.0, 3.0]);
+    assert_eq!(rounded(&found.per_cpu_second[2]), [1.0, 0.4, 0.6, 0.3]);
+    // At random, a fifth of the time finds 0.2 + 0.2 + 0.36.
+    assert!((3.0..5.5).contains(&found.factors[0][3].unwrap().mean) && found.factors[1][3].is_none(), "{found:?}");
+}
+
+#[test]
+fn the_age_control_tells_a_sign_of_faults_from_a_sign_of_age() {
+    // The first feature marks whatever was put back, and the second only what is faulty.
+    let [fault, control] = [1.0, 0.0].map(|faulty| {
+        let mut case = case("a", 0, matrix(&[]));
+        case.mutants[0].put_back = true;
+        case.features[..2].copy_from_slice(&[1.0, faulty]);
+        case
+    });
+    let trials = |case| [Trial::with_predictions(case, vec![vec![0.0; 50]; 4])];
+    assert_eq!(AgeControl::of(&trials(&fault), &[]), None);
+    let found = AgeControl::of(&trials(&fault), &trials(&control)).unwrap().signals;
+    let areas = |at: usize| [found[at].faults, found[at].controls].map(|area| area.map(|area| area.mean));
+    assert_eq!([2, 3, 4].map(areas), [[None, None], [Some(1.0), Some(1.0)], [Some(1.0), Some(0.5)]]);
+    assert_eq!(found[4].name, features::names()[1]);
+}
+
+#[test]
+fn the_table_comes_from_whole_libraries_once_most_have_a_matrix_and_keeps_the_faults_of_the_classes() {
+    let mut dataset = dataset([1.0, 1.0], None);
+    let mut tables = Vec::new();
+    for library in libraries(Split::Development).take(2) {
+        let mut whole = telltale_cases(&library, 1.0).remove(0);
+        whole.matrix.triggers.fill(false);
+        dataset.wholes.insert(whole.library.clone(), whole);
+        tables.extend(dataset.train(&|| ()).unwrap().expectations().cloned());
+    }
+    assert_eq!([tables[0].measured_on, tables[1].measured_on], [Basis::Classes(6), Basis::Projects(2)]);
+    let revealed = |table: usize| tables[table].rows.last().unwrap().faults_revealed.unwrap();
+    assert!(tables[1].is_sound() && revealed(1) > 0.0 && revealed(1) == revealed(0));
 }

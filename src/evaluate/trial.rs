@@ -76,7 +76,7 @@ impl<'a> Trial<'a> {
         self.survivors.iter().map(|&(mutant, _)| self.predictions(Target::Survivor)[mutant]).collect()
     }
 
-    fn candidate(&self, mutant: usize, score: f32) -> Candidate {
+    pub fn candidate(&self, mutant: usize, score: f32) -> Candidate {
         Candidate { id: self.case.mutants[mutant].id, locus: self.case.mutants[mutant].locus, score }
     }
 

@@ -5,21 +5,20 @@ mod figures;
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 pub use figures::{Figures, overlap};
 
 use super::materials::Archive;
-use super::mine::{LONGEST_FAULT, declarations};
+use super::matrix::class_of;
+use super::mine::LONGEST_FAULT;
 use super::workbench::Workbench;
 use super::{Fault, Library, Materials, Miner, Mining, Release, Series, store};
 use crate::error::IoContext;
 use crate::execute::{Job, NotRun, Recording, Status, TestIndex};
-use crate::java::{FileTypes, SourceFile, Tree, TypeIndex};
+use crate::java::{Declarations, FileTypes, SourceFile, Tree, TypeIndex};
 use crate::mutate::{self, Config, Mutant, MutantId, Pattern};
 use crate::{Error, Result};
 
@@ -83,7 +82,7 @@ fn digest() -> String {
 impl Miner<'_> {
     /// Executes the mutants of all sets in the faulty methods of a release, and stores their outcomes.
     pub fn compare(&self, series: &Series, release: &Release) -> Result<Comparison> {
-        (self.tell)(Mining::Release(&format!("{} {}", release.library.artifact, release.version)));
+        (self.tell)(Mining::Release(&release.name()));
         let materials = Materials::fetch(release)?;
         let index = TypeIndex::new(materials.current.iter().filter_map(declarations).collect());
         let work = tempfile::tempdir().at("write in", &std::env::temp_dir())?;
@@ -92,8 +91,6 @@ impl Miner<'_> {
         let judge = |fault| self.judge(fault, &materials.faulty_source(fault)?, &index, &bench);
         let methods = release.faults.iter().map(judge).collect::<Result<_>>()?;
         let comparison = Comparison { library: release.library.clone(), patterns: digest(), methods };
-        let folder = self.dir.join(FOLDER);
-        fs::create_dir_all(&folder).at("create", &folder)?;
         store::encode(&path(self.dir, release), &comparison).map(|()| comparison)
     }
 
@@ -103,12 +100,11 @@ impl Miner<'_> {
         (self.tell)(Mining::Fault(&fault.method));
         let mutants = mutants_of(&fault.method, source, index)?;
         let names = |trigger| fault.tests.iter().filter(move |test| test.trigger == trigger).map(|test| &test.name);
-        let classes =
-            |trigger| names(trigger).filter_map(|name| name.split(['#', '$']).next()).collect::<BTreeSet<_>>();
+        let classes = |trigger| names(trigger).map(|name| class_of(name)).collect::<BTreeSet<_>>();
         let (ordinary, revealing) = (classes(false), classes(true));
         let project =
             bench.with_fault(source, |class| ordinary.contains(class) || revealing.contains(class), &self.stop)?;
-        let stop = self.stop.with_deadline(Instant::now() + LONGEST_FAULT);
+        let stop = self.stop.allowing(LONGEST_FAULT, 1);
         let outcome = |(mutant, sets): &(Mutant, u8)| Outcome {
             id: mutant.id,
             sets: *sets,
@@ -149,6 +145,10 @@ impl Miner<'_> {
         }
         Ok(MethodOutcome { method: fault.method.clone(), mutants: outcomes })
     }
+}
+
+fn declarations(source: &SourceFile) -> Option<Declarations> {
+    Tree::parse(source).ok().map(|tree| Declarations::of(tree.root(source)))
 }
 
 /// The mutants that any set makes in `method`, each with a bit for the sets that make it, in the order of their ids.

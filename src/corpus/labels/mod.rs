@@ -1,19 +1,24 @@
-//! Training data: the stored outcomes of each fault, joined with features computed afresh from its source.
+//! Training data: the stored outcomes of each fault, joined with the features of its mutants.
 
+mod expense;
 mod matrix;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+pub(crate) use expense::Expense;
 pub(crate) use matrix::KillMatrix;
 
-use super::{Fault, Library, Materials, Release, TestColumn};
-use crate::analyze::{Analyzer, FileAnalysis};
+use super::{Control, Fault, Library, Materials, MutantRow, Recency, Release, Sheet, TestColumn, Whole, sheet};
+use crate::analyze::Analyzer;
+use crate::execute::Status;
 use crate::features::{self, Locus};
 use crate::java::SourceFile;
-use crate::mutate::{Config, MutantId};
+use crate::mutate::MutantId;
 use crate::{Error, Result};
 
 /// One fault, with what is known about each executed mutant of its class.
@@ -43,65 +48,148 @@ pub(crate) struct Subject {
     pub covered: bool,
     /// Whether no test of the existing suite kills it.
     pub survives: bool,
+    /// Whether it is in the method whose old body was put back.
+    pub put_back: bool,
+    /// 1 if its member changed in the version before the fix, ½ if in the one before that, and so on down to 0.
+    pub recency: Option<f32>,
+    pub expense: Expense,
+}
+
+/// Makes the cases of one release.
+pub(crate) struct Labeller<'a> {
+    release: &'a Release,
+    /// A git history has none, and its features are stored.
+    sources: Option<(Materials, Analyzer)>,
+}
+
+impl<'a> Labeller<'a> {
+    /// Fetches the release's sources, if it is a published one.
+    pub fn new(release: &'a Release) -> Result<Self> {
+        let materials = (!release.library.is_history()).then(|| Materials::fetch(release)).transpose()?;
+        let analyzer = materials.as_ref().map(|materials| Analyzer::new(materials.sources()));
+        Ok(Self { release, sources: materials.zip(analyzer) })
+    }
+
+    /// All its main sources, if they can be had.
+    pub fn sources(&self) -> Option<&[SourceFile]> {
+        self.sources.as_ref().map(|(materials, _)| materials.sources())
+    }
+
+    /// Whether its features were stored by a build that had fewer.
+    pub fn lacks_features(&self) -> bool {
+        self.release.faults.iter().flat_map(|fault| &fault.sheet).any(|sheet| sheet.columns().contains(&None))
+    }
+
+    pub fn faults(&self) -> Result<Vec<Case>> {
+        let case = |fault: &Fault| {
+            let sheet = self.sheet(&fault.sheet, |it, analyzer| describe(analyzer, &it.faulty_source(fault)?))?;
+            let mut case = Case::new(&self.release.library, &fault.file, &fault.tests);
+            case.join(&sheet, &fault.tests, &fault.mutants, &fault.method, fault.recency.as_ref());
+            Ok(case)
+        };
+        self.release.faults.par_iter().map(case).collect()
+    }
+
+    /// Their mutants were not executed, and so have no killers.
+    pub fn controls(&self) -> Result<Vec<Case>> {
+        let case = |Control { file, method, recency, sheet }: &Control| {
+            let sheet = self.sheet(sheet, |it, analyzer| Sheet::of_control(analyzer, &it.reverted(file, method)?))?;
+            let rows: Vec<_> = sheet.mutants.iter().map(|it| MutantRow::bare(it.id, Status::NoCoverage)).collect();
+            let mut case = Case::new(&self.release.library, file, &[]);
+            case.join(&sheet, &[], &rows, method, recency.as_ref());
+            Ok(case)
+        };
+        self.release.controls.par_iter().map(case).collect()
+    }
+
+    /// The matrix of the whole release as one case, in which no two files share a place.
+    pub fn whole(&self, whole: &Whole) -> Result<Case> {
+        let mut case = Case::new(&whole.library, "", &whole.tests);
+        let mut places: FxHashMap<(&str, u32), u32> = FxHashMap::default();
+        for part in &whole.files {
+            let sheet = self.sheet(&part.sheet, |materials, analyzer| {
+                let source = materials.sources().iter().find(|source| source.path() == part.file).ok_or_else(|| {
+                    let cause = format_args!("{} has no file {}", self.release.name(), part.file);
+                    Error::input(cause, "Delete its matrix, and run `mutility corpus matrix`.")
+                })?;
+                describe(analyzer, source)
+            })?;
+            let first = case.mutants.len();
+            case.join(&sheet, &whole.tests, &part.mutants, "", None);
+            for Subject { locus, .. } in &mut case.mutants[first..] {
+                for place in [&mut locus.expression, &mut locus.statement, &mut locus.method] {
+                    let next = places.len() as u32;
+                    *place = *places.entry((&part.file, *place)).or_insert(next);
+                }
+            }
+        }
+        Ok(case)
+    }
+
+    fn sheet<'s>(
+        &self,
+        stored: &'s Option<Sheet>,
+        compute: impl FnOnce(&Materials, &Analyzer) -> Result<Sheet>,
+    ) -> Result<Cow<'s, Sheet>> {
+        match (&self.sources, stored) {
+            (Some((materials, analyzer)), _) => compute(materials, analyzer).map(Cow::Owned),
+            (None, stored) => stored.as_ref().map(Cow::Borrowed).ok_or_else(|| Error::internal("no stored features")),
+        }
+    }
+}
+
+fn describe(analyzer: &Analyzer, source: &SourceFile) -> Result<Sheet> {
+    Ok(Sheet::of(source, &sheet::analyze(analyzer, source)?, u64::MAX))
 }
 
 impl Case {
-    /// The cases of one release.
-    pub fn of_release(release: &Release, materials: &Materials) -> Result<Vec<Self>> {
-        let (analyzer, config) = (Analyzer::new(materials.sources()), Config::default());
-        let case = |fault| {
-            let source = materials.faulty_source(fault)?;
-            let analysis = analyzer.analyze(&source, "", &config).map_err(|error| {
-                let (name, version) = (&release.library.artifact, &release.version);
-                Error::internal(format_args!("cannot parse {} of {name} {version}: {error}", source.path()))
-            })?;
-            Self::join(&release.library, fault, &source, &analysis)
-        };
-        release.faults.par_iter().map(case).collect()
-    }
-
-    fn join(library: &Library, fault: &Fault, source: &SourceFile, analysis: &FileAnalysis) -> Result<Self> {
-        let rows: FxHashMap<u64, usize> = analysis.mutants.iter().map(|mutant| mutant.id.0).zip(0..).collect();
-        let existing: Vec<bool> = fault.tests.iter().map(|test| !is_withheld(test)).collect();
-        let mut case = Self {
+    fn new(library: &Library, file: &str, tests: &[TestColumn]) -> Self {
+        Self {
             library: library.clone(),
-            class: hash(&format!("{} {}", library.artifact, fault.file)),
+            class: hash(&format!("{} {file}", library.artifact)),
             mutants: Vec::new(),
             features: Vec::new(),
-            matrix: KillMatrix { triggers: fault.tests.iter().map(|test| test.trigger).collect(), killers: Vec::new() },
+            matrix: KillMatrix { triggers: tests.iter().map(|test| test.trigger).collect(), killers: Vec::new() },
             unmatched: 0,
-        };
+        }
+    }
+
+    /// Adds the mutants of one file, in which `method` is put back.
+    fn join(
+        &mut self,
+        sheet: &Sheet,
+        tests: &[TestColumn],
+        rows: &[MutantRow],
+        method: &str,
+        recency: Option<&Recency>,
+    ) {
+        let entries: FxHashMap<u64, _> = sheet.mutants.iter().map(|entry| (entry.id, entry)).collect();
+        let existing: Vec<bool> = tests.iter().map(|test| !is_withheld(test)).collect();
+        let columns = sheet.columns();
         // A mutant that was detected by no test in particular has no usable row either.
-        let judged = (fault.mutants.iter()).filter(|stored| {
-            stored.status.is_undetected() || (stored.status.is_detected() && !stored.killed_by.is_empty())
-        });
-        for stored in judged {
-            if stored.covered_by.iter().chain(&stored.killed_by).any(|&test| test as usize >= existing.len()) {
-                return Err(Error::input(
-                    format_args!(
-                        "the outcomes of {} in {} name a test that is not listed",
-                        fault.method, library.artifact
-                    ),
-                    "Mine that release again with `mutility corpus`.",
-                ));
-            }
-            let Some(&row) = rows.get(&stored.id) else {
-                case.unmatched += 1;
+        let is_judged =
+            |row: &&MutantRow| row.status.is_undetected() || (row.status.is_detected() && !row.killed_by.is_empty());
+        for stored in rows.iter().filter(is_judged) {
+            let Some(entry) = entries.get(&stored.id) else {
+                self.unmatched += 1;
                 continue;
             };
             let any_existing = |tests: &[u32]| tests.iter().any(|&test| existing[test as usize]);
-            case.mutants.push(Subject {
+            let lately = |known: &Recency| known.get(&entry.member).map_or(0.0, |&ago| 1.0 / (1.0 + f32::from(ago)));
+            self.mutants.push(Subject {
                 id: MutantId(stored.id),
-                locus: analysis.loci[row],
-                line: source.line(analysis.mutants[row].span.start),
+                locus: entry.locus(),
+                line: entry.line,
                 reached: !stored.covered_by.is_empty() || stored.status.is_detected(),
                 covered: any_existing(&stored.covered_by),
                 survives: !any_existing(&stored.killed_by),
+                put_back: entry.member == method,
+                recency: recency.map(lately),
+                expense: Expense::of(stored, &entry.member, tests, &existing),
             });
-            case.features.extend_from_slice(analysis.features.row(row));
-            case.matrix.killers.push(stored.killed_by.clone());
+            self.features.extend(entry.row(&columns));
+            self.matrix.killers.push(stored.killed_by.clone());
         }
-        Ok(case)
     }
 
     /// The features of each mutant.
@@ -127,7 +215,7 @@ fn is_withheld(test: &TestColumn) -> bool {
     test.trigger || test.new || hash(&test.name).is_multiple_of(4)
 }
 
-fn hash(text: &str) -> u64 {
+pub(super) fn hash(text: &str) -> u64 {
     let [a, b, c, d, e, f, g, h, ..] = *blake3::hash(text.as_bytes()).as_bytes();
     u64::from_le_bytes([a, b, c, d, e, f, g, h])
 }

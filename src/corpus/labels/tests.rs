@@ -1,6 +1,7 @@
 use super::*;
-use crate::corpus::MutantRow;
-use crate::execute::{NotRun, Status};
+use crate::analyze::FileAnalysis;
+use crate::execute::NotRun;
+use crate::mutate::Config;
 
 fn matrix(killers: &[&[u32]]) -> KillMatrix {
     KillMatrix {
@@ -25,7 +26,11 @@ fn dominators_are_the_minimal_sets_of_killing_tests_and_equal_sets_are_one_group
 #[test]
 fn triggers_new_tests_and_about_a_quarter_of_the_rest_are_withheld() {
     let withheld = |trigger, new| {
-        (0..1000).filter(|number| is_withheld(&TestColumn { name: format!("a.BTest#t{number}"), trigger, new })).count()
+        (0..1000)
+            .filter(|number| {
+                is_withheld(&TestColumn { name: format!("a.BTest#t{number}"), trigger, new, micros: None })
+            })
+            .count()
     };
     assert_eq!((withheld(true, false), withheld(false, true)), (1000, 1000));
     assert!((200..300).contains(&withheld(false, false)));
@@ -41,23 +46,21 @@ fn analysis() -> FileAnalysis {
 }
 
 /// Joins outcomes in which test 0 is a trigger and test 1 belongs to the existing suite.
-fn join(analysis: &FileAnalysis, rows: &[(u64, Status, &[u32], &[u32])]) -> Result<Case> {
-    let test = |number, trigger| TestColumn { name: format!("ATest#t{number}"), trigger, new: false };
+fn join(analysis: &FileAnalysis, rows: &[(u64, Status, &[u32], &[u32])]) -> Case {
+    let test = |number, trigger| TestColumn { name: format!("ATest#t{number}"), trigger, ..TestColumn::default() };
     let existing = (1..).map(|number| test(number, false)).find(|test| !is_withheld(test)).unwrap();
     let row = |&(id, status, covered_by, killed_by): &(u64, Status, &[u32], &[u32])| MutantRow {
         id,
         status,
         covered_by: covered_by.to_vec(),
         killed_by: killed_by.to_vec(),
+        micros: None,
     };
-    let fault = Fault {
-        file: "A.java".to_owned(),
-        method: "A#f(int,int)".to_owned(),
-        lines: vec![1],
-        tests: vec![test(0, true), existing],
-        mutants: rows.iter().map(row).collect(),
-    };
-    Case::join(&Library { group: "g".to_owned(), artifact: "a".to_owned() }, &fault, &source(), analysis)
+    let (tests, rows) = ([test(0, true), existing], Vec::from_iter(rows.iter().map(row)));
+    let mut case = Case::new(&Library { group: "g".to_owned(), artifact: "a".to_owned() }, "A.java", &tests);
+    let recency = Recency::from([("A#f(int,int)".to_owned(), 1)]);
+    case.join(&Sheet::of(&source(), analysis, u64::MAX), &tests, &rows, "A#f(int,int)", Some(&recency));
+    case
 }
 
 #[test]
@@ -73,7 +76,8 @@ fn outcomes_are_joined_by_id_and_those_without_a_verdict_are_left_out() {
         (id(0), Status::Survived, &[0], &[]),
         (12345, Status::Killed, &[1], &[1]),
     ];
-    let case = join(&analysis, &rows).unwrap();
+    let case = join(&analysis, &rows);
+    assert!(case.mutants.iter().all(|mutant| mutant.put_back && mutant.recency == Some(0.5)));
     assert_eq!(case.unmatched, 1);
     let subjects: Vec<_> = case.mutants.iter().map(|mutant| (mutant.id.0, mutant.covered, mutant.survives)).collect();
     assert_eq!(subjects, [(id(5), true, false), (id(3), true, true), (id(0), false, true)]);
@@ -84,7 +88,27 @@ fn outcomes_are_joined_by_id_and_those_without_a_verdict_are_left_out() {
 }
 
 #[test]
-fn an_outcome_of_a_test_that_is_not_listed_is_an_error() {
-    let error = join(&analysis(), &[(1, Status::Killed, &[2], &[2])]).unwrap_err();
-    assert_eq!(error.cause(), "the outcomes of A#f(int,int) in a name a test that is not listed");
+fn stored_features_are_found_by_name_and_those_that_were_not_stored_are_zero() {
+    let analysis = analysis();
+    let mut stored = serde_json::json!(Sheet::of(&source(), &analysis, u64::MAX));
+    stored["features"] = serde_json::json!([features::names()[2], "Gone", features::names()[0]]);
+    stored["mutants"][0]["values"] = serde_json::json!([7, 8, 9]);
+    let sheet: Sheet = serde_json::from_value(stored).unwrap();
+    assert_eq!(Vec::from_iter(sheet.mutants[0].row(&sheet.columns()).take(4)), [9.0, 0.0, 7.0, 0.0]);
+    assert!(!sheet.is_sound(), "the other rows are longer than the names");
+}
+
+#[test]
+fn a_run_pays_for_existing_tests_up_to_the_first_killer_at_the_pace_that_was_measured() {
+    let test = |name: &str, micros| TestColumn { name: name.to_owned(), micros: Some(micros), ..TestColumn::default() };
+    let tests = [test("Other#t", 50_000), test("BTest#t", 10_000), test("BTest#withheld", 40_000)];
+    let overhead = crate::select::adaptive::OVERHEAD.as_micros() as u32;
+    let micros_for = |killed_by: &[u32]| {
+        let (covered_by, killed_by, micros) = (vec![0, 1, 2], killed_by.to_vec(), Some(2 * (overhead + 100_000)));
+        let row = MutantRow { id: 0, status: Status::Killed, covered_by, killed_by, micros };
+        let expense = Expense::of(&row, "a.B#f()", &tests, &[true, true, false]);
+        assert_eq!((expense.reach.tests, expense.reach.duration.as_millis()), (2, 60));
+        (expense.seconds * 1e6).round() as u32 / 2 - overhead
+    };
+    assert_eq!([micros_for(&[0, 1]), micros_for(&[2])], [30_000, 60_000]);
 }

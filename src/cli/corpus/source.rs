@@ -1,0 +1,94 @@
+//! The flags that say where faults come from: the manifest's releases, or a git history.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use super::{showing_progress, with_miner};
+use crate::corpus::{Lineage, MANIFEST, Miner, Repository, Series};
+use crate::project::BuildOptions;
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct SourceFlags {
+    /// Only these libraries of the manifest
+    #[arg(value_name = "ARTIFACT", conflicts_with = "path")]
+    libraries: Vec<String>,
+    /// How many JVMs run tests at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    git: GitFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "A git history")]
+struct GitFlags {
+    /// A project in a git repository, in place of the manifest. Commits are built in a clone
+    #[arg(long = "git", value_name = "DIR")]
+    path: Option<PathBuf>,
+    /// What the corpus calls it [default: the folder's name]
+    #[arg(long, value_name = "NAME", requires = "path")]
+    name: Option<String>,
+    /// A folder of main sources, in place of what a build tool says
+    #[arg(long, value_name = "DIR", requires = "path")]
+    sources: Vec<PathBuf>,
+    /// A folder of test sources, in place of what a build tool says
+    #[arg(long, value_name = "DIR", requires = "path")]
+    tests: Vec<PathBuf>,
+    /// Libraries, written as for `java -cp`; a commit's own copy is taken where it has one
+    #[arg(long, value_name = "CP", requires = "path")]
+    classpath: Vec<PathBuf>,
+    /// The encoding of the sources
+    #[arg(long, value_name = "NAME", requires = "path")]
+    encoding: Option<String>,
+    /// One more argument for the build tool
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "path")]
+    build_arg: Vec<String>,
+    /// One more option for javac
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "path")]
+    javac_arg: Vec<String>,
+    /// One more argument for the JVMs that run tests
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "path")]
+    jvm_arg: Vec<String>,
+}
+
+impl SourceFlags {
+    /// Gives `work` each of the libraries that the flags name, with a miner for the corpus in `dir`.
+    pub(super) fn each(self, dir: &Path, mut work: impl FnMut(&Miner, Lineage) -> Result<()>) -> Result<()> {
+        let GitFlags { path, name, sources, tests, classpath, encoding, build_arg, javac_arg, jvm_arg } = self.git;
+        let Some(path) = path else {
+            return with_miner(dir, &self.libraries, self.jobs, |miner, all| {
+                all.iter().try_for_each(|series| work(miner, Lineage::Releases(series)))
+            });
+        };
+        if dir.exists() && !dir.is_dir() {
+            return Err(Error::input(format_args!("{} is not a folder", dir.display()), "Give --corpus a folder."));
+        }
+        let (build_args, javac_args, jvm_args) = (build_arg, javac_arg, jvm_arg);
+        let options = BuildOptions {
+            sources,
+            tests,
+            classpath,
+            encoding,
+            build_args,
+            javac_args,
+            jvm_args,
+            ..Default::default()
+        };
+        let repository = Repository::open(&path, name.as_deref(), options)?;
+        showing_progress(dir, self.jobs, |miner| work(miner, Lineage::Commits(&repository)))
+    }
+}
+
+/// The `wanted` libraries of the manifest in `dir`, or all of them.
+pub(super) fn series(dir: &Path, wanted: &[String]) -> Result<Vec<Series>> {
+    let mut all = Series::read_all(dir)?;
+    if let Some(unknown) = wanted.iter().find(|name| all.iter().all(|series| series.library().artifact != **name)) {
+        return Err(Error::input(
+            format_args!("{} has no library {unknown}", dir.join(MANIFEST).display()),
+            "Add it there, or check the name.",
+        ));
+    }
+    all.retain(|series| wanted.is_empty() || wanted.contains(&series.library().artifact));
+    Ok(all)
+}

@@ -1,0 +1,77 @@
+//! All that training needs to know of a file's mutants without running them, and none of its text.
+
+use serde::{Deserialize, Serialize};
+
+use super::matrix::highest_of;
+use super::mine::MOST_MUTANTS_PER_FAULT;
+use crate::analyze::{Analyzer, FileAnalysis};
+use crate::features::{self, Locus};
+use crate::java::SourceFile;
+use crate::mutate::Config;
+use crate::{Error, Result};
+
+/// The places and features of some of a file's mutants.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    /// The names of the columns, as the build that wrote it had them.
+    features: Vec<String>,
+    pub(super) mutants: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub id: u64,
+    pub line: u32,
+    pub member: String,
+    /// Its expression, statement and member.
+    place: [u32; 3],
+    values: Vec<f32>,
+}
+
+/// The default mutants of a file that is known to parse.
+pub(super) fn analyze(analyzer: &Analyzer, source: &SourceFile) -> Result<FileAnalysis> {
+    let analysis = analyzer.analyze(source, "", &Config::default());
+    analysis.map_err(|error| Error::internal(format_args!("cannot parse {}: {error}", source.path())))
+}
+
+impl Sheet {
+    /// For the mutants whose ids are at most `highest`.
+    pub(super) fn of(source: &SourceFile, analysis: &FileAnalysis, highest: u64) -> Self {
+        let all = analysis.mutants.iter().zip(&analysis.loci).zip(analysis.features.rows());
+        let entries = all.filter(|((mutant, _), _)| mutant.id.0 <= highest).map(|((mutant, locus), values)| Entry {
+            id: mutant.id.0,
+            line: source.line(mutant.span.start),
+            member: mutant.method.to_string(),
+            place: [locus.expression, locus.statement, locus.method],
+            values: values.to_vec(),
+        });
+        Self { features: features::names().to_vec(), mutants: entries.collect() }
+    }
+
+    /// For the mutants that a fault in `source` would have as its sample.
+    pub(super) fn of_control(analyzer: &Analyzer, source: &SourceFile) -> Result<Self> {
+        let analysis = analyze(analyzer, source)?;
+        Ok(Self::of(source, &analysis, highest_of(&analysis.mutants, MOST_MUTANTS_PER_FAULT)))
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.mutants.iter().all(|entry| entry.values.len() == self.features.len())
+    }
+
+    /// For each feature of this build, its column here.
+    pub(super) fn columns(&self) -> Vec<Option<usize>> {
+        features::names().iter().map(|name| self.features.iter().position(|own| own == name)).collect()
+    }
+}
+
+impl Entry {
+    pub fn locus(&self) -> Locus {
+        let [expression, statement, method] = self.place;
+        Locus { expression, statement, method }
+    }
+
+    /// Its row under the [`Sheet::columns`]. A feature that was not stored is 0.
+    pub fn row(&self, columns: &[Option<usize>]) -> impl Iterator<Item = f32> {
+        columns.iter().map(|column| column.map_or(0.0, |column| self.values[column]))
+    }
+}

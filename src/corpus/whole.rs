@@ -1,0 +1,91 @@
+//! One kill matrix of all the classes of a library together, in which a test also kills outside its own class.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::labels::hash;
+use super::{Lineage, Miner, Mining, Release, Sheet, Whole, WholeFile, store};
+use crate::Result;
+use crate::analyze::{Analyzer, FileAnalysis};
+use crate::execute::Test;
+use crate::java::SourceFile;
+use crate::mutate::Config;
+
+const FOLDER: &str = "whole";
+/// Weaving more would cost more than the usual allowance can use.
+const MOST_MUTANTS: usize = 6_000;
+
+impl Whole {
+    /// The stored matrix of a release, if it has one.
+    pub fn stored(dir: &Path, release: &Release) -> Result<Option<Self>> {
+        let path = path(dir, release);
+        let stored: Option<Self> = path.exists().then(|| store::decode(&path, "matrix")).transpose()?;
+        let fits = |whole: &Self| {
+            whole.library == release.library
+                && whole
+                    .files
+                    .iter()
+                    .all(|it| store::fits(&whole.library, &whole.tests, &it.mutants, it.sheet.as_ref()))
+        };
+        if stored.iter().all(fits) { Ok(stored) } else { Err(store::damaged(&path, &store::MISFIT, "matrix")) }
+    }
+}
+
+fn path(dir: &Path, release: &Release) -> PathBuf {
+    store::path(&dir.join(FOLDER), &release.library, &release.version)
+}
+
+impl Miner<'_> {
+    /// Records the matrix of a library that has faults among `releases` and no matrix yet. It is made of the release
+    /// with the most faults, which is known to build.
+    ///
+    /// Files are taken whole, in the order of a hash of their paths, for as long as `allowance` lasts.
+    pub fn record_whole(&self, lineage: Lineage, releases: &[Release], allowance: Duration) -> Result<Option<Whole>> {
+        let library = lineage.library();
+        let own = || releases.iter().filter(|release| release.library == library && !release.faults.is_empty());
+        let release = own().max_by_key(|release| release.faults.len());
+        let Some(release) = release.filter(|_| own().all(|release| !path(self.dir, release).exists())) else {
+            return Ok(None);
+        };
+        (self.tell)(Mining::Release(&release.name()));
+        let edition = lineage.open(release)?;
+        let bench = edition.build(&self.stop)?;
+        let (all_mutants, files) = draw(edition.materials().sources());
+        let jobs = files.iter().flat_map(|(source, analysis)| analysis.mutants.iter().map(|mutant| (*source, mutant)));
+        let slow = releases.iter().filter(|it| it.library == library).flat_map(|it| it.slow_tests.iter().cloned());
+        let column = |test: &Test| test.failure.is_none().then(|| test.into());
+        let (jobs, stop) = (Vec::from_iter(jobs), self.stop.clone());
+        let matrix = self.matrix(&bench.project, &jobs, slow.collect(), allowance, stop, column)?;
+
+        let mut rows = matrix.rows.into_iter();
+        let part = |(source, analysis): &(&SourceFile, FileAnalysis)| {
+            let mutants: Vec<_> = rows.by_ref().take(analysis.mutants.len()).collect();
+            let sheet = library.is_history().then(|| Sheet::of(source, analysis, u64::MAX));
+            (mutants.len() == analysis.mutants.len()).then(|| WholeFile { file: source.path().into(), mutants, sheet })
+        };
+        let files: Vec<WholeFile> = files.iter().map_while(part).collect();
+        if files.is_empty() {
+            let cause = format!("the time was spent before any file of {} was done", release.name());
+            return Err(crate::Error::project(cause, "Allow more with --seconds."));
+        }
+        let whole = Whole { library, version: release.version.clone(), all_mutants, tests: matrix.tests, files };
+        store::encode(&path(self.dir, release), &whole).map(|()| Some(whole))
+    }
+}
+
+/// How many mutants `sources` have, and the files that are drawn.
+fn draw(sources: &[SourceFile]) -> (usize, Vec<(&SourceFile, FileAnalysis)>) {
+    let (analyzer, config) = (Analyzer::new(sources), Config::default());
+    let mut order: Vec<&SourceFile> = sources.iter().collect();
+    order.sort_by_cached_key(|source| hash(source.path()));
+    let (mut all, mut taken, mut files) = (0, 0, Vec::new());
+    for source in order {
+        let Ok(analysis) = analyzer.analyze(source, "", &config) else { continue };
+        all += analysis.mutants.len();
+        if taken < MOST_MUTANTS && !analysis.mutants.is_empty() {
+            taken += analysis.mutants.len();
+            files.push((source, analysis));
+        }
+    }
+    (all, files)
+}
