@@ -9,9 +9,10 @@ use std::time::Duration;
 use super::build::Build;
 use super::lane::{Lane, distribute};
 use super::observe::{Needs, Observation, Observer};
+use super::settle::settle;
 use super::store::Footprint;
 use super::weave::Site;
-use super::worker::{ClassReport, Coupling, Outcome, Segment};
+use super::worker::{ClassReport, Coupling, Outcome, Segment, Slot};
 use super::{Event, Options, Recording, Test, TestIndex};
 use crate::{Error, Result};
 
@@ -40,8 +41,8 @@ pub(super) struct TestClass {
     pub indivisible: bool,
     /// Whether a test may check what another one computed.
     pub shares_fixture: bool,
-    /// See [`Observation::stateless`].
-    pub stateless: bool,
+    /// The slot, if any, in which it finds classes as good as new without loading them.
+    pub renewable: Option<Slot>,
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
@@ -103,8 +104,9 @@ impl Baseline {
         let files = build.files.iter().enumerate();
         let files =
             files.flat_map(|(file, changed)| changed.classes.iter().map(move |class| (&**class, file))).collect();
-        for (observer, seen) in observers.iter().zip(observations.into_iter().flatten()) {
-            baseline.add(observer, &seen, &files, tell);
+        let observed: Vec<_> = observers.iter().zip(observations.into_iter().flatten()).collect();
+        for (observer, seen) in &observed {
+            baseline.add(observer, seen, &files, tell);
         }
         if baseline.tests.is_empty() {
             return Err(Error::project(
@@ -115,6 +117,7 @@ impl Baseline {
         if let (false, Some(lane)) = (options.allow_failing_tests, lanes.first_mut()) {
             baseline.refuse_failures(&observers, lane, tell)?;
         }
+        settle(&mut baseline, &observed, lanes, options)?;
         Ok(baseline)
     }
 
@@ -203,7 +206,7 @@ impl Baseline {
             tests: start..self.tests.len(),
             indivisible,
             shares_fixture: first.coupling == Coupling::SharedFixture,
-            stateless: seen.stateless,
+            renewable: seen.stateless.then_some(Slot::Pristine),
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
             footprint: Footprint::of(seen),

@@ -118,14 +118,14 @@ impl<'a> Judge<'a> {
                 thrifty || known.needs == Needs::Nothing && known.public.duration <= SLOW
             };
             let class = |test: &TestIndex| &self.baseline.classes[self.baseline.test(*test).class];
-            let is_final = |test: &TestIndex| class(test).stateless && !class(test).shares_fixture;
+            let is_final = |test: &TestIndex| class(test).renewable.is_some() && !class(test).shares_fixture;
             let mut tries = 0..MOST_TRIES;
             let is_worth_it = |test: &TestIndex| thrifty || is_final(test) || tries.next().is_some();
             let quick: Vec<TestIndex> = tests.iter().copied().filter(is_quick).filter(is_worth_it).collect();
             match self.trial(lane, case, Isolation::Warm, mutant, &quick)? {
                 Finding::Sure(row) if thrifty || !row.is_empty() => return Ok(row),
                 Finding::Sure(_) => open.retain(|test| !is_quick(test) || !is_final(test)),
-                Finding::Doubtful(_) => [Slot::Warm, Slot::Pristine].into_iter().for_each(|slot| lane.unload(slot)),
+                Finding::Doubtful(_) => Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)),
             }
         }
         let doubted = match self.trial(lane, case, Isolation::Fresh, mutant, &open)? {

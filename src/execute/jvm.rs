@@ -33,6 +33,7 @@ pub(super) struct Jvm {
     /// The JVM halts when this closes, even if mutility is killed.
     _lifeline: TcpStream,
     received: Vec<u8>,
+    unsent: Vec<u8>,
 }
 
 struct Process {
@@ -57,7 +58,9 @@ impl Jvm {
         loop {
             if let Some(next) = listener.accept().ok().and_then(|(socket, _)| greet(socket, token).ok()) {
                 match first.take() {
-                    Some(socket) => return Ok(Self { process, socket, _lifeline: next, received: Vec::new() }),
+                    Some(socket) => {
+                        return Ok(Self { process, socket, _lifeline: next, received: Vec::new(), unsent: Vec::new() });
+                    }
                     None => first = Some(next),
                 }
             }
@@ -76,7 +79,13 @@ impl Jvm {
 
     /// A JVM that has gone shows as [`Silence::Exited`] when the answer is due.
     pub(super) fn send(&mut self, request: &Request) {
-        let _ = self.socket.write_all(&request.framed());
+        self.queue(request);
+        let _ = self.socket.write_all(&std::mem::take(&mut self.unsent));
+    }
+
+    /// Keeps a request for the next [`Self::send`], since each write wakes the JVM.
+    pub(super) fn queue(&mut self, request: &Request) {
+        self.unsent.extend(request.framed());
     }
 
     /// The next message. Fails only when asked to stop.

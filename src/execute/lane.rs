@@ -28,7 +28,7 @@ enum Due {
 struct Running {
     suite: usize,
     worker: Worker,
-    due: [Due; 3],
+    due: [Due; Slot::ALL.len()],
 }
 
 pub(super) struct Lane<'a> {
@@ -41,6 +41,8 @@ pub(super) struct Lane<'a> {
     scratch: Option<Scratch<'a>>,
     /// Whether the next run that needs fresh state must tidy the copy first.
     untidy: bool,
+    /// By suite, the classes that the settled slot initializes.
+    to_settle: Vec<Vec<String>>,
     /// What its runs have touched since this was last emptied.
     pub touched: FxHashSet<Part>,
 }
@@ -57,23 +59,36 @@ impl<'a> Lane<'a> {
             running: Vec::new(),
             scratch: None,
             untidy: false,
+            to_settle: vec![Vec::new(); build.suites.len()],
             touched: FxHashSet::default(),
         }
     }
 
     /// The next run in this slot gets classes with fresh static state.
     pub(super) fn unload(&mut self, slot: Slot) {
+        self.untidy |= slot != Slot::Warm;
         self.schedule(slot, Due::Load);
     }
 
-    /// The next runs in the fresh and the pristine slot see no static state and no files that earlier ones left.
+    /// The next runs in any slot but the warm one see no static state and no files that earlier ones left.
     pub(super) fn reset(&mut self) {
+        self.untidy = true;
+        self.reset_classes();
+    }
+
+    /// Like [`Self::reset`], but files stay.
+    pub(super) fn reset_classes(&mut self) {
         self.schedule(Slot::Fresh, Due::Load);
         self.schedule(Slot::Pristine, Due::Renew);
+        self.schedule(Slot::Settled, Due::Renew);
+    }
+
+    /// Adds a class to those of the settled slot, which must not have been used yet.
+    pub(super) fn will_settle(&mut self, suite: usize, class: &str) {
+        self.to_settle[suite].push(class.to_owned());
     }
 
     fn schedule(&mut self, slot: Slot, due: Due) {
-        self.untidy |= slot != Slot::Warm;
         self.running.retain(|running| running.worker.loads < MOST_LOADS);
         self.running.iter_mut().for_each(|running| running.due[slot as usize] = due.max(running.due[slot as usize]));
     }
@@ -103,13 +118,17 @@ impl<'a> Lane<'a> {
             Some(position) => self.running.remove(position),
             None => {
                 let worker = self.start(suite, Loading::Reloadable(self.heap), stop)?;
-                Running { suite, worker, due: [Due::Load; 3] }
+                Running { suite, worker, due: [Due::Load; Slot::ALL.len()] }
             }
         };
         if self.untidy && slot != Slot::Warm {
             self.tidy();
         }
-        match std::mem::replace(&mut running.due[slot as usize], Due::Nothing) {
+        let due = std::mem::replace(&mut running.due[slot as usize], Due::Nothing);
+        if slot == Slot::Settled && due == Due::Load {
+            running.worker.settle(&self.to_settle[suite]);
+        }
+        match due {
             Due::Nothing => {}
             Due::Renew => running.worker.renew(slot, overlays),
             Due::Load => running.worker.load(slot, overlays),

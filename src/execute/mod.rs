@@ -16,6 +16,7 @@ mod plan;
 mod recheck;
 mod runner;
 mod scratch;
+mod settle;
 mod store;
 mod survey;
 pub mod trace;

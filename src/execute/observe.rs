@@ -46,13 +46,20 @@ pub(super) struct Observation {
     pub flaky: BTreeSet<String>,
     /// Whether it leaves nothing behind that a later run could see: no static state, files or threads.
     pub stateless: bool,
+    /// Whether all that it leaves behind is static state that can be watched.
+    pub restless: bool,
 }
 
 impl Observation {
     /// The sites that were not visited equally often in the two runs.
     pub(super) fn run_once(&self) -> BTreeSet<Site> {
+        self.visited_otherwise_in(self.second.as_ref())
+    }
+
+    /// The sites that another run does not visit as often as the first.
+    pub(super) fn visited_otherwise_in(&self, other: Option<&ClassReport>) -> BTreeSet<Site> {
         let first = self.first.as_one().visits;
-        let second = self.second.as_ref().map(|second| second.as_one().visits).unwrap_or_default();
+        let second = other.map(|other| other.as_one().visits).unwrap_or_default();
         first.keys().chain(second.keys()).filter(|site| first.get(site) != second.get(site)).copied().collect()
     }
 }
@@ -87,9 +94,10 @@ impl<'a> Observer<'a> {
             seen.flaky =
                 failing(&third).symmetric_difference(&failing(&seen.first)).map(|&name| name.to_owned()).collect();
         }
-        let leaves_nothing = |report: &ClassReport| report.pristine && !report.left_threads;
+        let is_contained = seen.flaky.is_empty() && !second.left_threads && !lane.tidy();
         let repeats = failing(&second) == failing(&seen.first);
-        seen.stateless = repeats && seen.first.pristine && leaves_nothing(&second) && !lane.tidy();
+        seen.stateless = is_contained && repeats && seen.first.pristine && second.pristine;
+        seen.restless = is_contained && !seen.stateless && seen.first.to_settle.is_some();
         seen.second = Some(second);
         Ok(seen)
     }
@@ -105,6 +113,7 @@ impl<'a> Observer<'a> {
             only_named: false,
             other_limit: Limit::NONE,
             stop_at_failure: false,
+            quiet: false,
             tracing: None,
             patience: self.options.thrift.map_or(LONGEST_TEST, |thrift| 2 * COLD_FACTOR * thrift.slowest_test),
         }
@@ -114,10 +123,13 @@ impl<'a> Observer<'a> {
         if fresh {
             lane.unload(Slot::Fresh);
         }
+        self.run_in(Slot::Fresh, lane, seen)
+    }
+
+    pub(super) fn run_in(&self, slot: Slot, lane: &mut Lane<'_>, seen: &Observation) -> Result<ClassReport> {
         let woven = &self.build.suites[self.suite].woven;
         let watch = self.options.thrift.map(|_| Stopwatch::start(self.options.workers.get()));
-        let mut report =
-            lane.run(self.suite, Slot::Fresh, woven, &self.request(seen.left_out.keys()), &self.options.stop)?;
+        let mut report = lane.run(self.suite, slot, woven, &self.request(seen.left_out.keys()), &self.options.stop)?;
         // Which tests count as slow must not depend on what else the machine is doing.
         if let Some(pace) = watch.map(|watch| watch.pace()) {
             report.tests.values_mut().for_each(|test| test.duration = test.duration.mul_f64(pace));
@@ -158,7 +170,7 @@ impl<'a> Observer<'a> {
 }
 
 /// The names of the tests that did not pass; the empty name stands for the class itself.
-fn failing(report: &ClassReport) -> BTreeSet<&str> {
+pub(super) fn failing(report: &ClassReport) -> BTreeSet<&str> {
     let all = report.tests.iter().map(|(name, test)| (name.as_str(), test)).chain([("", &report.outside)]);
     all.filter(|(_, test)| test.outcome != Outcome::Passed).map(|(name, _)| name).collect()
 }

@@ -34,7 +34,9 @@ const CORE: Sources = sources!(
     "TestNgCoupling",
     "Worker",
     // For telling whether warm classes are as good as new.
+    "Cell",
     "InitializerProbes",
+    "Nature",
     "Peek",
     "Snapshot",
     "Statics",
@@ -57,7 +59,8 @@ pub(super) struct Framework {
     sources: Sources,
 }
 
-static PLATFORM: Framework = Framework { name: "Platform", sources: sources!("PlainJupiter", "Platform") };
+static PLATFORM: Framework =
+    Framework { name: "Platform", sources: sources!("DirectArguments", "PlainJupiter", "Platform") };
 static JUNIT_4: Framework = Framework { name: "JUnit4", sources: sources!("JUnit3", "JUnit4") };
 static JUNIT_3: Framework = Framework { name: "JUnit3", sources: sources!("JUnit3") };
 static TESTNG: Framework = Framework { name: "TestNg", sources: sources!("TestNg") };

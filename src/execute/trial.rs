@@ -15,6 +15,8 @@ use crate::{Result, Stop};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// How much sooner a test is given up if it then gets a second chance, with twice the patience.
+const HASTE: Duration = Duration::from_secs(2);
 /// Under thrift, how many of a test class's killers are run again without the mutant.
 const THRIFTY_CONTROLS: usize = 3;
 
@@ -65,6 +67,7 @@ impl Trial<'_> {
         if self.isolation == Isolation::Strict {
             lane.start_over();
         }
+        lane.reset();
         let row = self.row(lane, mutant, &batches)?;
         let Some(last) = batches.iter().rposition(|batch| batch.tests.iter().any(|test| row.contains_key(test))) else {
             return Ok(Finding::Sure(row));
@@ -106,17 +109,28 @@ impl Trial<'_> {
     fn row(&self, lane: &mut Lane<'_>, subject: Subject<'_>, batches: &[Batch]) -> Result<Row> {
         let mut row = Row::new();
         let mut pending: VecDeque<Batch> = batches.iter().cloned().collect();
-        let mut second_chance = true;
-        lane.reset();
+        // These leave no files themselves, and one that a mutant leaves can only make its kill doubtful.
+        let leave_no_files = batches.iter().all(|batch| self.baseline.classes[batch.class].renewable.is_some());
+        if leave_no_files && self.isolation == Isolation::Warm {
+            lane.reset_classes()
+        } else {
+            lane.reset()
+        }
         while let Some(mut batch) = pending.pop_front() {
             let hangs = row.values().any(|&outcome| outcome == Outcome::RanAway);
-            let mut run = self.request(subject, &batch, hangs);
-            let mut report = self.send(lane, subject, batch.class, &run)?;
-            // The JVM may have been worn out by others, or the machine busy.
-            if report.lost_jvm() && std::mem::take(&mut second_chance) {
-                run.patience *= 2;
-                report = self.send(lane, subject, batch.class, &run)?;
-            }
+            let run = self.request(subject, &batch, hangs);
+            let report = if row.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
+                self.send(lane, subject, batch.class, &run)?
+            } else {
+                let (patience, hasty) =
+                    (2 * run.patience, ClassRun { quiet: true, patience: run.patience - HASTE, ..run });
+                let report = self.send(lane, subject, batch.class, &hasty)?;
+                // The JVM may have been worn out by others, or the machine busy.
+                match report.lost_jvm() {
+                    true => self.send(lane, subject, batch.class, &ClassRun { quiet: false, patience, ..hasty })?,
+                    false => report,
+                }
+            };
             row.extend(batch.tests.iter().filter_map(|&test| Some((test, self.change(test, &report)?))));
             if self.options.recording == Recording::FirstKill && !row.is_empty() {
                 break;
@@ -164,6 +178,7 @@ impl Trial<'_> {
             only_named: !batch.whole,
             other_limit: limit(dearest),
             stop_at_failure: self.options.recording == Recording::FirstKill && all_count && !batch.whole,
+            quiet: false,
             patience: PATIENCE + 5 * (dearest.cold + class.set_up.cold),
         }
     }
@@ -174,13 +189,10 @@ impl Trial<'_> {
             Subject::Woven(_) => &self.build.suites[suite].woven,
             Subject::Plain(overlays) => overlays,
         };
-        let stays_pristine = self.plan.may_run_warm() && self.baseline.classes[class].stateless;
+        let renewable = self.baseline.classes[class].renewable.filter(|_| self.plan.may_run_warm());
         match self.isolation {
-            Isolation::Warm | Isolation::Fresh if stays_pristine => {
-                lane.run(suite, Slot::Pristine, overlays, run, self.stop)
-            }
-            Isolation::Warm => lane.run(suite, Slot::Warm, overlays, run, self.stop),
-            Isolation::Fresh => lane.run(suite, Slot::Fresh, overlays, run, self.stop),
+            Isolation::Warm => lane.run(suite, renewable.unwrap_or(Slot::Warm), overlays, run, self.stop),
+            Isolation::Fresh => lane.run(suite, renewable.unwrap_or(Slot::Fresh), overlays, run, self.stop),
             Isolation::Strict => {
                 lane.unload(Slot::Fresh);
                 lane.run(suite, Slot::Fresh, overlays, run, self.stop)

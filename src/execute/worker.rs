@@ -18,6 +18,7 @@ use crate::{Error, Result, Stop};
 const LOAD: i32 = 1;
 const RUN: i32 = 2;
 const RENEW: i32 = 3;
+const SETTLE: i32 = 4;
 const STARTED: i32 = 2;
 const ENDED: i32 = 3;
 const FINISHED: i32 = 4;
@@ -35,6 +36,12 @@ pub(super) enum Slot {
     Fresh,
     /// Kept for as long as their static state can be put back as their initializers left it.
     Pristine,
+    /// The same for tests that change that state, with the initializers run in advance.
+    Settled,
+}
+
+impl Slot {
+    pub(super) const ALL: [Self; 4] = [Self::Warm, Self::Fresh, Self::Pristine, Self::Settled];
 }
 
 /// How a test ended, from best to worst.
@@ -89,6 +96,8 @@ pub(super) struct ClassRun<'a> {
     /// For unnamed tests, and for the class's set-up.
     pub other_limit: Limit,
     pub stop_at_failure: bool,
+    /// Whether to save messages, at the price that a lost JVM may be blamed on an earlier test.
+    pub quiet: bool,
     /// How long one test may take by the clock.
     pub patience: Duration,
     /// Whether and how to fill in [`Segment::trace`].
@@ -154,6 +163,8 @@ pub(super) struct ClassReport {
     pub left_threads: bool,
     /// Whether the classes could be [renewed](Worker::renew) without loading them. Known only if visits were recorded.
     pub pristine: bool,
+    /// The classes whose initializers have run, unless some of their state cannot be watched. Known likewise.
+    pub to_settle: Option<Vec<String>>,
 }
 
 impl ClassReport {
@@ -238,12 +249,17 @@ impl Worker {
 
     /// Loads the project's classes anew, preferring those in `overlays`.
     pub(super) fn load(&mut self, slot: Slot, overlays: &[PathBuf]) {
-        self.jvm.send(Request::default().int(LOAD).int(slot as i32).paths(overlays));
+        self.jvm.queue(Request::default().int(LOAD).int(slot as i32).paths(overlays));
     }
 
     /// Puts the slot's static state back as the initializers left it, if need be by loading the classes anew.
     pub(super) fn renew(&mut self, slot: Slot, overlays: &[PathBuf]) {
-        self.jvm.send(Request::default().int(RENEW).int(slot as i32).paths(overlays));
+        self.jvm.queue(Request::default().int(RENEW).int(slot as i32).paths(overlays));
+    }
+
+    /// Has these classes initialized whenever the settled slot is loaded.
+    pub(super) fn settle(&mut self, classes: &[String]) {
+        self.jvm.queue(Request::default().int(SETTLE).int(Slot::Settled as i32).texts(classes));
     }
 
     /// After an error, or a report that [lost the JVM](ClassReport::lost_jvm), the worker is of no more use.
@@ -251,7 +267,7 @@ impl Worker {
         let mut request = Request::default();
         let (job, site) = run.mutant.map_or((-1, -1), |(job, site)| (job as i32, site.0 as i32));
         request.int(RUN).int(slot as i32).int(job).int(site).count(run.record.unwrap_or(0));
-        request.text(run.class).int(run.only_named.into()).int(run.stop_at_failure.into());
+        request.text(run.class).int(run.only_named.into()).int(run.stop_at_failure.into()).int(run.quiet.into());
         run.other_limit.write(&mut request);
         request.count(run.named.len());
         for (name, limit) in &run.named {
@@ -297,6 +313,8 @@ impl Worker {
                     report.left_threads = reply.int()? > 0;
                     self.loads = reply.int()? as usize;
                     report.pristine = reply.int()? != 0;
+                    let count = usize::try_from(reply.int()?).ok();
+                    report.to_settle = count.map(|count| (0..count).map(|_| reply.text()).collect()).transpose()?;
                     while !reply.is_empty() {
                         report.loaded.push(reply.text()?);
                     }

@@ -1,6 +1,6 @@
 //! What is left out for speed changes no verdict, and is really left out.
 
-use mutility::execute::Status::{Killed, Survived};
+use mutility::execute::Status::{Killed, Survived, Timeout};
 
 use crate::fixture::{Fixture, JUNIT_5, JUNIT_5_WITH_VINTAGE};
 
@@ -56,6 +56,83 @@ fn classes_are_loaded_again_only_after_their_static_state_has_changed() {
         ("+ Plain.bonus", "+ Plain.bonus - 1", Killed),
         ("late ? Late.VALUE : 5", "Late.VALUE + 2", Survived),
         ("SIZES.get(\"s\")[0] + Plain.bonus", "Late.VALUE", Killed),
+    ]);
+}
+
+#[test]
+fn changed_objects_are_put_back_without_losing_what_initializers_did() {
+    let loads = Tally::new();
+    let code = format!(
+        "public class Code {{
+            static final Map<String, Integer> KNOWN = new HashMap<>();
+            static final java.util.concurrent.atomic.AtomicInteger COUNT = new java.util.concurrent.atomic.AtomicInteger();
+            static {{ {} }}
+            static class Plugin {{ static {{ KNOWN.put(\"plugin\", 1); }} static void touch() {{}} }}
+            static class Late {{ static {{ KNOWN.put(\"late\", 2); }} static void touch() {{}} }}
+            static void add(String name) {{ KNOWN.put(name, 3); }}
+            static int next() {{ return COUNT.incrementAndGet(); }}
+            static int spare() {{ idle(); return 5; }}
+            static void idle() {{}}
+        }}",
+        loads.statement()
+    );
+    let test = "class CodeTest {
+        @Test void adds() {
+            Code.add(\"new\"); Code.Plugin.touch(); Code.spare();
+            assertEquals(Set.of(\"new\", \"plugin\"), Code.KNOWN.keySet());
+            assertEquals(Code.COUNT.get() + 1, Code.next());
+        }
+    }";
+    let fixture = Fixture::new(JUNIT_5, &code, &[("CodeTest", test)]);
+    fixture.assert_verdicts(&[
+        ("5;", "6;", Survived),
+        ("KNOWN.put(name, 3);", "", Killed),
+        ("COUNT.incrementAndGet()", "COUNT.addAndGet(COUNT.get() + 1)", Survived),
+        ("idle();", "KNOWN.clear();", Killed),
+        ("5;", "7;", Survived),
+    ]);
+    assert_eq!(loads.count(), 2, "once for the baseline, and once for all mutants");
+
+    fixture.assert_verdicts(&[
+        ("KNOWN.put(name, 3);", "{ Late.touch(); KNOWN.remove(\"late\"); KNOWN.put(name, 3); }", Survived),
+        ("idle();", "Late.touch();", Killed),
+        ("KNOWN.put(\"plugin\", 1);", "", Killed),
+        ("COUNT.incrementAndGet()", "0", Killed),
+        ("5;", "6;", Survived),
+    ]);
+}
+
+#[test]
+fn parameterized_tests_get_the_arguments_that_their_engine_would_give_them() {
+    let code = "public class Code {
+        static int listed() { return 11; }
+        static int provided() { return 22; }
+        static int count() { return 1 + 1; }
+        static long widened() { return 44; }
+        static int closed() { return 55; }
+        static int spare() { return 66; }
+        @Override public String toString() { return \"name\"; }
+    }";
+    let test = "class CodeTest {
+        @ParameterizedTest @ValueSource(strings = {\"a\", \"b\"}) void listed(String s) { assertTrue(s.equals(\"a\") || Code.listed() == 11); }
+        static List<Arguments> provided() { return List.of(Arguments.of(0, 0), Arguments.of(Code.provided(), 22)); }
+        @ParameterizedTest @MethodSource void provided(int a, Integer b) { assertEquals(b, a); Code.spare(); }
+        static java.util.stream.Stream<Code> codes() { return java.util.stream.Stream.generate(Code::new).limit(Code.count()); }
+        @ParameterizedTest @MethodSource(\"codes\") void named(Code code) {}
+        @ParameterizedTest @ValueSource(strings = \"44\") void converted(long n) { assertEquals(n, Code.widened()); Code.spare(); }
+        static List<AutoCloseable> resources() { return List.of(() -> assertEquals(55, Code.closed())); }
+        @ParameterizedTest @MethodSource(\"resources\") void closes(AutoCloseable resource) {}
+    }";
+    Fixture::new(JUNIT_5, code, &[("CodeTest", test)]).assert_verdicts(&[
+        ("11", "0", Killed),
+        ("return 22", "return 0", Killed),
+        ("1 + 1", "0", Killed),
+        ("1 + 1", "3", Survived),
+        ("44", "0", Killed),
+        ("55", "0", Killed),
+        ("66", "0", Survived),
+        ("return \"name\";", "throw new IllegalStateException();", Survived),
+        ("return \"name\";", "while (spare() > 0) {} return \"\";", Timeout),
     ]);
 }
 

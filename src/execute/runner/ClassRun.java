@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  *
  * <p>Time is cut into segments: one for each test, and unnamed ones between them for discovery and
  * for class-level set-up and tear-down. Each is announced before it starts, so that a crash or a
- * hang is blamed on the right test, and reported with the next announcement.
+ * hang is blamed on the right test, and reported with the next announcement. A quiet run holds its
+ * announcements back for a moment, since sending one costs more than many a test.
  */
 final class ClassRun {
     private static final int STARTED = 2;
@@ -23,6 +24,7 @@ final class ClassRun {
     private static final int RAN_AWAY = 2;
     private static final int OUT_OF_MEMORY = 3;
 
+    private static final long QUIET_NANOS = 20_000_000;
     private static final String BETWEEN_TESTS = "";
     private static final int LONGEST_MESSAGE = 300;
     private static final int DEEPEST_CAUSE = 20;
@@ -35,8 +37,10 @@ final class ClassRun {
     private final Set<String> begun = new HashSet<>();
     private final boolean onlyNamed;
     private final boolean stopAtFailure;
+    private final boolean quiet;
     private final Limit otherLimit;
 
+    private long lastSent = System.nanoTime();
     private String current = BETWEEN_TESTS;
     private long started;
     private int outcome;
@@ -50,6 +54,7 @@ final class ClassRun {
         className = request.readText();
         onlyNamed = request.readInt() != 0;
         stopAtFailure = request.readInt() != 0;
+        quiet = request.readInt() != 0;
         otherLimit = Limit.read(request);
         for (int left = request.readInt(); left > 0; left--) {
             named.put(request.readText(), Limit.read(request));
@@ -85,6 +90,11 @@ final class ClassRun {
         return !named.isEmpty() && !satisfied();
     }
 
+    /** Lets a test that has been started be run again from its beginning. */
+    synchronized void putOff(String test) {
+        begun.remove(test);
+    }
+
     /** Whether the rest of the tests may be skipped. */
     synchronized boolean satisfied() {
         return stopAtFailure && anyFailure;
@@ -93,7 +103,13 @@ final class ClassRun {
     synchronized void testStarted(String test) {
         end();
         begun.add(test);
-        channel.send(new Channel.Reply(STARTED).putText(test));
+        Channel.Reply announcement = new Channel.Reply(STARTED).putText(test);
+        if (quiet && System.nanoTime() - lastSent < QUIET_NANOS) {
+            channel.queue(announcement);
+        } else {
+            channel.send(announcement);
+            lastSent = System.nanoTime();
+        }
         begin(test);
     }
 

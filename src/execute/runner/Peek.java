@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Reads a field of any class. Reflection cannot read the JDK's own fields unless they are opened, which tests
+ * Reads and writes a field of any class. Reflection cannot read the JDK's own fields unless they are opened, which tests
  * would see, nor a static variable without initializing its class. Those are read through {@code sun.misc.Unsafe}.
  */
 final class Peek {
@@ -27,6 +27,7 @@ final class Peek {
     final Field field;
     /** One of Unsafe's getters, or null where reflection does. */
     private Method getter;
+    private Method setter;
     private Object base;
     private Object offset;
     private boolean opened;
@@ -75,6 +76,15 @@ final class Peek {
         return getter == null ? field.get(owner) : getter.invoke(unsafe, base != null ? base : owner, offset);
     }
 
+    /** Only for a field that is not final, and has been read. */
+    void set(Object owner, Object value) throws ReflectiveOperationException {
+        if (setter == null) {
+            field.set(owner, value);
+        } else {
+            setter.invoke(unsafe, base != null ? base : owner, offset, value);
+        }
+    }
+
     private void open() throws ReflectiveOperationException {
         boolean isStatic = Modifier.isStatic(field.getModifiers());
         try {
@@ -93,7 +103,8 @@ final class Peek {
         base = isStatic ? type.getMethod("staticFieldBase", Field.class).invoke(unsafe, field) : null;
         offset = type.getMethod(isStatic ? "staticFieldOffset" : "objectFieldOffset", Field.class).invoke(unsafe, field);
         String kind = isPrimitive() ? field.getType().getName() : "object";
-        String name = "get" + Character.toUpperCase(kind.charAt(0)) + kind.substring(1);
-        getter = type.getMethod(name, Object.class, long.class);
+        String name = Character.toUpperCase(kind.charAt(0)) + kind.substring(1);
+        getter = type.getMethod("get" + name, Object.class, long.class);
+        setter = type.getMethod("put" + name, Object.class, long.class, getter.getReturnType());
     }
 }

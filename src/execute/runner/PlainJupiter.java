@@ -10,13 +10,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * Calls the tests of a Jupiter class that uses nothing but {@code @Test} and set-up and tear-down for each
- * test. For such a class the engine does no more than that, and takes a hundred times as long.
+ * Calls the tests of a Jupiter class that uses nothing but {@code @Test}, {@link DirectArguments}, and set-up and
+ * tear-down for each test. For such a class the engine does no more than that, and takes a hundred times as long.
  */
 final class PlainJupiter {
     private static final String API = "org.junit.jupiter.api.";
@@ -29,6 +30,7 @@ final class PlainJupiter {
             Arrays.asList("org.opentest4j.TestAbortedException", "org.junit.internal.AssumptionViolatedException");
 
     private final Map<String, Method> tests = new HashMap<>();
+    private final Map<String, DirectArguments> parameterized = new HashMap<>();
     private final List<Method> before = new ArrayList<>();
     private final List<Method> after = new ArrayList<>();
     private Constructor<?> constructor;
@@ -40,7 +42,7 @@ final class PlainJupiter {
         try {
             PlainJupiter plain = new PlainJupiter();
             return plain.read(type) ? plain : null;
-        } catch (LinkageError | RuntimeException unreadable) {
+        } catch (ReflectiveOperationException | LinkageError | RuntimeException unreadable) {
             return null;
         }
     }
@@ -55,7 +57,7 @@ final class PlainJupiter {
         return Thread.currentThread().getContextClassLoader().getResource("junit-platform.properties") != null;
     }
 
-    private boolean read(Class<?> type) {
+    private boolean read(Class<?> type) throws ReflectiveOperationException {
         Constructor<?>[] constructors = type.getDeclaredConstructors();
         if (constructors.length != 1 || constructors[0].getParameterCount() > 0 || !marks(constructors[0]).isEmpty()) {
             return false;
@@ -72,13 +74,17 @@ final class PlainJupiter {
         return true;
     }
 
-    private boolean readMethods(Class<?> type, Class<?> owner, Set<String> names) {
+    private boolean readMethods(Class<?> type, Class<?> owner, Set<String> names) throws ReflectiveOperationException {
         Set<String> roles = new HashSet<>();
         for (Method method : owner.getDeclaredMethods()) {
             if (method.isSynthetic()) {
                 continue;
             }
             List<String> marks = marks(method);
+            // A static method overrides no test. One that has a test's name is its source of arguments.
+            if (marks.isEmpty() && Modifier.isStatic(method.getModifiers())) {
+                continue;
+            }
             boolean hasNamesake = !names.add(method.getName());
             String name = ClassRun.testName(type.getName(), method.getName());
             boolean simple = marks.size() == 1 && isSimple(method);
@@ -100,6 +106,13 @@ final class PlainJupiter {
             } else if (simple && marks.contains(TEST)) {
                 method.setAccessible(true);
                 tests.put(name, method);
+            } else if (isCallable(method)) {
+                DirectArguments arguments = DirectArguments.of(type, method, marks);
+                if (arguments != null) {
+                    method.setAccessible(true);
+                    tests.put(name, method);
+                    parameterized.put(name, arguments);
+                }
             }
         }
         return true;
@@ -126,9 +139,12 @@ final class PlainJupiter {
     }
 
     private static boolean isSimple(Method method) {
-        int modifiers = method.getModifiers();
-        return method.getParameterCount() == 0 && method.getReturnType() == void.class
-                && (modifiers & (Modifier.STATIC | Modifier.PRIVATE | Modifier.ABSTRACT)) == 0;
+        return method.getParameterCount() == 0 && isCallable(method);
+    }
+
+    private static boolean isCallable(Method method) {
+        return method.getReturnType() == void.class
+                && (method.getModifiers() & (Modifier.STATIC | Modifier.PRIVATE | Modifier.ABSTRACT)) == 0;
     }
 
     private static boolean areBare(Class<?>[] interfaces) {
@@ -160,18 +176,52 @@ final class PlainJupiter {
             Method test = tests.get(name);
             if (test != null && !run.satisfied()) {
                 run.testStarted(name);
-                Throwable problem = outcome(test);
-                if (problem != null && !isSkip(problem)) {
-                    run.failed(problem);
+                DirectArguments arguments = parameterized.get(name);
+                if (arguments == null) {
+                    invoke(test, run);
+                } else if (!invokeAll(test, arguments, run)) {
+                    run.putOff(name);
                 }
-                Thread.interrupted();
                 run.testEnded();
             }
         }
     }
 
+    /** False if the engine has to run the test, also to say what a failure to provide arguments means. */
+    private boolean invokeAll(Method test, DirectArguments source, ClassRun run) {
+        List<AutoCloseable> toClose = new ArrayList<>();
+        try {
+            Iterator<?> elements = source.open(toClose);
+            boolean any = false;
+            while (!run.satisfied() && elements.hasNext()) {
+                Object[] arguments = source.unpack(elements.next());
+                if (arguments == null) {
+                    // With this mutant or any other, trying would only run the first invocations twice.
+                    tests.values().remove(test);
+                    return false;
+                }
+                invoke(test, run, arguments);
+                any = true;
+            }
+            for (AutoCloseable stream : toClose) {
+                stream.close();
+            }
+            return any;
+        } catch (Exception | Error unusual) {
+            return false;
+        }
+    }
+
+    private void invoke(Method test, ClassRun run, Object... arguments) {
+        Throwable problem = outcome(test, arguments);
+        if (problem != null && !isSkip(problem)) {
+            run.failed(problem);
+        }
+        Thread.interrupted();
+    }
+
     /** The first failure; or else a failed assumption, or null. */
-    private Throwable outcome(Method test) {
+    private Throwable outcome(Method test, Object[] arguments) {
         Object instance;
         try {
             instance = constructor.newInstance();
@@ -182,7 +232,7 @@ final class PlainJupiter {
         }
         Throwable problem = null;
         for (int i = 0; i <= before.size() && problem == null; i++) {
-            problem = call(i < before.size() ? before.get(i) : test, instance);
+            problem = i < before.size() ? call(before.get(i), instance) : call(test, instance, arguments);
         }
         for (Method method : after) {
             Throwable later = call(method, instance);
@@ -191,9 +241,9 @@ final class PlainJupiter {
         return problem;
     }
 
-    private static Throwable call(Method method, Object instance) {
+    private static Throwable call(Method method, Object instance, Object... arguments) {
         try {
-            method.invoke(instance);
+            method.invoke(instance, arguments);
             return null;
         } catch (InvocationTargetException thrown) {
             return thrown.getCause();

@@ -11,13 +11,18 @@ import java.util.Map;
  */
 public final class Statics {
     private final ProjectLoader loader;
-    private final Snapshot snapshot;
+    private Snapshot snapshot;
+    /** The classes with static state, in the order in which the snapshot took them in. */
+    private final List<Class<?>> watched = new ArrayList<>();
+    /** The names of the classes whose initializers have started. */
+    private final List<String> initialized = new ArrayList<>();
     /** Classes that have no initializer to announce them, and are not in the snapshot yet. */
     private final List<Class<?>> unannounced = new ArrayList<>();
     /** Initializers that have not ended. One that failed stays here. */
     private final Map<Class<?>, Start> running = new HashMap<>();
     /** False once an initializer may have read or written another class's changed field. */
     private boolean independent = true;
+    private boolean settled;
 
     /** How things were when an initializer started. */
     private static final class Start {
@@ -36,6 +41,7 @@ public final class Statics {
             Statics statics = ((ProjectLoader) type.getClassLoader()).statics;
             synchronized (statics) {
                 statics.running.put(type, new Start());
+                statics.initialized.add(type.getName());
             }
         }
     }
@@ -61,7 +67,12 @@ public final class Statics {
                 for (Class<?> changed : snapshot.reassigned()) {
                     independent &= loader.depth(changed) < loader.depth(type);
                 }
+                // What it wrote into other classes' objects would be undone, and never done again.
+                if (settled && !snapshot.ownObjectsHold()) {
+                    giveUp();
+                }
                 snapshot.add(type);
+                watched.add(type);
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             giveUp();
@@ -70,6 +81,37 @@ public final class Statics {
 
     synchronized void addUnannounced(Class<?> type) {
         unannounced.add(type);
+        watched.add(type);
+    }
+
+    /**
+     * Initializes these classes, and takes the state that they leave together as the one to come back to. No
+     * initializer's work can be lost then, so changed objects can be put back as well as variables.
+     */
+    void settle(List<String> names) {
+        try {
+            for (String name : names) {
+                Class.forName(name, true, loader);
+            }
+            synchronized (this) {
+                addUnannounced();
+                if (snapshot.isComplete()) {
+                    snapshot = new Snapshot(loader);
+                    for (Class<?> type : new ArrayList<>(watched)) {
+                        snapshot.add(type);
+                    }
+                }
+                independent = true;
+                settled = true;
+            }
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError failed) {
+            giveUp();
+        }
+    }
+
+    /** The classes to {@link #settle} for what has run so far; null if some state cannot be watched. */
+    synchronized List<String> toSettle() {
+        return snapshot.isComplete() && running.isEmpty() ? new ArrayList<>(initialized) : null;
     }
 
     /** Records that some static state cannot be watched. */
@@ -85,17 +127,20 @@ public final class Statics {
     }
 
     /**
-     * Whether nothing has changed but static fields that can be assigned their old values, which {@code now}
-     * does. False if that is not known.
+     * Whether all that has changed can be put back, which {@code now} does. False if that is not known.
      */
     synchronized boolean canBeRenewed(boolean now) {
         try {
             addUnannounced();
-            if (!running.isEmpty() || !snapshot.objectsHold() || !independent && !snapshot.reassigned().isEmpty()) {
+            boolean objects = snapshot.foreignObjectsHold() && (settled || snapshot.ownObjectsHold());
+            if (!running.isEmpty() || !objects || !independent && !snapshot.reassigned().isEmpty()) {
                 return false;
             }
             if (now) {
                 snapshot.restoreVariables();
+            }
+            if (now && settled) {
+                snapshot.restoreObjects();
             }
             return true;
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {

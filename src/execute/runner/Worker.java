@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** A JVM that runs test classes on request, with one mutant on or none. */
@@ -11,7 +13,9 @@ public final class Worker {
     private static final int LOAD = 1;
     private static final int RUN = 2;
     private static final int RENEW = 3;
+    private static final int SETTLE = 4;
     private static final int FINISHED = 4;
+    private static final int SLOTS = 4;
 
     /** The project's classes as one loader defines them, and the framework that runs them. */
     private static final class Classes {
@@ -19,10 +23,16 @@ public final class Worker {
         Framework framework;
         /** For tests that load the project's classes by themselves, and must find the mutants too. */
         String classpath;
+        boolean unused = true;
 
         /** See {@link Statics#canBeRenewed}. */
         boolean canBeRenewed(boolean now) {
             return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.canBeRenewed(now);
+        }
+
+        /** See {@link Statics#toSettle}. */
+        List<String> toSettle() {
+            return loader instanceof ProjectLoader ? ((ProjectLoader) loader).statics.toSettle() : null;
         }
     }
 
@@ -34,7 +44,9 @@ public final class Worker {
     private final List<String> excludedTags;
     private final JvmState initialState;
     /** Sets of classes that are alive at once, so that a fresh set does not cost the warm one. */
-    private final Classes[] slots = new Classes[3];
+    private final Classes[] slots = new Classes[SLOTS];
+    /** For each slot, the classes to settle before its first run, or null. */
+    private final List<List<String>> settling = new ArrayList<>(Collections.nCopies(SLOTS, null));
     private int loads;
 
     private Worker(Channel channel) throws IOException {
@@ -82,8 +94,10 @@ public final class Worker {
                 initialState.restore();
             } else if (tag == LOAD || tag == RENEW) {
                 slots[slot] = load(request.readTexts());
+            } else if (tag == SETTLE) {
+                settling.set(slot, request.readTexts());
             } else if (tag == RUN) {
-                run(slots[slot], request);
+                run(slots[slot], settling.get(slot), request);
             } else {
                 throw new IOException("unknown request " + tag);
             }
@@ -107,7 +121,7 @@ public final class Worker {
         return classes;
     }
 
-    private void run(Classes classes, Channel.Message request) throws IOException {
+    private void run(Classes classes, List<String> toSettle, Channel.Message request) throws IOException {
         Thread.currentThread().setContextClassLoader(classes.loader);
         System.setProperty("java.class.path", classes.classpath);
         Strays strays = new Strays();
@@ -116,6 +130,10 @@ public final class Worker {
         int sitesToRecord = request.readInt();
         boolean recording = sitesToRecord > 0;
         Switch.turnOn(mutant, site, sitesToRecord);
+        if (classes.unused && toSettle != null) {
+            ((ProjectLoader) classes.loader).statics.settle(toSettle);
+        }
+        classes.unused = false;
         ClassRun run = new ClassRun(channel, request);
         int coupling = Coupling.NONE;
         boolean managed = false;
@@ -135,6 +153,11 @@ public final class Worker {
         Channel.Reply reply = new Channel.Reply(FINISHED).putInt(coupling);
         reply.putInt(strays.areBusy() ? 1 : 0).putInt(loads);
         reply.putInt(recording && !managed && classes.canBeRenewed(false) ? 1 : 0);
+        List<String> initialized = recording && !managed ? classes.toSettle() : null;
+        reply.putInt(initialized == null ? -1 : initialized.size());
+        if (initialized != null) {
+            initialized.forEach(reply::putText);
+        }
         if (classes.loader instanceof ProjectLoader) {
             for (String name : ((ProjectLoader) classes.loader).drainLoaded()) {
                 reply.putText(name);

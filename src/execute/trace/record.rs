@@ -194,6 +194,7 @@ pub(super) fn whole_class<'a>(
         only_named: false,
         other_limit: Limit::NONE,
         stop_at_failure: false,
+        quiet: false,
         patience,
         tracing: None,
     }

@@ -1,0 +1,52 @@
+//! Finds the test classes that change static state, and can still be spared newly loaded classes.
+//!
+//! A changed object cannot just be put back: an initializer that ran in between may have read or written it, and
+//! will not run again. So the settled slot runs all initializers that these tests need before anything else.
+
+use std::collections::BTreeSet;
+
+use super::Options;
+use super::baseline::Baseline;
+use super::lane::{Lane, distribute};
+use super::observe::{Observation, Observer, failing};
+use super::worker::Slot;
+use crate::Result;
+
+/// For a test class that visits fewer sites, the trial run costs more than it can save.
+const FEWEST_SITES: usize = 4;
+
+/// Gives the settled slot to the classes that behave in it as they do with fresh classes.
+pub(super) fn settle(
+    baseline: &mut Baseline,
+    observed: &[(&Observer<'_>, Observation)],
+    lanes: &mut [Lane<'_>],
+    options: &Options,
+) -> Result<()> {
+    let is_candidate = |seen: &Observation| {
+        seen.restless && options.thrift.is_none() && seen.first.as_one().visits.len() >= FEWEST_SITES
+    };
+    let candidates: Vec<usize> = (0..observed.len()).filter(|&class| is_candidate(&observed[class].1)).collect();
+    let mut known = BTreeSet::new();
+    for (observer, seen) in candidates.iter().map(|&class| &observed[class]) {
+        let names = seen.first.to_settle.iter().flatten();
+        for name in names.filter(|&name| known.insert((observer.suite, name))) {
+            lanes.iter_mut().for_each(|lane| lane.will_settle(observer.suite, name));
+        }
+    }
+
+    let (reports, outcome) = distribute(lanes, &candidates, |lane, &class| {
+        let (observer, seen) = &observed[class];
+        lane.reset();
+        let report = observer.run_in(Slot::Settled, lane, seen)?;
+        let fits = failing(&report) == failing(&seen.first) && report.pristine && !report.left_threads;
+        Ok((report, fits && !lane.tidy()))
+    });
+    for (&class, (report, fits)) in candidates.iter().zip(reports.into_iter().flatten()) {
+        // Among these are the sites that settling visits, with no mutant on.
+        for site in observed[class].1.visited_otherwise_in(Some(&report)) {
+            baseline.visitors[site.0 as usize].run_once = true;
+        }
+        baseline.classes[class].renewable = fits.then_some(Slot::Settled);
+    }
+    outcome
+}
