@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod change;
+mod podium;
 #[cfg(test)]
 mod tests;
 
@@ -221,9 +222,8 @@ impl Plan {
             return self.run_adaptively(&options, observe);
         }
         let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
-        let (positions, jobs): (Vec<usize>, Vec<Job>) =
-            selected.map(|(at, ranked)| (at, Job::new(&self.ranking.sources[ranked.file], &ranked.mutant))).unzip();
-        let execution = self.execute(&jobs, &options, None, observe)?;
+        let positions: Vec<usize> = selected.map(|(at, _)| at).collect();
+        let execution = self.execute(&positions, &options, None, observe)?;
         self.conclude(&positions, execution, &options)
     }
 
@@ -259,16 +259,20 @@ impl Plan {
         Ok(report)
     }
 
+    /// Executes the mutants at the sorted `positions`.
     fn execute(
         &self,
-        jobs: &[Job],
+        positions: &[usize],
         options: &execute::Options,
         order: Option<&dyn Order>,
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Execution> {
-        if jobs.is_empty() {
+        if positions.is_empty() {
             return Ok(Execution::default());
         }
+        let mutants = positions.iter().map(|&at| &self.ranking.mutants[at]);
+        let jobs = &Vec::from_iter(mutants.map(|ranked| Job::new(&self.ranking.sources[ranked.file], &ranked.mutant)));
+        let options = &execute::Options { podium: Some(self.podium(positions)?), ..options.clone() };
         if self.mutates_constants {
             observe(Event::Warning(
                 "javac copies a constant into the files that use it, and only a mutant's own file is compiled again. \

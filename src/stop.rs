@@ -43,6 +43,10 @@ impl Allowance {
 }
 
 impl Stop {
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
     /// A clone that also stops at `deadline`.
     #[must_use]
     pub fn with_deadline(&self, deadline: Instant) -> Self {

@@ -104,7 +104,7 @@ impl Miner<'_> {
 
     fn options(&self, recording: Recording, skipped_tests: Vec<String>, stop: Stop) -> Options {
         let (workers, thrift) = (self.workers, Some(THRIFT));
-        Options { workers, recording, allow_failing_tests: true, skipped_tests, thrift, stop }
+        Options { workers, recording, allow_failing_tests: true, skipped_tests, thrift, podium: None, stop }
     }
 
     fn unless_stopped(&self, execution: Result<Execution>) -> Result<Execution> {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use super::build::Build;
+use super::build::{Build, Placed};
 use super::lane::{Lane, distribute};
 use super::observe::{Needs, Observation, Observer};
 use super::settle::settle;
 use super::store::Footprint;
-use super::weave::Site;
+use super::weave::{Placement, Site};
 use super::worker::{ClassReport, Coupling, Outcome, Segment, Slot};
 use super::{Event, Options, Recording, Test, TestIndex};
 use crate::{Error, Result};
@@ -24,6 +24,12 @@ pub(super) struct Cost {
     /// With classes still to load.
     pub cold: Duration,
     pub ticks: u64,
+}
+
+impl Cost {
+    pub(super) fn most(self, other: Self) -> Self {
+        Self { cold: self.cold.max(other.cold), ticks: self.ticks.max(other.ticks) }
+    }
 }
 
 impl From<&Segment> for Cost {
@@ -74,6 +80,8 @@ pub(super) struct Baseline {
     pub tests: Vec<KnownTest>,
     /// By site.
     pub visitors: Vec<Visitors>,
+    /// By job, the sorted tests that reach it, but in which it would never change a value.
+    pub blind: Vec<Vec<TestIndex>>,
     /// Tests whose visits are unknown, so that they must be taken to reach everything.
     pub unobserved: Vec<TestIndex>,
 }
@@ -100,19 +108,14 @@ impl Baseline {
         });
         outcome?;
 
-        let mut baseline = Self { visitors: vec![Visitors::default(); build.placed.len()], ..Self::default() };
+        let (visitors, blind) = (vec![Visitors::default(); build.placed.len()], vec![Vec::new(); build.placed.len()]);
+        let mut baseline = Self { visitors, blind, ..Self::default() };
         let files = build.files.iter().enumerate();
         let files =
             files.flat_map(|(file, changed)| changed.classes.iter().map(move |class| (&**class, file))).collect();
         let observed: Vec<_> = observers.iter().zip(observations.into_iter().flatten()).collect();
         for (observer, seen) in &observed {
             baseline.add(observer, seen, &files, tell);
-        }
-        if baseline.tests.is_empty() {
-            return Err(Error::project(
-                "no tests were found",
-                "Write a JUnit test, or see `mutility doctor` for where tests are sought.",
-            ));
         }
         if let (false, Some(lane)) = (options.allow_failing_tests, lanes.first_mut()) {
             baseline.refuse_failures(&observers, lane, tell)?;
@@ -154,12 +157,21 @@ impl Baseline {
                     "{name} passes and fails by turns without any mutant, so it is set aside."
                 )));
             }
+            let index = TestIndex(self.tests.len() as u32);
+            for &job in cold.harmless.keys() {
+                if let Some(Placed { placement: Placement::Switched(site), .. }) = &observer.build.placed[job]
+                    && !shared.contains(site)
+                    && let Some(warm) = warm.flatten()
+                    && [&cold, warm].iter().all(|run| run.harmless.get(&job) == run.visits.get(site))
+                {
+                    self.blind[job].push(index);
+                }
+            }
             let (warm, fails) = (warm.flatten().unwrap_or(&cold), cold.outcome != Outcome::Passed);
             let set_aside = flaky
                 || cold.outcome > Outcome::Failed
                 || fails && !(options.allow_failing_tests && options.recording == Recording::Matrix)
                 || options.thrift.is_some_and(|thrift| needs != Needs::Nothing || warm.duration > thrift.slowest_test);
-            let index = TestIndex(self.tests.len() as u32);
             if seen.upset_by_weaving && !set_aside {
                 self.unobserved.push(index);
             }

@@ -24,6 +24,17 @@ pub(super) struct Suite<'a> {
     pub woven: Vec<PathBuf>,
 }
 
+impl<'a> Suite<'a> {
+    /// Those of the modules that have test classes, with nothing woven yet.
+    pub(super) fn all(project: &'a Project) -> Result<Vec<Self>> {
+        let suite = |settings| {
+            Ok(Self { settings, runner: Runner::for_suite(settings, &project.state_dir)?, woven: Vec::new() })
+        };
+        let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+        suites.filter(|tests| !tests.classes.is_empty()).map(suite).collect()
+    }
+}
+
 /// A file that jobs change.
 pub(super) struct ChangedFile {
     pub path: String,
@@ -64,13 +75,7 @@ impl<'a> Build<'a> {
         dir: &Path,
         stop: &Stop,
     ) -> Result<Self> {
-        let suite = |settings| {
-            Ok(Suite { settings, runner: Runner::for_suite(settings, &project.state_dir)?, woven: Vec::new() })
-        };
-        let tested =
-            project.modules.iter().filter_map(|module| module.tests.as_ref()).filter(|tests| !tests.classes.is_empty());
-        let suites = tested.map(suite).collect::<Result<_>>()?;
-        let placed = vec![None; jobs.len()];
+        let (suites, placed) = (Suite::all(project)?, vec![None; jobs.len()]);
         let mut build = Self { suites, files: Vec::new(), placed, compilers: Vec::new(), dir: dir.to_owned() };
 
         let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();

@@ -54,15 +54,24 @@ impl<'a> Judge<'a> {
 
     pub(super) fn judge(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Verdict> {
         let Some(placed) = &self.build.placed[index] else { return Ok(Verdict::bare(Status::NoCoverage)) };
-        let plan = Plan::new(placed, self.build, self.baseline);
+        self.judge_by(&Plan::new(placed, self.build, self.baseline), lane, index, placed.file, job)
+    }
+
+    /// The verdict on the isolated path, unless the job has taken that already.
+    pub(super) fn confirm(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Option<Verdict>> {
+        let Some(placed) = &self.build.placed[index] else { return Ok(None) };
+        let plan = Plan::new(placed, self.build, self.baseline).isolated();
+        plan.map(|plan| self.judge_by(&plan, lane, index, placed.file, job)).transpose()
+    }
+
+    fn judge_by(&self, plan: &Plan, lane: &mut Lane<'_>, index: usize, file: usize, job: &Job<'_>) -> Result<Verdict> {
         let limited = self
             .options
             .thrift
             .map(|thrift| self.options.stop.allowing(thrift.longest_job, self.options.workers.get()));
-        let case =
-            Case { index, file: placed.file, job, plan: &plan, stop: limited.as_ref().unwrap_or(&self.options.stop) };
+        let case = Case { index, file, job, plan, stop: limited.as_ref().unwrap_or(&self.options.stop) };
         let mut verdict = match self.decide(lane, &case) {
-            Ok(Ok(row)) => self.verdict(&plan, row),
+            Ok(Ok(row)) => self.verdict(plan, row),
             Ok(Err(message)) => return Ok(Verdict { detail: Some(message), ..Verdict::bare(Status::Invalid) }),
             Err(error) if error.kind() == ErrorKind::Interrupted && self.options.stop.reason().is_none() => {
                 Verdict::bare(Status::NotRun(NotRun::OutOfTime))
@@ -77,8 +86,12 @@ impl<'a> Judge<'a> {
     /// The job's row of the kill matrix, or the reason why it does not compile.
     fn decide(&self, lane: &mut Lane<'_>, case: &Case<'_>) -> Result<Result<Row, String>> {
         let needs_own_jvm = |test: &TestIndex| self.baseline.test(*test).needs == Needs::OwnJvm;
+        // The isolated path takes no short cut, so that it can serve as a check.
+        let is_blind = |test: &TestIndex| {
+            case.plan.switch.is_some() && self.baseline.blind[case.index].binary_search(test).is_ok()
+        };
         let (own_jvm, shared): (Vec<TestIndex>, Vec<TestIndex>) =
-            case.plan.tests.iter().copied().partition(needs_own_jvm);
+            case.plan.tests.iter().copied().filter(|test| !is_blind(test)).partition(needs_own_jvm);
         let is_decided = |row: &Row| self.options.recording == Recording::FirstKill && !row.is_empty();
         let mut row = Row::new();
         if let Some(site) = case.plan.switch {

@@ -1,15 +1,16 @@
 //! What one thread executes with: a scratch copy of the project and a worker for each suite in use.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::build::Build;
+use super::build::{Build, Suite};
 use super::scratch::Scratch;
 use super::store::Part;
 use super::worker::{ClassReport, ClassRun, Loading, Outcome, Slot, Worker};
 use crate::project::Project;
-use crate::{Result, Stop};
+use crate::{Error, Result, Stop};
 
 /// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
 const MOST_LOADS: usize = 400;
@@ -31,6 +32,30 @@ struct Running {
     due: [Due; Slot::ALL.len()],
 }
 
+/// A worker for the first suite that has loaded its test framework, and has run no test.
+pub(super) struct Spare<'a> {
+    worker: Worker,
+    scratch: Scratch<'a>,
+}
+
+impl<'a> Spare<'a> {
+    pub(super) fn start(
+        project: &'a Project,
+        suite: &Suite<'_>,
+        dir: &Path,
+        lanes: usize,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let scratch = Scratch::new(project, dir)?;
+        let mut worker = Worker::start(suite, Loading::Reloadable(heap(lanes)), &scratch, stop)?;
+        worker.load(Slot::Fresh, &[]);
+        match worker.run(Slot::Fresh, &ClassRun::whole("java.lang.Object", Duration::ZERO), stop)?.lost_jvm() {
+            true => Err(Error::internal("a spare worker was lost")),
+            false => Ok(Self { worker, scratch }),
+        }
+    }
+}
+
 pub(super) struct Lane<'a> {
     project: &'a Project,
     build: &'a Build<'a>,
@@ -50,18 +75,23 @@ pub(super) struct Lane<'a> {
 impl<'a> Lane<'a> {
     /// One of `lanes` lanes, which share the machine's memory.
     pub(super) fn new(project: &'a Project, build: &'a Build<'a>, work_dir: &'a Path, lanes: usize) -> Self {
-        let heap = (physical_megabytes() / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES);
         Self {
             project,
             build,
             work_dir,
-            heap,
+            heap: heap(lanes),
             running: Vec::new(),
             scratch: None,
             untidy: false,
             to_settle: vec![Vec::new(); build.suites.len()],
             touched: FxHashSet::default(),
         }
+    }
+
+    /// Only for a lane that has not run anything.
+    pub(super) fn adopt(&mut self, Spare { worker, scratch }: Spare<'a>) {
+        self.running = vec![Running { suite: 0, worker, due: [Due::Load; Slot::ALL.len()] }];
+        self.scratch = Some(scratch);
     }
 
     /// The next run in this slot gets classes with fresh static state.
@@ -183,10 +213,12 @@ impl<'a> Lane<'a> {
     }
 }
 
-fn physical_megabytes() -> u64 {
+/// In megabytes, for each of so many lanes.
+fn heap(lanes: usize) -> u64 {
     // SAFETY: `sysconf` takes no pointers and changes nothing.
     let (pages, size) = unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-    (pages.max(0) as u64 * size.max(0) as u64) >> 20
+    let physical = (pages.max(0) as u64 * size.max(0) as u64) >> 20;
+    (physical / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES)
 }
 
 /// Does `work` on every item, each lane taking the next item when it is free. The first error ends

@@ -105,17 +105,11 @@ impl<'a> Observer<'a> {
     /// A request for the whole class but the tests left out.
     pub(super) fn request(&self, left_out: impl Iterator<Item = &'a String>) -> ClassRun<'a> {
         let skipped = left_out.chain(&self.options.skipped_tests);
+        let patience = self.options.thrift.map_or(LONGEST_TEST, |thrift| 2 * COLD_FACTOR * thrift.slowest_test);
         ClassRun {
-            class: self.class,
-            mutant: None,
             record: Some(self.build.placed.len()),
             named: skipped.map(|name| (name.as_str(), Limit::NONE)).collect(),
-            only_named: false,
-            other_limit: Limit::NONE,
-            stop_at_failure: false,
-            quiet: false,
-            tracing: None,
-            patience: self.options.thrift.map_or(LONGEST_TEST, |thrift| 2 * COLD_FACTOR * thrift.slowest_test),
+            ..ClassRun::whole(self.class, patience)
         }
     }
 

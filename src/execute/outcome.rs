@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Podium;
 use crate::java::{SourceFile, Span};
 use crate::mutate::Mutant;
 use crate::stop::Stop;
@@ -54,6 +55,8 @@ pub struct Options {
     pub skipped_tests: Vec<String>,
     /// Limits that trade exactness for speed. Without them every verdict is confirmed.
     pub thrift: Option<Thrift>,
+    /// Which survivors to confirm on the isolated path.
+    pub podium: Option<Podium>,
     /// When to stop early.
     pub stop: Stop,
 }
@@ -66,6 +69,7 @@ impl Default for Options {
             allow_failing_tests: false,
             skipped_tests: Vec::new(),
             thrift: None,
+            podium: None,
             stop: Stop::default(),
         }
     }

@@ -39,6 +39,11 @@ impl Plan {
         plan
     }
 
+    /// The plan for splicing the mutant in, unless this is one.
+    pub(super) fn isolated(self) -> Option<Self> {
+        self.switch.map(|_| Self { switch: None, ..self })
+    }
+
     /// Whether the mutant can take effect in classes that were initialized without it.
     pub(super) fn may_run_warm(&self) -> bool {
         self.switch.is_some() && !self.run_once

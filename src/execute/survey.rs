@@ -1,10 +1,7 @@
 //! Learns which tests reach each job, and runs no mutant.
 
-use super::baseline::Baseline;
-use super::build::Build;
-use super::lane::Lane;
 use super::plan::Plan;
-use super::scratch::WorkDir;
+use super::prepare::prepare;
 use super::{Job, Options, Recording, Test, TestIndex};
 use crate::Result;
 use crate::project::Project;
@@ -20,16 +17,10 @@ pub(crate) fn survey(
         return Ok(nothing());
     }
     let options = Options { recording: Recording::Matrix, allow_failing_tests: true, ..options.clone() };
-    let _classes = project.hold(&options.stop)?;
-    let work_dir = WorkDir::new(&project.state_dir)?;
-    let build = Build::new(project, jobs, work_dir.path(), &options.stop)?;
-    let count = options.workers.get();
-    let mut lanes: Vec<Lane<'_>> = (0..count).map(|_| Lane::new(project, &build, work_dir.path(), count)).collect();
-    let baseline = match Baseline::measure(&build, &mut lanes, &options, &|_| {}) {
-        Err(error) if error.cause() == "no tests were found" => return Ok(nothing()),
-        baseline => baseline?,
-    };
-    let reaching = |placed: &Option<_>| placed.as_ref().map(|placed| Plan::new(placed, &build, &baseline).tests);
-    let covered_by = build.placed.iter().map(|placed| reaching(placed).unwrap_or_default()).collect();
-    Ok((baseline.tests.iter().map(|known| known.public.clone()).collect(), covered_by))
+    let found = prepare(project, jobs, &options, &|_| {}, |build, baseline, _| {
+        let reaching = |placed: &Option<_>| placed.as_ref().map(|placed| Plan::new(placed, build, baseline).tests);
+        let covered_by = build.placed.iter().map(|placed| reaching(placed).unwrap_or_default()).collect();
+        Ok((baseline.tests.iter().map(|known| known.public.clone()).collect(), covered_by))
+    })?;
+    Ok(found.unwrap_or_else(nothing))
 }

@@ -104,6 +104,24 @@ pub(super) struct ClassRun<'a> {
     pub tracing: Option<&'a Tracing>,
 }
 
+impl<'a> ClassRun<'a> {
+    /// A request for a whole class, with nothing switched on, recorded or limited.
+    pub(super) fn whole(class: &'a str, patience: Duration) -> Self {
+        Self {
+            class,
+            mutant: None,
+            record: None,
+            named: Vec::new(),
+            only_named: false,
+            other_limit: Limit::NONE,
+            stop_at_failure: false,
+            quiet: false,
+            patience,
+            tracing: None,
+        }
+    }
+}
+
 /// What happened in one test, with all its invocations, or in a class outside its tests.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Segment {
@@ -113,6 +131,8 @@ pub(super) struct Segment {
     pub duration: Duration,
     pub ticks: u64,
     pub visits: BTreeMap<Site, u64>,
+    /// By job, the visits in which it would have changed no value, if there was none in which it would.
+    pub harmless: BTreeMap<usize, u64>,
     /// Records for fault localization, which `trace` reads.
     pub trace: Vec<u8>,
     /// What stored verdicts depend on. If only named tests run, all of it counts as outside the tests.
@@ -132,6 +152,9 @@ impl Segment {
         for (site, count) in later.visits {
             *self.visits.entry(site).or_default() += count;
         }
+        for (job, count) in later.harmless {
+            *self.harmless.entry(job).or_default() += count;
+        }
     }
 
     fn read(reply: &mut Reply) -> Result<Self> {
@@ -142,7 +165,10 @@ impl Segment {
         let (ticks, trace) = (reply.long()?.max(0) as u64, reply.blob()?);
         let mut segment = Self { outcome, failure, duration, ticks, trace, ..Self::default() };
         while !reply.is_empty() {
-            segment.visits.insert(Site(reply.int()? as u32), reply.int()?.max(1) as u64);
+            match (reply.int()?, reply.int()?.max(1) as u64) {
+                (site @ 0.., count) => segment.visits.insert(Site(site as u32), count),
+                (job, count) => segment.harmless.insert(!job as usize, count),
+            };
         }
         Ok(segment)
     }

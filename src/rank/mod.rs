@@ -18,8 +18,8 @@ use crate::model::{Expectations, Model, Policy, Predictor};
 use crate::mutate::{Config, Dropped, Mutant};
 use crate::select::{self, Candidate, Selection, Standing, Utility};
 use crate::{Error, Result};
-pub(crate) use priority::by_priority;
 pub use priority::{Undetected, priorities};
+pub(crate) use priority::{by_priority, scored};
 pub use suppress::Suppressions;
 
 /// What to rank, and how.

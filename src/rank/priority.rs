@@ -35,6 +35,17 @@ pub(crate) fn by_priority(
     model: &Model,
     undetected: impl IntoIterator<Item = Undetected>,
 ) -> Result<Vec<(usize, Candidate)>> {
+    let (positions, survivors): (Vec<usize>, Vec<Survivor>) = scored(ranking, model, undetected)?.into_iter().unzip();
+    let order = select::priority_order(&survivors, model.policy().survivor_spreading, ranking.seed);
+    Ok(order.into_iter().map(|index| (positions[index], survivors[index].candidate)).collect())
+}
+
+/// The positions of `undetected` with what the survivor model makes of each, in no particular order.
+pub(crate) fn scored(
+    ranking: &Ranking,
+    model: &Model,
+    undetected: impl IntoIterator<Item = Undetected>,
+) -> Result<Vec<(usize, Survivor)>> {
     let mut by_file: BTreeMap<usize, Vec<Undetected>> = BTreeMap::new();
     for one in undetected {
         by_file.entry(ranking.mutants[one.position].file).or_default().push(one);
@@ -50,7 +61,5 @@ pub(crate) fn by_priority(
         Ok(scored.collect::<Vec<_>>())
     };
     let scored: Vec<_> = by_file.into_par_iter().map(score_file).collect::<Result<_>>()?;
-    let (positions, survivors): (Vec<usize>, Vec<Survivor>) = scored.into_iter().flatten().unzip();
-    let order = select::priority_order(&survivors, model.policy().survivor_spreading, ranking.seed);
-    Ok(order.into_iter().map(|index| (positions[index], survivors[index].candidate)).collect())
+    Ok(scored.into_iter().flatten().collect())
 }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Plan;
-use crate::execute::{self, Event, Execution, Job, NotRun, Order, Reach, Status};
+use crate::execute::{self, Event, Execution, NotRun, Order, Reach, Status};
 use crate::rank::{self, Undetected};
 use crate::report::Report;
 use crate::select::Selection;
@@ -37,14 +37,14 @@ impl Plan {
         let mut scored = rank::by_priority(&self.ranking, &self.model, open)?;
         scored.sort_by_key(|&(position, _)| position);
 
-        let (mut jobs, mut offers) = (Vec::new(), Vec::new());
+        let (mut open, mut offers) = (Vec::new(), Vec::new());
         for &(position, candidate) in &scored {
             let ranked = &self.ranking.mutants[position];
-            jobs.push(Job::new(&self.ranking.sources[ranked.file], &ranked.mutant));
+            open.push(position);
             offers.push(Offer { file: ranked.file, candidate, reach: Reach::default() });
         }
         let chooser = Chooser { offers, most, seed: self.ranking.seed, state: Mutex::default() };
-        let mut execution = self.execute(&jobs, options, Some(&chooser), observe)?;
+        let mut execution = self.execute(&open, options, Some(&chooser), observe)?;
 
         // If the run was cut short, the best of the rest stand for those that it would have chosen.
         let is_judged = |status| !matches!(status, Status::NotRun(_));

@@ -1,8 +1,9 @@
 //! What is left out for speed changes no verdict, and is really left out.
 
 use mutility::execute::Status::{Killed, Survived, Timeout};
+use mutility::execute::{Job, Options, Podium};
 
-use crate::fixture::{Fixture, JUNIT_5, JUNIT_5_WITH_VINTAGE};
+use crate::fixture::{Fixture, JUNIT_4, JUNIT_5, JUNIT_5_WITH_VINTAGE, one_worker};
 
 /// Counts events in a file outside the project, which no reset touches.
 struct Tally(tempfile::NamedTempFile);
@@ -134,6 +135,93 @@ fn parameterized_tests_get_the_arguments_that_their_engine_would_give_them() {
         ("return \"name\";", "throw new IllegalStateException();", Survived),
         ("return \"name\";", "while (spare() > 0) {} return \"\";", Timeout),
     ]);
+}
+
+#[test]
+fn a_test_is_skipped_only_if_the_mutant_would_change_no_value_in_it() {
+    let runs = Tally::new();
+    let code = "public class Code {
+        static int calls;
+        static boolean small(int n) { return n < 10; }
+        static boolean within(long n, Float limit) { return n <= limit; }
+        static int sign(double x) { return x > 0 ? 1 : x >= 0.0 ? 0 : -1; }
+        static int size(int[] all) { if (all == null) { return 0; } return all.length != 0 ? 1 : 2; }
+        static int first(int[] all) { return all.length == 0 ? 0 : 1; }
+        static int noted() { return note() ? 1 : 0; }
+        static boolean note() { return ++calls != 0; }
+    }";
+    let test = format!(
+        "class CodeTest {{
+            @Test void far() {{ {} assertTrue(Code.small(3)); assertFalse(Code.small(11)); assertEquals(1, Code.size(new int[1])); }}
+            @Test void promotes() {{ assertTrue(Code.within(16_777_217L, 16_777_216f)); }}
+            @Test void signs() {{ assertEquals(-1, Code.sign(Double.NaN)); assertEquals(0, Code.sign(-0.0)); }}
+            @Test void throwsFirst() {{ Code.first(new int[1]); assertThrows(NullPointerException.class, () -> Code.first(null)); }}
+            @Test void notes() {{ int before = Code.calls; Code.noted(); assertEquals(before + 1, Code.calls); }}
+        }}",
+        runs.statement()
+    );
+    let fixture = Fixture::new(JUNIT_5, code, &[("CodeTest", &test)]);
+    let changes = [
+        ("n < 10", "n <= 10", Survived),
+        ("all == null", "false", Survived),
+        ("all.length != 0", "true", Survived),
+        ("n <= limit", "n < limit", Killed),
+        ("x > 0", "x >= 0", Killed),
+        ("x >= 0.0", "x > 0.0", Killed),
+        ("all.length == 0", "false", Killed),
+        ("++calls != 0", "true", Killed),
+    ];
+    let jobs = changes.map(|(original, replacement, _)| Job { keeps_type: true, ..fixture.job(original, replacement) });
+    let verdicts = fixture.execute(&jobs, &one_worker()).unwrap().verdicts;
+    assert_eq!(Vec::from_iter(verdicts.iter().map(|verdict| verdict.status)), changes.map(|change| change.2));
+    assert_eq!(verdicts[0].covered_by.len(), 1);
+    assert_eq!(runs.count(), 2, "the two baseline runs");
+}
+
+#[test]
+fn the_control_of_a_slow_killer_ends_early_but_still_finds_a_test_that_cannot_run_alone() {
+    let ends = Tally::new();
+    let code = "public class Code {
+        static int early() { return 11; }
+        static int spare() { return 22; }
+        static void work(int millis) { for (long end = System.nanoTime() + millis * 1_000_000L; System.nanoTime() < end;) {} }
+    }";
+    let slow = format!(
+        "public class SlowTest {{ @Test public void checks() {{ assertEquals(11, Code.early()); Code.work(1500); {} }} }}",
+        ends.statement()
+    );
+    let needy = "public class NeedyTest {
+        static boolean ready;
+        @Test public void a() { ready = true; }
+        @Test public void b() { Code.spare(); Code.work(150); assertTrue(ready); ready = false; }
+    }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("SlowTest", &slow), ("NeedyTest", needy)]);
+    fixture.assert_verdicts(&[("22", "0", Survived)]);
+    let in_baseline = ends.count();
+    // The first failures in a JVM are slow, and so have long controls.
+    fixture.assert_verdicts(&[("11", "0", Killed), ("11", "1", Killed), ("11", "2", Killed), ("11", "3", Killed)]);
+    assert!(ends.count() - 2 * in_baseline < 4, "{} runs of the test came to its end", ends.count());
+}
+
+#[test]
+fn the_first_survivors_are_judged_again_on_their_own() {
+    // It stands for whatever woven code might hide from a test.
+    let test = "class CodeTest { @Test void runs() throws Exception {
+        Code.first(); Code.second(); Code.third();
+        String compiled = new String(Code.class.getResourceAsStream(\"Code.class\").readAllBytes());
+        assertTrue(compiled.contains(\"Switch\") || !compiled.contains(\"hidden\"));
+    } }";
+    let code = "public class Code {
+        static String first() { return \"a\"; }
+        static String second() { return \"b\"; }
+        static String third() { return \"c\"; }
+    }";
+    let fixture = Fixture::new(JUNIT_5, code, &[("CodeTest", test)]);
+    let jobs = [("\"a\"", "\"hidden\""), ("\"b\"", "\"plain\""), ("\"c\"", "\"hidden\"")]
+        .map(|(old, new)| fixture.job(old, new));
+    let podium = Podium::new(|survivors| survivors.iter().copied().take(1).collect());
+    let execution = fixture.execute(&jobs, &Options { podium: Some(podium), ..one_worker() }).unwrap();
+    assert_eq!(Vec::from_iter(execution.verdicts.iter().map(|verdict| verdict.status)), [Killed, Survived, Survived]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ public final class Switch {
 
     private static final long TICKS_BETWEEN_CLOCK_READS = 4096;
 
+    private static final int PARTS = 3;
     /** Stands for a loop's pass where a site is expected. */
     private static final int TICK = -2;
     /** Null, unless this class is a copy that a test's own class loader has made along with the project's. */
@@ -30,7 +31,10 @@ public final class Switch {
     public static int id = -1;
 
     private static int activeSite = -1;
-    /** Visits to each site, or null when coverage is not being recorded. */
+    /**
+     * Null when coverage is not being recorded. Else three parts, each with a count for every mutant: visits to the
+     * site of its number, times that it would have changed nothing, and times that it would have.
+     */
     private static int[] visits;
     private static int[] visited = new int[0];
     private static int visitedCount;
@@ -63,13 +67,53 @@ public final class Switch {
         }
         int[] counts = visits;
         if (counts != null) {
-            if (counts[site] == 0) {
-                firstVisit(counts, site);
-            } else if (counts[site] != Integer.MAX_VALUE) {
-                counts[site]++;
-            }
+            count(counts, site);
         }
         return false;
+    }
+
+    /** Passes on the value of a condition that a mutant replaces with {@code constant}. */
+    public static boolean same(int mutant, boolean constant, boolean value) {
+        if (visits != null) {
+            compared(mutant, value == constant);
+        }
+        return value;
+    }
+
+    /** Compares with zero as {@code left} does with {@code right}. A mutant moves that comparison's boundary. */
+    public static int order(int mutant, long left, long right) {
+        if (visits != null) {
+            compared(mutant, left != right);
+        }
+        return Long.compare(left, right);
+    }
+
+    /** The same for operands that Java would promote to {@code float}. */
+    public static double order(int mutant, float left, float right) {
+        return order(mutant, (double) left, (double) right);
+    }
+
+    /** The same for operands that Java would promote to {@code double}. */
+    public static double order(int mutant, double left, double right) {
+        if (visits != null) {
+            compared(mutant, left != right);
+        }
+        return left < right ? -1 : left > right ? 1 : left == right ? 0 : Double.NaN;
+    }
+
+    private static void compared(int mutant, boolean harmless) {
+        int[] counts = visits;
+        if (counts != null && mutant < counts.length / PARTS) {
+            count(counts, mutant + counts.length / PARTS * (harmless ? 1 : 2));
+        }
+    }
+
+    private static void count(int[] counts, int index) {
+        if (counts[index] == 0) {
+            firstVisit(counts, index);
+        } else if (counts[index] != Integer.MAX_VALUE) {
+            counts[index]++;
+        }
     }
 
     /** Counts one pass through a loop. */
@@ -148,7 +192,7 @@ public final class Switch {
     static synchronized void turnOn(int mutant, int site, int sitesToRecord) {
         id = mutant;
         activeSite = site;
-        visits = sitesToRecord > 0 ? new int[sitesToRecord] : null;
+        visits = sitesToRecord > 0 ? new int[PARTS * sitesToRecord] : null;
         visitedCount = 0;
     }
 
@@ -177,15 +221,24 @@ public final class Switch {
         return ranAway;
     }
 
-    /** Pairs of site and count for all visits since the last call. */
+    /**
+     * Pairs for all that happened since the last call: a site and its visits, or the complement of a mutant that was
+     * never seen to change anything and how often it was seen not to.
+     */
     static synchronized int[] drainVisits() {
         int[] pairs = new int[2 * visitedCount];
+        int length = 0;
         for (int i = 0; i < visitedCount; i++) {
-            pairs[2 * i] = visited[i];
-            pairs[2 * i + 1] = visits[visited[i]];
-            visits[visited[i]] = 0;
+            int index = visited[i];
+            int mutants = visits.length / PARTS;
+            if (index < mutants || index < 2 * mutants && visits[index + mutants] == 0) {
+                pairs[length++] = index < mutants ? index : ~(index - mutants);
+                pairs[length++] = visits[index];
+            }
         }
-        visitedCount = 0;
-        return pairs;
+        for (; visitedCount > 0; visitedCount--) {
+            visits[visited[visitedCount - 1]] = 0;
+        }
+        return Arrays.copyOf(pairs, length);
     }
 }

@@ -45,6 +45,9 @@ pub(super) struct VerdictRecord<S = Parts> {
     pub killers: Vec<Print>,
     /// The print of the tests that reached it, unless the verdict stands whichever those are.
     pub covering: Option<Print>,
+    /// Whether it was reached on the isolated path, for a survivor that a report showed first.
+    #[serde(default)]
+    pub confirmed: bool,
     pub depends: S,
 }
 
@@ -79,7 +82,14 @@ impl<S> ClassRecord<S> {
 impl<S> VerdictRecord<S> {
     fn with<T>(&self, depends: T) -> VerdictRecord<T> {
         let (detail, killers) = (self.detail.clone(), self.killers.clone());
-        VerdictRecord { status: self.status, detail, killers, covering: self.covering, depends }
+        VerdictRecord {
+            status: self.status,
+            detail,
+            killers,
+            covering: self.covering,
+            confirmed: self.confirmed,
+            depends,
+        }
     }
 }
 

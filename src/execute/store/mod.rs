@@ -30,6 +30,7 @@ pub(super) use round::Round;
 
 use inputs::Inputs;
 use keeper::Keeper;
+use ledger::Ledger;
 use shelf::Shelf;
 use standing::{Standing, Work};
 
@@ -82,7 +83,12 @@ impl Store {
         };
         let keeper = Mutex::new(Keeper::open(&inputs, Shelf::new(&self.dir, inputs.context.clone()), &warn));
         let run = Run { project, jobs, options, tell: &tell, inputs: &inputs, keeper: &keeper, judged: <_>::default() };
-        let outcome = run.settle();
+        let mut outcome = run.settle();
+        for _ in 0..SPARING_ROUNDS {
+            if outcome.is_ok() && options.stop.reason().is_none() && run.reopen_podium() {
+                outcome = run.settle();
+            }
+        }
 
         let keys: Vec<_> = inputs.subjects.iter().map(|subject| subject.key).collect();
         // A run that found out nothing leaves the records of earlier code alone: the user may go back to it.
@@ -149,6 +155,20 @@ impl Run<'_, '_> {
         self.round(&whole)
     }
 
+    /// The jobs that the ledger has as survivors, whether or not that still stands.
+    fn survivors(&self, ledger: &Ledger) -> BTreeSet<usize> {
+        let verdict = |job: usize| ledger.mutants.get(&self.inputs.subjects[job].key)?.verdict.as_ref();
+        (0..self.jobs.len()).filter(|&job| verdict(job).is_some_and(|it| it.status == Status::Survived)).collect()
+    }
+
+    /// Forgets the survivors that have moved up to the podium unconfirmed, and says whether there were any.
+    fn reopen_podium(&self) -> bool {
+        let ledger = &mut lock(self.keeper).ledger;
+        let shown = self.options.podium.iter().flat_map(|podium| podium.of(&self.survivors(ledger)));
+        let keys: Vec<_> = shown.map(|job| self.inputs.subjects[job].key).collect();
+        keys.into_iter().filter_map(|key| ledger.mutant(key).verdict.take_if(|it| !it.confirmed)).count() > 0
+    }
+
     fn round(&self, work: &Work) -> Result<()> {
         let mut project = self.project.clone();
         for (at, module) in project.modules.iter_mut().enumerate() {
@@ -167,7 +187,10 @@ impl Run<'_, '_> {
             (self.tell)(event);
         };
         let round = Round { inputs: self.inputs, work, recording: self.options.recording, keeper: self.keeper };
-        super::execute_round(&project, &jobs, self.options, &tell, Some(&round), None).map(drop)
+        let survivors = self.survivors(&lock(self.keeper).ledger);
+        let podium = self.options.podium.as_ref().map(|podium| podium.for_part(work.jobs.clone(), survivors));
+        super::execute_round(&project, &jobs, &Options { podium, ..self.options.clone() }, &tell, Some(&round), None)
+            .map(drop)
     }
 
     /// New and reused verdicts alike are read from the ledger, so that a result cannot tell them apart.

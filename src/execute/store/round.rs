@@ -146,8 +146,17 @@ impl Measured<'_, '_> {
             detail: verdict.detail.clone(),
             killers: verdict.killed_by.iter().map(print).collect(),
             covering: self.open.get(&job).copied().filter(|_| !first_kill),
+            confirmed: false,
             depends: keeper.ledger.shared(depends),
         });
         keeper.judged(subject.key, is_sure);
+    }
+
+    /// Records that a job's verdict comes from the isolated path.
+    pub(in crate::execute) fn confirmed(&self, job: usize) {
+        let key = self.round.inputs.subjects[self.round.work.jobs[job]].key;
+        let mut keeper = lock(self.round.keeper);
+        keeper.ledger.mutant(key).verdict.iter_mut().for_each(|verdict| verdict.confirmed = true);
+        keeper.judged(key, true);
     }
 }

@@ -103,7 +103,14 @@ fn a_key_is_the_same_wherever_its_member_moves() {
 /// Gives the mutant `number` a verdict that depends on the part of that number.
 fn judge(ledger: &mut Ledger, number: u64) -> Print {
     let (key, depends) = (Print::of(number), sorted([Part(number), Part::ALL_CODE]));
-    let verdict = VerdictRecord { status: Status::Killed, detail: None, killers: vec![key], covering: None, depends };
+    let verdict = VerdictRecord {
+        status: Status::Killed,
+        detail: None,
+        killers: vec![key],
+        covering: None,
+        confirmed: false,
+        depends,
+    };
     ledger.mutant(key).verdict = Some(verdict);
     key
 }

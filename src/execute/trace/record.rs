@@ -186,16 +186,6 @@ pub(super) fn whole_class<'a>(
     skipped: impl IntoIterator<Item = &'a String>,
     patience: Duration,
 ) -> ClassRun<'a> {
-    ClassRun {
-        class,
-        mutant: None,
-        record: None,
-        named: skipped.into_iter().map(|name| (&**name, Limit::NONE)).collect(),
-        only_named: false,
-        other_limit: Limit::NONE,
-        stop_at_failure: false,
-        quiet: false,
-        patience,
-        tracing: None,
-    }
+    let named = skipped.into_iter().map(|name| (&**name, Limit::NONE)).collect();
+    ClassRun { named, ..ClassRun::whole(class, patience) }
 }

@@ -5,6 +5,7 @@ mod flatten;
 mod render;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::collections::BTreeMap;
 use std::iter::once;

@@ -1,10 +1,12 @@
 //! Writes the woven text, and remembers which parts of it belong to which mutant.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::anchor::Form;
 use super::flatten::flatten;
+use super::watch::{Watch, watch};
 use super::{Insert, Weaver};
 use crate::execute::Job;
 use crate::java::{SourceFile, Span};
@@ -40,15 +42,28 @@ impl Woven {
 /// Text around a stretch of the original. The opening comes in pieces, each with the entries it stands for.
 struct Wrap {
     span: Span,
-    /// Among wraps of one span, the lowest is outermost. Loop counters have none.
-    form: Option<Form>,
+    layer: Layer,
     opening: Vec<(String, Vec<usize>)>,
     closing: &'static str,
 }
 
+/// Among wraps of one span, the lowest is outermost.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layer {
+    LoopCounter,
+    Switch(Form),
+    Value,
+    Operands,
+}
+
 impl Wrap {
     fn loop_counter(span: Span) -> Self {
-        Self { span, form: None, opening: vec![(COUNT_LOOP.0.to_owned(), Vec::new())], closing: COUNT_LOOP.1 }
+        Self {
+            span,
+            layer: Layer::LoopCounter,
+            opening: vec![(COUNT_LOOP.0.to_owned(), Vec::new())],
+            closing: COUNT_LOOP.1,
+        }
     }
 }
 
@@ -58,7 +73,25 @@ impl Weaver<'_> {
         let root = self.tree.root(self.source);
         let switches =
             self.sites().into_iter().map(|((node, form), members)| self.switch(root.node(node).span(), form, &members));
-        let wraps = self.loop_bodies.iter().copied().map(Wrap::loop_counter).chain(switches).collect();
+        let mut wraps: Vec<Wrap> = self.loop_bodies.iter().copied().map(Wrap::loop_counter).chain(switches).collect();
+        let mut compared = BTreeSet::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            let Some((node, Form::Value)) = entry.anchor else { continue };
+            let wrap =
+                |span, layer, opening, closing| Wrap { span, layer, opening: vec![(opening, vec![position])], closing };
+            let (job, span) = (entry.index, entry.job.span);
+            match watch(root.node(node), &entry.job) {
+                Some(Watch::Constant(value)) => {
+                    wraps.push(wrap(span, Layer::Value, format!("{SWITCH}.same({job}, {value}, "), ")"));
+                }
+                // The operator makes way for a comma, which it can do for one job only.
+                Some(Watch::Boundary { operator, closing }) if compared.insert(node) => {
+                    wraps.push(wrap(span, Layer::Operands, format!("{SWITCH}.order({job}, "), closing));
+                    wraps.push(wrap(operator, Layer::Operands, ", /* ".to_owned(), " */"));
+                }
+                _ => {}
+            }
+        }
         apply(self.source.text(), 0, wraps)
     }
 
@@ -91,7 +124,7 @@ impl Weaver<'_> {
             opening.push((piece, vec![position]));
         }
         opening.push((tail, members.to_vec()));
-        Wrap { span, form: Some(form), opening, closing }
+        Wrap { span, layer: Layer::Switch(form), opening, closing }
     }
 }
 
@@ -118,7 +151,7 @@ pub(super) fn copy(source: &SourceFile, anchor: Span, job: &Job<'_>, loop_bodies
 
 /// `text` starts at the offset `base`, and the wraps' spans nest.
 fn apply(text: &str, base: u32, mut wraps: Vec<Wrap>) -> Woven {
-    wraps.sort_by_key(|wrap| (wrap.span.start, Reverse(wrap.span.end), wrap.form));
+    wraps.sort_by_key(|wrap| (wrap.span.start, Reverse(wrap.span.end), wrap.layer));
     let mut woven = Woven { text: String::with_capacity(2 * text.len()), inserts: Vec::new() };
     let mut copied = 0;
     let mut insert = |woven: &mut Woven, origin: u32, piece: &str, entries: &[usize]| {

@@ -1,125 +1,54 @@
-//! Runs a job's tests under one degree of isolation, and checks any kill against a run without the mutant.
+//! One pass over some tests, with a mutant or without, and what differs from the baseline in it.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::path::PathBuf;
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::baseline::{Baseline, Cost};
-use super::build::Build;
-use super::lane::Lane;
-use super::plan::{Batch, Plan};
-use super::weave::Site;
-use super::worker::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot};
-use super::{Options, Recording, TestIndex};
-use crate::{Result, Stop};
+use super::{Isolation, Row, Subject, Trial};
+use crate::Result;
+use crate::execute::baseline::Cost;
+use crate::execute::lane::Lane;
+use crate::execute::plan::{Batch, SLOW};
+use crate::execute::worker::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot};
+use crate::execute::{Recording, TestIndex};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// How much sooner a test is given up if it then gets a second chance, with twice the patience.
 const HASTE: Duration = Duration::from_secs(2);
-/// Under thrift, how many of a test class's killers are run again without the mutant.
-const THRIFTY_CONTROLS: usize = 3;
-
-/// How far tests are kept from what ran before them, from cheapest to surest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Isolation {
-    /// The classes that other mutants ran in.
-    Warm,
-    /// Classes in a warm JVM that are newly loaded, or as good as that.
-    Fresh,
-    /// As in the baseline: a new JVM and copy of the project, and newly loaded classes for each test class.
-    Strict,
-    /// A new JVM for each test class, set up as the build would.
-    OwnJvm,
-}
-
-/// The code that tests run against.
-#[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
-    /// The woven classes, with this job switched on at this site, or with none.
-    Woven(Option<(usize, Site)>),
-    /// The original classes, behind these folders.
-    Plain(&'a [PathBuf]),
-}
-
-/// The tests that behave differently than in the baseline, and how they end.
-pub(super) type Row = BTreeMap<TestIndex, Outcome>;
-
-pub(super) enum Finding {
-    Sure(Row),
-    /// These tests misbehave without the mutant too, or not always with it, so the row means nothing.
-    Doubtful(BTreeSet<TestIndex>),
-}
-
-pub(super) struct Trial<'a> {
-    pub build: &'a Build<'a>,
-    pub baseline: &'a Baseline,
-    pub options: &'a Options,
-    pub plan: &'a Plan,
-    /// Tests whose outcomes do not count.
-    pub distrusted: &'a BTreeSet<TestIndex>,
-    pub isolation: Isolation,
-    pub stop: &'a Stop,
-}
+/// A control that may be cut short runs so many times as long as the mutant took to fail, by ticks and by the clock.
+const CONTROL_FACTOR: u32 = 10;
+const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), ticks: 1000 };
+/// How a failure reads if a test did nothing but let the loop counter stop it.
+const STOPPED: &str = "mutility.runner.Switch$Runaway";
 
 impl Trial<'_> {
-    pub(super) fn run(&self, lane: &mut Lane<'_>, mutant: Subject<'_>, mut batches: Vec<Batch>) -> Result<Finding> {
-        if self.isolation == Isolation::Strict {
-            lane.start_over();
-        }
-        lane.reset();
-        let row = self.row(lane, mutant, &batches)?;
-        let Some(last) = batches.iter().rposition(|batch| batch.tests.iter().any(|test| row.contains_key(test))) else {
-            return Ok(Finding::Sure(row));
-        };
-
-        batches.truncate(last + 1);
-        let shared_jvm = matches!(self.isolation, Isolation::Warm | Isolation::Fresh);
-        let original = match mutant {
-            Subject::Woven(_) => Subject::Woven(None),
-            Subject::Plain(_) => Subject::Plain(&[]),
-        };
-        let sampled = shared_jvm && self.options.thrift.is_some();
-        if sampled || shared_jvm && self.options.recording == Recording::FirstKill {
-            // The killers alone must pass without the mutant, and fail with it again: they may be flaky, or have
-            // tripped over leftovers and cleared them up. A lost JVM has had its second run already, and a count
-            // of loop passes needs none.
-            let killers = killers(&batches, &row, if sampled { THRIFTY_CONTROLS } else { usize::MAX });
-            let control = self.row(lane, original, &killers)?;
-            let settled = sampled || row.values().any(|&outcome| outcome >= Outcome::RanAway);
-            if control.is_empty() && (settled || self.row(lane, mutant, &killers)? == row) {
-                return Ok(Finding::Sure(row));
-            }
-            if sampled || self.isolation == Isolation::Warm {
-                return Ok(Finding::Doubtful(if control.is_empty() { row } else { control }.into_keys().collect()));
-            }
-            // The killers may need the tests before them.
-            if self.row(lane, mutant, &batches)? != row {
-                return Ok(Finding::Doubtful(row.into_keys().collect()));
-            }
-        }
-        if !shared_jvm {
-            lane.start_over();
-        }
-        // The same steps without the mutant.
-        let control = self.row(lane, original, &batches)?;
-        Ok(if control.is_empty() { Finding::Sure(row) } else { Finding::Doubtful(control.into_keys().collect()) })
+    pub(super) fn row(&self, lane: &mut Lane<'_>, subject: Subject<'_>, batches: &[Batch]) -> Result<Row> {
+        Ok(self.pass(lane, subject, batches, None)?.0)
     }
 
-    fn row(&self, lane: &mut Lane<'_>, subject: Subject<'_>, batches: &[Batch]) -> Result<Row> {
-        let mut row = Row::new();
+    /// The row, and the most that a test in it took. With a `cut`, a slow test counts as passed once it has
+    /// run for far longer than that.
+    pub(super) fn pass(
+        &self,
+        lane: &mut Lane<'_>,
+        subject: Subject<'_>,
+        batches: &[Batch],
+        cut: Option<Cost>,
+    ) -> Result<(Row, Cost)> {
+        let (mut row, mut most) = (Row::new(), Cost::default());
         let mut pending: VecDeque<Batch> = batches.iter().cloned().collect();
         // These leave no files themselves, and one that a mutant leaves can only make its kill doubtful.
         let leave_no_files = batches.iter().all(|batch| self.baseline.classes[batch.class].renewable.is_some());
         if leave_no_files && self.isolation == Isolation::Warm {
-            lane.reset_classes()
+            lane.reset_classes();
         } else {
-            lane.reset()
+            lane.reset();
         }
         while let Some(mut batch) = pending.pop_front() {
             let hangs = row.values().any(|&outcome| outcome == Outcome::RanAway);
-            let run = self.request(subject, &batch, hangs);
-            let report = if row.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
+            let mut run = self.request(subject, &batch, hangs);
+            let cut_short = cut.map(|cut| self.cut_short(&mut run, &batch, cut)).unwrap_or_default();
+            let mut report = if row.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
                 self.send(lane, subject, batch.class, &run)?
             } else {
                 let (patience, hasty) =
@@ -131,7 +60,14 @@ impl Trial<'_> {
                     false => report,
                 }
             };
+            for (_, test) in report.tests.iter_mut().filter(|(name, _)| cut_short.contains(&name.as_str())) {
+                if test.outcome == Outcome::RanAway && test.failure.starts_with(STOPPED) {
+                    test.outcome = Outcome::Passed;
+                }
+            }
             row.extend(batch.tests.iter().filter_map(|&test| Some((test, self.change(test, &report)?))));
+            let failed = report.segments().filter(|segment| segment.outcome != Outcome::Passed);
+            most = failed.map(Cost::from).fold(most, Cost::most);
             if self.options.recording == Recording::FirstKill && !row.is_empty() {
                 break;
             }
@@ -142,7 +78,22 @@ impl Trial<'_> {
                 pending.extend((!batch.tests.is_empty()).then_some(batch));
             }
         }
-        Ok(row)
+        Ok((row, most))
+    }
+
+    /// Limits the slow tests that pass in the baseline, and names them.
+    fn cut_short(&self, run: &mut ClassRun<'_>, batch: &Batch, cut: Cost) -> Vec<&str> {
+        let suspect = cut.ticks.saturating_mul(CONTROL_FACTOR.into()).max(SHORTEST_CONTROL.ticks);
+        let limit = Limit { suspect, grace: (cut.cold * CONTROL_FACTOR).max(SHORTEST_CONTROL.cold), ..Limit::NONE };
+        let mut names = Vec::new();
+        for (&test, (_, own)) in batch.tests.iter().zip(&mut run.named).filter(|_| !batch.whole) {
+            let test = &self.baseline.test(test).public;
+            if test.duration > SLOW && test.duration > 2 * limit.grace && test.failure.is_none() {
+                (*own, run.stop_at_failure) = (limit, false);
+                names.push(&*test.name);
+            }
+        }
+        names
     }
 
     fn request<'r>(&'r self, subject: Subject<'_>, batch: &Batch, hangs: bool) -> ClassRun<'r> {
@@ -155,12 +106,7 @@ impl Trial<'_> {
         };
         let in_class = || self.baseline.tests[class.tests.clone()].iter().map(|known| known.cost);
         let asked = || batch.tests.iter().map(|&test| self.baseline.test(test));
-        let most = |costs: &mut dyn Iterator<Item = Cost>| {
-            costs.fold(Cost::default(), |most, cost| Cost {
-                cold: most.cold.max(cost.cold),
-                ticks: most.ticks.max(cost.ticks),
-            })
-        };
+        let most = |costs: &mut dyn Iterator<Item = Cost>| costs.fold(Cost::default(), Cost::most);
         let dearest = if batch.whole { most(&mut in_class()) } else { most(&mut asked().map(|known| known.cost)) };
         let named = match batch.whole {
             true => {
@@ -227,15 +173,4 @@ impl Trial<'_> {
         };
         (!same).then_some(seen.outcome)
     }
-}
-
-/// The batches cut down to the tests in `row`, and to at most `most` of those in each.
-fn killers(batches: &[Batch], row: &Row, most: usize) -> Vec<Batch> {
-    let mut batches: Vec<Batch> = batches.to_vec();
-    batches.retain(|batch| batch.tests.iter().any(|test| row.contains_key(test)));
-    for batch in batches.iter_mut().filter(|batch| !batch.whole) {
-        batch.tests.retain(|test| row.contains_key(test));
-        batch.tests.truncate(most);
-    }
-    batches
 }
