@@ -245,6 +245,8 @@ impl Worker {
         let (folders, own): (Vec<PathBuf>, Vec<PathBuf>) = match loading {
             Loading::Reloadable(heap) => {
                 java.arg(format!("-Xmx{heap}m")).arg("-XX:TieredStopAtLevel=1");
+                // Mockito would otherwise start a JVM just to attach its agent.
+                java.arg("-Djdk.attach.allowAttachSelf=true");
                 java.arg("-Djava.system.class.loader=mutility.runner.SystemLoader");
                 all.iter().cloned().partition(|entry| entry.is_dir())
             }
