@@ -10,6 +10,9 @@ import java.util.Map;
  */
 final class SpringContexts {
     private static final String HOLDER = "org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate";
+    private static final String BOOT = "org.springframework.boot.test.context.";
+    /** The second is the name before Spring Boot 2.1. */
+    private static final String[] FINDERS = {BOOT + "AnnotatedClassFinder", BOOT + "SpringBootConfigurationFinder"};
     private static final boolean PRESENT = SpringContexts.class.getResource("/" + HOLDER.replace('.', '/') + ".class") != null;
 
     private SpringContexts() {}
@@ -19,6 +22,9 @@ final class SpringContexts {
         if (!PRESENT) {
             return;
         }
+        for (String finder : FINDERS) {
+            forgetApplications(finder);
+        }
         try {
             Object cache = read(Class.forName(HOLDER), "defaultContextCache", null);
             for (Object context : new ArrayList<>(((Map<?, ?>) read(cache.getClass(), "contextMap", cache)).values())) {
@@ -27,6 +33,15 @@ final class SpringContexts {
             cache.getClass().getMethod("reset").invoke(cache);
         } catch (Exception | LinkageError otherVersion) {
             // Contexts are cached by their classes, so new classes still get a new one unless XML alone defines it.
+            return;
+        }
+    }
+
+    /** Spring Boot remembers each package's application class, which would start the next context without its mutant. */
+    private static void forgetApplications(String finder) {
+        try {
+            ((Map<?, ?>) read(Class.forName(finder), "cache", null)).clear();
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError otherVersionOrNoBoot) {
             return;
         }
     }
