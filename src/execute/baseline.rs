@@ -208,8 +208,9 @@ impl Baseline {
             let why =
                 if seen.upset_by_weaving { "fails on woven code with no mutant on" } else { "fails in a shared JVM" };
             tell(Event::Warning(format!(
-                "{} {why}, so it gets a new JVM for each mutant, which is slow.",
-                observer.class
+                "{} {why}, so it gets a new JVM for each mutant, which is slow. {}",
+                observer.class,
+                seen.shared_failure.lines().next().unwrap_or_default()
             )));
         }
         self.classes.push(TestClass {

@@ -40,6 +40,8 @@ pub(super) struct Observation {
     /// Tests that took the JVM down or were too slow, and how; the runs above leave them out.
     pub left_out: BTreeMap<String, Option<String>>,
     pub own_jvm: bool,
+    /// How it failed in the shared JVM, if it gets one of its own.
+    pub shared_failure: String,
     /// Whether it behaves differently on woven code, so that its visits are unknown.
     pub upset_by_weaving: bool,
     /// Tests whose outcome differs between runs with fresh classes.
@@ -158,7 +160,9 @@ impl<'a> Observer<'a> {
         let woven = own_jvm(&self.build.suites[self.suite].woven)?;
         let upset_by_weaving = failing(&woven) != failing(&truth);
         let first = if upset_by_weaving { truth } else { woven };
-        *seen = Observation { first, own_jvm: true, upset_by_weaving, ..Observation::default() };
+        let lost = seen.left_out.values().flatten().next().cloned();
+        let shared_failure = lost.unwrap_or_else(|| seen.first.as_one().failure);
+        *seen = Observation { first, own_jvm: true, shared_failure, upset_by_weaving, ..Observation::default() };
         Ok(())
     }
 }

@@ -140,7 +140,7 @@ fn compile(jdk: &Jdk, sources: &[(&str, &str)], libraries: &[PathBuf], state_dir
         }
         Err(Error::project(
             format_args!("the test runner does not compile:\n{}", String::from_utf8_lossy(&output.stderr).trim()),
-            "mutility needs JDK 8 or later, and JUnit 3.8, 4.8 or TestNG 6.9.10 or later in a version that this JDK can read.",
+            "mutility needs JDK 8 or later, and JUnit 3.8, 4.8 or TestNG 6.1 or later in a version that this JDK can read.",
         ))
     })
 }

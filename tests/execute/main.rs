@@ -4,6 +4,7 @@ mod baseline;
 mod faults;
 mod fixture;
 mod frameworks;
+mod pitfalls;
 mod shortcuts;
 mod state;
 mod trace;

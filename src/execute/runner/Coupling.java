@@ -71,7 +71,8 @@ final class Coupling {
     private static List<Class<?>> plugIns(Annotation annotation, AnnotatedElement element) {
         List<Class<?>> classes = new ArrayList<>();
         classes.add(annotation.annotationType());
-        if (!PLUG_INS.contains(annotation.annotationType().getSimpleName())) {
+        // Other libraries and projects have annotations of the same names.
+        if (!PLUG_INS.contains(annotation.annotationType().getSimpleName()) || !isForgetful(annotation.annotationType())) {
             return classes;
         }
         try {

@@ -2,6 +2,7 @@ package mutility.runner;
 
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,9 +10,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.testng.IAlterSuiteListener;
 import org.testng.IMethodInstance;
 import org.testng.IMethodInterceptor;
+import org.testng.ISuite;
 import org.testng.ITestContext;
 import org.testng.ITestNGListener;
 import org.testng.ITestNGMethod;
@@ -63,7 +64,15 @@ final class TestNg implements Framework {
             }
             return;
         }
-        TestNG testng = new TestNG(false);
+        Wanted wanted = new Wanted(type, run);
+        // The listener for altering suites came only with TestNG 6.9.
+        TestNG testng = new TestNG(false) {
+            @Override
+            public List<ISuite> runSuitesLocally() {
+                wanted.alter(m_suites);
+                return super.runSuitesLocally();
+            }
+        };
         testng.setVerbose(0);
         testng.setGroups(String.join(",", includedGroups));
         testng.setExcludedGroups(String.join(",", excludedGroups));
@@ -78,7 +87,7 @@ final class TestNg implements Framework {
             Object listener = Class.forName(name, true, type.getClassLoader()).getConstructor().newInstance();
             testng.addListener((ITestNGListener) listener);
         }
-        testng.addListener((ITestNGListener) new Wanted(type, run));
+        testng.addListener((ITestNGListener) wanted);
         testng.addListener((ITestNGListener) new Reporter(run));
         testng.run();
     }
@@ -90,10 +99,12 @@ final class TestNg implements Framework {
     }
 
     /** The suite that a build tool makes when it has no file for one. */
-    private static XmlSuite suite(Class<?> type) throws ClassNotFoundException {
+    private XmlSuite suite(Class<?> type) throws ClassNotFoundException {
         XmlSuite suite = new XmlSuite();
         XmlTest test = new XmlTest(suite);
         test.setName("mutility");
+        test.setIncludedGroups(new ArrayList<>(includedGroups));
+        test.setExcludedGroups(new ArrayList<>(excludedGroups));
         test.getXmlClasses().add(new XmlClass(type));
         for (String name : setting("companions")) {
             if (!name.equals(type.getName())) {
@@ -132,7 +143,7 @@ final class TestNg implements Framework {
     }
 
     /** Cuts the suite down, first to classes and then to methods. */
-    private static final class Wanted implements IAlterSuiteListener, IMethodInterceptor {
+    private static final class Wanted implements IMethodInterceptor {
         private final Class<?> type;
         private final ClassRun run;
         private final Set<String> companions = new HashSet<>();
@@ -142,16 +153,15 @@ final class TestNg implements Framework {
             this.run = run;
         }
 
-        @Override
-        public void alter(List<XmlSuite> suites) {
+        void alter(List<XmlSuite> suites) {
             for (XmlSuite suite : suites) {
                 alter(suite.getChildSuites());
                 // Coverage must belong to one test.
-                suite.setParallel(XmlSuite.ParallelMode.NONE);
+                makeSerial(suite);
                 suite.setDataProviderThreadCount(1);
                 boolean inSuite = false;
                 for (XmlTest test : suite.getTests()) {
-                    test.setParallel(XmlSuite.ParallelMode.NONE);
+                    makeSerial(test);
                     unpack(test, suite.getXmlPackages());
                     inSuite |= holdsType(test);
                 }
@@ -160,6 +170,20 @@ final class TestNg implements Framework {
                     boolean inTest = holdsType(test);
                     List<String> setUp = SHARED_SET_UP.subList(0, inTest ? SHARED_SET_UP.size() : inSuite ? 2 : 0);
                     test.getXmlClasses().removeIf(other -> !isNeeded(other.getSupportClass(), setUp, inTest));
+                }
+            }
+        }
+
+        /** The mode is a string before TestNG 6.9, and an enum from then on. */
+        private static void makeSerial(Object suiteOrTest) {
+            for (Method setter : suiteOrTest.getClass().getMethods()) {
+                if (setter.getName().equals("setParallel")) {
+                    Class<?> mode = setter.getParameterTypes()[0];
+                    try {
+                        setter.invoke(suiteOrTest, mode.isEnum() ? mode.getField("NONE").get(null) : "false");
+                    } catch (ReflectiveOperationException unknown) {
+                        throw new IllegalStateException("cannot turn off TestNG's parallel mode", unknown);
+                    }
                 }
             }
         }
