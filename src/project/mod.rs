@@ -15,6 +15,7 @@ mod lock;
 mod manual;
 mod maven;
 mod model;
+mod notes;
 mod options;
 mod outside;
 mod paths;
@@ -94,8 +95,9 @@ fn kept_or_built(
         lock::pause(stop)?;
     };
     let before = kept.before_build();
+    let sources = notes::Sources::of(layout);
     let mut built = tool(layout, options, stop)?;
     kept.store(&built, &before);
-    built.project.warnings.extend(unusable);
+    built.project.warnings.extend(unusable.into_iter().chain(sources.rewritten()));
     Ok(built.project)
 }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use super::junit::{self, Frameworks};
+use super::notes::{self, said_once};
 use super::testng::TestNg;
 use super::{
     BuildOptions, BuildTool, Compilation, JUnit, Jdk, Layout, Module, Project, TestSuite, arguments, paths, processors,
@@ -135,7 +136,7 @@ pub(super) fn project(
         let main = record.main.map(|main| reader.compilation(main)).transpose()?.flatten();
         let mut suites =
             reader.suites(record.runs, |jars| fetch(jars, record.local_repository.as_deref()))?.into_iter();
-        let placed = |text: String| if name.is_empty() { text } else { format!("{name}: {text}") };
+        let placed = |text: String| (name.clone(), text);
         unused.extend(reader.unused.into_iter().map(placed));
         if main.is_some() || suites.len() > 0 {
             warnings.extend(reader.warnings.into_iter().map(placed));
@@ -144,11 +145,9 @@ pub(super) fn project(
         }
     }
     if modules.iter().all(|module| module.tests.is_none()) {
-        return Err(no_tests(layout, &unused));
+        return Err(no_tests(layout, &said_once(&unused)));
     }
-    warnings.extend(unused);
-    let mut said = BTreeSet::new();
-    warnings.retain(|warning| said.insert(warning.clone()));
+    let warnings = said_once(&[warnings, unused].concat());
     services::declare(&mut modules, &layout.state_dir, stop)?;
     Ok(Built { project: Project { warnings, ..Project::new(layout, dependencies_first(modules)) }, inputs, outputs })
 }
@@ -182,9 +181,7 @@ impl Reader<'_> {
         }
         let source_roots = main.source_roots.iter().filter(|root| root.is_dir()).map(|root| self.layout.spelling(root));
         let source_roots: Vec<_> = source_roots.collect();
-        if source_roots.iter().any(|root| root.join("module-info.java").is_file()) {
-            self.warnings.push("the module is tested on the class path, not on the module path".into());
-        }
+        self.warnings.extend(notes::on_code(&main.classes, &source_roots));
         let in_options = main.options.iter().skip_while(|option| *option != "-encoding").nth(1).cloned();
         let classpath = existing(&main.classpath);
         let [build, user] = [&main.options, &self.options.javac_args].map(|options| arguments::for_javac(options));

@@ -71,6 +71,8 @@ fn a_run_outlives_an_earlier_one_that_was_killed_and_a_later_one_on_other_source
     limited.args(["-c", "trap '' XFSZ; ulimit -f 2048; exec \"$0\" run --jobs 1", env!("CARGO_BIN_EXE_mutility")]);
     Ended::from(limited.current_dir(project.path("")).output().unwrap()).refuses(2, "cannot write", "");
     assert_eq!((project.json("report"), work_folders(&project)), (last, 0));
+    let resumed = project.mutility("run --jobs 1 --operators pit --format json").exits(0).warns("reusing");
+    assert_eq!(mutant(&resumed.json(), "b - a")["status"], "killed");
 }
 
 #[test]

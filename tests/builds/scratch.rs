@@ -4,8 +4,9 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mutility::execute::{self, Event, Job, Options, Status};
+use mutility::execute::{Event, Job, Options, Status, Store};
 use mutility::java::Span;
 use mutility::project::{self, BuildOptions, Project};
 use mutility::{Result, Stop};
@@ -38,6 +39,19 @@ impl Scratch {
         fs::write(file, text).unwrap();
     }
 
+    /// Replaces a text that must be in the file.
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.root.join(name)).unwrap();
+        assert!(text.contains(old), "no `{old}` in {name}");
+        self.write(name, &text.replace(old, new));
+    }
+
+    /// The names of the files that are mutated.
+    pub fn mutated(&self) -> Vec<String> {
+        let (sources, _) = project::locate(&self.root, &BuildOptions::default()).unwrap().read_sources();
+        sources.iter().map(|(_, source)| source.path().rsplit('/').next().unwrap().to_owned()).collect()
+    }
+
     pub fn build(&self, options: &BuildOptions) -> Result<Project> {
         project::build(&project::locate(&self.root, options)?, options, &Stop::default())
     }
@@ -47,10 +61,12 @@ impl Scratch {
     }
 }
 
-/// Runs changes in one worker, and checks that none needs a warning. Each is a class, the text to replace
-/// in it, the replacement, the verdict and the killing test without its package.
+/// A class, the text to replace in it, the replacement, the verdict, and the killing test without its package.
+pub type Change<'a> = (&'a str, &'a str, &'a str, Status, &'a str);
+
+/// Runs changes in one worker, and checks that none needs a warning. Returns how many stored verdicts were reused.
 #[track_caller]
-pub fn assert_verdicts(project: &Project, changes: &[(&str, &str, &str, Status, &str)]) {
+pub fn assert_verdicts(project: &Project, changes: &[Change<'_>]) -> usize {
     let (sources, _) = project::locate(&project.root, &BuildOptions::default()).unwrap().read_sources();
     let jobs = changes.iter().map(|&(class, original, replacement, ..)| {
         let (_, source) = sources.iter().find(|(_, it)| it.path().ends_with(&format!("/{class}.java"))).expect(class);
@@ -58,13 +74,20 @@ pub fn assert_verdicts(project: &Project, changes: &[(&str, &str, &str, Status, 
         Job { source, span: Span { start, end: start + original.len() as u32 }, replacement, keeps_type: false }
     });
     let options = Options { workers: NonZeroUsize::MIN, ..Options::default() };
-    let tell = |event| assert!(!matches!(event, Event::Warning(_)), "{event:?}");
-    let execution = execute::execute(project, &jobs.collect::<Vec<_>>(), &options, &tell).unwrap();
+    let reused = AtomicUsize::new(0);
+    let tell = |event| match event {
+        Event::Warning(warning) => panic!("{warning}"),
+        Event::Reused { verdicts } => reused.store(verdicts, Ordering::Relaxed),
+        _ => {}
+    };
+    let store = Store { dir: project.state_dir.join("verdicts"), limit: u64::MAX };
+    let execution = store.execute(project, &jobs.collect::<Vec<_>>(), &options, &tell).unwrap();
     let seen = changes.iter().zip(&execution.verdicts).map(|(&(class, original, replacement, ..), verdict)| {
         let killer = verdict.killed_by.first().map(|test| &execution.tests[test.0 as usize].name);
         (class, original, replacement, verdict.status, killer.and_then(|it| it.rsplit('.').next()).unwrap_or(""))
     });
     assert_eq!(seen.collect::<Vec<_>>(), changes);
+    reused.into_inner()
 }
 
 pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {

@@ -2,11 +2,13 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use mutility::Stop;
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
 use mutility::project::{self, BuildOptions};
 
+use crate::common::{Ended, mutant};
 use crate::scratch::{Scratch, assert_verdicts, strings};
 
 /// The folder that `variable` names, or else where `.ci/run` would find it.
@@ -49,6 +51,14 @@ fn a_reactor_with_generators_modules_agents_spring_and_testng_is_judged_on_two_j
             ("Teller", "Hello", "", Killed, "WelcomeTest#greets"),
             ("Teller", "new ArrayList<>()", "new java.util.LinkedList<>()", Survived, ""),
             ("Ledger", "income * 2", "income / 2", Killed, "LimitTest#hasALimit"),
+            // This one is compiled alone, so Spring Boot must not hold on to the application's first class.
+            (
+                "App",
+                "Long branches() { return 3L; }",
+                "Long offices() { return 4L; }",
+                Killed,
+                "WelcomeTest#hasBranches",
+            ),
             // A suite file's parameters, packages and groups, in a module outside the root.
             (
                 "Ledger",
@@ -70,15 +80,64 @@ fn java_beside_groovy_and_a_gathering_processor_is_judged_with_gradle_8() {
     let gradle = installed("GRADLE_8_HOME", [in_cache("gradle-8")]).join("bin/gradle");
     scratch.write("gradlew", &format!("exec '{}' \"$@\"", gradle.display()));
     let project = scratch.build(&BuildOptions::default()).unwrap();
-    assert_eq!(project.warnings, [""; 0]);
+    let [warning] = &project.warnings[..] else { panic!("{:?}", project.warnings) };
+    assert!(warning.starts_with("indexer: the build is not run again for mutants of an annotation processor"));
+    assert_eq!(scratch.mutated(), ["Indexer.java", "Keeper.java", "Lion.java", "Zebra.java"]);
+    let mut changes = [
+        ("Keeper", "lions * Menu.portion()", "lions + Menu.portion()", Killed, "ZooTest#ordersMeat"),
+        ("Lion", "meals < Index.size", "meals > Index.size", Killed, "ZooTest#feeds"),
+        ("Lion", "meals < Index.size", "meals <= Index.size", Survived, ""),
+        // This one is compiled alone, which must not make the index forget the other classes.
+        ("Lion", "static boolean", "static final boolean", Survived, ""),
+    ];
+    assert_eq!(assert_verdicts(&project, &changes), 0);
+    assert_eq!(assert_verdicts(&scratch.build(&BuildOptions::default()).unwrap(), &changes), 4);
+
+    // Stored verdicts depend on Groovy code too.
+    scratch.edit("src/main/groovy/zoo/Menu.groovy", "Keeper.meat(lions)", "Keeper.meat(lions) ? 12 : 0");
+    (changes[0].3, changes[0].4) = (Survived, "");
+    assert!(assert_verdicts(&scratch.build(&BuildOptions::default()).unwrap(), &changes) < 4);
+}
+
+#[test]
+fn java_beside_kotlin_is_judged_by_kotlin_tests_and_a_rewritten_source_is_named() {
+    let scratch = Scratch::of("maven-kotlin");
+    scratch.write("mvnw", "echo >> src/main/java/tea/Pot.java; exec mvn \"$@\"");
+    let project = scratch.build(&BuildOptions::default()).unwrap();
+    let [warning] = &project.warnings[..] else { panic!("{:?}", project.warnings) };
+    assert!(warning.starts_with("src/main/java/tea/Pot.java changed while Maven ran"), "{warning}");
+    assert_eq!(scratch.mutated(), ["Pot.java"]);
     assert_verdicts(
         &project,
         &[
-            ("Keeper", "lions * Menu.portion()", "lions + Menu.portion()", Killed, "ZooTest#ordersMeat"),
-            ("Lion", "meals < Index.size", "meals > Index.size", Killed, "ZooTest#feeds"),
-            ("Lion", "meals < Index.size", "meals <= Index.size", Survived, ""),
-            // This one is compiled alone, which must not make the index forget the other classes.
-            ("Lion", "static boolean", "static final boolean", Survived, ""),
+            ("Pot", "cups * Leaves", "cups + Leaves", Killed, "PotTest#orders a cup for the pot"),
+            // A name ends where a parameterized test's arguments would begin.
+            ("Pot", "degrees >= 80", "degrees < 80", Killed, "PotTest#boils"),
+            ("Pot", "degrees >= 80", "degrees > 80", Survived, ""),
         ],
     );
+}
+
+#[test]
+fn a_reactor_is_judged_on_jdk_8_and_an_edit_to_another_modules_test_reruns_only_its_mutants() {
+    let scratch = Scratch::of("maven-java-8");
+    let home = installed("JAVA_8_HOME", [in_cache("jdk-8")]);
+    let run = || {
+        let mut mutility = Command::new(env!("CARGO_BIN_EXE_mutility"));
+        mutility.args(["run", "--jobs=1", "--operators=math,conditionals-boundary", "--format=json"]);
+        let ended = Ended::from(mutility.current_dir(&scratch.root).env("JAVA_HOME", &home).output().unwrap()).exits(0);
+        assert!(!ended.err.contains("warning"), "{}", ended.err);
+        let result = ended.json();
+        let status = |replacement| mutant(&result, replacement)["status"].as_str().unwrap().to_owned();
+        (["a - b", "age > 18"].map(status), ended)
+    };
+    assert_eq!(run().0, ["killed", "survived"]);
+    let (statuses, rerun) = run();
+    assert_eq!(statuses, ["killed", "survived"]);
+    rerun.warns("reusing 2 stored verdicts");
+
+    scratch.edit("app/src/test/java/app/GaugeTest.java", "isAdult(40)", "isAdult(18)");
+    let (statuses, edited) = run();
+    assert_eq!(statuses, ["killed", "killed"]);
+    edited.warns("reusing 1 stored verdict.");
 }

@@ -37,9 +37,10 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
     /** These produce nothing that tests need. They take time, and the formatters rewrite sources. */
     private static final List<String> CHECKERS_AND_FORMATTERS = Arrays.asList(
             "animal-sniffer-maven-plugin", "apache-rat-plugin", "fmt-maven-plugin", "forbiddenapis",
-            "formatter-maven-plugin", "impsort-maven-plugin", "maven-checkstyle-plugin", "maven-enforcer-plugin",
-            "maven-pmd-plugin", "modernizer-maven-plugin", "prettier-maven-plugin", "sortpom-maven-plugin",
-            "spotbugs-maven-plugin", "spotless-maven-plugin", "spring-javaformat-maven-plugin");
+            "formatter-maven-plugin", "googleformatter-maven-plugin", "impsort-maven-plugin", "license-maven-plugin",
+            "maven-checkstyle-plugin", "maven-enforcer-plugin", "maven-license-plugin", "maven-pmd-plugin",
+            "modernizer-maven-plugin", "prettier-maven-plugin", "sortpom-maven-plugin", "spotbugs-maven-plugin",
+            "spotless-maven-plugin", "spring-javaformat-maven-plugin");
 
     private final Path exchange = Paths.get(System.getenv("MUTILITY_EXCHANGE"));
     private final boolean fetching = Files.exists(exchange.resolve("wanted"));
