@@ -24,13 +24,14 @@ use mutility::project::{self, BuildOptions};
 use pit::Settings;
 use serde::{Deserialize, Serialize};
 
-/// The largest is last. The first uses JUnit 5, and commons-csv has slow tests.
-const LIBRARIES: [&str; 5] = [
-    "commons-cli:commons-cli:1.9.0",
-    "commons-dbutils:commons-dbutils:1.8.1",
-    "commons-fileupload:commons-fileupload:1.5",
-    "org.apache.commons:commons-csv:1.7",
-    "commons-validator:commons-validator:1.7",
+/// Each with how many source files there are to one that the kill matrix is made of. Those with slow tests would
+/// take an hour in either tool. The largest is last.
+const LIBRARIES: [(&str, usize); 5] = [
+    ("commons-cli:commons-cli:1.9.0", 1),
+    ("commons-dbutils:commons-dbutils:1.8.1", 1),
+    ("org.apache.commons:commons-numbers-fraction:1.2", 1),
+    ("commons-fileupload:commons-fileupload:1.5", 4),
+    ("commons-validator:commons-validator:1.7", 4),
 ];
 const THREADS: &str = "2";
 
@@ -48,9 +49,9 @@ const RUNS: [(&str, Tool); 5] = [
     ("PIT matrix", Tool::Pit(Settings::Matrix)),
 ];
 const RUNS_ON_THE_LARGEST: [(&str, Tool); 3] = [
-    ("all", Tool::Mutility(&["--jobs", THREADS])),
-    ("a tenth", Tool::Mutility(&["--budget=10%", "--jobs", THREADS])),
-    ("one worker", Tool::Mutility(&["--jobs=1"])),
+    ("one worker", Tool::Mutility(&["--operators=pit", "--jobs=1"])),
+    ("classic", Tool::Mutility(&["--jobs", THREADS])),
+    ("classic, a tenth", Tool::Mutility(&["--budget=10%", "--jobs", THREADS])),
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -73,20 +74,20 @@ type Runs = BTreeMap<&'static str, Run>;
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut results = Vec::new();
-    for (position, coordinates) in LIBRARIES.into_iter().enumerate() {
+    for (position, (coordinates, step)) in LIBRARIES.into_iter().enumerate() {
         let artifact = coordinates.split(':').nth(1).unwrap_or(coordinates);
         if wanted.is_empty() || wanted.iter().any(|name| name == artifact) {
             let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed").join(artifact);
             libraries::unpack(coordinates, &dir.join("project"))?;
             let extra = RUNS_ON_THE_LARGEST.iter().filter(|_| position + 1 == LIBRARIES.len());
-            results.push((artifact, run_all(&dir, RUNS.iter().chain(extra))?));
+            results.push((artifact, run_all(&dir, step, RUNS.iter().chain(extra))?));
         }
     }
     tables::print(&results);
     Ok(())
 }
 
-fn run_all(dir: &Path, runs: impl Iterator<Item = &'static (&'static str, Tool)>) -> Result<Runs> {
+fn run_all(dir: &Path, step: usize, runs: impl Iterator<Item = &'static (&'static str, Tool)>) -> Result<Runs> {
     let (root, log, reports) = (dir.join("project"), dir.join("last.log"), dir.join("reports"));
     fs::create_dir_all(&reports)?;
     let mutility = |flags: &[&str]| {
@@ -100,18 +101,25 @@ fn run_all(dir: &Path, runs: impl Iterator<Item = &'static (&'static str, Tool)>
     let module = project::build(&project::locate(&root, &options)?, &options, &Stop::default())?.modules.remove(0);
     measure(&mut mutility(&["--budget=1"]), &log)?;
 
+    let sources = project::locate(&root, &options)?.read_sources().0;
+    let mut files: Vec<&str> =
+        sources.iter().map(|(_, source)| source.path()).filter(|path| !path.ends_with("-info.java")).collect();
+    files.sort_unstable();
+
     let run = |(name, tool): &'static (&str, Tool)| {
+        let files: Vec<&str> = files.iter().copied().step_by(if name.ends_with("matrix") { step } else { 1 }).collect();
         let stored = dir.join(name).with_extension("json");
         if !stored.exists() {
             eprintln!("{}: {name}", dir.display());
             let run = match tool {
                 Tool::Mutility(flags) => {
-                    let cost = measure(&mut mutility(flags), &log)?;
+                    let cost =
+                        measure(mutility(flags).args(files.iter().map(|file| format!("--include={file}"))), &log)?;
                     let mut report: serde_json::Value = serde_json::from_slice(&fs::read(reports.join("run.json"))?)?;
                     Run { cost, mutants: serde_json::from_value(report["mutants"].take())? }
                 }
                 Tool::Pit(settings) => {
-                    let cost = measure(&mut pit::command(&module, *settings, &reports)?, &log)?;
+                    let cost = measure(&mut pit::command(&module, &files, *settings, &reports)?, &log)?;
                     Run { cost, mutants: pit::mutants(&reports)? }
                 }
             };

@@ -11,6 +11,7 @@ use crate::{Mutant, THREADS};
 
 const PIT: &str = "org.pitest:pitest-command-line:1.30.2";
 const JUNIT_5: &str = "org.pitest:pitest-junit5-plugin:1.2.3";
+const SOURCES: &str = "src/main/java/";
 const TUNED_JVM: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// PIT's mutators, by the end of their class names, as mutility's operators.
@@ -35,8 +36,8 @@ pub enum Settings {
     Matrix,
 }
 
-/// The command that mutates all of `module` and writes its report into `dir`.
-pub fn command(module: &Module, settings: Settings, dir: &Path) -> Result<Command> {
+/// The command that mutates these `files` of `module` and writes its report into `dir`.
+pub fn command(module: &Module, files: &[&str], settings: Settings, dir: &Path) -> Result<Command> {
     let (main, tests) = module.main.as_ref().zip(module.tests.as_ref()).ok_or("the project needs code and tests")?;
     let mut tool = project::resolve(&[PIT], Dependencies::Runtime)?;
     // Without Jupiter, PIT's own support for JUnit 4 is the quicker.
@@ -52,7 +53,10 @@ pub fn command(module: &Module, settings: Settings, dir: &Path) -> Result<Comman
         jvm_args.extend(TUNED_JVM);
     }
     java.arg("-cp").arg(std::env::join_paths(&tool)?).arg("org.pitest.mutationtest.commandline.MutationCoverageReport");
-    java.args(["--includeLaunchClasspath=false", "--outputFormats=XML", "--targetClasses=org.apache.commons.*"]);
+    java.args(["--includeLaunchClasspath=false", "--outputFormats=XML"]);
+    let class = |file: &&str| file.trim_start_matches(SOURCES).trim_end_matches(".java").replace('/', ".");
+    let classes: Vec<String> = files.iter().map(class).map(|class| format!("{class},{class}$*")).collect();
+    java.arg(format!("--targetClasses={}", classes.join(",")));
     java.args(["--threads", THREADS, "--classPath", &classpath.join(","), "--targetTests", &tests.classes.join(",")]);
     java.arg(format!("--jvmArgs={}", jvm_args.join(",")));
     java.arg("--mutableCodePaths").arg(&main.classes).arg("--sourceDirs").arg(&main.source_roots[0]);
@@ -79,7 +83,7 @@ pub fn mutants(dir: &Path) -> Result<Vec<Mutant>> {
             "NON_VIABLE" => "invalid".to_owned(),
             other => other.to_lowercase(),
         };
-        let file = format!("src/main/java/{}/{}", package.replace('.', "/"), field("sourceFile")?);
+        let file = format!("{SOURCES}{}/{}", package.replace('.', "/"), field("sourceFile")?);
         Some(Mutant { file, line: field("lineNumber")?.parse().ok()?, operator: operator.to_owned(), status })
     };
     let mutations = document.descendants().filter(|node| node.has_tag_name("mutation"));
