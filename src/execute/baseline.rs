@@ -52,6 +52,8 @@ pub(super) struct TestClass {
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
+    /// The tests that must not run without [`Needs::OwnLibraries`].
+    pub apart: Vec<String>,
     pub footprint: Footprint,
 }
 
@@ -134,7 +136,7 @@ impl Baseline {
         };
         let class: Arc<str> = observer.class.into();
         let second = seen.second.as_ref().map(parts);
-        let loads: Arc<[usize]> = match seen.own_jvm {
+        let loads: Arc<[usize]> = match seen.own_jvm || !seen.apart.is_empty() {
             true => (0..observer.build.files.len()).collect(),
             false => loaded_files(first, files).into_iter().collect(),
         };
@@ -144,10 +146,11 @@ impl Baseline {
         let all_visits = first.as_one().visits;
         run_once.iter().for_each(|site| self.visitors[site.0 as usize].run_once = true);
 
-        for (name, cold) in parts(first) {
+        for (name, cold) in parts(first).into_iter().chain(seen.apart.clone()) {
             let warm = second.as_ref().map(|second| second.get(&name));
             let needs = match warm {
                 _ if seen.own_jvm => Needs::OwnJvm,
+                _ if seen.apart.contains_key(&name) => Needs::OwnLibraries,
                 Some(warm) if warm.is_none_or(|warm| warm.outcome != cold.outcome) => Needs::FreshClasses,
                 _ => Needs::Nothing,
             };
@@ -222,6 +225,7 @@ impl Baseline {
             renewable: seen.stateless.then_some(Slot::Pristine),
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
+            apart: seen.apart.keys().cloned().collect(),
             footprint: Footprint::of(seen),
         });
     }

@@ -33,6 +33,18 @@ impl<'a> Suite<'a> {
         let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
         suites.filter(|tests| !tests.classes.is_empty()).map(suite).collect()
     }
+
+    /// The `overlays`, and after them the jars that can be loaded along with the project's classes.
+    pub(super) fn with_libraries(&self, overlays: &[PathBuf]) -> Vec<PathBuf> {
+        /// The runner and the JVM's agents are tied to one copy of these.
+        const SHARED: [&str; 8] =
+            ["junit", "opentest4j", "apiguardian", "testng", "hamcrest", "mockito", "byte-buddy", "objenesis"];
+        let can_move = |jar: &&PathBuf| {
+            let name = jar.file_name().unwrap_or_default().to_string_lossy();
+            jar.is_file() && !SHARED.iter().any(|shared| name.contains(shared))
+        };
+        overlays.iter().chain(self.settings.classpath.iter().filter(can_move)).cloned().collect()
+    }
 }
 
 /// A file that jobs change.

@@ -1,6 +1,7 @@
 //! Gives one job its verdict, isolating it further until the verdict can be trusted.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::baseline::Baseline;
@@ -11,7 +12,7 @@ use super::plan::{self, Plan, SLOW};
 use super::trial::{Finding, Isolation, Row, Subject, Trial};
 use super::worker::{Outcome, Slot};
 use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Verdict};
-use crate::{ErrorKind, Result, Stop};
+use crate::{Error, ErrorKind, Result, Stop};
 
 /// How many tests are tried for a quick kill although a survivor has to meet them again.
 const MOST_TRIES: usize = 16;
@@ -85,17 +86,32 @@ impl<'a> Judge<'a> {
 
     /// The job's row of the kill matrix, or the reason why it does not compile.
     fn decide(&self, lane: &mut Lane<'_>, case: &Case<'_>) -> Result<Result<Row, String>> {
-        let needs_own_jvm = |test: &TestIndex| self.baseline.test(*test).needs == Needs::OwnJvm;
         // The isolated path takes no short cut, so that it can serve as a check.
         let is_blind = |test: &TestIndex| {
             case.plan.switch.is_some() && self.baseline.blind[case.index].binary_search(test).is_ok()
         };
-        let (own_jvm, shared): (Vec<TestIndex>, Vec<TestIndex>) =
-            case.plan.tests.iter().copied().filter(|test| !is_blind(test)).partition(needs_own_jvm);
+        let needing = |needs: RangeInclusive<Needs>| {
+            let tests = case.plan.tests.iter().copied().filter(|test| !is_blind(test));
+            tests.filter(|&test| needs.contains(&self.baseline.test(test).needs)).collect::<Vec<_>>()
+        };
+        let shared = needing(Needs::Nothing..=Needs::FreshClasses);
+        let apart = needing(Needs::OwnLibraries..=Needs::OwnLibraries);
+        let mut own_jvm = needing(Needs::OwnJvm..=Needs::OwnJvm);
         let is_decided = |row: &Row| self.options.recording == Recording::FirstKill && !row.is_empty();
+        let without_own_jvm = |lane: &mut Lane<'_>, mutant: Subject<'_>, own_jvm: &mut Vec<TestIndex>| {
+            let mut row = self.in_shared_jvm(lane, case, mutant, &shared)?;
+            if !is_decided(&row) {
+                match self.trial(lane, case, Isolation::Libraries, mutant, &apart)? {
+                    Finding::Sure(more) => row.extend(more),
+                    Finding::Doubtful(_) => own_jvm.extend(&apart),
+                }
+            }
+            Ok::<_, Error>(row)
+        };
+
         let mut row = Row::new();
         if let Some(site) = case.plan.switch {
-            row = self.in_shared_jvm(lane, case, Subject::Woven(Some((case.index, site))), &shared)?;
+            row = without_own_jvm(lane, Subject::Woven(Some((case.index, site))), &mut own_jvm)?;
             if own_jvm.is_empty() || is_decided(&row) {
                 return Ok(Ok(row));
             }
@@ -106,7 +122,7 @@ impl<'a> Judge<'a> {
         };
         let overlays = [classes.path().to_owned()];
         if case.plan.switch.is_none() {
-            row = self.in_shared_jvm(lane, case, Subject::Plain(&overlays), &shared)?;
+            row = without_own_jvm(lane, Subject::Plain(&overlays), &mut own_jvm)?;
         }
         if !is_decided(&row) {
             row.extend(self.last_resort(lane, case, Isolation::OwnJvm, Subject::Plain(&overlays), &own_jvm)?);
@@ -195,7 +211,11 @@ impl<'a> Judge<'a> {
         }
         let whole = |class: usize| match isolation {
             Isolation::Strict | Isolation::OwnJvm => true,
-            Isolation::Fresh if self.baseline.classes[class].shares_fixture && self.options.thrift.is_none() => true,
+            Isolation::Fresh | Isolation::Libraries
+                if self.baseline.classes[class].shares_fixture && self.options.thrift.is_none() =>
+            {
+                true
+            }
             _ => lessons.together.contains(&class),
         };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, whole);

@@ -176,6 +176,20 @@ impl<'a> Lane<'a> {
         Ok(report)
     }
 
+    /// Runs in a long-lived worker, with the project's classes and its libraries newly loaded together.
+    pub(super) fn run_with_libraries(
+        &mut self,
+        suite: usize,
+        overlays: &[PathBuf],
+        run: &ClassRun<'_>,
+        stop: &Stop,
+    ) -> Result<ClassReport> {
+        self.unload(Slot::Fresh);
+        let report = self.run(suite, Slot::Fresh, &self.build.suites[suite].with_libraries(overlays), run, stop);
+        self.unload(Slot::Fresh);
+        report
+    }
+
     /// Runs classes one after another in a new JVM that is set up as the build would.
     pub(super) fn run_in_own_jvm(
         &mut self,

@@ -11,7 +11,7 @@ use super::Options;
 use super::build::Build;
 use super::lane::Lane;
 use super::weave::Site;
-use super::worker::{ClassReport, ClassRun, Limit, Outcome, Slot};
+use super::worker::{ClassReport, ClassRun, Coupling, Limit, Outcome, Segment, Slot};
 use crate::Result;
 use crate::stopwatch::Stopwatch;
 
@@ -26,6 +26,8 @@ pub(super) enum Needs {
     Nothing,
     /// It depends on static state being fresh.
     FreshClasses,
+    /// A library must find the project's classes by name, as when it reads serialized objects.
+    OwnLibraries,
     /// It fails under our class loader, or on woven code.
     OwnJvm,
 }
@@ -39,6 +41,8 @@ pub(super) struct Observation {
     pub second: Option<ClassReport>,
     /// Tests that took the JVM down or were too slow, and how; the runs above leave them out.
     pub left_out: BTreeMap<String, Option<String>>,
+    /// Tests that pass only with [`Needs::OwnLibraries`], as they ran then; the runs above leave them out too.
+    pub apart: BTreeMap<String, Segment>,
     pub own_jvm: bool,
     /// How it failed in the shared JVM, if it gets one of its own.
     pub shared_failure: String,
@@ -83,6 +87,9 @@ impl<'a> Observer<'a> {
                 break;
             }
         }
+        if self.options.thrift.is_none() && seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
+            self.try_with_libraries(lane, &mut seen)?;
+        }
         if self.options.thrift.is_none() && (seen.first.worst() != Outcome::Passed || !seen.left_out.is_empty()) {
             self.compare_with_build(lane, &mut seen)?;
         }
@@ -125,7 +132,13 @@ impl<'a> Observer<'a> {
     pub(super) fn run_in(&self, slot: Slot, lane: &mut Lane<'_>, seen: &Observation) -> Result<ClassReport> {
         let woven = &self.build.suites[self.suite].woven;
         let watch = self.options.thrift.map(|_| Stopwatch::start(self.options.workers.get()));
-        let mut report = lane.run(self.suite, slot, woven, &self.request(seen.left_out.keys()), &self.options.stop)?;
+        let mut report = lane.run(
+            self.suite,
+            slot,
+            woven,
+            &self.request(seen.left_out.keys().chain(seen.apart.keys())),
+            &self.options.stop,
+        )?;
         // Which tests count as slow must not depend on what else the machine is doing.
         if let Some(pace) = watch.map(|watch| watch.pace()) {
             report.tests.values_mut().for_each(|test| test.duration = test.duration.mul_f64(pace));
@@ -144,6 +157,26 @@ impl<'a> Observer<'a> {
             }
         }
         seen.left_out.len() > before
+    }
+
+    /// Sets the failing tests apart if they pass once the libraries can see the project, and the rest pass without them.
+    fn try_with_libraries(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
+        let (suite, failed) = (&self.build.suites[self.suite], failing(&seen.first));
+        if failed.contains("") || seen.first.coupling == Coupling::Ordered || suite.with_libraries(&[]).is_empty() {
+            return Ok(());
+        }
+        let mut report =
+            lane.run_with_libraries(self.suite, &suite.woven, &self.request([].iter()), &self.options.stop)?;
+        if report.worst() != Outcome::Passed {
+            return Ok(());
+        }
+        report.tests.retain(|name, _| failed.contains(&**name));
+        let mut rest = Observation { apart: report.tests, ..Observation::default() };
+        rest.first = self.run(lane, &rest, true)?;
+        if rest.first.worst() == Outcome::Passed {
+            *seen = rest;
+        }
+        Ok(())
     }
 
     /// Finds out whether failures are the tests' own, or come from our class loader or our weaving.

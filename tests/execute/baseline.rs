@@ -4,7 +4,7 @@ use mutility::ErrorKind;
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
 use mutility::execute::{Options, Recording, recheck};
 
-use crate::fixture::{Fixture, JUNIT_4, names, one_worker};
+use crate::fixture::{Fixture, JUNIT_4, WITH_LANG, names, one_worker};
 
 const CODE: &str =
     "public class Code { static int max(int a, int b) { return a < b ? a : b; } static int spare() { return 5; } }";
@@ -45,6 +45,27 @@ fn a_test_that_needs_the_real_classpath_gets_a_jvm_of_its_own() {
     let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", test)]);
     fixture.assert_verdicts(&[("a < b", "a > b", Killed), ("5", "6", Survived)]);
     assert!(fixture.warnings.lock().unwrap()[0].starts_with("a.CodeTest fails in a shared JVM"));
+}
+
+#[test]
+fn a_library_that_looks_the_projects_classes_up_needs_no_new_jvm() {
+    let code = "public class Code implements java.io.Serializable {
+        int size = 11;
+        Object readResolve() { size += 22; return this; }
+        static int spare() { return 33; }
+    }";
+    let test = "public class CodeTest {
+        @Test public void plain() { assertEquals(11, new Code().size); Code.spare(); }
+        @Test public void copies() {
+            Code.spare();
+            Code copy = org.apache.commons.lang3.SerializationUtils.roundtrip(new Code());
+            assertEquals(new Code().size + 22, copy.size);
+        }
+    }";
+    let fixture = Fixture::new(WITH_LANG, code, &[("CodeTest", test)]);
+    let execution = fixture.assert_verdicts(&[("22", "0", Killed), ("33", "0", Survived), ("11", "0", Killed)]);
+    assert_eq!(names(&execution, &execution.verdicts[0].killed_by), ["CodeTest#copies"]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
 }
 
 #[test]

@@ -26,12 +26,24 @@ final class ProjectLoader extends URLClassLoader {
     private final List<String> folders;
     private final List<String> overlays;
     private final List<String> loaded = new ArrayList<>();
+    private boolean hasLibraries;
 
-    /** A class file in one of {@code overlays} is used in place of the one in {@code folders}. */
+    /**
+     * A class file in one of {@code overlays} is used in place of the one in {@code folders}. An overlay that is a jar
+     * is a library that must see the project's classes, and so is loaded here too.
+     */
     ProjectLoader(List<String> folders, List<String> overlays) throws IOException {
         super(urls(folders), ProjectLoader.class.getClassLoader());
         this.folders = folders;
-        this.overlays = overlays;
+        this.overlays = new ArrayList<>();
+        for (String overlay : overlays) {
+            if (new File(overlay).isFile()) {
+                addURL(url(new File(overlay)));
+                hasLibraries = true;
+            } else {
+                this.overlays.add(overlay);
+            }
+        }
     }
 
     private static URL url(File file) {
@@ -70,6 +82,9 @@ final class ProjectLoader extends URLClassLoader {
             Class<?> type = findLoadedClass(name);
             if (type == null && !name.startsWith("java.")) {
                 type = defineFromProject(name);
+                if (type == null && hasLibraries && findResource(name.replace('.', '/') + ".class") != null) {
+                    type = findClass(name);
+                }
             }
             return type != null ? type : loadFromLibraries(name);
         }
@@ -182,7 +197,11 @@ final class ProjectLoader extends URLClassLoader {
     public Enumeration<URL> getResources(String name) throws IOException {
         noteResource(name);
         List<URL> all = Collections.list(findResources(name));
-        all.addAll(Collections.list(getParent().getResources(name)));
+        for (URL url : Collections.list(getParent().getResources(name))) {
+            if (!hasLibraries || all.stream().noneMatch(own -> own.toString().equals(url.toString()))) {
+                all.add(url);
+            }
+        }
         return Collections.enumeration(all);
     }
 }

@@ -26,7 +26,8 @@ impl Footprint {
         // The tests that were left out ran unseen.
         let unseen = (!seen.left_out.is_empty()).then_some(Part::ALL_CODE);
         let runs = first.values().chain(second.iter().flat_map(BTreeMap::values));
-        let all = sorted(runs.flat_map(|parts| parts.iter().copied()).chain(unseen));
+        let apart = seen.apart.values().flat_map(|test| &test.touched);
+        let all = sorted(runs.flat_map(|parts| parts.iter()).chain(apart).copied().chain(unseen));
         let Some(second) = second else { return Self { shared: all.clone(), all, ..Self::default() } };
 
         let once = sorted(first.iter().flat_map(|(name, parts)| {

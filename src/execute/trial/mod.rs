@@ -25,6 +25,8 @@ pub(super) enum Isolation {
     Warm,
     /// Classes in a warm JVM that are newly loaded, or as good as that.
     Fresh,
+    /// The same, with the libraries loaded anew along with them.
+    Libraries,
     /// As in the baseline: a new JVM and copy of the project, and newly loaded classes for each test class.
     Strict,
     /// A new JVM for each test class, set up as the build would.
@@ -72,7 +74,7 @@ impl Trial<'_> {
         };
 
         batches.truncate(last + 1);
-        let shared_jvm = matches!(self.isolation, Isolation::Warm | Isolation::Fresh);
+        let shared_jvm = matches!(self.isolation, Isolation::Warm | Isolation::Fresh | Isolation::Libraries);
         let original = match mutant {
             Subject::Woven(_) => Subject::Woven(None),
             Subject::Plain(_) => Subject::Plain(&[]),

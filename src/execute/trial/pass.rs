@@ -110,7 +110,15 @@ impl Trial<'_> {
         let dearest = if batch.whole { most(&mut in_class()) } else { most(&mut asked().map(|known| known.cost)) };
         let named = match batch.whole {
             true => {
-                class.left_out.iter().chain(&self.options.skipped_tests).map(|name| (&**name, Limit::NONE)).collect()
+                let sees_project = matches!(self.isolation, Isolation::Libraries | Isolation::OwnJvm);
+                let apart = class.apart.iter().filter(|_| !sees_project);
+                class
+                    .left_out
+                    .iter()
+                    .chain(apart)
+                    .chain(&self.options.skipped_tests)
+                    .map(|name| (&**name, Limit::NONE))
+                    .collect()
             }
             false => asked().map(|known| (&*known.public.name, limit(known.cost))).collect(),
         };
@@ -139,6 +147,7 @@ impl Trial<'_> {
         match self.isolation {
             Isolation::Warm => lane.run(suite, renewable.unwrap_or(Slot::Warm), overlays, run, self.stop),
             Isolation::Fresh => lane.run(suite, renewable.unwrap_or(Slot::Fresh), overlays, run, self.stop),
+            Isolation::Libraries => lane.run_with_libraries(suite, overlays, run, self.stop),
             Isolation::Strict => {
                 lane.unload(Slot::Fresh);
                 lane.run(suite, Slot::Fresh, overlays, run, self.stop)
