@@ -79,7 +79,7 @@ impl Trial<'_> {
     fn adaptive_order(&self, ranked: &[usize]) -> Vec<usize> {
         let offer = |&mutant: &usize| Offer {
             file: 0,
-            candidate: self.candidate(mutant, self.predictions(Target::Survivor)[mutant]),
+            candidate: self.candidate(mutant, self.predictions(Target::Killable)[mutant]),
             reach: self.case.mutants[mutant].expense.reach,
         };
         let reached: Vec<usize> = ranked.iter().copied().filter(|&mutant| self.case.mutants[mutant].covered).collect();

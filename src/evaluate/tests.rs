@@ -295,7 +295,10 @@ fn adaptive_selection_is_charged_for_each_mutant_and_credited_for_each_test_that
         let reach = Reach { tests: 1, duration: std::time::Duration::from_secs(if mutant.survives { 0 } else { 1 }) };
         mutant.expense = Expense { reach, seconds: 1.0, timed: true };
     }
-    let trials = [Trial::with_predictions(&case, vec![(0..50).map(|mutant| mutant as f32 / -100.0).collect(); 4])];
+    // Those that rank first are also the likeliest to survive.
+    let mut predictions = vec![Vec::from_iter((0..50).map(|mutant| mutant as f32 / -100.0)); 4];
+    predictions[Target::Killable as usize] = (0..50).map(|mutant| mutant as f32 / 100.0 - 1.0).collect();
+    let trials = [Trial::with_predictions(&case, predictions)];
     let found = Adaptation::of(&trials, |_| crate::model::tests::toy_model().policy());
     let rounded = |values: &[f64]| Vec::from_iter(values.iter().map(|value| (100.0 * value).round() / 100.0));
     assert_eq!(rounded(&found.useful_survivors[1]), [0.0; 4]);

@@ -4,10 +4,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Plan;
 use crate::execute::{self, Event, Execution, NotRun, Order, Reach, Status};
+use crate::model::Target;
 use crate::rank::{self, Undetected};
 use crate::report::Report;
-use crate::select::Selection;
 use crate::select::adaptive::{Adaptive, Offer};
+use crate::select::Selection;
 use crate::{Error, Result};
 
 impl Plan {

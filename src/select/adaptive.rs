@@ -1,7 +1,7 @@
 //! Chooses each next mutant by what the run has learned, for the most useful survivors in a CPU second.
 //!
-//! A mutant's value is the chance that it survives, times its worth as a survivor, over its expected cost. Verdicts
-//! change only the values in their own method, so each method's best mutant waits in one ordered set.
+//! A mutant's value is the chance that it survives over its expected cost, and less for each survivor near it.
+//! Verdicts change only the values in their own method, so each method's best mutant waits in one ordered set.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -12,13 +12,13 @@ use crate::execute::Reach;
 /// What any mutant that a test reaches costs, besides its tests.
 pub(crate) const OVERHEAD: Duration = Duration::from_millis(2);
 
-/// The chance that a mutant which one test reaches survives, and the power by which more tests lower it.
-const LONE_SURVIVAL: f64 = 0.4;
+// These were chosen on the development libraries, each predicted from the others.
+/// The power by which more tests lower the chance of survival that the model gives.
 const FALL_WITH_TESTS: f64 = 0.25;
 /// How many verdicts of a method, or of a statement, weigh as much as what was believed before them.
 const TRUST: f64 = 3.0;
 /// The powers by which survivors in the same statement and method lower the worth of one more.
-const REPETITION: [f64; 2] = [1.0, 0.5];
+const REPETITION: [f64; 2] = [2.0, 1.0];
 /// The share of its tests that a mutant meets before it is killed.
 const SHARE_UNTIL_KILLED: f64 = 0.2;
 
@@ -26,7 +26,7 @@ const SHARE_UNTIL_KILLED: f64 = 0.2;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Offer {
     pub file: usize,
-    /// With the score of the survivor model.
+    /// Its score is that of the killable model.
     pub candidate: Candidate,
     pub reach: Reach,
 }
@@ -131,12 +131,13 @@ impl Method {
     /// As a logarithm.
     fn value(&self, Offer { candidate, reach, .. }: &Offer) -> f64 {
         let statement = self.statements.get(&candidate.locus.statement).copied().unwrap_or_default();
-        let survival =
-            statement.survival(self.seen.survival(LONE_SURVIVAL / (reach.tests as f64).powf(FALL_WITH_TESTS)));
+        let foreseen =
+            (-f64::from(candidate.score).exp_m1()).clamp(0.01, 0.95) / (reach.tests as f64).powf(FALL_WITH_TESTS);
+        let survival = statement.survival(self.seen.survival(foreseen));
         let repetition = REPETITION[0] * statement.survived.ln_1p() + REPETITION[1] * self.seen.survived.ln_1p();
         let share = survival + (1.0 - survival) * SHARE_UNTIL_KILLED;
         let cost = OVERHEAD.as_secs_f64() + share * reach.duration.as_secs_f64();
-        (survival / cost).ln() + f64::from(candidate.score) - repetition
+        (survival / cost).ln() - repetition
     }
 }
 
@@ -153,7 +154,7 @@ mod tests {
     fn offers(all: &[(u32, usize, u64)]) -> Vec<Offer> {
         let offer = |(place, &(method, tests, millis)): (u32, &(u32, usize, u64))| {
             let locus = Locus { expression: place, statement: place, method };
-            let candidate = Candidate { id: MutantId(place.into()), locus, score: -0.001 * place as f32 };
+            let candidate = Candidate { id: MutantId(place.into()), locus, score: -0.1 + 0.001 * place as f32 };
             Offer { file: 0, candidate, reach: Reach { tests, duration: Duration::from_millis(millis) } }
         };
         (0..).zip(all).map(offer).collect()
@@ -178,6 +179,14 @@ mod tests {
     fn a_method_with_a_survivor_is_preferred_to_one_without() {
         let order = taken(offers(&[(0, 5, 5), (1, 5, 5), (0, 5, 5), (1, 5, 5)]), 4, |at| at == 1);
         assert_eq!(order, [0, 1, 3, 2]);
+    }
+
+    #[test]
+    fn a_second_survivor_of_one_statement_is_worth_less_than_a_first_elsewhere() {
+        let mut all = offers(&[(0, 5, 5); 3]);
+        all[1].candidate.locus.statement = 0;
+        all.iter_mut().for_each(|offer| offer.candidate.score -= 1.0);
+        assert_eq!(taken(all, 3, |_| true), [0, 2, 1]);
     }
 
     #[test]
