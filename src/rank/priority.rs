@@ -35,15 +35,17 @@ pub(crate) fn by_priority(
     model: &Model,
     undetected: impl IntoIterator<Item = Undetected>,
 ) -> Result<Vec<(usize, Candidate)>> {
-    let (positions, survivors): (Vec<usize>, Vec<Survivor>) = scored(ranking, model, undetected)?.into_iter().unzip();
+    let (positions, survivors): (Vec<usize>, Vec<Survivor>) =
+        scored(ranking, model, Target::Survivor, undetected)?.into_iter().unzip();
     let order = select::priority_order(&survivors, model.policy().survivor_spreading, ranking.seed);
     Ok(order.into_iter().map(|index| (positions[index], survivors[index].candidate)).collect())
 }
 
-/// The positions of `undetected` with what the survivor model makes of each, in no particular order.
+/// The positions of `undetected` with what one ensemble makes of each, in no particular order.
 pub(crate) fn scored(
     ranking: &Ranking,
     model: &Model,
+    target: Target,
     undetected: impl IntoIterator<Item = Undetected>,
 ) -> Result<Vec<(usize, Survivor)>> {
     let mut by_file: BTreeMap<usize, Vec<Undetected>> = BTreeMap::new();
@@ -53,7 +55,7 @@ pub(crate) fn scored(
     let score_file = |(file, members): (usize, Vec<Undetected>)| {
         let table = ranking.features.table(file, &ranking.sources[file])?;
         let rows = members.iter().map(|one| table.row(ranking.mutants[one.position].row));
-        let scores = model.predictor().predict(Target::Survivor, rows)?;
+        let scores = model.predictor().predict(target, rows)?;
         let scored = members.iter().zip(scores).map(|(&Undetected { position, covered }, score)| {
             let Ranked { mutant, locus, .. } = &ranking.mutants[position];
             (position, Survivor { file, covered, candidate: Candidate { id: mutant.id, locus: *locus, score } })

@@ -8,7 +8,7 @@ use crate::model::Target;
 use crate::rank::{self, Undetected};
 use crate::report::Report;
 use crate::select::adaptive::{Adaptive, Offer};
-use crate::select::Selection;
+use crate::select::{Selection, Survivor};
 use crate::{Error, Result};
 
 impl Plan {
@@ -35,15 +35,13 @@ impl Plan {
         self.ranking.select(Selection { budget: None, ..self.selection });
         let open = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
         let open = open.map(|(position, _)| Undetected { position, covered: true });
-        let mut scored = rank::by_priority(&self.ranking, &self.model, open)?;
+        let mut scored = rank::scored(&self.ranking, &self.model, Target::Killable, open)?;
         scored.sort_by_key(|&(position, _)| position);
 
-        let (mut open, mut offers) = (Vec::new(), Vec::new());
-        for &(position, candidate) in &scored {
-            let ranked = &self.ranking.mutants[position];
-            open.push(position);
-            offers.push(Offer { file: ranked.file, candidate, reach: Reach::default() });
-        }
+        let offer = |(position, Survivor { file, candidate, .. })| {
+            (position, Offer { file, candidate, reach: Reach::default() })
+        };
+        let (open, offers): (Vec<usize>, _) = scored.into_iter().map(offer).unzip();
         let chooser = Chooser { offers, most, seed: self.ranking.seed, state: Mutex::default() };
         let mut execution = self.execute(&open, options, Some(&chooser), observe)?;
 
@@ -51,7 +49,7 @@ impl Plan {
         let is_judged = |status| !matches!(status, Status::NotRun(_));
         let mut vacant = 0..most - execution.verdicts.iter().filter(|it| is_judged(it.status)).count();
         let (mut positions, mut verdicts) = (Vec::new(), Vec::new());
-        for ((position, _), verdict) in scored.into_iter().zip(std::mem::take(&mut execution.verdicts)) {
+        for (position, verdict) in open.into_iter().zip(std::mem::take(&mut execution.verdicts)) {
             let was_wanted = verdict.status != Status::NotRun(NotRun::Unselected);
             let selected = is_judged(verdict.status) || was_wanted && vacant.next().is_some();
             self.ranking.mutants[position].selected = selected;

@@ -3,6 +3,7 @@
 use super::Plan;
 use crate::Result;
 use crate::execute::Podium;
+use crate::model::Target;
 use crate::rank::{self, Undetected};
 use crate::select::{self, Survivor};
 
@@ -13,7 +14,7 @@ impl Plan {
     /// The podium for jobs that are the mutants at the sorted `positions`. Accepted survivors are not shown.
     pub(super) fn podium(&self, positions: &[usize]) -> Result<Podium> {
         let all = positions.iter().map(|&position| Undetected { position, covered: true });
-        let mut scored = rank::scored(&self.ranking, &self.model, all)?;
+        let mut scored = rank::scored(&self.ranking, &self.model, Target::Survivor, all)?;
         scored.sort_unstable_by_key(|&(position, _)| position);
         let (accepted, spreading, seed) =
             (self.accepted.clone(), self.model.policy().survivor_spreading, self.ranking.seed);
