@@ -1,107 +1,112 @@
 //! Checks `mutility run` against the slow, plain way: splice a mutant in, compile, and test in a new JVM.
 //!
-//! `cargo bench --bench agreement [-- ARTIFACT…]` runs every mutant of three libraries from Maven Central under
-//! their own poms, and checks a sample of each. Results stay in Cargo's temporary folder, so a stopped check goes
-//! on where it was; delete `agreement` there to start over.
+//! The sample and the reference's outcomes are stored. So a stopped check goes on where it was, and a check of a
+//! newer mutility repeats only mutility's side. Delete a project's folder under `--data` after changing it or its flags.
 
+#[path = "../common/mod.rs"]
+#[expect(dead_code, reason = "memory is not measured here")]
+mod common;
+mod folder;
+mod javac;
 #[path = "../libraries/mod.rs"]
+#[expect(dead_code, reason = "the build's arguments are needed only in their plain form")]
 mod libraries;
 mod reference;
+mod sample;
+mod subject;
+mod suite;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-use std::time::Instant;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-use libraries::{BUILD_ARGS, Result, unpack};
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rayon::prelude::*;
-use reference::{Outcome, Reference};
-use serde::Deserialize;
+use clap::Parser;
+use libraries::Result;
+use sample::Mutant;
+use subject::Subject;
 
 /// They use JUnit 5, JUnit 3 and 4, and JUnit 4 with Mockito on the Platform.
-const LIBRARIES: [(&str, &str, &str); 3] = [
-    ("commons-cli", "commons-cli", "1.9.0"),
-    ("commons-validator", "commons-validator", "1.7"),
-    ("commons-dbutils", "commons-dbutils", "1.8.1"),
+const LIBRARIES: [&str; 3] = [
+    "commons-cli:commons-cli:1.9.0",
+    "commons-validator:commons-validator:1.7",
+    "commons-dbutils:commons-dbutils:1.8.1",
 ];
-const SAMPLE: usize = 100;
 
-#[derive(Deserialize)]
-struct Report {
-    mutants: Vec<Mutant>,
+/// Checks a sample of mutility's verdicts, and prints a table. Fails if any disagrees.
+#[derive(Parser)]
+struct Args {
+    /// Folders of Maven or Gradle projects, which are copied, or releases on Maven Central as GROUP:ARTIFACT:VERSION
+    #[arg(default_values = LIBRARIES)]
+    projects: Vec<String>,
+    /// The program to check
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_mutility"))]
+    mutility: PathBuf,
+    /// Where copies and results are kept
+    #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/agreement"))]
+    data: PathBuf,
+    /// How many random mutants mutility runs
+    #[arg(long, default_value_t = 1_000)]
+    pool: usize,
+    /// The most survivors and timeouts to check; nine other mutants are checked for every ten
+    #[arg(long, default_value_t = 100)]
+    hard: usize,
+    /// One more argument for Maven or Gradle
+    #[arg(long, allow_hyphen_values = true)]
+    build_arg: Vec<String>,
+    /// One more argument for the JVMs that run tests
+    #[arg(long, allow_hyphen_values = true)]
+    jvm_arg: Vec<String>,
+    /// Cargo passes it.
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
-#[derive(Deserialize)]
-struct Mutant {
-    id: String,
-    file: String,
-    line: u32,
-    start: usize,
-    end: usize,
-    replacement: String,
-    status: String,
-}
-
-fn main() -> Result<()> {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let mut disagreements = 0;
-    for (group, artifact, version) in LIBRARIES {
-        if wanted.is_empty() || wanted.iter().any(|name| name == artifact) {
-            let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("agreement").join(artifact);
-            println!("{artifact} {version}");
-            unpack(&format!("{group}:{artifact}:{version}"), &dir.join("project"))?;
-            disagreements += check(&dir)?;
+fn main() -> ExitCode {
+    let args = Args::parse();
+    println!(
+        "| Project | Sample | Survived | Timeout | Killed | Not covered | Other | In initializers | Agreed at first | Agree |"
+    );
+    println!("|---|{}", "---:|".repeat(9));
+    let mut code = ExitCode::SUCCESS;
+    for project in &args.projects {
+        eprintln!("{project}");
+        if let Err(error) = check(project, &args) {
+            eprintln!("  {error}");
+            code = ExitCode::FAILURE;
         }
     }
-    if disagreements == 0 { Ok(()) } else { Err(format!("{disagreements} verdicts disagree").into()) }
+    code
 }
 
-/// How many of the sampled verdicts are wrong.
-fn check(dir: &Path) -> Result<usize> {
-    let (root, results) = (dir.join("project"), dir.join("run.json"));
-    if !results.exists() {
-        let started = Instant::now();
-        let mut run = Command::new(env!("CARGO_BIN_EXE_mutility"));
-        run.arg("run").arg(&root).args(["--no-store", "--format", "json", "--output"]).arg(dir.join("draft.json"));
-        if !run.args(libraries::build_flags()).status()?.success() {
-            return Err("mutility run failed".into());
-        }
-        fs::rename(dir.join("draft.json"), &results)?;
-        println!("  mutility run took {} s", started.elapsed().as_secs());
-    }
-    let mut mutants = serde_json::from_slice::<Report>(&fs::read(&results)?)?.mutants;
-    println!("  all mutants: {:?}", tally(&mutants));
+/// Prints the project's row.
+fn check(project: &str, args: &Args) -> Result<()> {
+    let subject = Subject::open(project, args)?;
+    let [first, now] = subject.verdicts(&args.mutility)?;
+    let now: BTreeMap<&str, &Mutant> = now.iter().map(|mutant| (&*mutant.id, mutant)).collect();
+    let sample = sample::draw(&first, args.hard);
+    let status = |mutant: &Mutant| now.get(&*mutant.id).map_or("missing", |now| &now.status);
+    // Where two programs differ outside the sample, one may be wrong too.
+    let changed = first.iter().filter(|mutant| status(mutant) != mutant.status);
+    let mut judged: Vec<&Mutant> = sample.iter().copied().chain(changed).collect();
+    judged.sort_by_key(|mutant| &mutant.id);
+    judged.dedup_by_key(|mutant| &mutant.id);
+    let outcomes = subject.outcomes(&judged)?;
 
-    mutants.sort_by(|a, b| a.id.cmp(&b.id));
-    mutants.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(0));
-    mutants.truncate(SAMPLE);
-    let reference = Reference::new(&root, &BUILD_ARGS, &dir.join("reference"))?;
-    let outcomes: Vec<Outcome> = mutants.par_iter().map(|mutant| reference.judge(mutant)).collect::<Result<_>>()?;
-    let mut wrong = 0;
-    for (mutant, outcome) in mutants.iter().zip(outcomes) {
-        let claimed = match &*mutant.status {
-            "killed" | "timeout" | "crashed" => Some(Outcome::Detected),
-            "survived" | "no_coverage" => Some(Outcome::Undetected),
-            "invalid" => Some(Outcome::Invalid),
-            _ => None,
-        };
-        if claimed != Some(outcome) {
-            println!(
-                "  {} at {}:{} is {}, but plainly {outcome:?}",
-                mutant.id, mutant.file, mutant.line, mutant.status
-            );
-            wrong += 1;
-        }
-    }
-    println!("  {} of {} sampled verdicts agree: {:?}", mutants.len() - wrong, mutants.len(), tally(&mutants));
-    Ok(wrong)
-}
+    let count = |holds: &dyn Fn(&Mutant) -> bool| sample.iter().filter(|mutant| holds(mutant)).count();
+    let statuses = ["survived", "timeout", "killed", "no_coverage"].map(|name| count(&|mutant| status(mutant) == name));
+    let rest = [
+        sample.len() - statuses.iter().sum::<usize>(),
+        count(&Mutant::is_in_initializer),
+        count(&|mutant| outcomes[&mutant.id].confirms(&mutant.status)),
+        count(&|mutant| outcomes[&mutant.id].confirms(status(mutant))),
+    ];
+    let cells: Vec<String> = [sample.len()].iter().chain(&statuses).chain(&rest).map(usize::to_string).collect();
+    println!("| {} | {} |", subject.name, cells.join(" | "));
 
-fn tally(mutants: &[Mutant]) -> BTreeMap<&str, usize> {
-    let mut counts = BTreeMap::new();
-    mutants.iter().for_each(|mutant| *counts.entry(&*mutant.status).or_default() += 1);
-    counts
+    judged.retain(|mutant| !outcomes[&mutant.id].confirms(status(mutant)));
+    for mutant @ Mutant { id, file, line, .. } in &judged {
+        let outside = if sample.iter().any(|own| own.id == *id) { "" } else { " (outside the sample)" };
+        eprintln!("  {id}{outside} at {file}:{line} is {}, but plainly {:?}", status(mutant), outcomes[id]);
+    }
+    if judged.is_empty() { Ok(()) } else { Err(format!("verdicts that disagree: {}", judged.len()).into()) }
 }

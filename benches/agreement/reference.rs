@@ -1,103 +1,106 @@
-//! The plain way to judge a mutant, which shares nothing with mutility's executor.
+//! The plain way to judge a mutant. It shares mutility's record of the build, and nothing of its executor.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 use mutility::Stop;
-use mutility::project::{self, BuildOptions, Compilation, Dependencies, TestSuite};
+use mutility::project::{self, BuildOptions, Compilation, Dependencies, Jdk};
 use serde::{Deserialize, Serialize};
 
-use super::{Mutant, Result};
+use super::Result;
+use super::folder::{self, Replica};
+use super::javac::Javac;
+use super::sample::Mutant;
+use super::suite::{Ending, Suite};
 
-/// The exit code of `Reference.java` when all tests pass.
-const ALL_PASSED: i32 = 40;
-/// Runs JUnit 3 and 4 tests for projects that are not on the JUnit Platform.
-const PLATFORM: [&str; 2] =
-    ["org.junit.platform:junit-platform-launcher:1.14.5", "org.junit.vintage:junit-vintage-engine:5.14.5"];
+/// What `Reference.java` is compiled against. It runs on the project's own versions.
+const FRAMEWORKS: [&str; 2] =
+    ["org.junit.platform:junit-platform-console-standalone:1.14.5", "org.testng:testng:7.5.1"];
+const TOOLS: [(&str, &str); 2] =
+    [("Reference.java", include_str!("Reference.java")), ("WarmJavac.java", include_str!("WarmJavac.java"))];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Outcome {
-    Detected,
+    Detected(String),
     Undetected,
     Invalid,
 }
 
+impl Outcome {
+    /// Whether mutility's `status` says the same.
+    pub(super) fn confirms(&self, status: &str) -> bool {
+        match self {
+            Self::Detected(_) => ["killed", "timeout", "crashed"].contains(&status),
+            Self::Undetected => ["survived", "no_coverage"].contains(&status),
+            Self::Invalid => status == "invalid",
+        }
+    }
+}
+
 pub(super) struct Reference {
     root: PathBuf,
-    dir: PathBuf,
-    main: Compilation,
-    tests: TestSuite,
-    patience: Duration,
+    replica: Replica,
+    modules: Vec<(Compilation, Javac)>,
+    suites: Vec<Suite>,
 }
 
 impl Reference {
-    pub(super) fn new(root: &Path, build_args: &[&str], dir: &Path) -> Result<Self> {
-        let build_args = build_args.iter().map(|&argument| argument.to_owned()).collect();
-        let options = BuildOptions { build_args, ..BuildOptions::default() };
-        let module = project::build(&project::locate(root, &options)?, &options, &Stop::default())?.modules.remove(0);
-        let (main, mut tests) = module.main.zip(module.tests).ok_or("the project needs both code and tests")?;
-        if !tests.classpath.iter().any(|entry| entry.to_string_lossy().contains("junit-platform-launcher")) {
-            tests.classpath.extend(project::resolve(&PLATFORM, Dependencies::Runtime)?);
+    /// Builds the project in `root`, and works in `dir`.
+    pub(super) fn new(root: &Path, options: &BuildOptions, dir: &Path) -> Result<Self> {
+        let project = project::build(&project::locate(root, options)?, options, &Stop::default())?;
+        let mains: Vec<&Compilation> = project.modules.iter().filter_map(|module| module.main.as_ref()).collect();
+        let tools = dir.join("tools");
+        compile_tools(&mains.first().ok_or("the project has no code")?.jdk, &tools)?;
+        let mut replica = Replica::new(&project.root, &dir.join("replica"))?;
+        let (mut modules, mut suites) = (Vec::new(), Vec::new());
+        for (at, tests) in project.modules.iter().filter_map(|module| module.tests.as_ref()).enumerate() {
+            suites.push(Suite::prepare(tests, &mut replica, &tools, &dir.join(format!("suite-{at}")))?);
         }
-        tests.classpath.push(dir.to_owned());
-        let mut reference = Self { root: root.to_owned(), dir: dir.to_owned(), main, tests, patience: Duration::MAX };
-        if !reference.compile(&dir.join("Reference.java"), include_bytes!("Reference.java"), &[], dir)? {
-            return Err("Reference.java does not compile".into());
+        for (at, main) in mains.into_iter().enumerate() {
+            modules.push((main.clone(), Javac::start(main, encoding(main), &tools, &dir.join(format!("javac-{at}")))?));
         }
-        let started = Instant::now();
-        if reference.test(dir)? != Outcome::Undetected {
-            return Err(format!("the tests fail without any mutant; see {}", dir.join("tests.log").display()).into());
-        }
-        reference.patience = 5 * started.elapsed() + Duration::from_secs(20);
-        Ok(reference)
+        Ok(Self { root: project.root, replica, modules, suites })
     }
 
-    pub(super) fn judge(&self, mutant: &Mutant) -> Result<Outcome> {
-        let dir = self.dir.join(&mutant.id);
-        let stored = dir.join("outcome.json");
-        if let Some(outcome) = fs::read(&stored).ok().and_then(|json| serde_json::from_slice(&json).ok()) {
-            return Ok(outcome);
+    /// Splices the mutant into a clean copy, compiles it, and runs each suite that has its module on the class path.
+    pub(super) fn judge(&mut self, mutant: &Mutant) -> Result<Outcome> {
+        let source = self.root.join(&mutant.file);
+        let holds = |main: &Compilation| main.source_roots.iter().any(|root| source.starts_with(root));
+        let (main, javac) = self.modules.iter_mut().find(|(main, _)| holds(main)).ok_or("no module compiles it")?;
+        let charset = encoding_rs::Encoding::for_label(encoding(main).as_bytes()).ok_or("unknown encoding")?;
+        let (text, spliced) = (fs::read(&source)?, self.replica.path(&source));
+        if text.get(mutant.start..mutant.end) != Some(&charset.encode(&mutant.original).0) {
+            return Err("its original text is not at its place".into());
         }
-        let encoding = self.main.encoding.as_deref().unwrap_or("UTF-8");
-        let replacement = encoding_rs::Encoding::for_label(encoding.as_bytes())
-            .ok_or("unknown encoding")?
-            .encode(&mutant.replacement)
-            .0;
-        let original = fs::read(self.root.join(&mutant.file))?;
-        let spliced = [&original[..mutant.start], &replacement, &original[mutant.end..]].concat();
-        let options = [&self.main.options[..], &["-encoding".to_owned(), encoding.to_owned()]].concat();
-        let compiles = self.compile(&dir.join(&mutant.file), &spliced, &options, &dir)?;
-        let outcome = if compiles { self.test(&dir)? } else { Outcome::Invalid };
-        fs::write(stored, serde_json::to_vec(&outcome)?)?;
-        Ok(outcome)
-    }
-
-    fn compile(&self, file: &Path, bytes: &[u8], options: &[String], classes: &Path) -> Result<bool> {
-        fs::create_dir_all(file.parent().unwrap_or(classes))?;
-        fs::write(file, bytes)?;
-        let mut javac = Command::new(self.main.jdk.tool("javac"));
-        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g"]).args(options).arg("-d").arg(classes);
-        javac.arg("-cp").arg(std::env::join_paths(&self.tests.classpath)?).arg(file);
-        Ok(javac.stderr(fs::File::create(classes.join("javac.log"))?).status()?.success())
-    }
-
-    /// Runs the whole suite with `classes` in front of the project's own.
-    fn test(&self, classes: &Path) -> Result<Outcome> {
-        let classpath =
-            std::env::join_paths([classes].into_iter().chain(self.tests.classpath.iter().map(|entry| &**entry)))?;
-        let mut java = Command::new(self.tests.jdk.tool("java"));
-        java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx2g"]).args(&self.tests.jvm_args);
-        java.arg("-cp").arg(classpath).arg("Reference").args(&self.tests.classes).current_dir(&self.tests.working_dir);
-        let mut child = java.stdout(Stdio::null()).stderr(fs::File::create(classes.join("tests.log"))?).spawn()?;
-        let started = Instant::now();
-        while child.try_wait()?.is_none() {
-            if started.elapsed() > self.patience {
-                child.kill()?;
+        self.replica.restore()?;
+        let replacement = charset.encode(&mutant.replacement).0;
+        fs::write(&spliced, [&text[..mutant.start], &replacement, &text[mutant.end..]].concat())?;
+        if !javac.compile(&spliced, &self.replica.path(&main.classes))? {
+            return Ok(Outcome::Invalid);
+        }
+        for suite in self.suites.iter_mut().filter(|suite| suite.tests.classpath.contains(&main.classes)) {
+            if let Ending::Failed { why, .. } = suite.test(&mutant.file, &self.replica)? {
+                return Ok(Outcome::Detected(why));
             }
-            std::thread::sleep(Duration::from_millis(20));
         }
-        Ok(if child.wait()?.code() == Some(ALL_PASSED) { Outcome::Undetected } else { Outcome::Detected })
+        Ok(Outcome::Undetected)
     }
+}
+
+fn encoding(main: &Compilation) -> &str {
+    main.encoding.as_deref().unwrap_or("UTF-8")
+}
+
+fn compile_tools(jdk: &Jdk, dir: &Path) -> Result<()> {
+    folder::empty(dir)?;
+    let mut javac = Command::new(jdk.tool("javac"));
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-proc:none", "-source", "8", "-target", "8", "-Xlint:-options", "-cp"]);
+    javac.arg(std::env::join_paths(project::resolve(&FRAMEWORKS, Dependencies::None)?)?);
+    for (name, text) in TOOLS {
+        fs::write(dir.join(name), text)?;
+        javac.arg(dir.join(name));
+    }
+    if javac.status()?.success() { Ok(()) } else { Err("the reference does not compile".into()) }
 }
