@@ -1,6 +1,6 @@
 //! Runs a whole test suite in a new JVM.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ pub(super) enum Ending {
 pub(super) struct Suite {
     pub tests: TestSuite,
     dir: PathBuf,
-    /// The jars come first, since a class-data archive can only cover a prefix of jars.
+    /// Most jars come first, since a class-data archive can only cover a prefix of jars.
     classpath: OsString,
     archive: String,
     /// CPU time, which a busy machine does not use up.
@@ -46,12 +46,12 @@ impl Suite {
             return Err("the build chooses tests by method, which the reference cannot do".into());
         }
         folder::empty(dir)?;
-        let (folders, mut jars): (Vec<_>, Vec<_>) = tests.classpath.iter().cloned().partition(|entry| entry.is_dir());
+        let (mut jars, rest) = movable_jars(&tests.classpath)?;
         if tests.junit == Some(JUnit::Three) {
             jars.splice(..0, project::resolve(&JUNIT_4, Dependencies::None)?);
         }
-        let folders = folders.iter().map(|folder| replica.path(folder)).chain([tools.to_owned()]);
-        let classpath = env::join_paths(jars.iter().cloned().chain(folders))?;
+        let rest = rest.iter().map(|entry| replica.path(entry)).chain([tools.to_owned()]);
+        let classpath = env::join_paths(jars.iter().cloned().chain(rest))?;
         let archive = format!("-XX:DumpLoadedClassList={}", dir.join("classes.txt").display());
         let (tests, dir) = (tests.clone(), dir.to_owned());
         let mut suite = Self { tests, dir, classpath, archive, patience: FIRST_PATIENCE, leaders: None };
@@ -159,4 +159,19 @@ impl Suite {
         java.args([&tests.included_tags, &tests.excluded_tags, classes].map(|list| list.join("\n")));
         java
     }
+}
+
+/// The jars that can go first without hiding a file of the project, and the other entries.
+fn movable_jars(classpath: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let mut own = HashSet::new();
+    for dir in classpath.iter().filter(|entry| entry.is_dir()) {
+        let files = folder::entries(dir)?.into_iter().filter(|(_, metadata)| metadata.is_file());
+        own.extend(files.map(|(path, _)| path.to_string_lossy().into_owned()));
+    }
+    own.retain(|name| !name.starts_with("META-INF/") && name != "module-info.class");
+    let is_movable = |entry: &PathBuf| {
+        let jar = fs::File::open(entry).ok().and_then(|file| zip::ZipArchive::new(io::BufReader::new(file)).ok());
+        jar.is_some_and(|jar| own.iter().all(|name| jar.index_for_name(name).is_none()))
+    };
+    Ok(classpath.iter().cloned().partition(is_movable))
 }
