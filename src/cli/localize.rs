@@ -51,6 +51,9 @@ pub(super) struct Args {
     /// Leave out mutants below this utility, from 0 to 1
     #[arg(long, value_name = "U", allow_negative_numbers = true)]
     min_utility: Option<Utility>,
+    /// Also run mutants against the passing tests that are slow
+    #[arg(long)]
+    slow_tests: bool,
     /// Add this failure to the corpus in this folder, for `mutility train --localize`
     #[arg(long, value_name = "DIR", requires = "fault", help_heading = "Learning from your own faults")]
     record: Option<PathBuf>,
@@ -79,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         return Err(Error::input(cause, "Leave out --technique."));
     }
     let options = Options {
-        build: BuildOptions { reports: outputs.files(), ..args.project.build_options() },
+        build: BuildOptions { reports: outputs.files().into_iter().chain(args.record.clone()).collect(), ..args.project.build_options() },
         technique: args.technique,
         localizer: args.localize_model.as_deref().map_or_else(Localizer::embedded, Localizer::load)?,
         level: Level::ALL[args.level as usize],
@@ -88,6 +91,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         trace: trace::Options {
             workers: args.mutants.jobs(),
             chosen_tests: args.test.clone(),
+            pace: if args.slow_tests { trace::Pace::Patient } else { trace::Pace::Timed },
             stop: signals::stop_on_signal()?,
             ..trace::Options::default()
         },

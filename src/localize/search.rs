@@ -7,7 +7,7 @@ use super::history::Past;
 use super::inquiry::{Inquiry, Trial};
 use super::{Design, Family, Level, Localization, Localizer, Offer, Progress, Technique, budget};
 use crate::execute::Event;
-use crate::execute::trace::{self, RowStatus, SetAside, Spectrum, Tracer};
+use crate::execute::trace::{self, SetAside, Spectrum, Tracer};
 use crate::java::SourceFile;
 use crate::project::{self, BuildOptions};
 use crate::select::{Budget, Utility};
@@ -98,7 +98,7 @@ pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)
         let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
         let impacts = tracer.impacts(&jobs, &how, &follow)?;
         inquiry.record(&trials, &impacts);
-        progress.complete = impacts.rows.iter().all(|row| row.status != RowStatus::NotRun);
+        progress.complete = impacts.complete;
         progress.executed = inquiry.evidence.mutants.len();
     }
     // Stopped before any mutant, a technique that needs them would tie all places.

@@ -8,12 +8,11 @@ use tempfile::TempDir;
 
 use super::{Cost, Solved, defects};
 use crate::corpus::materials::Archive;
-use crate::corpus::mine::LONGEST_FAULT;
 use crate::corpus::workbench::Workbench;
 use crate::corpus::{Fault, Materials, Miner, Mining, Release, Series};
 use crate::error::IoContext;
 use crate::execute::Event;
-use crate::execute::trace::{self, Ending, SetAside, Test, Tracer};
+use crate::execute::trace::{self, Pace, Tracer};
 use crate::java::SourceFile;
 use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Trial};
 use crate::model::Model;
@@ -27,8 +26,6 @@ pub const USUAL_EFFORT: usize = 12_000;
 const MUTANT_EFFORT: usize = 30;
 const MOST_TEST_CLASSES: usize = 40;
 const MOST_PASSING_TESTS: usize = 100;
-/// A test that takes longer is left out of the library's later faults, unless it reveals them.
-const SLOWEST_TEST: Duration = Duration::from_secs(2);
 
 /// A release, built.
 struct Site {
@@ -38,7 +35,6 @@ struct Site {
     /// The main sources of the release before the previous one, if the manifest has it.
     earlier: Option<Vec<SourceFile>>,
     tests: Vec<SourceFile>,
-    slow_tests: BTreeSet<String>,
     _dir: TempDir,
 }
 
@@ -60,13 +56,12 @@ impl Miner<'_> {
         let (model, mut failures) = (Model::embedded()?, 0);
         while let Some(mut queue) = queues.pop_front() {
             let Some((release, fault, name)) = queue.faults.pop_front() else { continue };
-            let mut site = match queue.site.take() {
+            let site = match queue.site.take() {
                 Some(site) if site.version == release.version => site,
-                Some(Site { slow_tests, .. }) => Site { slow_tests, ..self.site(queue.series, release)? },
-                None => self.site(queue.series, release)?,
+                _ => self.site(queue.series, release)?,
             };
             (self.tell)(Mining::Fault(&fault.method));
-            match self.measure(&mut site, release, fault, &model, effort) {
+            match self.measure(&site, release, fault, &model, effort) {
                 _ if self.stop.reason().is_some() => return Err(Error::interrupted()),
                 Ok(solved) => _ = solved.store(self.dir, &name)?,
                 Err(error) if error.kind() == ErrorKind::Project => {
@@ -103,7 +98,6 @@ impl Miner<'_> {
             bench,
             materials: Materials::fetch(release)?,
             earlier: earlier.map(|[earlier, _]| Archive::fetch(library, earlier, "sources")?.sources()).transpose()?,
-            slow_tests: BTreeSet::new(),
             _dir: dir,
         })
     }
@@ -111,7 +105,7 @@ impl Miner<'_> {
     /// Nothing in here but the labels at the end depends on where the fault is.
     fn measure(
         &self,
-        site: &mut Site,
+        site: &Site,
         release: &Release,
         fault: &Fault,
         model: &Model,
@@ -128,24 +122,18 @@ impl Miner<'_> {
         let sources: Vec<&SourceFile> =
             fixed.iter().map(|it| if it.path() == fault.file { &faulty } else { it }).collect();
         let tests: Vec<&SourceFile> = site.tests.iter().collect();
-        let mut options = trace::Options {
+        let options = trace::Options {
             workers: self.workers,
-            skipped_tests: site.slow_tests.iter().filter(|test| !triggers.contains(test)).cloned().collect(),
             chosen_tests: triggers,
             compare_with_build: false,
-            longest_test: Duration::from_secs(20),
+            pace: Pace::Counted,
+            turn: Duration::MAX,
             most_passing_tests: MOST_PASSING_TESTS,
             stop: self.stop.clone(),
             ..trace::Options::default()
         };
         let tell = |event| (self.tell)(Mining::Execution(event));
         let mut tracer = Tracer::new(&project, &sources, &tests, &options, &tell)?;
-        let is_slow = |test: &&Test| {
-            let timed_out = test.failure.as_ref().is_some_and(|failure| failure.ending == Ending::Timeout);
-            timed_out || test.set_aside == Some(SetAside::LosesJvm) || test.duration > SLOWEST_TEST
-        };
-        let slow = tracer.spectrum().tests.iter().filter(is_slow);
-        site.slow_tests.extend(slow.map(|test| test.name.clone()));
         let history = |path: &str| history(&site.materials.previous, site.earlier.as_deref(), path);
         let scene = Scene { sources: &sources, tests: &tests, history: &history };
         let mut inquiry = Inquiry::new(scene, tracer.spectrum().clone());
@@ -167,7 +155,6 @@ impl Miner<'_> {
         let ranking = rank::rank(reached, &how)?;
         let all = inquiry.trials(&ranking);
         let trials = affordable(&inquiry.evidence, &all, effort);
-        options.stop = self.stop.with_deadline(Instant::now() + LONGEST_FAULT);
         let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
         inquiry.record(&trials, &tracer.impacts(&jobs, &options, &tell)?);
         // The workers' time is counted once they have ended.

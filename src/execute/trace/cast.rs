@@ -8,14 +8,13 @@ use super::{Options, Spectrum, TestIndex};
 use crate::execute::Job;
 use crate::java::SourceFile;
 
-/// How many times slower than in a warm JVM a test may be with classes still to load.
-const COLD_FACTOR: u32 = 20;
-
 pub(super) struct Cast {
     /// For each job, the usable tests that execute its statement, sorted.
     pub near: Vec<Arc<[TestIndex]>>,
     /// The failing tests of each class, and then the passing ones, each with the position of its class.
     pub groups: Vec<(usize, Vec<TestIndex>)>,
+    /// The passing tests that would be among them if they were not slow.
+    pub slow: BTreeSet<TestIndex>,
 }
 
 impl Cast {
@@ -35,6 +34,7 @@ impl Cast {
             |index: &TestIndex| (!test(index).is_failing(), !failing_classes.contains(&class(index)), class(index));
 
         let mut chosen: BTreeSet<TestIndex> = spectrum.failing().map(|(index, _)| index).collect();
+        let mut slow = BTreeSet::new();
         let mut known: HashMap<Range<u32>, Arc<[TestIndex]>> = HashMap::new();
         let mut executing = |statements: &Range<u32>| {
             let executes = |index: &TestIndex| {
@@ -44,9 +44,8 @@ impl Cast {
             };
             let near: Arc<[TestIndex]> = (0..spectrum.tests.len() as u32).map(TestIndex).filter(executes).collect();
             if near.iter().any(|index| test(index).is_failing()) {
-                let slowest = options.slowest_test.saturating_mul(COLD_FACTOR);
-                let is_usable = |index: &TestIndex| !test(index).is_failing() && test(index).duration <= slowest;
-                let mut passing: Vec<TestIndex> = near.iter().copied().filter(is_usable).collect();
+                let mut passing: Vec<TestIndex> = near.iter().copied().filter(|it| !test(it).is_failing()).collect();
+                slow.extend(passing.extract_if(.., |index| options.pace.rules_out(test(index))));
                 passing.sort_by_key(rank);
                 chosen.extend(passing.into_iter().take(options.most_passing_tests));
             }
@@ -60,7 +59,14 @@ impl Cast {
 
         let mut groups: BTreeMap<_, Vec<TestIndex>> = BTreeMap::new();
         chosen.into_iter().for_each(|index| groups.entry(rank(&index)).or_default().push(index));
-        Self { near, groups: groups.into_iter().map(|((.., class), tests)| (class, tests)).collect() }
+        Self { near, groups: groups.into_iter().map(|((.., class), tests)| (class, tests)).collect(), slow }
+    }
+
+    /// For each of so many `tests`, the number of jobs whose statement it executes.
+    pub(super) fn meetings(&self, tests: usize) -> Vec<u32> {
+        let mut meetings = vec![0; tests];
+        self.near.iter().flat_map(|near| &**near).for_each(|test| meetings[test.0 as usize] += 1);
+        meetings
     }
 }
 

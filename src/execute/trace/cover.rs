@@ -10,10 +10,8 @@ use super::record::{Record, Records, Venue, whole_class};
 use super::{Ending, Options, SetAside, Test, Tracing};
 use crate::Result;
 use crate::execute::lane::Lane;
-use crate::execute::worker::{ClassRun, Limit, Outcome, Slot};
+use crate::execute::worker::{ClassRun, Outcome, Slot};
 
-/// No test is stopped before it has executed this many statements.
-const FEWEST_STATEMENTS: u64 = 20_000_000;
 /// How much of the test classes before the failing ones is run with them, in the JVM that stands for the build's.
 const PRELUDE: Duration = Duration::from_secs(5);
 /// A passing test that takes longer is left out there.
@@ -68,7 +66,7 @@ impl Coverer<'_> {
         let test = |(test, record): (&str, &Record)| {
             let covered = record.covered.iter().chain(&set_up).copied().collect();
             let (class, duration, failure) = (Arc::clone(&name), record.duration, self.places.failure(record));
-            let mut test = Test { name: test.to_owned(), class, duration, failure, set_aside: None, covered };
+            let mut test = Test { name: test.to_owned(), class, duration, work: record.ticks, failure, set_aside: None, covered };
             let chosen = &self.options.chosen_tests;
             if record.outcome >= Outcome::Hung {
                 test.set_aside = Some(SetAside::LosesJvm);
@@ -126,7 +124,7 @@ impl Coverer<'_> {
         only_named: bool,
     ) -> Result<Records> {
         let longest = self.options.longest_test;
-        let limit = Limit { suspect: FEWEST_STATEMENTS, grace: longest, certain: u64::MAX };
+        let limit = self.options.pace.first_limit(longest);
         let run = ClassRun {
             named: named.iter().map(|name| (&**name, limit)).collect(),
             only_named,

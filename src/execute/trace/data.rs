@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Pace;
 use crate::Stop;
 use crate::execute::TestIndex;
 use crate::java::Span;
@@ -24,14 +25,12 @@ pub struct Options {
     pub compare_with_build: bool,
     /// A test that takes longer without any mutant fails with [`Ending::Timeout`].
     pub longest_test: Duration,
-    /// A passing test that takes longer in a warm JVM counts in the spectrum, but meets no mutant.
-    pub slowest_test: Duration,
-    /// The passing tests that a mutant has not met after this long are [`Row::unknown`].
-    pub longest_job: Duration,
+    /// Which passing tests are too slow to meet mutants.
+    pub pace: Pace,
+    /// The passing tests that a mutant has not met after this long wait until the other mutants have had their turn.
+    pub turn: Duration,
     /// The most passing tests that one mutant meets. Those in the failing tests' classes go first.
     pub most_passing_tests: usize,
-    /// Whether a mutant that changes no failing test is spared the passing ones.
-    pub skip_inert: bool,
     /// When to stop early.
     pub stop: Stop,
 }
@@ -44,10 +43,9 @@ impl Default for Options {
             skipped_tests: Vec::new(),
             compare_with_build: true,
             longest_test: Duration::from_secs(30),
-            slowest_test: Duration::from_millis(200),
-            longest_job: Duration::from_secs(10),
+            pace: Pace::default(),
+            turn: Duration::from_secs(5),
             most_passing_tests: usize::MAX,
-            skip_inert: false,
             stop: Stop::default(),
         }
     }
@@ -98,6 +96,8 @@ pub struct Test {
     pub class: Arc<str>,
     /// How long it took, with classes still to load.
     pub duration: Duration,
+    /// How often it began a statement.
+    pub work: u64,
     /// How it fails, if it does.
     pub failure: Option<Failure>,
     /// Why it counts as neither passing nor failing, if so.
@@ -192,6 +192,8 @@ pub struct Impacts {
     pub assertions: Vec<Assertion>,
     /// One row for each job, in the jobs' order.
     pub rows: Vec<Row>,
+    /// False if the work was stopped before every job had met all its tests.
+    pub complete: bool,
 }
 
 /// An assertion statement, with all its executions in one test.

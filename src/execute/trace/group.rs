@@ -26,6 +26,8 @@ pub(super) struct Stage<'a> {
     pub sites: usize,
     /// The tests that never run.
     pub skipped: Vec<String>,
+    /// For each test, about how many mutants it would meet.
+    pub meetings: Vec<u32>,
     pub options: &'a Options,
 }
 
@@ -36,7 +38,7 @@ pub(super) struct Subject<'a> {
     pub switch: Option<(usize, Site)>,
     /// The classes of a mutant that is compiled alone.
     pub classes: Option<&'a PathBuf>,
-    /// When to give up on the passing tests that are left.
+    /// When to put off the passing tests that are left.
     pub deadline: Option<Instant>,
 }
 
@@ -184,15 +186,16 @@ impl<'a> Group<'a> {
 
         // Any one test may be the one that pays for initialization.
         let spared = passes(first.all()).saturating_sub(passes(warm.all()));
-        let failing = self.failing;
-        let limit = |record: &Record| limit(passes([record, &first.outside]).saturating_add(spared), failing);
+        let (failing, pace) = (self.failing, stage.options.pace);
+        let limit = |record: &Record| pace.limit(passes([record, &first.outside]).saturating_add(spared), failing);
         let others = || first.all().filter(|record| record.ending().0 != Ending::Timeout);
         self.other_limit = others().max_by_key(|record| passes([*record])).map_or(self.other_limit, limit);
         self.other_duration = others().map(|record| record.duration).max().unwrap_or_default();
 
         for mut member in std::mem::take(&mut self.members) {
             let Some(record) = self.record(&member, first) else { continue };
-            if failing || self.record(&member, warm).is_some_and(|warm| warm.duration <= stage.options.slowest_test) {
+            let meetings = stage.meetings[member.index.0 as usize];
+            if failing || self.record(&member, warm).is_some_and(|warm| !pace.is_slow(warm.duration, meetings)) {
                 member.expected = Expected::new(record, stage.places);
                 member.visits =
                     record.visits.keys().chain(first.outside.visits.keys()).chain(&self.run_once).copied().collect();
@@ -259,11 +262,4 @@ impl<'a> Group<'a> {
 fn passes<'r>(records: impl IntoIterator<Item = &'r Record>) -> u64 {
     let finite = records.into_iter().filter(|record| record.ending_past(|_| true).0 != Ending::Timeout);
     finite.map(|record| record.ticks + record.visits.values().max().unwrap_or(&0)).sum()
-}
-
-/// A failing test gets more, since the mutant that mends it may take it far beyond where it broke off.
-fn limit(passes: u64, failing: bool) -> Limit {
-    let (spare, milliseconds, factor) = if failing { (1_000_000, 250, 50) } else { (100_000, 50, 10) };
-    let suspect = passes.saturating_mul(20).saturating_add(spare);
-    Limit { suspect, grace: Duration::from_millis(milliseconds), certain: suspect.saturating_mul(factor) }
 }

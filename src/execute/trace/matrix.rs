@@ -25,6 +25,8 @@ type Tests = BTreeSet<TestIndex>;
 #[derive(Default)]
 pub(super) struct Found {
     pub status: RowStatus,
+    /// Whether its turn ended before it had met all its tests.
+    pub unfinished: bool,
     covered_by: Tests,
     met: Tests,
     pub differences: Vec<Difference>,
@@ -77,13 +79,23 @@ impl<'a> Matrix<'a> {
     /// The failing tests whose outcomes mean nothing.
     pub(super) fn lost(&self) -> Vec<TestIndex> {
         let lessons = self.lessons();
-        let is_lost =
-            |&test: &TestIndex| lessons.noise.drowns(test) || self.members().all(|member| member.index != test);
+        let is_lost = |&test: &TestIndex| lessons.noise.drowns(test) || !self.has(test);
         self.stage.spectrum.failing().map(|(test, _)| test).filter(is_lost).collect()
     }
 
-    /// `near` are the tests that execute the job's statement, sorted.
-    pub(super) fn row(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>, near: &[TestIndex]) -> Result<Found> {
+    /// Whether mutants meet this test.
+    pub(super) fn has(&self, test: TestIndex) -> bool {
+        self.members().any(|member| member.index == test)
+    }
+
+    /// `near` are the tests that execute the job's statement, sorted. A row that is `begun` is taken to its end.
+    pub(super) fn row(
+        &self,
+        lane: &mut Lane<'_>,
+        (index, job): (usize, &Job<'_>),
+        near: &[TestIndex],
+        begun: Option<&Found>,
+    ) -> Result<Found> {
         let unreached = Found { status: RowStatus::Unreached, ..Found::default() };
         let Some(placed) = &self.build.placed[index] else { return Ok(unreached) };
         let site = match placed.placement {
@@ -116,22 +128,26 @@ impl<'a> Matrix<'a> {
             alone = Some(classes);
         }
         let folder = alone.as_ref().map(|classes| classes.path().to_owned());
-        let (failing, passing) =
-            (Tests::from_iter(failing), passing.into_iter().take(options.most_passing_tests).collect());
+        let is_left = |test: &TestIndex| begun.is_none_or(|begun| !begun.met.contains(test));
+        let tests: Tests =
+            failing.into_iter().chain(passing.into_iter().take(options.most_passing_tests)).filter(is_left).collect();
         let attempt = |lane: &mut Lane<'_>, classes| -> Result<Found> {
-            let deadline = Instant::now().checked_add(options.longest_job);
+            let deadline = Instant::now().checked_add(options.turn).filter(|_| begun.is_none());
             let subject = Subject { switch: switch.map(|site| (index, site)), classes: folder.as_ref(), deadline };
             let mut found = Found { status: RowStatus::Ran, ..Found::default() };
             lane.unload(Slot::Fresh);
-            self.pass(lane, &failing, subject, classes, &mut found)?;
-            if !(options.skip_inert && found.differences.is_empty()) {
-                self.pass(lane, &passing, subject, classes, &mut found)?;
-            }
+            self.pass(lane, &tests, subject, classes, &mut found)?;
+            found.unfinished = deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                && tests.difference(&found.met).any(|&test| !self.lessons().noise.drowns(test));
             Ok(found)
         };
         let mut found = attempt(lane, if switch.is_some() { Classes::Warm(switch) } else { Classes::Fresh })?;
         if !self.holds(lane, &found)? {
             found = attempt(lane, Classes::Fresh)?;
+        }
+        if let Some(begun) = begun {
+            found.met.extend(&begun.met);
+            found.differences.extend(&begun.differences);
         }
         Ok(Found { covered_by, ..found })
     }
@@ -238,7 +254,8 @@ impl<'a> Matrix<'a> {
             }
             row
         };
+        let complete = rows.iter().all(|found| found.as_ref().is_some_and(|found| !found.unfinished));
         let rows = rows.into_iter().map(|found| row(found.unwrap_or_default())).collect();
-        Impacts { assertions: parts.iter().map(assertion).collect(), rows }
+        Impacts { assertions: parts.iter().map(assertion).collect(), rows, complete }
     }
 }

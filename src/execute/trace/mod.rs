@@ -12,12 +12,14 @@ mod data;
 mod group;
 mod matrix;
 mod overlays;
+mod pace;
 mod places;
 mod probes;
 mod record;
 mod rewrite;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -26,6 +28,7 @@ pub use data::{
     Assertion, Change, Ending, Failure, Frame, Impacts, Level, Options, Row, RowStatus, SetAside, Spectrum, Statement,
     Test,
 };
+pub use pace::Pace;
 
 use cast::Cast;
 use cover::{Covered, Coverer};
@@ -39,10 +42,11 @@ use super::compiler::Compiler;
 use super::lane::{Lane, distribute};
 use super::scratch::WorkDir;
 use super::wire::Request;
-use super::{Event, Job, NotRun, Status, TestIndex};
+use super::{Event, Job, TestIndex};
 use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::project::{Lock, Project};
+use crate::report::style::counted;
 use crate::{Error, ErrorKind, Result, StopReason};
 
 type Tell<'a> = &'a (dyn Fn(Event) + Sync);
@@ -144,7 +148,7 @@ impl<'a> Tracer<'a> {
     /// When [`Options::stop`] ends the work early, the rows that are finished are kept.
     pub fn impacts(&mut self, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<Impacts> {
         super::check_spans(jobs)?;
-        let mut impacts = Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()] };
+        let mut impacts = Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()], complete: jobs.is_empty() };
         if jobs.is_empty() {
             return Ok(impacts);
         }
@@ -179,26 +183,25 @@ impl<'a> Tracer<'a> {
         overlays.iter_mut().zip(&build.suites).for_each(|(overlays, suite)| overlays.extend_from_slice(&suite.woven));
 
         let skipped = cover::unrunnable(&spectrum.tests, options);
-        let stage = Stage { spectrum, places, overlays, sites: jobs.len(), skipped, options };
+        let meetings = cast.meetings(spectrum.tests.len());
+        let stage = Stage { spectrum, places, overlays, sites: jobs.len(), skipped, meetings, options };
         let mut lanes = lanes(project, &build, work_dir, options);
         let tracing = &self.tracing;
         let measured = baseline(&mut lanes, &cast.groups, tell, |lane, (class, tests)| {
             Group::measure(&stage, lane, classes[*class].suite, tests, tracing)
         })?;
         let matrix = Matrix::new(&stage, &build, measured);
-        tell(Event::Planned { to_execute: jobs.len() });
-        let (rows, outcome) = distribute(&mut lanes, &Vec::from_iter(0..jobs.len()), |lane, &job| {
-            let found = matrix.row(lane, job, &jobs[job], &cast.near[job])?;
-            let status = match found.status {
-                RowStatus::Ran if found.differences.is_empty() => Status::Survived,
-                RowStatus::Ran => Status::Killed,
-                RowStatus::Unreached => Status::NoCoverage,
-                RowStatus::Invalid => Status::Invalid,
-                RowStatus::NotRun => Status::NotRun(NotRun::Interrupted),
-            };
-            tell(Event::Judged { job, status, executed: true });
-            Ok(found)
-        });
+        let passing = cast.groups.iter().flat_map(|(_, tests)| tests).chain(&cast.slow);
+        let slow = passing.filter(|&&test| !matrix.has(test)).map(|test| &spectrum.tests[test.0 as usize]);
+        let slow: Vec<&Test> = slow.filter(|test| !test.is_failing()).collect();
+        if let (Some(slowest), Pace::Timed) = (slow.iter().max_by_key(|test| test.duration), options.pace) {
+            tell(Event::Warning(format!(
+                "mutants do not meet {}, such as {}; --slow-tests includes them.",
+                counted(slow.len(), "slow passing test"),
+                slowest.name
+            )));
+        }
+        let (rows, outcome) = matrix.rows(&mut lanes, jobs, &cast.near, tell);
         for TestIndex(test) in matrix.lost() {
             let name = &spectrum.tests[test as usize].name;
             tell(Event::Warning(format!("{name} does not fail steadily on woven code, so only its coverage is used.")));
