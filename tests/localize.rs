@@ -42,7 +42,7 @@ fn git(project: &Project, words: &str) {
 }
 
 #[test]
-fn it_ranks_the_faulty_method_high_says_why_in_every_format_and_can_learn_from_it() {
+fn it_ranks_the_faulty_method_first_says_why_in_every_format_and_can_learn_from_it() {
     let project = bank();
     let faulty = text(&project, ACCOUNT);
     project.write(ACCOUNT, faulty.replace("balance - sum", "balance + sum"));
@@ -58,26 +58,24 @@ fn it_ranks_the_faulty_method_high_says_why_in_every_format_and_can_learn_from_i
     for part in [
         "29 │ balance = balance - sum;",
         "changing `-` to `+` on line 29 makes both failing tests pass, and breaks no other test",
-        "changed recently",
+        "changed since the last commit",
         "reached by both failing tests and 1 of 1 passing test",
     ] {
         assert!(entry.contains(part), "no `{part}` in:\n{entry}");
     }
-    assert_eq!(ended.out.matches("changed recently").count(), 1);
+    assert_eq!(ended.out.matches("· changed ").count(), 1);
     assert_eq!((project.snapshot("src"), project.snapshot("test")), before);
 
     let result: Value = serde_json::from_slice(&project.read("out.json")).unwrap();
     let failing = ["bank.AccountTest#moneyMovesBetweenAccounts", "bank.AccountTest#moneyPutBackRestoresTheBalance"];
     assert_eq!((&result["schema"], &result["failing_tests"]), (&json!(1), &json!(failing)));
-    let above =
-        ranking(&result)[..2].iter().position(|place| place["method"] == DEPOSIT).expect("it is in the top two");
-    let fault = &ranking(&result)[above];
-    assert_eq!(json!([fault["rank"], fault["file"], fault["line"]]), json!([above + 1, ACCOUNT, 28]));
+    let fault = &ranking(&result)[0];
+    assert_eq!(json!([fault["rank"], fault["file"], fault["line"]]), json!([1, ACCOUNT, 28]));
     assert!(ranking(&result).is_sorted_by(|a, b| a["score"].as_f64() >= b["score"].as_f64()));
     assert_eq!((ranking(&result).len(), &result["summary"]["complete"]), (4, &json!(true)));
     let csv = project.read("out.csv");
     let rows: Vec<_> = csv::Reader::from_reader(&csv[..]).into_records().map(Result::unwrap).collect();
-    assert_eq!((rows.len(), &rows[0][0], &rows[above][6]), (4, "1", DEPOSIT));
+    assert_eq!((rows.len(), &rows[0][0], &rows[0][6]), (4, "1", DEPOSIT));
     assert!(text(&project, "out.html").contains("makes both failing tests pass"));
 
     let spectra = text(&project, "fl/spectra.csv");

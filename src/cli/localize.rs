@@ -82,7 +82,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         return Err(Error::input(cause, "Leave out --technique."));
     }
     let options = Options {
-        build: BuildOptions { reports: outputs.files().into_iter().chain(args.record.clone()).collect(), ..args.project.build_options() },
+        build: BuildOptions {
+            reports: outputs.files().into_iter().chain(args.record.clone()).collect(),
+            ..args.project.build_options()
+        },
         technique: args.technique,
         localizer: args.localize_model.as_deref().map_or_else(Localizer::embedded, Localizer::load)?,
         level: Level::ALL[args.level as usize],

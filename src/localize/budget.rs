@@ -1,7 +1,7 @@
 //! The order in which mutants run, and so which of them a budget buys.
 
-use super::Formula;
 use super::evidence::Evidence;
+use super::{Formula, prior};
 use crate::mutate::MutantId;
 use crate::select::Standing;
 
@@ -14,14 +14,21 @@ pub(crate) struct Offer {
     pub utility: f32,
 }
 
-/// The positions of `offers`, best first.
-///
-/// A mutant is worth its statement's Ochiai score, and up to twice that by its utility. The nth best of a statement
-/// keeps 1/n of that, and then the nth best of a method likewise. So, as with seats under D'Hondt's rule, every prefix
-/// is shared among the methods in proportion to how suspicious they are.
+/// The positions of `offers`, best first, by all that is known before any mutant runs.
 pub(crate) fn order(evidence: &Evidence, offers: &[Offer], seed: u64) -> Vec<usize> {
+    let suspicions = prior::suspicions(evidence);
+    share_out(evidence, offers, seed, |at| {
+        suspicions[evidence.statements[offers[at].statement].method] * (1.0 + offers[at].utility)
+    })
+}
+
+/// The positions of `offers`, best first, where each is worth its statement's Ochiai score times its `factor`.
+///
+/// The nth best of a statement keeps 1/n of that, and then the nth best of a method likewise. So, as with seats under
+/// D'Hondt's rule, every prefix is shared among the methods in proportion to their worth.
+pub(crate) fn share_out(evidence: &Evidence, offers: &[Offer], seed: u64, factor: impl Fn(usize) -> f32) -> Vec<usize> {
     let statement = |at: usize| &evidence.statements[offers[at].statement];
-    let worth = |at| Formula::Ochiai.score(statement(at).reach, evidence.tests) as f32 * (1.0 + offers[at].utility);
+    let worth = |at| Formula::Ochiai.score(statement(at).reach, evidence.tests) as f32 * factor(at);
     let mut worths: Vec<f32> = (0..offers.len()).map(worth).collect();
     let mut order: Vec<usize> = (0..offers.len()).collect();
     let standing = |worths: &[f32], at: usize| Standing::new(worths[at], offers[at].id, seed);

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Level;
 use super::inquiry::Inquiry;
 use super::words::{Words, class_and_member, cosines, words};
+use super::{Level, Since};
 use crate::execute::trace::{Failure, Test};
 use crate::java::{Kind, Node, SourceFile, Tree};
 use crate::mutate;
@@ -15,8 +15,8 @@ pub(crate) struct Scene<'a> {
     /// The main sources, as they were traced.
     pub sources: &'a [&'a SourceFile],
     pub tests: &'a [&'a SourceFile],
-    /// The names of the members that changed recently in the file at a path.
-    pub history: &'a dyn Fn(&str) -> BTreeSet<String>,
+    /// The names of the members that have changed in the file at a path.
+    pub history: &'a dyn Fn(&str, Since) -> BTreeSet<String>,
 }
 
 /// What the source of a failing test tells.
@@ -68,10 +68,13 @@ impl Inquiry<'_> {
         for file in self.reached_files() {
             let source = self.scene.sources[file];
             let Ok(tree) = Tree::parse(source) else { continue };
-            let changed = (self.scene.history)(source.path());
+            let [uncommitted, recent] =
+                [Since::LastCommit, Since::RecentCommits].map(|since| (self.scene.history)(source.path(), since));
             for member in mutate::members(tree.root(source)) {
                 let Some(&method) = reached.get(&(file, member.name.clone())) else { continue };
-                self.evidence.methods[method].recently_changed = changed.contains(&*member.name);
+                let facts = &mut self.evidence.methods[method];
+                facts.uncommitted = uncommitted.contains(&*member.name);
+                facts.recently_changed = recent.contains(&*member.name);
                 documents.push((method, words_in(member.declaration)));
                 // Braces and `final` are a matter of style.
                 for token in member.body.tokens().filter(|token| !matches!(token.text(), "{" | "}" | "final")) {

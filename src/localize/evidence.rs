@@ -122,6 +122,8 @@ pub(crate) struct MethodFacts {
     /// The cosine between its words and theirs.
     pub shared_words: f32,
     pub recently_changed: bool,
+    #[serde(default)]
+    pub uncommitted: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

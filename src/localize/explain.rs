@@ -1,6 +1,6 @@
 //! The evidence against a place, in words.
 
-use super::evidence::Element;
+use super::evidence::{Element, MethodFacts};
 use super::inquiry::Inquiry;
 use super::score::{Profile, Scorer};
 use super::words::class_and_member;
@@ -46,9 +46,14 @@ pub(super) fn reasons(inquiry: &Inquiry, scorer: &Scorer, element: &Element, lev
         reasons.push("named in the line where a test fails".to_owned());
     }
     // In a new project everything is recent, which says nothing.
-    if method.recently_changed && evidence.methods.iter().any(|it| it.reach.failing > 0 && !it.recently_changed) {
-        reasons
-            .push(if level == Level::Method { "changed recently" } else { "its method changed recently" }.to_owned());
+    let stands_out = |has: fn(&MethodFacts) -> bool| {
+        has(method) && evidence.methods.iter().any(|other| other.reach.failing > 0 && !has(other))
+    };
+    let subject = if level == Level::Method { "" } else { "its method " };
+    if stands_out(|it| it.uncommitted) {
+        reasons.push(format!("{subject}changed since the last commit"));
+    } else if stands_out(|it| it.recently_changed) {
+        reasons.push(format!("{subject}changed recently"));
     }
     let passing = match element.reach.passing {
         0 => "no passing test".to_owned(),

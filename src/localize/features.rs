@@ -58,6 +58,8 @@ const FURTHER: &[Feature] = &[
     ("method.hybrid", |it| it.scorer.score(Design::HYBRID_AVERAGE, it.method)),
     ("method.repairs", |it| it.repairs(it.method)),
     ("method.stack", |it| it.stack(it.method)),
+    ("mends", |it| it.repairs(it.element).floor()),
+    ("uncommitted", |it| u8::from(it.scorer.evidence.methods[it.method.index].uncommitted).into()),
 ];
 
 impl View<'_> {
@@ -106,18 +108,6 @@ impl FeatureSet {
             Self::Trapt => FORMULAE + 2 * PER_UNIT,
             Self::All => FORMULAE + 2 * PER_UNIT + FURTHER.len(),
         }
-    }
-
-    /// How much say each column has in a linear ranker before it learns.
-    ///
-    /// TraPT's columns are variants of three measures, and by their number alone would drown the further ones.
-    pub(crate) fn scales(self) -> Vec<f32> {
-        let alike = |column: usize| match self {
-            Self::All if column < FORMULAE => FORMULAE,
-            Self::All if column < Self::Trapt.width() => PER_UNIT,
-            _ => 1,
-        };
-        (0..self.width()).map(|column| (alike(column) as f32).sqrt().recip()).collect()
     }
 }
 

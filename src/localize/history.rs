@@ -10,6 +10,13 @@ use crate::mutate;
 /// A change is recent if it is in one of so many commits, or in none yet.
 const RECENT_COMMITS: usize = 20;
 
+/// How far back a change is sought.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Since {
+    LastCommit,
+    RecentCommits,
+}
+
 /// The members of `after` that `before` lacks or has with other code. Without `before`, that is all of them.
 pub(crate) fn changed_members(before: Option<&SourceFile>, after: &SourceFile) -> BTreeSet<String> {
     let before = before.map(code).unwrap_or_default();
@@ -29,7 +36,8 @@ fn code(source: &SourceFile) -> BTreeMap<String, Vec<&str>> {
 /// A project as git had it before the recent changes.
 pub(super) struct Past<'a> {
     root: &'a Path,
-    commit: String,
+    /// For each [`Since`].
+    commits: [String; 2],
 }
 
 impl<'a> Past<'a> {
@@ -37,11 +45,12 @@ impl<'a> Past<'a> {
     pub fn of(root: &'a Path) -> Option<Self> {
         let count = format!("--max-count={}", RECENT_COMMITS + 1);
         let commits = String::from_utf8(git(root, &["rev-list", "--first-parent", &count, "HEAD", "--"])?).ok()?;
-        Some(Self { root, commit: commits.lines().last()?.to_owned() })
+        Some(Self { root, commits: [commits.lines().next()?, commits.lines().last()?].map(str::to_owned) })
     }
 
-    pub fn changed_members(&self, source: &SourceFile) -> BTreeSet<String> {
-        let stored = git(self.root, &["cat-file", "blob", &format!("{}:./{}", self.commit, source.path())]);
+    pub fn changed_members(&self, source: &SourceFile, since: Since) -> BTreeSet<String> {
+        let stored =
+            git(self.root, &["cat-file", "blob", &format!("{}:./{}", self.commits[since as usize], source.path())]);
         let before = stored.and_then(|bytes| SourceFile::decode(source.path(), bytes, Some(source.encoding())).ok());
         changed_members(before.as_ref(), source)
     }

@@ -79,9 +79,9 @@ pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)
     }
 
     let past = Past::of(&plan.layout().root);
-    let history = |path: &str| {
+    let history = |path: &str, since| {
         let source = sources.iter().find(|source| source.path() == path);
-        past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, source)| past.changed_members(source))
+        past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, source)| past.changed_members(source, since))
     };
     let mut inquiry =
         Inquiry::new(Scene { sources: &sources, tests: &tests, history: &history }, tracer.spectrum().clone());

@@ -20,7 +20,7 @@ pub(crate) use examples::Examples;
 pub use expectations::{Basis, Expectation, Expectations};
 pub(crate) use policy::Reference;
 pub use policy::{Blend, Policy, Spreading};
-pub(crate) use ranker::{Learner, Query, Ranker, Rankers};
+pub(crate) use ranker::{Learner, Prior, Query, Ranker, Rankers};
 pub use reasons::Reason;
 pub(crate) use trees::{Ensemble, Growth};
 pub(crate) use validation::{auc, class_folds, median};

@@ -14,7 +14,7 @@ use crate::error::IoContext;
 use crate::execute::Event;
 use crate::execute::trace::{self, Pace, Tracer};
 use crate::java::SourceFile;
-use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Trial};
+use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Since, Trial};
 use crate::model::Model;
 use crate::rank::{self, RankOptions};
 use crate::select::Selection;
@@ -103,14 +103,7 @@ impl Miner<'_> {
     }
 
     /// Nothing in here but the labels at the end depends on where the fault is.
-    fn measure(
-        &self,
-        site: &Site,
-        release: &Release,
-        fault: &Fault,
-        model: &Model,
-        effort: usize,
-    ) -> Result<Solved> {
+    fn measure(&self, site: &Site, release: &Release, fault: &Fault, model: &Model, effort: usize) -> Result<Solved> {
         let faulty = site.materials.faulty_source(fault)?;
         let triggers: Vec<String> = fault.tests.iter().filter(|it| it.trigger).map(|it| it.name.clone()).collect();
         let suites = site.bench.project.modules.iter().filter_map(|module| module.tests.as_ref());
@@ -134,7 +127,11 @@ impl Miner<'_> {
         };
         let tell = |event| (self.tell)(Mining::Execution(event));
         let mut tracer = Tracer::new(&project, &sources, &tests, &options, &tell)?;
-        let history = |path: &str| history(&site.materials.previous, site.earlier.as_deref(), path);
+        let history = |path: &str, since| match since {
+            Since::RecentCommits => history(&site.materials.previous, site.earlier.as_deref(), path),
+            // The one such change is the reversion, which would give the answer away.
+            Since::LastCommit => BTreeSet::new(),
+        };
         let scene = Scene { sources: &sources, tests: &tests, history: &history };
         let mut inquiry = Inquiry::new(scene, tracer.spectrum().clone());
         let files = inquiry.reached_files();
@@ -196,11 +193,11 @@ pub(super) fn nearest<'a>(classes: impl Iterator<Item = &'a str>, failing: &[Str
 
 /// One mutant of every reached method, and then more by the spectrum alone while `effort` lasts.
 ///
-/// Utility has no say, so that budgets by utility can be compared with random ones on what is stored.
+/// Utility and the other clues have no say, so that budgets by them can be compared with random ones on what is stored.
 pub(super) fn affordable<'a>(evidence: &Evidence, trials: &[Trial<'a>], effort: usize) -> Vec<Trial<'a>> {
-    let offers: Vec<Offer> = trials.iter().map(|trial| Offer { utility: 0.0, ..trial.offer }).collect();
+    let offers: Vec<Offer> = trials.iter().map(|trial| trial.offer).collect();
     let statement = |at: usize| &evidence.statements[offers[at].statement];
-    let order = localize::order(evidence, &offers, 0);
+    let order = localize::share_out(evidence, &offers, 0, |_| 1.0);
     let mut firsts = HashMap::new();
     let (mut chosen, rest): (Vec<usize>, Vec<usize>) =
         order.into_iter().partition(|&at| *firsts.entry(statement(at).method).or_insert(at) == at);

@@ -37,7 +37,8 @@ const SETS: [(&str, FeatureSet); 4] = [
     ("TraPT, assertions", FeatureSet::Trapt),
     ("mutility", FeatureSet::All),
 ];
-const LINEAR: [Learner; 3] = [Learner::RankSvm(0.1), Learner::RankSvm(1.0), Learner::RankSvm(10.0)];
+const LINEAR: [Learner; 4] =
+    [Learner::RankSvm(0.01), Learner::RankSvm(0.1), Learner::RankSvm(1.0), Learner::RankSvm(10.0)];
 /// The faults of a single project are predicted from each other, in so many parts.
 const FOLDS: usize = 5;
 
@@ -127,7 +128,7 @@ impl Faults {
     fn fit(&self, learner: Learner, set: FeatureSet, level: Level, fold: Option<usize>) -> Result<Ranker> {
         let taught = self.cases.iter().zip(&self.folds).filter(|(_, own)| own.is_some() && **own != fold);
         let queries: Vec<&Query> = taught.map(|(case, _)| &case.queries[level as usize]).collect();
-        Ranker::fit(learner, &queries, &set.scales())
+        Ranker::fit(learner, &queries, &set.prior())
     }
 
     /// What `judge` makes of each case that is `wanted`, with a ranker that has not seen its library.

@@ -68,6 +68,6 @@ fn a_ranker_never_sees_the_library_that_it_is_scored_on() {
     let faults =
         Faults::new((0..4).map(blank).chain((0..4).map(|at| fault("b", Split::Development, at, at))).collect());
     let rank = |case: &Case, ranker: &Ranker| Ok(case.by_ranker(ranker, Level::Method)?.first());
-    let ranks = faults.unwrap().unseen((Learner::RankSvm(1.0), FeatureSet::All, Level::Method), |_| true, rank);
+    let ranks = faults.unwrap().unseen((Learner::RankSvm(1.0), FeatureSet::Trapt, Level::Method), |_| true, rank);
     assert_eq!(ranks.unwrap(), [4.0; 8]);
 }

@@ -43,7 +43,7 @@ impl Cast {
                 test(index).set_aside.is_none() && next.is_some_and(|next| statements.contains(next))
             };
             let near: Arc<[TestIndex]> = (0..spectrum.tests.len() as u32).map(TestIndex).filter(executes).collect();
-            if near.iter().any(|index| test(index).is_failing()) {
+            if options.most_passing_tests > 0 && near.iter().any(|index| test(index).is_failing()) {
                 let mut passing: Vec<TestIndex> = near.iter().copied().filter(|it| !test(it).is_failing()).collect();
                 slow.extend(passing.extract_if(.., |index| options.pace.rules_out(test(index))));
                 passing.sort_by_key(rank);

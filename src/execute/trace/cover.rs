@@ -66,7 +66,8 @@ impl Coverer<'_> {
         let test = |(test, record): (&str, &Record)| {
             let covered = record.covered.iter().chain(&set_up).copied().collect();
             let (class, duration, failure) = (Arc::clone(&name), record.duration, self.places.failure(record));
-            let mut test = Test { name: test.to_owned(), class, duration, work: record.ticks, failure, set_aside: None, covered };
+            let mut test =
+                Test { name: test.to_owned(), class, duration, work: record.ticks, failure, set_aside: None, covered };
             let chosen = &self.options.chosen_tests;
             if record.outcome >= Outcome::Hung {
                 test.set_aside = Some(SetAside::LosesJvm);

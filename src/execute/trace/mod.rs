@@ -148,7 +148,8 @@ impl<'a> Tracer<'a> {
     /// When [`Options::stop`] ends the work early, the rows that are finished are kept.
     pub fn impacts(&mut self, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<Impacts> {
         super::check_spans(jobs)?;
-        let mut impacts = Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()], complete: jobs.is_empty() };
+        let mut impacts =
+            Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()], complete: jobs.is_empty() };
         if jobs.is_empty() {
             return Ok(impacts);
         }

@@ -52,7 +52,11 @@ impl Pace {
     pub(super) fn limit(self, passes: u64, failing: bool) -> Limit {
         let (spare, milliseconds, factor) = if failing { (1_000_000, 250, 50) } else { (100_000, 50, 10) };
         let suspect = passes.saturating_mul(20).saturating_add(spare);
-        self.adapt(Limit { suspect, grace: Duration::from_millis(milliseconds), certain: suspect.saturating_mul(factor) })
+        self.adapt(Limit {
+            suspect,
+            grace: Duration::from_millis(milliseconds),
+            certain: suspect.saturating_mul(factor),
+        })
     }
 
     fn adapt(self, limit: Limit) -> Limit {

@@ -1,7 +1,9 @@
-//! What counts as a statement and as an assertion.
+//! What counts as a statement and as an assertion, and which tests are slow.
+
+use std::time::Duration;
 
 use super::rewrite::Draft;
-use super::{assertions, probes};
+use super::{Pace, assertions, probes};
 use crate::java::{SourceFile, Tree};
 
 #[test]
@@ -60,4 +62,12 @@ fn assertions_are_known_by_their_calls() {
     assert!(
         text.replace("mutility.runner.Assertions.", "").contains("assertThat(see(f())).as(see(name)).isEqualTo(2);")
     );
+}
+
+#[test]
+fn a_slow_test_is_left_out_only_where_all_its_runs_add_up() {
+    let is_slow = |pace: Pace, milliseconds, mutants| pace.is_slow(Duration::from_millis(milliseconds), mutants);
+    let timed = [(100, 1_000), (300, 10), (300, 100)].map(|(time, mutants)| is_slow(Pace::Timed, time, mutants));
+    assert_eq!(timed, [false, false, true]);
+    assert!(!is_slow(Pace::Patient, 300, 100) && !is_slow(Pace::Counted, 300, 100));
 }

@@ -128,6 +128,7 @@ fn the_features_are_trapts_314_and_more_each_scaled_among_the_candidates() {
         ("stack", [0.0, 1.0, 0.0]),
         ("name_likeness", [0.0, 0.0, 1.0]),
         ("repairs", [0.0, 0.0, 1.0]),
+        ("mends", [0.0, 0.0, 0.0]),
     ] {
         let column = names.iter().position(|other| other == name).unwrap();
         assert_eq!(table.iter().map(|row| row[column]).collect::<Vec<_>>(), expected, "{name}");
@@ -137,11 +138,16 @@ fn the_features_are_trapts_314_and_more_each_scaled_among_the_candidates() {
 #[test]
 fn a_budget_is_shared_among_methods_by_suspicion_and_within_one_by_utility() {
     // Ochiai gives the methods 1 and 1/2, and each has 30 statements with a mutant.
-    let evidence = evidence(&[[(0, tally(2, 0)); 30], [(1, tally(2, 6)); 30]].concat());
+    let mut evidence = evidence(&[[(0, tally(2, 0)); 30], [(1, tally(2, 6)); 30]].concat());
     let offer = |at: usize| Offer { id: MutantId(at as u64), statement: at, utility: f32::from(at % 30 == 7) / 100.0 };
-    let order = order(&evidence, &(0..60).map(offer).collect::<Vec<_>>(), 0);
-    assert_eq!(order[..2], [7, 37]);
-    assert_eq!(order[..15].iter().filter(|&&at| at < 30).count(), 10);
+    let offers: Vec<Offer> = (0..60).map(offer).collect();
+    let of_second = |order: &[usize]| order[..15].iter().copied().filter(|&at| at >= 30).collect::<Vec<_>>();
+    assert_eq!(of_second(&share_out(&evidence, &offers, 0, |_| 1.0)).len(), 5);
+    let unaided = order(&evidence, &offers, 0);
+    assert_eq!((unaided[0], of_second(&unaided)[0], of_second(&unaided).len()), (7, 37, 2));
+    // The other clues earn a method more.
+    (evidence.methods[1].uncommitted, evidence.statements[40].stack) = (true, 1.0);
+    assert_eq!(of_second(&order(&evidence, &offers, 0)).len(), 7);
 }
 
 #[test]
@@ -155,9 +161,7 @@ fn the_shipped_model_has_every_ranker_and_prefers_a_method_that_a_mutant_repairs
         localizer.ranker(FeatureSet::Multric, level).unwrap();
         for set in [FeatureSet::TraptTests, FeatureSet::Trapt, FeatureSet::All] {
             let scores = localizer.ranker(set, level).unwrap().scores(&features::table(&scorer, level)).unwrap();
-            // The guide names this as a limit of the shipped `trapt`.
-            let prefers_the_repair = (set, level) != (FeatureSet::Trapt, Level::Statement);
-            assert_eq!(scores[1] > scores[0].max(scores[2]), prefers_the_repair, "{set:?} {level:?} {scores:?}");
+            assert!(scores[1] > scores[0].max(scores[2]), "{set:?} {level:?} {scores:?}");
         }
     }
 }

@@ -1,16 +1,18 @@
 //! LambdaRank with boosted trees.
 
+use hessboost::config::Monotone;
 use hessboost::objective::LambdaRank;
 use hessboost::prelude::{DMatrix, ModelFormat, Objective, TrainingParams, TreeMethod};
 
-use super::Query;
+use super::{Prior, Query};
 use crate::model::trees::Ensemble;
 use crate::{Error, Result};
 
 const TREES: usize = 100;
 
-/// Fits trees to the first `width` columns. They are far smaller than TraPT's, which had hundreds of faults.
-pub(super) fn fit(queries: &[&Query], width: usize) -> Result<Ensemble> {
+/// Fits trees to the columns of `prior`. They are far smaller than TraPT's, which had hundreds of faults.
+pub(super) fn fit(queries: &[&Query], prior: &Prior) -> Result<Ensemble> {
+    let (width, slope) = (prior.weights.len(), if prior.monotone { Monotone::Increasing } else { Monotone::None });
     let rows = || queries.iter().flat_map(|query| &query.rows);
     let values = rows().map(|row| &row[..width]).collect::<Vec<_>>().concat();
     let labels: Vec<f32> = queries.iter().flat_map(|query| &query.faulty).map(|&it| u8::from(it).into()).collect();
@@ -25,6 +27,7 @@ pub(super) fn fit(queries: &[&Query], width: usize) -> Result<Ensemble> {
             .eta(0.1)
             .min_child_weight(0.1)
             .colsample_bytree(0.5)
+            .monotone_constraints(vec![slope; width])
             .build()?;
         let trees = hessboost::prelude::train(&parameters, &matrix.with_group_sizes(&sizes)?, TREES)?;
         trees.encode(ModelFormat::XgboostJson)

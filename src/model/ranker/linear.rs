@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Query;
+use super::{Prior, Query};
 
 /// A failure with more pairs gives a sample of them.
 const MOST_PAIRS: usize = 200;
@@ -22,8 +22,9 @@ struct Pair {
     most: f32,
 }
 
-/// The weight of each of the first columns. Every query counts the same, however many pairs it has.
-pub(super) fn fit(queries: &[&Query], scales: &[f32], cost: f32) -> Vec<f32> {
+/// The weight of each column of `prior`. Every query counts the same, however many pairs it has.
+pub(super) fn fit(queries: &[&Query], prior: &Prior, cost: f32) -> Vec<f32> {
+    let (scales, least) = (&prior.freedoms, if prior.monotone { 0.0 } else { f32::MIN });
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let mut pairs = Vec::new();
     for query in queries {
@@ -36,7 +37,9 @@ pub(super) fn fit(queries: &[&Query], scales: &[f32], cost: f32) -> Vec<f32> {
         }));
     }
     pairs.retain(|pair| pair.square > 0.0);
-    let mut weights = vec![0.0; scales.len()];
+    // The sum of the prior and all pulls, and the nearest weights to it that are allowed.
+    let mut sums: Vec<f32> = prior.weights.iter().zip(scales).map(|(weight, scale)| weight / scale).collect();
+    let mut weights = sums.clone();
     for _ in 0..MOST_PASSES {
         pairs.shuffle(&mut random);
         let mut worst: f32 = 0.0;
@@ -46,7 +49,10 @@ pub(super) fn fit(queries: &[&Query], scales: &[f32], cost: f32) -> Vec<f32> {
             let step = pull - std::mem::replace(&mut pair.pull, pull);
             if step != 0.0 {
                 worst = worst.max(shortfall.abs());
-                weights.iter_mut().zip(&pair.difference).for_each(|(weight, part)| *weight += step * part);
+                for ((weight, sum), part) in weights.iter_mut().zip(&mut sums).zip(&pair.difference) {
+                    *sum += step * part;
+                    *weight = sum.max(least);
+                }
             }
         }
         if worst < TOLERANCE {

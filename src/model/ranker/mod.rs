@@ -31,6 +31,24 @@ impl Query {
     }
 }
 
+/// What a ranker knows of the first columns before it learns.
+#[derive(Clone, Debug)]
+pub(crate) struct Prior {
+    /// The weights that a linear ranker starts from, and is drawn back to.
+    pub weights: Vec<f32>,
+    /// How freely it moves each.
+    pub freedoms: Vec<f32>,
+    /// Whether a higher value may never lower a score.
+    pub monotone: bool,
+}
+
+impl Prior {
+    /// Nothing, of so many columns.
+    pub fn none(width: usize) -> Self {
+        Self { weights: vec![0.0; width], freedoms: vec![1.0; width], monotone: false }
+    }
+}
+
 /// A way of learning.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -61,15 +79,14 @@ enum Form {
 }
 
 impl Ranker {
-    /// Learns from the first columns: as many as there are `scales`, which say how freely a linear ranker uses each.
-    pub fn fit(learner: Learner, queries: &[&Query], scales: &[f32]) -> Result<Self> {
+    /// Learns from the columns that `prior` has.
+    pub fn fit(learner: Learner, queries: &[&Query], prior: &Prior) -> Result<Self> {
         let queries: Vec<&Query> = queries.iter().copied().filter(|query| query.teaches()).collect();
+        let linear = |weights: Vec<f32>| Form::Linear(weights.into_iter().enumerate().collect());
         Ok(Self(match learner {
-            _ if queries.is_empty() => Form::Linear(Vec::new()),
-            Learner::RankSvm(cost) => {
-                Form::Linear(linear::fit(&queries, scales, cost).into_iter().enumerate().collect())
-            }
-            Learner::LambdaRank => Form::Boosted(Box::new(boosted::fit(&queries, scales.len())?)),
+            _ if queries.is_empty() => linear(prior.weights.clone()),
+            Learner::RankSvm(cost) => linear(linear::fit(&queries, prior, cost)),
+            Learner::LambdaRank => Form::Boosted(Box::new(boosted::fit(&queries, prior)?)),
         }))
     }
 

@@ -21,7 +21,7 @@ fn queries(seed: u64) -> Vec<Query> {
 }
 
 fn fitted(learner: Learner) -> Ranker {
-    Ranker::fit(learner, &queries(1).iter().collect::<Vec<_>>(), &[1.0; 3]).unwrap()
+    Ranker::fit(learner, &queries(1).iter().collect::<Vec<_>>(), &Prior::none(3)).unwrap()
 }
 
 fn names(names: &[&str]) -> Vec<String> {
@@ -43,8 +43,24 @@ fn both_learners_put_the_fault_first_in_queries_they_have_not_seen() {
 #[test]
 fn the_linear_ranker_finds_the_widest_margin_and_gives_way_at_a_low_cost() {
     let query = Query { rows: vec![vec![1.0, 1.0], vec![0.0, 1.0], vec![1.0, 0.5]], faulty: vec![true, false, false] };
-    assert_eq!(linear::fit(&[&query], &[1.0; 2], 100.0), [1.0, 2.0]);
-    assert_eq!(linear::fit(&[&query], &[1.0; 2], 1.0), [0.5, 0.25]);
+    assert_eq!(linear::fit(&[&query], &Prior::none(2), 100.0), [1.0, 2.0]);
+    assert_eq!(linear::fit(&[&query], &Prior::none(2), 1.0), [0.5, 0.25]);
+}
+
+#[test]
+fn a_prior_stays_where_faults_say_nothing_and_a_monotone_ranker_never_counts_a_feature_against_a_place() {
+    let query = Query { rows: vec![vec![1.0, 0.0, 0.5], vec![0.0, 1.0, 0.5]], faulty: vec![true, false] };
+    let prior = Prior { weights: vec![0.0, 0.25, 2.0], monotone: true, ..Prior::none(3) };
+    assert_eq!(linear::fit(&[&query], &prior, 0.125), [0.125, 0.125, 2.0]);
+    assert_eq!(linear::fit(&[&query], &prior, 0.5), [0.5, 0.0, 2.0]);
+
+    for learner in LEARNERS {
+        let prior = Prior { monotone: true, ..Prior::none(3) };
+        let monotone = Ranker::fit(learner, &Vec::from_iter(&queries(1)), &prior).unwrap();
+        let rows = [vec![0.5, 0.9, 0.1], vec![0.5, 0.9, 0.9]];
+        let rises = [monotone, fitted(learner)].map(|ranker| ranker.scores(&rows).unwrap().is_sorted());
+        assert_eq!(rises, [true, false], "{learner}");
+    }
 }
 
 #[test]

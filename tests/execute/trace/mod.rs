@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use mutility::execute::Event;
-use mutility::execute::trace::{Ending, Options, RowStatus, SetAside};
+use mutility::execute::trace::{Ending, Options, Pace, RowStatus, SetAside};
 
 use crate::fixture::{Fixture, JUNIT_3, JUNIT_4};
 use traced::Traced;
@@ -15,8 +15,8 @@ const JUPITER: &str = "org.junit.jupiter:junit-jupiter:6.1.3 org.assertj:assertj
 
 /// No limit depends on how busy the machine is.
 fn options() -> Options {
-    let (slowest_test, longest_job) = (Duration::MAX, Duration::MAX);
-    Options { workers: NonZeroUsize::MIN, compare_with_build: false, slowest_test, longest_job, ..Options::default() }
+    let (pace, turn) = (Pace::Patient, Duration::MAX);
+    Options { workers: NonZeroUsize::MIN, compare_with_build: false, pace, turn, ..Options::default() }
 }
 
 #[test]
@@ -167,6 +167,29 @@ fn failures_differ_at_the_right_level_and_rows_have_no_holes() {
     assert_eq!(traced.warnings(), [""; 0]);
 }
 
+#[test]
+fn a_mutant_whose_turn_is_over_meets_its_other_tests_later_and_only_slow_tests_are_left_out() {
+    let code = "public class Code {
+        static int sum(int n) { int sum = 1; for (int i = 0; i < n; i++) sum += 2; return sum; }
+    }";
+    let test = "public class CodeTest {
+        @Test public void fails() { assertEquals(0, Code.sum(0)); }
+        @Test public void heavy() { assertTrue(Code.sum(3000000) > 0); }
+        @Test public void one() { assertEquals(3, Code.sum(1)); }
+        @Test public void two() { assertEquals(5, Code.sum(2)); }
+    }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
+    let changes = [("return sum;", "System.exit(1); return sum;"), ("sum = 1", "sum = 0")];
+    let traced = Traced::new(&fixture, &changes, &Options { pace: Pace::Counted, turn: Duration::ZERO, ..options() });
+    assert_eq!(traced.tests(0), ["fails Kind Crash", "one Verdict Crash", "two Verdict Crash"]);
+    assert_eq!(traced.tests(1), ["fails Verdict Passed", "one Verdict Assertion", "two Verdict Assertion"]);
+    for row in &traced.impacts.rows {
+        assert_eq!(Vec::from_iter(row.unknown.iter().map(|&test| traced.name(test))), ["heavy"]);
+    }
+    assert!(traced.impacts.complete);
+    assert!(matches!(&traced.warnings()[..], [only] if only.starts_with("finishing 2 mutants")));
+}
+
 const SUMS: &str = "public class Code {
     static class Ring { Ring next = this; int[] cells = {0}; Set<Object> marks = new HashSet<>(); }
     static int add(int a, int b) { return a - b; }
@@ -246,7 +269,7 @@ fn junit_3_tests_go_on_and_those_that_cannot_be_woven_still_count() {
     assert_eq!(traced.failed_assertions(), ["first", "second"]);
     assert_eq!(traced.tests(0), ["testAdds Verdict Passed", "testZero Verdict Assertion"]);
     assert_eq!(traced.assertions(0), ["first Verdict Passed", "second Verdict Passed", "testZero Verdict Assertion"]);
-    assert_eq!(traced.impacts.rows[1].status, RowStatus::NotRun);
+    assert_eq!((traced.impacts.rows[1].status, traced.impacts.complete), (RowStatus::NotRun, false));
     assert!(matches!(&traced.warnings()[..], [only] if only.starts_with("test/a/OtherTest.java:2 does not compile")));
 }
 
