@@ -39,10 +39,11 @@ fn weights() -> Vec<f32> {
 }
 
 impl FeatureSet {
-    /// What its rankers know before they learn: for the sets from the papers, nothing.
-    pub(crate) fn prior(self) -> Prior {
+    /// What its rankers know before they learn: for the sets from the papers, which rank methods, nothing.
+    pub(crate) fn prior(self, level: Level) -> Prior {
         if self != Self::All {
-            return Prior::none(self.width());
+            // Left free among statements, they learn to count a repair against a place.
+            return Prior { monotone: level == Level::Statement, ..Prior::none(self.width()) };
         }
         // TraPT's columns are variants of three measures, and by their number alone would drown the further ones.
         let (formulae, trapt) = (Self::Multric.width(), Self::Trapt.width());

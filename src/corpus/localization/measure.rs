@@ -18,6 +18,7 @@ use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Since, Trial};
 use crate::model::Model;
 use crate::rank::{self, RankOptions};
 use crate::select::Selection;
+use crate::stopwatch::Stopwatch;
 use crate::{Error, ErrorKind, Result};
 
 /// How many executions of tests the mutants of one fault may cost.
@@ -110,7 +111,7 @@ impl Miner<'_> {
         let classes = nearest(suites.flat_map(|suite| &suite.classes).map(String::as_str), &triggers);
         let project = site.bench.with_fault(&faulty, |class| classes.contains(class), &self.stop)?;
 
-        let (started, spent) = (Instant::now(), cpu_time());
+        let (started, stopwatch) = (Instant::now(), Stopwatch::start(1));
         let fixed = site.materials.sources();
         let sources: Vec<&SourceFile> =
             fixed.iter().map(|it| if it.path() == fault.file { &faulty } else { it }).collect();
@@ -154,9 +155,7 @@ impl Miner<'_> {
         let trials = affordable(&inquiry.evidence, &all, effort);
         let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
         inquiry.record(&trials, &tracer.impacts(&jobs, &options, &tell)?);
-        // The workers' time is counted once they have ended.
-        drop(tracer);
-        let (cpu_seconds, wall_seconds) = ((cpu_time() - spent).as_secs_f32(), started.elapsed().as_secs_f32());
+        let (cpu_seconds, wall_seconds) = (stopwatch.cpu().as_secs_f32(), started.elapsed().as_secs_f32());
 
         let file = fixed.iter().position(|source| source.path() == fault.file).unwrap_or_default();
         let position = |span| Some(inquiry.positions[inquiry.spectrum.statement_at(file, span)? as usize]);
@@ -209,18 +208,4 @@ pub(super) fn affordable<'a>(evidence: &Evidence, trials: &[Trial<'a>], effort: 
         spent <= effort
     }));
     chosen.into_iter().map(|at| trials[at]).collect()
-}
-
-/// The CPU time of this process and of its children that have ended.
-fn cpu_time() -> Duration {
-    let of = |who| {
-        // SAFETY: `rusage` holds only integers, so zeros are a valid value, and the pointer is to a live one.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(who, &mut usage);
-            usage
-        };
-        [usage.ru_utime, usage.ru_stime].map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000))
-    };
-    [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(of).sum()
 }

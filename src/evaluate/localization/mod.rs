@@ -128,7 +128,7 @@ impl Faults {
     fn fit(&self, learner: Learner, set: FeatureSet, level: Level, fold: Option<usize>) -> Result<Ranker> {
         let taught = self.cases.iter().zip(&self.folds).filter(|(_, own)| own.is_some() && **own != fold);
         let queries: Vec<&Query> = taught.map(|(case, _)| &case.queries[level as usize]).collect();
-        Ranker::fit(learner, &queries, &set.prior())
+        Ranker::fit(learner, &queries, &set.prior(level))
     }
 
     /// What `judge` makes of each case that is `wanted`, with a ranker that has not seen its library.
