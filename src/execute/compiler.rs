@@ -111,8 +111,6 @@ impl Compiler {
         let mut java = Command::new(self.compilation.jdk.tool("java"));
         // javac recurses over the tree, and weaving deepens it.
         java.args(["-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]);
-        // It runs only its own classes and the build's processors, which the build has verified.
-        java.args(["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]);
         // Before Java 9, the compiler is not part of the runtime.
         let tools = self.compilation.jdk.home.join("lib/tools.jar");
         java.arg("-cp").arg(runner::classpath([&self.runner, &tools])?).arg("mutility.runner.Compiler");
