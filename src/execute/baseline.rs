@@ -49,6 +49,8 @@ pub(super) struct TestClass {
     pub shares_fixture: bool,
     /// The slot, if any, in which it finds classes as good as new without loading them.
     pub renewable: Option<Slot>,
+    /// Whether it changes static state even without a mutant.
+    pub disturbs: bool,
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
@@ -223,6 +225,7 @@ impl Baseline {
             indivisible,
             shares_fixture: first.coupling == Coupling::SharedFixture,
             renewable: seen.stateless.then_some(Slot::Pristine),
+            disturbs: first.disturbed,
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
             apart: seen.apart.keys().cloned().collect(),

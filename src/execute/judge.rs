@@ -1,5 +1,6 @@
 //! Gives one job its verdict, isolating it further until the verdict can be trusted.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -41,6 +42,8 @@ struct Case<'a> {
     job: &'a Job<'a>,
     plan: &'a Plan,
     stop: &'a Stop,
+    /// See [`Trial::disturbing`].
+    disturbing: RefCell<BTreeSet<usize>>,
 }
 
 impl<'a> Judge<'a> {
@@ -70,7 +73,8 @@ impl<'a> Judge<'a> {
             .options
             .thrift
             .map(|thrift| self.options.stop.allowing(thrift.longest_job, self.options.workers.get()));
-        let case = Case { index, file, job, plan, stop: limited.as_ref().unwrap_or(&self.options.stop) };
+        let stop = limited.as_ref().unwrap_or(&self.options.stop);
+        let case = Case { index, file, job, plan, stop, disturbing: RefCell::default() };
         let mut verdict = match self.decide(lane, &case) {
             Ok(Ok(row)) => self.verdict(plan, row),
             Ok(Err(message)) => return Ok(Verdict { detail: Some(message), ..Verdict::bare(Status::Invalid) }),
@@ -147,7 +151,10 @@ impl<'a> Judge<'a> {
                 thrifty || known.needs == Needs::Nothing && known.public.duration <= SLOW
             };
             let class = |test: &TestIndex| &self.baseline.classes[self.baseline.test(*test).class];
-            let is_final = |test: &TestIndex| class(test).renewable.is_some() && !class(test).shares_fixture;
+            let is_final = |test: &TestIndex| {
+                let disturbs = case.disturbing.borrow().contains(&self.baseline.test(*test).class);
+                class(test).renewable.is_some() && !class(test).shares_fixture && !disturbs
+            };
             let mut tries = 0..MOST_TRIES;
             let is_worth_it = |test: &TestIndex| thrifty || is_final(test) || tries.next().is_some();
             let quick: Vec<TestIndex> = tests.iter().copied().filter(is_quick).filter(is_worth_it).collect();
@@ -220,8 +227,8 @@ impl<'a> Judge<'a> {
         };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, whole);
         let Self { build, baseline, options, .. } = *self;
-        let trial =
-            Trial { build, baseline, options, plan: case.plan, distrusted: &lessons.flaky, isolation, stop: case.stop };
+        let Case { plan, stop, ref disturbing, .. } = *case;
+        let trial = Trial { build, baseline, options, plan, distrusted: &lessons.flaky, disturbing, isolation, stop };
         trial.run(lane, mutant, batches)
     }
 

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Options;
 use super::baseline::Baseline;
 use super::lane::{Lane, distribute};
 use super::observe::{Observation, Observer, failing};
 use super::worker::Slot;
+use super::{Options, Recording};
 use crate::Result;
 
 /// For a test class that visits fewer sites, the trial run costs more than it can save.
@@ -23,7 +23,8 @@ pub(super) fn settle(
     options: &Options,
 ) -> Result<()> {
     let is_candidate = |seen: &Observation| {
-        seen.restless && options.thrift.is_none() && seen.first.as_one().visits.len() >= FEWEST_SITES
+        let seeks_kills = options.thrift.is_none() && options.recording == Recording::FirstKill;
+        seeks_kills && seen.restless && seen.first.as_one().visits.len() >= FEWEST_SITES
     };
     let candidates: Vec<usize> = (0..observed.len()).filter(|&class| is_candidate(&observed[class].1)).collect();
     let mut known = BTreeSet::new();

@@ -189,7 +189,9 @@ pub(super) struct ClassReport {
     pub left_threads: bool,
     /// Whether the classes could be [renewed](Worker::renew) without loading them. Known only if visits were recorded.
     pub pristine: bool,
-    /// The classes whose initializers have run, unless some of their state cannot be watched. Known likewise.
+    /// Whether static state is not as the initializers left it. Known likewise, and for mutants in renewed classes.
+    pub disturbed: bool,
+    /// The classes whose initializers have run, unless some of their state cannot be watched. Known if recorded.
     pub to_settle: Option<Vec<String>>,
 }
 
@@ -295,6 +297,7 @@ impl Worker {
         let mut request = Request::default();
         let (job, site) = run.mutant.map_or((-1, -1), |(job, site)| (job as i32, site.0 as i32));
         request.int(RUN).int(slot as i32).int(job).int(site).count(run.record.unwrap_or(0));
+        request.int((run.mutant.is_some() && matches!(slot, Slot::Pristine | Slot::Settled)).into());
         request.text(run.class).int(run.only_named.into()).int(run.stop_at_failure.into()).int(run.quiet.into());
         run.other_limit.write(&mut request);
         request.count(run.named.len());
@@ -341,6 +344,7 @@ impl Worker {
                     report.left_threads = reply.int()? > 0;
                     self.loads = reply.int()? as usize;
                     report.pristine = reply.int()? != 0;
+                    report.disturbed = reply.int()? != 0;
                     let count = usize::try_from(reply.int()?).ok();
                     report.to_settle = count.map(|count| (0..count).map(|_| reply.text()).collect()).transpose()?;
                     while !reply.is_empty() {

@@ -68,7 +68,6 @@ fn changed_objects_are_put_back_without_losing_what_initializers_did() {
             static final Map<String, Integer> KNOWN = new HashMap<>();
             static final java.util.concurrent.atomic.AtomicInteger COUNT = new java.util.concurrent.atomic.AtomicInteger();
             static {{ {} }}
-            static class Plugin {{ static {{ KNOWN.put(\"plugin\", 1); }} static void touch() {{}} }}
             static class Late {{ static {{ KNOWN.put(\"late\", 2); }} static void touch() {{}} }}
             static void add(String name) {{ KNOWN.put(name, 3); }}
             static int next() {{ return COUNT.incrementAndGet(); }}
@@ -79,17 +78,18 @@ fn changed_objects_are_put_back_without_losing_what_initializers_did() {
     );
     let test = "class CodeTest {
         @Test void adds() {
-            Code.add(\"new\"); Code.Plugin.touch(); Code.spare();
-            assertEquals(Set.of(\"new\", \"plugin\"), Code.KNOWN.keySet());
+            Code.add(\"new\");
+            assertEquals(Set.of(\"new\"), Code.KNOWN.keySet());
             assertEquals(Code.COUNT.get() + 1, Code.next());
         }
+        @Test void spares() { Code.spare(); assertFalse(Code.KNOWN.containsKey(\"late\")); }
     }";
     let fixture = Fixture::new(JUNIT_5, &code, &[("CodeTest", test)]);
     fixture.assert_verdicts(&[
         ("5;", "6;", Survived),
         ("KNOWN.put(name, 3);", "", Killed),
-        ("COUNT.incrementAndGet()", "COUNT.addAndGet(COUNT.get() + 1)", Survived),
-        ("idle();", "KNOWN.clear();", Killed),
+        ("COUNT.incrementAndGet()", "COUNT.addAndGet(2)", Killed),
+        ("idle();", "", Survived),
         ("5;", "7;", Survived),
     ]);
     assert_eq!(loads.count(), 2, "once for the baseline, and once for all mutants");
@@ -97,10 +97,41 @@ fn changed_objects_are_put_back_without_losing_what_initializers_did() {
     fixture.assert_verdicts(&[
         ("KNOWN.put(name, 3);", "{ Late.touch(); KNOWN.remove(\"late\"); KNOWN.put(name, 3); }", Survived),
         ("idle();", "Late.touch();", Killed),
-        ("KNOWN.put(\"plugin\", 1);", "", Killed),
-        ("COUNT.incrementAndGet()", "0", Killed),
+        ("COUNT.incrementAndGet()", "COUNT.addAndGet(COUNT.get() + 1)", Survived),
         ("5;", "6;", Survived),
     ]);
+}
+
+#[test]
+fn an_initializer_runs_when_it_would_in_a_new_jvm() {
+    let code = "public class Code {
+        static final Map<String, Integer> KNOWN = new HashMap<>();
+        static int limit;
+        static class Plugin { static { KNOWN.put(\"plugin\", 1); } static void touch() {} }
+        static class Copy { static final Object FOUND = KNOWN.get(\"size\"); }
+        static class Limit { static final int VALUE = limit; }
+        static void load() { idle(); Plugin.touch(); }
+        static void configure() { KNOWN.put(\"other\", 3); }
+        static void prepare() { rest(); }
+        static int spare() { return 5; }
+        static void idle() {}
+        static void rest() {}
+    }";
+    let mutants = [
+        ("Plugin.touch();", "", "Code.load(); assertTrue(Code.KNOWN.containsKey(\"plugin\"));"),
+        ("\"other\"", "\"size\"", "Code.configure(); assertNull(Code.Copy.FOUND);"),
+        ("rest();", "limit = 1;", "Code.prepare(); assertEquals(0, Code.Limit.VALUE);"),
+    ];
+    for (original, replacement, check) in mutants {
+        let test = format!("class CodeTest {{ @Test void checks() {{ Code.spare(); {check} }} }}");
+        Fixture::new(JUNIT_5, code, &[("CodeTest", &test)]).assert_verdicts(&[
+            ("5;", "6;", Survived),
+            ("5;", "7;", Survived),
+            ("5;", "8;", Survived),
+            ("return 5;", "return 9;", Survived),
+            (original, replacement, Killed),
+        ]);
+    }
 }
 
 #[test]

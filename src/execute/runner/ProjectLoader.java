@@ -67,6 +67,11 @@ final class ProjectLoader extends URLClassLoader {
         return folders.indexOf(holder(folders, type.getName().replace('.', '/') + ".class"));
     }
 
+    /** Whether a class is in the first of several folders, which holds the tests. */
+    boolean isTest(Class<?> type) {
+        return folders.size() > 1 && depth(type) == 0;
+    }
+
     /** The names of the classes loaded since the last call. */
     List<String> drainLoaded() {
         synchronized (loaded) {

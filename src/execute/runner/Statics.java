@@ -11,9 +11,7 @@ import java.util.Map;
  */
 public final class Statics {
     private final ProjectLoader loader;
-    private Snapshot snapshot;
-    /** The classes with static state, in the order in which the snapshot took them in. */
-    private final List<Class<?>> watched = new ArrayList<>();
+    private final Snapshot snapshot;
     /** The names of the classes whose initializers have started. */
     private final List<String> initialized = new ArrayList<>();
     /** Classes that have no initializer to announce them, and are not in the snapshot yet. */
@@ -68,11 +66,10 @@ public final class Statics {
                     independent &= loader.depth(changed) < loader.depth(type);
                 }
                 // What it wrote into other classes' objects would be undone, and never done again.
-                if (settled && !snapshot.ownObjectsHold()) {
+                if (settled && !(snapshot.ownObjectsHold() && onlyTestsAreReassigned())) {
                     giveUp();
                 }
                 snapshot.add(type);
-                watched.add(type);
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             giveUp();
@@ -81,28 +78,19 @@ public final class Statics {
 
     synchronized void addUnannounced(Class<?> type) {
         unannounced.add(type);
-        watched.add(type);
     }
 
     /**
-     * Initializes these classes, and takes the state that they leave together as the one to come back to. No
-     * initializer's work can be lost then, so changed objects can be put back as well as variables.
+     * Initializes these classes before any test has changed anything. As long as no initializer changes another
+     * class's state, none's work can be lost, so changed objects can be put back as well as variables.
      */
     void settle(List<String> names) {
+        synchronized (this) {
+            settled = true;
+        }
         try {
             for (String name : names) {
                 Class.forName(name, true, loader);
-            }
-            synchronized (this) {
-                addUnannounced();
-                if (snapshot.isComplete()) {
-                    snapshot = new Snapshot(loader);
-                    for (Class<?> type : new ArrayList<>(watched)) {
-                        snapshot.add(type);
-                    }
-                }
-                independent = true;
-                settled = true;
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError failed) {
             giveUp();
@@ -124,6 +112,25 @@ public final class Statics {
         while (!unannounced.isEmpty()) {
             snapshot.addUninitialized(unannounced.remove(unannounced.size() - 1));
         }
+    }
+
+    /**
+     * Whether all static state but the tests' own variables is as the initializers left it. If not, an initializer
+     * that had already run might have seen the change in new classes.
+     */
+    synchronized boolean isUndisturbed() {
+        try {
+            addUnannounced();
+            return running.isEmpty() && onlyTestsAreReassigned() && snapshot.ownObjectsHold()
+                    && snapshot.foreignObjectsHold();
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            giveUp();
+            return false;
+        }
+    }
+
+    private boolean onlyTestsAreReassigned() throws ReflectiveOperationException {
+        return snapshot.reassigned().stream().allMatch(loader::isTest);
     }
 
     /**

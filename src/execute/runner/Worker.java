@@ -30,6 +30,11 @@ public final class Worker {
             return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.canBeRenewed(now);
         }
 
+        /** See {@link Statics#isUndisturbed}. */
+        boolean isUndisturbed() {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.isUndisturbed();
+        }
+
         /** See {@link Statics#toSettle}. */
         List<String> toSettle() {
             return loader instanceof ProjectLoader ? ((ProjectLoader) loader).statics.toSettle() : null;
@@ -129,6 +134,7 @@ public final class Worker {
         int site = request.readInt();
         int sitesToRecord = request.readInt();
         boolean recording = sitesToRecord > 0;
+        boolean checking = request.readInt() != 0;
         Switch.turnOn(mutant, site, sitesToRecord);
         if (classes.unused && toSettle != null) {
             ((ProjectLoader) classes.loader).statics.settle(toSettle);
@@ -153,6 +159,7 @@ public final class Worker {
         Channel.Reply reply = new Channel.Reply(FINISHED).putInt(coupling);
         reply.putInt(strays.areBusy() ? 1 : 0).putInt(loads);
         reply.putInt(recording && !managed && classes.canBeRenewed(false) ? 1 : 0);
+        reply.putInt((recording || checking) && !classes.isUndisturbed() ? 1 : 0);
         List<String> initialized = recording && !managed ? classes.toSettle() : null;
         reply.putInt(initialized == null ? -1 : initialized.size());
         if (initialized != null) {

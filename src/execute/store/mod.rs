@@ -85,8 +85,8 @@ impl Store {
         let run = Run { project, jobs, options, tell: &tell, inputs: &inputs, keeper: &keeper, judged: <_>::default() };
         let mut outcome = run.settle();
         for _ in 0..SPARING_ROUNDS {
-            if outcome.is_ok() && options.stop.reason().is_none() && run.reopen_podium() {
-                outcome = run.settle();
+            if outcome.is_ok() && options.stop.reason().is_none() {
+                outcome = run.confirm_podium();
             }
         }
 
@@ -161,12 +161,25 @@ impl Run<'_, '_> {
         (0..self.jobs.len()).filter(|&job| verdict(job).is_some_and(|it| it.status == Status::Survived)).collect()
     }
 
-    /// Forgets the survivors that have moved up to the podium unconfirmed, and says whether there were any.
-    fn reopen_podium(&self) -> bool {
+    /// Judges again the survivors that have moved up to the podium unconfirmed. If that is cut short, they keep
+    /// the verdicts that they had.
+    fn confirm_podium(&self) -> Result<()> {
+        let reopened: Vec<_> = {
+            let ledger = &mut lock(self.keeper).ledger;
+            let shown = self.options.podium.iter().flat_map(|podium| podium.of(&self.survivors(ledger)));
+            let keys: Vec<_> = shown.map(|job| self.inputs.subjects[job].key).collect();
+            let reopen = |key| Some((key, ledger.mutant(key).verdict.take_if(|it| !it.confirmed)?));
+            keys.into_iter().filter_map(reopen).collect()
+        };
+        if reopened.is_empty() {
+            return Ok(());
+        }
+        let outcome = self.settle();
         let ledger = &mut lock(self.keeper).ledger;
-        let shown = self.options.podium.iter().flat_map(|podium| podium.of(&self.survivors(ledger)));
-        let keys: Vec<_> = shown.map(|job| self.inputs.subjects[job].key).collect();
-        keys.into_iter().filter_map(|key| ledger.mutant(key).verdict.take_if(|it| !it.confirmed)).count() > 0
+        for (key, verdict) in reopened {
+            ledger.mutant(key).verdict.get_or_insert(verdict);
+        }
+        outcome
     }
 
     fn round(&self, work: &Work) -> Result<()> {

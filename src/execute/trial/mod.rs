@@ -2,6 +2,7 @@
 
 mod pass;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -58,6 +59,9 @@ pub(super) struct Trial<'a> {
     pub plan: &'a Plan,
     /// Tests whose outcomes do not count.
     pub distrusted: &'a BTreeSet<TestIndex>,
+    /// Takes note of the test classes that changed static state in renewed classes. An initializer that had run
+    /// before might have seen the change in new classes, so their passing proves nothing.
+    pub disturbing: &'a RefCell<BTreeSet<usize>>,
     pub isolation: Isolation,
     pub stop: &'a Stop,
 }

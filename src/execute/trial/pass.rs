@@ -143,10 +143,20 @@ impl Trial<'_> {
             Subject::Woven(_) => &self.build.suites[suite].woven,
             Subject::Plain(overlays) => overlays,
         };
-        let renewable = self.baseline.classes[class].renewable.filter(|_| self.plan.may_run_warm());
+        let known = &self.baseline.classes[class];
+        let renewable = known.renewable.filter(|_| self.plan.may_run_warm());
+        let mut run_in = |slot: Slot| {
+            let report = lane.run(suite, slot, overlays, run, self.stop)?;
+            self.disturbing.borrow_mut().extend(report.disturbed.then_some(class));
+            Ok(report)
+        };
         match self.isolation {
-            Isolation::Warm => lane.run(suite, renewable.unwrap_or(Slot::Warm), overlays, run, self.stop),
-            Isolation::Fresh => lane.run(suite, renewable.unwrap_or(Slot::Fresh), overlays, run, self.stop),
+            Isolation::Warm => run_in(renewable.unwrap_or(Slot::Warm)),
+            Isolation::Fresh => {
+                let is_spared = !known.disturbs && !self.disturbing.borrow().contains(&class);
+                let renewed = renewable.filter(|_| is_spared).map(&mut run_in).transpose()?;
+                renewed.filter(|report| !report.disturbed).map_or_else(|| run_in(Slot::Fresh), Ok)
+            }
             Isolation::Libraries => lane.run_with_libraries(suite, overlays, run, self.stop),
             Isolation::Strict => {
                 lane.unload(Slot::Fresh);
