@@ -46,6 +46,9 @@ pub fn command(module: &Module, files: &[&str], settings: Settings, dir: &Path) 
     }
     let classpath: Vec<_> = tests.classpath.iter().map(|entry| entry.to_string_lossy()).collect();
     let mut jvm_args: Vec<&str> = tests.jvm_args.iter().map(String::as_str).collect();
+    // What mutants leave in the temporary folder would fail the next run's baseline.
+    let temp = format!("-Djava.io.tmpdir={}", tempfile::tempdir_in(dir)?.keep().display());
+    jvm_args.push(&temp);
 
     let mut java = Command::new(tests.jdk.tool("java"));
     if settings == Settings::Tuned {
@@ -58,7 +61,10 @@ pub fn command(module: &Module, files: &[&str], settings: Settings, dir: &Path) 
     let classes: Vec<String> = files.iter().map(class).map(|class| format!("{class},{class}$*")).collect();
     java.arg(format!("--targetClasses={}", classes.join(",")));
     java.args(["--threads", THREADS, "--classPath", &classpath.join(","), "--targetTests", &tests.classes.join(",")]);
-    java.arg(format!("--jvmArgs={}", jvm_args.join(",")));
+    // Braces keep PIT from splitting an argument at its commas.
+    let braced =
+        |argument: &&str| if argument.contains(',') { format!("{{{argument}}}") } else { argument.to_string() };
+    java.arg(format!("--jvmArgs={}", jvm_args.iter().map(braced).collect::<Vec<_>>().join(",")));
     java.arg("--mutableCodePaths").arg(&main.classes).arg("--sourceDirs").arg(&main.source_roots[0]);
     java.arg("--reportDir").arg(dir).current_dir(&tests.working_dir);
     match settings {
