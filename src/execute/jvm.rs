@@ -147,7 +147,9 @@ impl Process {
         let mut bytes = Vec::new();
         // The log only adds detail to another error.
         let _ = File::open(&self.log).and_then(|file| file.take(LOG_SHOWN).read_to_end(&mut bytes));
-        String::from_utf8_lossy(&bytes).trim().to_owned()
+        let log = String::from_utf8_lossy(&bytes);
+        // The JVM warns of this flag, which is not the user's.
+        log.lines().filter(|line| !line.contains("UseBiasedLocking")).collect::<Vec<_>>().join("\n").trim().to_owned()
     }
 }
 

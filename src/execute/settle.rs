@@ -26,12 +26,21 @@ pub(super) fn settle(
         let seeks_kills = options.thrift.is_none() && options.recording == Recording::FirstKill;
         seeks_kills && seen.restless && seen.first.as_one().visits.len() >= FEWEST_SITES
     };
-    let candidates: Vec<usize> = (0..observed.len()).filter(|&class| is_candidate(&observed[class].1)).collect();
+    let mut candidates: Vec<usize> = (0..observed.len()).filter(|&class| is_candidate(&observed[class].1)).collect();
     let mut known = BTreeSet::new();
     for (observer, seen) in candidates.iter().map(|&class| &observed[class]) {
         let names = seen.first.to_settle.iter().flatten();
         for name in names.filter(|&name| known.insert((observer.suite, name))) {
             lanes.iter_mut().for_each(|lane| lane.will_settle(observer.suite, name));
+        }
+    }
+
+    // If the initializers alone disturb each other's state, no class need try.
+    for suite in candidates.iter().map(|&class| observed[class].0.suite).collect::<BTreeSet<_>>() {
+        let Some(&class) = candidates.iter().find(|&&class| observed[class].0.suite == suite) else { continue };
+        let nothing = Observer { class: "java.lang.Object", ..*observed[class].0 };
+        if !nothing.run_in(Slot::Settled, &mut lanes[0], &Observation::default())?.pristine {
+            candidates.retain(|&class| observed[class].0.suite != suite);
         }
     }
 

@@ -7,7 +7,8 @@ import java.util.function.IntUnaryOperator;
  * What woven code calls: the mutant switch, coverage counters and the loop counter.
  *
  * <p>The fields are plain on purpose. They change only between tests, and the calls must cost next
- * to nothing once inlined.
+ * to nothing once inlined. The quick compiler inlines only methods of up to 35 bytes, so those that woven code
+ * calls leave all rare work to others.
  */
 public final class Switch {
     /** Thrown into code that has looped for too long. */
@@ -31,6 +32,8 @@ public final class Switch {
     public static int id = -1;
 
     private static int activeSite = -1;
+    /** Whether visits to the other sites matter too. */
+    private static boolean watching = ORIGINAL != null;
     /**
      * Null when coverage is not being recorded. Else three parts, each with a count for every mutant: visits to the
      * site of its number, times that it would have changed nothing, and times that it would have.
@@ -43,7 +46,7 @@ public final class Switch {
     private static long hits;
 
     private static long ticks;
-    private static long nextCheck = Long.MAX_VALUE;
+    private static long nextCheck = ORIGINAL != null ? 0 : Long.MAX_VALUE;
     private static Limit limit = Limit.NONE;
     private static long started;
     private static volatile boolean ranAway;
@@ -52,6 +55,10 @@ public final class Switch {
 
     /** Whether the mutant that is on belongs to this site. */
     public static boolean at(int site) {
+        return (site == activeSite || watching) && visit(site);
+    }
+
+    private static boolean visit(int site) {
         if (ORIGINAL != null) {
             int on = ORIGINAL.applyAsInt(site);
             if (on >= 0) {
@@ -118,9 +125,7 @@ public final class Switch {
 
     /** Counts one pass through a loop. */
     public static void tick() {
-        if (ORIGINAL != null) {
-            ORIGINAL.applyAsInt(TICK);
-        } else if (++ticks > nextCheck) {
+        if (++ticks > nextCheck) {
             check();
         }
     }
@@ -180,6 +185,10 @@ public final class Switch {
     }
 
     private static void check() {
+        if (ORIGINAL != null) {
+            ORIGINAL.applyAsInt(TICK);
+            return;
+        }
         if (ranAway || ticks > limit.certainTicks || System.nanoTime() - started > limit.graceNanos) {
             // Every later tick throws too, so catching the error does not keep a loop going.
             ranAway = true;
@@ -193,6 +202,7 @@ public final class Switch {
         id = mutant;
         activeSite = site;
         visits = sitesToRecord > 0 ? new int[PARTS * sitesToRecord] : null;
+        watching = visits != null;
         visitedCount = 0;
     }
 
