@@ -27,6 +27,9 @@ const TEST: &str = "public class CodeTest {
 }";
 const EMPTY_THE_TEMPORARY_FOLDER: &str =
     "for (java.io.File file : new java.io.File(System.getProperty(\"java.io.tmpdir\")).listFiles()) file.delete();";
+const DIE_AS_IF_THE_MACHINE_WERE_OUT_OF_MEMORY: &str = "try {
+    new ProcessBuilder(\"sh\", \"-c\", \"kill -9 \" + ProcessHandle.current().pid()).start().waitFor();
+} catch (Exception e) {}";
 
 #[test]
 fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
@@ -48,6 +51,7 @@ fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
         ("idle();", "new Scanner(System.in).hasNext();", Survived),
         ("idle();", "new Thread(() -> java.util.concurrent.locks.LockSupport.park()).start();", Survived),
         ("idle();", EMPTY_THE_TEMPORARY_FOLDER, Survived),
+        ("idle();", DIE_AS_IF_THE_MACHINE_WERE_OUT_OF_MEMORY, Crashed),
         ("return steps;", "return -steps;", Killed),
     ]);
     assert!(execution.verdicts[8].detail.as_ref().unwrap().contains("cannot find symbol"));
@@ -68,4 +72,23 @@ fn the_matrix_has_no_holes_after_a_crash_or_an_endless_loop() {
     let options = one_worker();
     options.stop.interrupt();
     assert_eq!(fixture.execute(&jobs, &options).unwrap().verdicts[0].status, NotRun(Interrupted));
+}
+
+#[test]
+fn a_worker_is_replaced_before_old_class_loaders_can_pile_up() {
+    let jvms = tempfile::tempdir().unwrap();
+    let code = "public class Code { static final int[] SIZES = {5}; }";
+    let test = format!(
+        "public class CodeTest {{
+            @Test public void loads() throws Exception {{
+                assertEquals(1, Code.SIZES.length);
+                new java.io.File({:?}, \"\" + ProcessHandle.current().pid()).createNewFile();
+            }}
+        }}",
+        jvms.path()
+    );
+    let sizes: Vec<String> = (6..420).map(|size| size.to_string()).collect();
+    let changes: Vec<_> = sizes.iter().map(|size| ("5", &**size, Survived)).collect();
+    Fixture::new(JUNIT_4, code, &[("CodeTest", &test)]).assert_verdicts(&changes);
+    assert_eq!(jvms.path().read_dir().unwrap().count(), 2);
 }

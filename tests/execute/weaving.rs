@@ -108,3 +108,17 @@ fn compile_errors_cost_only_the_guilty_mutants() {
     changes.extend(statements.iter().map(|statement| (&**statement, &*bulky, Killed)));
     fixture.assert_verdicts(&changes);
 }
+
+#[test]
+fn more_compile_errors_than_javac_shows_and_errors_of_its_later_rounds_are_all_found() {
+    let methods = (100..210).map(|i| format!("static int m{i}() {{ return {i}; }}\n")).collect::<String>();
+    let code = format!("public class Code {{ {methods} static int last() {{ int n; n = 7; return n + 1; }} }}");
+    let test = "public class CodeTest { @Test public void all() throws Exception {
+        for (int i = 100; i < 210; i++) Code.class.getDeclaredMethod(\"m\" + i).invoke(null);
+        assertEquals(8, Code.last());
+    } }";
+    let returns: Vec<String> = (100..210).map(|i| format!("return {i};")).collect();
+    let mut changes: Vec<_> = returns.iter().map(|original| (&**original, "return missing;", Invalid)).collect();
+    changes.extend([("n = 7;", "", Invalid), ("n + 1", "n - 1", Killed), ("return 209;", "return 0;", Survived)]);
+    Fixture::new(JUNIT_4, &code, &[("CodeTest", test)]).assert_verdicts(&changes);
+}
