@@ -9,10 +9,13 @@ mod evaluate;
 pub mod execute;
 pub mod features;
 pub mod java;
+#[cfg(test)]
+mod layers;
 pub mod learn;
 pub mod localize;
 pub mod model;
 pub mod mutate;
+mod numbers;
 pub mod project;
 pub mod rank;
 pub mod report;

@@ -12,6 +12,7 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use crate::execute::{self, Event, Execution, Job, NotRun, Order, Status, Store, Verdict};
+use crate::localize::{self, Localization, Step};
 use crate::model::Model;
 use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Diff, Layout};
@@ -210,6 +211,13 @@ impl Plan {
         let mut report = self.into_report();
         report.explain(explanations);
         Ok(report)
+    }
+
+    /// Ranks the places in the sources as the cause of the failing tests. With none, the ranking is empty.
+    ///
+    /// Once the tests have run, stopping early is no error: the ranking rests on the mutants that ran.
+    pub fn localize(&self, options: &localize::Options, tell: &(dyn Fn(Step<'_>) + Sync)) -> Result<Localization> {
+        localize::search(&self.layout, &self.ranking, self.deadline, options, tell)
     }
 
     /// Builds the project and runs the selected mutants, best first.

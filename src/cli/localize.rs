@@ -13,7 +13,7 @@ use super::progress::{Progress, rounded};
 use super::{console, signals};
 use crate::corpus::{self, FaultyLine};
 use crate::execute::trace;
-use crate::localize::{self, Level, Localization, Localizer, Options, Step, Technique};
+use crate::localize::{Level, Localization, Localizer, Options, Step, Technique};
 use crate::project::BuildOptions;
 use crate::report::localization::short_place;
 use crate::report::style::{Palette, counted};
@@ -105,7 +105,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     let progress = Progress::new(plan.deadline());
     progress.start(&format!("Building with {}", plan.layout().tool), None);
-    let found = localize::localize(&plan, &options, &|step| match step {
+    let found = plan.localize(&options, &|step| match step {
         Step::Execution(event) => progress.follow(event),
         Step::Spectrum(first) => show_first(first),
     })?;

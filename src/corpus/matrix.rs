@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use super::record::micros;
 use super::{Miner, Mining, MutantRow, TestColumn};
-use crate::execute::{self, Execution, Job, NotRun, Options, Order, Reach, Recording, Status, Test, TestIndex, Thrift};
+use crate::execute::{self, Execution, Job, NotRun, Options, Order, Recording, Status, Test, TestIndex, Thrift};
 use crate::java::SourceFile;
 use crate::mutate::Mutant;
 use crate::project::Project;
+use crate::select::adaptive::Reach;
 use crate::stopwatch::Stopwatch;
 use crate::{Error, Result, Stop};
 

@@ -8,11 +8,11 @@ use super::strategies::Measure;
 use super::tester::{Harvest, Pace, Tester, found_within};
 use super::*;
 use crate::corpus::{Expense, KillMatrix, Split, Subject};
-use crate::execute::Reach;
 use crate::features::{self, Locus};
 use crate::java::SourceFile;
 use crate::model::{Basis, Blend, Reference, Spreading, Target};
 use crate::mutate::MutantId;
+use crate::select::adaptive::Reach;
 
 /// A matrix of 50 mutants, so that the budgets allow 1, 3, 5 and 10. Test 0 is the trigger.
 fn matrix(killers: &[&[u32]]) -> KillMatrix {

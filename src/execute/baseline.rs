@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::build::{Build, Placed};
+use super::exchange::{ClassReport, Coupling, Outcome, Segment};
 use super::lane::{Lane, distribute};
 use super::observe::{Needs, Observation, Observer};
 use super::settle::settle;
 use super::store::Footprint;
 use super::weave::{Placement, Site};
-use super::worker::{ClassReport, Coupling, Outcome, Segment, Slot};
+use super::worker::Slot;
 use super::{Event, Options, Recording, Test, TestIndex};
 use crate::{Error, Result};
 

@@ -7,10 +7,11 @@ use super::baseline::Baseline;
 use super::build::Build;
 use super::judge::Judge;
 use super::lane::{Lane, distribute};
-use super::order::{Order, Reach};
+use super::order::{self, Order};
 use super::podium::Contest;
 use super::store::Round;
 use super::{Event, Job, Options, Status, Verdict};
+use crate::select::adaptive::Reach;
 use crate::{Result, StopReason};
 
 /// In this last share of a time budget, confirming the first survivors goes before judging more mutants.
@@ -39,7 +40,7 @@ impl Docket<'_, '_> {
         let stored = round.map(|round| round.measured(build, baseline));
         let wanted = (0..jobs.len()).filter(|&job| stored.as_ref().is_none_or(|stored| stored.wants(job)));
         let (wanted, reach): (Vec<usize>, Vec<Reach>) =
-            wanted.map(|job| (job, Reach::of(job, build, baseline))).unzip();
+            wanted.map(|job| (job, order::reach(job, build, baseline))).unzip();
         let reached = || reach.iter().filter(|reach| reach.tests > 0).count();
         tell(Event::Planned { to_execute: order.map_or_else(reached, |order| order.start(&reach)) });
 

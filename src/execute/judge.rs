@@ -7,11 +7,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::baseline::Baseline;
 use super::build::Build;
+use super::exchange::Outcome;
 use super::lane::Lane;
 use super::observe::Needs;
 use super::plan::{self, Plan, SLOW};
 use super::trial::{Finding, Isolation, Row, Subject, Trial};
-use super::worker::{Outcome, Slot};
+use super::worker::Slot;
 use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Verdict};
 use crate::{Error, ErrorKind, Result, Stop};
 

@@ -6,9 +6,10 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::build::{Build, Suite};
+use super::exchange::{ClassReport, ClassRun, Outcome};
 use super::scratch::Scratch;
 use super::store::Part;
-use super::worker::{ClassReport, ClassRun, Loading, Outcome, Slot, Worker};
+use super::worker::{Loading, Slot, Worker};
 use crate::project::Project;
 use crate::{Error, Result, Stop};
 

@@ -7,6 +7,7 @@ mod baseline;
 mod build;
 mod compiler;
 mod docket;
+mod exchange;
 mod judge;
 mod jvm;
 mod lane;
@@ -28,7 +29,7 @@ mod weave;
 mod wire;
 mod worker;
 
-pub(crate) use order::{Order, Reach, execute_in_order};
+pub(crate) use order::{Order, execute_in_order};
 pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
 pub use podium::Podium;
 pub use recheck::recheck;

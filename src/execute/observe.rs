@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use super::Options;
 use super::build::Build;
+use super::exchange::{ClassReport, ClassRun, Coupling, Limit, Outcome, Segment};
 use super::lane::Lane;
 use super::weave::Site;
-use super::worker::{ClassReport, ClassRun, Coupling, Limit, Outcome, Segment, Slot};
+use super::worker::Slot;
 use crate::Result;
 use crate::stopwatch::Stopwatch;
 

@@ -1,28 +1,16 @@
 //! Lets the caller choose each next job, knowing the verdicts so far.
 
-use std::time::Duration;
-
 use super::baseline::Baseline;
 use super::build::Build;
 use super::plan::Plan;
 use super::{Event, Execution, Job, NotRun, Options, Status};
 use crate::Result;
 use crate::project::Project;
+use crate::select::adaptive::Reach;
 
-/// What the tests' run without mutants says of one job.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Reach {
-    /// How many tests reach it.
-    pub tests: usize,
-    /// What they take together in a warm JVM.
-    pub duration: Duration,
-}
-
-impl Reach {
-    pub(super) fn of(job: usize, build: &Build<'_>, baseline: &Baseline) -> Self {
-        let tests = Plan::reaching(job, build, baseline);
-        Self { tests: tests.len(), duration: tests.iter().map(|&test| baseline.test(test).public.duration).sum() }
-    }
+pub(super) fn reach(job: usize, build: &Build<'_>, baseline: &Baseline) -> Reach {
+    let tests = Plan::reaching(job, build, baseline);
+    Reach { tests: tests.len(), duration: tests.iter().map(|&test| baseline.test(test).public.duration).sum() }
 }
 
 /// Decides which jobs are judged, and when. Any worker's thread may call it.

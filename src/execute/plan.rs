@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::baseline::{Baseline, Cost};
 use super::build::{Build, Placed};
+use super::exchange::Limit;
 use super::weave::{Placement, Site};
-use super::worker::Limit;
 use super::{Options, TestIndex};
 
 /// A test this slow runs after the quick ones, and only once for a survivor.

@@ -6,7 +6,7 @@ use super::score::{Profile, Scorer};
 use super::words::class_and_member;
 use super::{Design, Kill, Level, Unit};
 use crate::execute::trace::{Ending, Failure};
-use crate::report::style::{counted, grouped};
+use crate::numbers::{counted, grouped};
 
 /// Longer code is cut short.
 const LONGEST_CODE: usize = 48;

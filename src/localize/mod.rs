@@ -32,5 +32,6 @@ pub(crate) use inquiry::{Inquiry, Trial};
 pub use learned::Localizer;
 pub use result::{FailingTest, Level, Localization, Place, Progress, TestRun};
 pub(crate) use score::{Profile, Scorer, settled};
-pub use search::{Options, Step, localize};
+pub(crate) use search::search;
+pub use search::{Options, Step};
 pub use technique::{Aggregate, Design, Family, FeatureSet, Technique, Totals};

@@ -1,6 +1,7 @@
-//! The library's entry for localization: build, trace, run mutants, rank.
+//! All of a localization: build, trace, run mutants, rank.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use super::clues::Scene;
 use super::history::Past;
@@ -9,9 +10,10 @@ use super::{Design, Family, Level, Localization, Localizer, Offer, Progress, Tec
 use crate::execute::Event;
 use crate::execute::trace::{self, SetAside, Spectrum, Tracer};
 use crate::java::SourceFile;
-use crate::project::{self, BuildOptions};
+use crate::project::{self, BuildOptions, Layout};
+use crate::rank::Ranking;
 use crate::select::{Budget, Utility};
-use crate::{Error, Plan, Result, StopReason};
+use crate::{Error, Result, StopReason};
 
 /// How many tests a message names.
 const NAMED: usize = 5;
@@ -44,25 +46,29 @@ pub enum Step<'a> {
     Spectrum(&'a Localization),
 }
 
-/// Ranks the places in the plan's sources as the cause of the failing tests. With none, the ranking is empty.
-///
-/// Once the tests have run, stopping early is no error: the ranking rests on the mutants that ran.
-pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)) -> Result<Localization> {
+/// Ranks the places in the sources of `ranking`. No mutant runs after the `deadline`.
+pub(crate) fn search(
+    layout: &Layout,
+    ranking: &Ranking,
+    deadline: Option<Instant>,
+    options: &Options,
+    tell: &(dyn Fn(Step<'_>) + Sync),
+) -> Result<Localization> {
     let Options { technique, level, ref localizer, .. } = *options;
     if let Technique::Learned(set) = technique {
         Level::ALL.into_iter().try_for_each(|level| localizer.ranker(set, level).map(drop))?;
     }
-    let (ranking, stop) = (plan.ranking(), &options.trace.stop);
+    let stop = &options.trace.stop;
     let follow = |event| tell(Step::Execution(event));
     // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
     let blame = |error| if stop.reason() == Some(StopReason::Interrupted) { Error::interrupted() } else { error };
     let warn = |warning| follow(Event::Warning(warning));
-    let project = project::build_telling(plan.layout(), &options.build, stop, &warn).map_err(blame)?;
+    let project = project::build_telling(layout, &options.build, stop, &warn).map_err(blame)?;
     project.warnings.iter().cloned().for_each(warn);
 
     let parsed = ranking.sources.iter().enumerate().filter(|(at, _)| ranking.skipped.iter().all(|it| it.0 != *at));
     let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
-    let tests = plan.layout().read_tests();
+    let tests = layout.read_tests();
     let tests: Vec<&SourceFile> = tests.iter().collect();
     let mut tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(blame)?;
     check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
@@ -78,7 +84,7 @@ pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)
         });
     }
 
-    let past = Past::of(&plan.layout().root);
+    let past = Past::of(&layout.root);
     let history = |path: &str, since| {
         let source = sources.iter().find(|source| source.path() == path);
         past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, source)| past.changed_members(source, since))
@@ -91,7 +97,7 @@ pub fn localize(plan: &Plan, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)
     if !trials.is_empty() {
         tell(Step::Spectrum(&inquiry.conclude(Technique::OCHIAI, localizer, level)?));
         let mut how = options.trace.clone();
-        how.stop = plan.deadline().map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
+        how.stop = deadline.map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
         if let Technique::Designed(Design { family: Family::Mrsbfl, .. }) = technique {
             how.most_passing_tests = 0;
         }

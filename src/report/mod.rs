@@ -1,6 +1,7 @@
 //! The result of ranking or running, and one file for each format that it is written in.
 
 mod accepted;
+mod audit;
 mod ci;
 mod csv;
 mod diff;

@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use crate::numbers::{counted, grouped};
+
 /// What a piece of text is, which decides its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
@@ -101,14 +103,4 @@ pub(super) fn escaping(text: &str, escapes: impl Fn(char) -> bool) -> Cow<'_, st
         }
     }
     Cow::Owned(safe)
-}
-
-/// `1,234,567`.
-pub(crate) fn grouped(number: usize) -> String {
-    indicatif::HumanCount(number as u64).to_string()
-}
-
-/// `1 mutant`, `2 mutants`.
-pub(crate) fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

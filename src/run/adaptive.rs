@@ -3,11 +3,11 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Plan;
-use crate::execute::{self, Event, Execution, NotRun, Order, Reach, Status};
+use crate::execute::{self, Event, Execution, NotRun, Order, Status};
 use crate::model::Target;
 use crate::rank::{self, Undetected};
 use crate::report::Report;
-use crate::select::adaptive::{Adaptive, Offer};
+use crate::select::adaptive::{Adaptive, Offer, Reach};
 use crate::select::{Selection, Survivor};
 use crate::{Error, Result};
 

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::{Candidate, Standing};
-use crate::execute::Reach;
 
 /// What any mutant that a test reaches costs, besides its tests.
 pub(crate) const OVERHEAD: Duration = Duration::from_millis(2);
@@ -21,6 +20,15 @@ const TRUST: f64 = 3.0;
 const REPETITION: [f64; 2] = [2.0, 1.0];
 /// The share of its tests that a mutant meets before it is killed.
 const SHARE_UNTIL_KILLED: f64 = 0.2;
+
+/// What the tests' run without mutants says of one mutant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reach {
+    /// How many tests reach it.
+    pub tests: usize,
+    /// What they take together in a warm JVM.
+    pub duration: Duration,
+}
 
 /// A mutant that may be chosen.
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::part::{Part, Parts, sorted};
+use crate::execute::exchange::ClassReport;
 use crate::execute::observe::Observation;
-use crate::execute::worker::ClassReport;
 
 #[derive(Default)]
 pub(in crate::execute) struct Footprint {

@@ -9,8 +9,9 @@ use super::places::Places;
 use super::record::{Record, Records, Venue, whole_class};
 use super::{Ending, Options, SetAside, Test, Tracing};
 use crate::Result;
+use crate::execute::exchange::{ClassRun, Outcome};
 use crate::execute::lane::Lane;
-use crate::execute::worker::{ClassRun, Outcome, Slot};
+use crate::execute::worker::Slot;
 
 /// How much of the test classes before the failing ones is run with them, in the JVM that stands for the build's.
 const PRELUDE: Duration = Duration::from_secs(5);

@@ -9,9 +9,10 @@ use super::places::Places;
 use super::record::{Record, Records, Venue, whole_class};
 use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex, Tracing};
 use crate::Result;
+use crate::execute::exchange::{ClassRun, Limit};
 use crate::execute::lane::Lane;
 use crate::execute::weave::Site;
-use crate::execute::worker::{ClassRun, Limit, Slot};
+use crate::execute::worker::Slot;
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);

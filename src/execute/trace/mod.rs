@@ -45,8 +45,8 @@ use super::wire::Request;
 use super::{Event, Job, TestIndex};
 use crate::error::IoContext;
 use crate::java::SourceFile;
+use crate::numbers::counted;
 use crate::project::{Lock, Project};
-use crate::report::style::counted;
 use crate::{Error, ErrorKind, Result, StopReason};
 
 type Tell<'a> = &'a (dyn Fn(Event) + Sync);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Test;
-use crate::execute::worker::Limit;
+use crate::execute::exchange::Limit;
 
 /// A passing test is slow if it takes longer in a warm JVM, and if all its runs against mutants take longer too.
 const SLOW_RUN: Duration = Duration::from_millis(200);

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Ending;
+use crate::execute::exchange::{ClassRun, Coupling, Limit, Outcome, Segment};
 use crate::execute::lane::Lane;
 use crate::execute::weave::Site;
 use crate::execute::wire::Reply;
-use crate::execute::worker::{ClassRun, Coupling, Limit, Outcome, Segment, Slot};
+use crate::execute::worker::Slot;
 use crate::{Error, Result, Stop};
 
 const COVERED: i32 = 1;

@@ -7,7 +7,7 @@ use super::{RowStatus, Tell};
 use crate::Result;
 use crate::execute::lane::{Lane, distribute};
 use crate::execute::{Event, Job, NotRun, Status, TestIndex};
-use crate::report::style::counted;
+use crate::numbers::counted;
 
 impl Matrix<'_> {
     /// The row of each job, as far as it got, and what stopped the work if anything did.

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use super::baseline::{Baseline, Cost};
 use super::build::Build;
+use super::exchange::Outcome;
 use super::lane::Lane;
 use super::plan::{Batch, Plan, SLOW};
 use super::weave::Site;
-use super::worker::Outcome;
 use super::{Options, Recording, TestIndex};
 use crate::{Result, Stop};
 

@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::{Isolation, Row, Subject, Trial};
 use crate::Result;
 use crate::execute::baseline::Cost;
+use crate::execute::exchange::{ClassReport, ClassRun, Limit, Outcome, Segment};
 use crate::execute::lane::Lane;
 use crate::execute::plan::{Batch, SLOW};
-use crate::execute::worker::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot};
+use crate::execute::worker::Slot;
 use crate::execute::{Recording, TestIndex};
 
 /// What any test may take by the clock, on top of a multiple of its own time.

@@ -58,9 +58,4 @@ impl Tree {
     pub fn root<'t>(&'t self, source: &'t SourceFile) -> Node<'t> {
         Node::root(self, source)
     }
-
-    /// How many nodes there are. Every [`NodeId::index`] is below this.
-    pub fn node_count(&self) -> usize {
-        self.slots.len()
-    }
 }
