@@ -30,7 +30,7 @@ const LIBRARIES: [(&str, usize); 5] = [
     ("commons-cli:commons-cli:1.9.0", 1),
     ("commons-dbutils:commons-dbutils:1.8.1", 1),
     ("org.apache.commons:commons-numbers-fraction:1.2", 1),
-    ("commons-fileupload:commons-fileupload:1.5", 4),
+    ("commons-fileupload:commons-fileupload:1.5", 2),
     ("commons-validator:commons-validator:1.7", 4),
 ];
 const THREADS: &str = "2";
