@@ -17,8 +17,14 @@ impl Usage {
         if unsafe { libc::getrusage(who, &mut usage) } != 0 {
             return Err(io::Error::last_os_error());
         }
+        Ok(usage.into())
+    }
+}
+
+impl From<libc::rusage> for Usage {
+    fn from(usage: libc::rusage) -> Self {
         let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000);
         let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
-        Ok(Self { cpu: duration(usage.ru_utime) + duration(usage.ru_stime), peak_bytes: usage.ru_maxrss as u64 * unit })
+        Self { cpu: duration(usage.ru_utime) + duration(usage.ru_stime), peak_bytes: usage.ru_maxrss as u64 * unit }
     }
 }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::category::{StatementKind, Visibility};
-use crate::java::flow::{Callable, Outline};
-use crate::java::{Field, Kind, Node};
+use crate::java::flow::{Callable, CallableKind, Outline};
+use crate::java::{Field, Kind, Node, written};
 
 #[derive(Clone)]
 pub(super) struct StatementShape {
@@ -93,16 +93,16 @@ fn is_operator(kind: Kind) -> bool {
 
 /// A lambda has its own parameters, and the modifiers of the member that holds it.
 fn signature(callable: &Callable, outline: &Outline) -> CallableShape {
-    let parameters = callable.body.parent().and_then(|declaration| declaration.field(Field::Parameters));
+    // The others have none, and would be searched for them among all their siblings.
+    let takes_any = !matches!(callable.kind, CallableKind::Initializer | CallableKind::FieldValue);
+    let parameters = callable.body.parent().filter(|_| takes_any).and_then(|owner| owner.field(Field::Parameters));
     let parameters = parameters.map_or(0, |list| match list.kind() {
         Kind::Identifier => 1,
         _ => list.named_children().filter(|parameter| parameter.kind() != Kind::ReceiverParameter).count() as u32,
     });
     let member = outline.callables[callable.member].body.parent();
     let is = |kind| member.is_some_and(|member| member.kind() == kind);
-    let modifiers = member
-        .filter(|_| !is(Kind::ClassBody) && !is(Kind::EnumBodyDeclarations))
-        .and_then(|member| member.child(Kind::Modifiers));
+    let modifiers = member.and_then(written::modifiers);
     let has = |word| modifiers.is_some_and(|modifiers| modifiers.children().any(|modifier| modifier.text() == word));
     let in_interface = member.and_then(Node::parent).is_some_and(|body| body.kind() == Kind::InterfaceBody);
     let is_constant = is(Kind::EnumConstant) || is(Kind::ConstantDeclaration);

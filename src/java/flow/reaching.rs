@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::iter::successors;
 
 use super::Dependence;
-use super::graph::Block;
+use super::graph::{Block, BlockKind};
 
 /// How many definitions are kept for one read. Only generated code has more, and there the number of pairs
 /// would grow with the square of the method's length.
@@ -84,13 +84,15 @@ impl Word<'_> {
             (*made, *passed) = (self.after(access, *made), self.after(access, *passed));
         }
         let mut live = vec![0; blocks.len()];
-        let mut pending: BTreeSet<usize> = (0..blocks.len()).filter(|&block| transfer[block].0 != 0).collect();
-        while let Some(block) = pending.pop_first() {
+        // The start of a loop waits for all that comes round to it. Else each definition would go round by itself.
+        let turn = |block: usize| (matches!(blocks[block].kind, BlockKind::LoopCondition | BlockKind::LoopBody), block);
+        let mut pending: BTreeSet<_> = (0..blocks.len()).filter(|&block| transfer[block].0 != 0).map(turn).collect();
+        while let Some((_, block)) = pending.pop_first() {
             let leaving = transfer[block].0 | live[block] & transfer[block].1;
             for &next in &blocks[block].successors {
                 if leaving & !live[next] != 0 {
                     live[next] |= leaving;
-                    pending.insert(next);
+                    pending.insert(turn(next));
                 }
             }
         }

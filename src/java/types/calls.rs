@@ -1,5 +1,6 @@
 //! Overload resolution and the result types of calls. Where two methods stay possible, they must agree.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::class::{CONSTRUCTOR, Classes, Free, Method};
@@ -47,10 +48,17 @@ impl<'c> Overloads<'c> {
             lineage.classes.extend(classes.get(ClassId::OBJECT).map(|object| (ClassId::OBJECT, object)));
         }
         let mut found = Self { classes, methods: SmallVec::new(), is_complete: lineage.missing.is_empty() };
+        // A visitor can have hundreds of overloads, too many to compare each with each at every call.
+        let mut by_erasure: FxHashMap<SmallVec<[_; 4]>, SmallVec<[usize; 2]>> = FxHashMap::default();
         for (owner, class) in lineage.classes {
             for method in class.methods_named(name).filter(|method| owner == id || !method.is_private) {
-                match found.methods.iter_mut().find(|known| same_parameters(known.1, method)) {
-                    None => found.methods.push((owner, method)),
+                let alike = by_erasure.entry(method.parameters.iter().map(Type::erasure).collect()).or_default();
+                let same = alike.iter().find(|&&at| same_parameters(found.methods[at].1, method));
+                match same.map(|&at| &mut found.methods[at]) {
+                    None => {
+                        alike.push(found.methods.len());
+                        found.methods.push((owner, method));
+                    }
                     Some(known) if classes.is_subclass(owner, known.0) == Some(true) && known.0 != owner => {
                         *known = (owner, method);
                     }

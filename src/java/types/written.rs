@@ -93,7 +93,12 @@ pub(crate) fn is_annotation(node: Node) -> bool {
 
 /// Whether a declaration has this keyword among its modifiers.
 pub(crate) fn has_modifier(declaration: Node, keyword: &str) -> bool {
-    declaration.child(Kind::Modifiers).is_some_and(|list| list.children().any(|modifier| modifier.text() == keyword))
+    modifiers(declaration).is_some_and(|list| list.children().any(|modifier| modifier.text() == keyword))
+}
+
+/// They come first or not at all, and one declaration can list thousands of variables after them.
+pub(crate) fn modifiers(declaration: Node<'_>) -> Option<Node<'_>> {
+    declaration.named_children().next().filter(|first| first.kind() == Kind::Modifiers)
 }
 
 /// Whether `node` declares a named class, interface, enum, record or annotation type.

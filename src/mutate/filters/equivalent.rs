@@ -1,22 +1,21 @@
 //! Mutants that plainly behave like the original.
 
+use super::Regions;
 use crate::java::{Field, Kind, Node};
+use crate::mutate::Filter;
 use crate::mutate::TypeMutant::*;
 use crate::mutate::operators::{Proposal, Workshop};
-use crate::mutate::shape::{
-    Binary, arguments, first_child, has_statements, is_default, labels, last_name, name, number, statements,
-    with_parentheses,
-};
+use crate::mutate::shape::{Binary, arguments, first_child, last_name, name, number, statements, with_parentheses};
 
 const NEVER_NEGATIVE: &[&str] = &["length", "size", "ordinal", "abs", "capacity", "remaining", "cardinality"];
 const SYMMETRIC: &[&str] = &["min", "max", "hypot", "addExact", "multiplyExact", "equals", "deepEquals"];
 const EMPTY_FACTORIES: &[&str] = &["empty", "emptyList", "emptySet", "emptyMap", "of"];
 
-pub(super) fn is_plain(proposal: &Proposal, shop: &Workshop) -> bool {
-    judge(proposal, shop).unwrap_or(false)
+pub(super) fn is_plain(proposal: &Proposal, shop: &Workshop, regions: &Regions) -> bool {
+    judge(proposal, shop, regions).unwrap_or(false)
 }
 
-fn judge(proposal: &Proposal, shop: &Workshop) -> Option<bool> {
+fn judge(proposal: &Proposal, shop: &Workshop, regions: &Regions) -> Option<bool> {
     let node = proposal.node;
     let same = |a: Node, b: Node| shop.prints.of(a.unparenthesized()) == shop.prints.of(b.unparenthesized());
     Some(match proposal.kind {
@@ -56,12 +55,7 @@ fn judge(proposal: &Proposal, shop: &Workshop) -> Option<bool> {
                 && test.right.kind() == Kind::NullLiteral
                 && same(test.left, node)
         }
-        // A label that only leads on to `default`.
-        DeleteCase if proposal.first.kind() == Kind::SwitchLabel => {
-            let arm = proposal.first.parent()?;
-            let mut onward = arm.parent()?.named_children().skip_while(|earlier| *earlier != arm);
-            labels(onward.find(|arm| has_statements(*arm) || labels(*arm).any(is_default))?).any(is_default)
-        }
+        DeleteCase => proposal.first.kind() == Kind::SwitchLabel && regions.holds(proposal.first, Filter::Equivalent),
         DeleteFieldAssignment if node.is_expression() => is_default_value(node),
         // The first thing that a constructor does finds its fields at their defaults.
         DeleteFieldAssignment => {

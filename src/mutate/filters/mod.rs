@@ -11,7 +11,7 @@ pub(super) use regions::Regions;
 /// The first enabled filter that drops `proposal`.
 pub(super) fn reason(proposal: &Proposal, shop: &Workshop, regions: &Regions, config: &Config) -> Option<Filter> {
     let applies = |filter: &Filter| match filter {
-        Filter::Equivalent => equivalent::is_plain(proposal, shop),
+        Filter::Equivalent => equivalent::is_plain(proposal, shop, regions),
         Filter::Duplicate => {
             redundant::covered_by(proposal, shop).is_some_and(|other| config.operators.contains(&other))
         }

@@ -1,9 +1,9 @@
-//! Stretches of code that are not worth mutating: generated code, constant fields and arid code.
+//! Stretches of code that are not worth mutating: generated code, constant fields, arid code and idle labels.
 
 use crate::java::written::{is_annotation, name_parts};
 use crate::java::{ClassId, Field, FileTypes, Kind, Node, Type};
 use crate::mutate::Filter;
-use crate::mutate::shape::{arguments, first_child, last_name, name, statements};
+use crate::mutate::shape::{arguments, first_child, has_statements, is_default, labels, last_name, name, statements};
 
 const LOG_LEVELS: &[&str] = &[
     "trace", "debug", "info", "warn", "warning", "error", "fatal", "severe", "config", "fine", "finer", "finest",
@@ -46,7 +46,10 @@ impl Regions {
         for node in root.descendants().filter(|node| node.kind() != Kind::Token) {
             let Some(parent) = node.parent() else { continue };
             let own = starts_at(node, parent, types).map_or(0, |filter| 1 << filter as u8);
-            bits[node.id().index()] = bits[parent.id().index()] | own;
+            bits[node.id().index()] |= bits[parent.id().index()] | own;
+            if node.kind() == Kind::SwitchBlock {
+                idle_labels(node).for_each(|label| bits[label.id().index()] = 1 << Filter::Equivalent as u8);
+            }
         }
         Self(bits)
     }
@@ -73,6 +76,14 @@ fn starts_at(node: Node, parent: Node, types: &FileTypes) -> Option<Filter> {
         _ if parent.kind() == ArgumentList => argument(node, parent.parent()?, types),
         _ => None,
     }
+}
+
+/// The labels of a switch that only lead on to `default`.
+fn idle_labels(block: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut arms: Vec<Node> = block.named_children().collect();
+    arms.truncate(arms.iter().position(|arm| labels(*arm).any(is_default)).map_or(0, |default| default + 1));
+    let default = arms.pop();
+    arms.into_iter().rev().take_while(|arm| !has_statements(*arm)).chain(default).flat_map(labels)
 }
 
 fn has_generated_header(root: Node) -> bool {

@@ -32,7 +32,8 @@ fn reached_by(write: &Access, blocks: &[Block], accesses: &[Access]) -> Vec<Depe
 fn a_write_reaches_exactly_the_reads_that_a_clear_path_leads_to() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for _ in 0..20 {
-        let mut blocks: Vec<_> = (0..40).map(|_| Block::new(BlockKind::Join)).collect();
+        let kinds = [BlockKind::Join, BlockKind::Join, BlockKind::LoopCondition];
+        let mut blocks: Vec<_> = (0..40).map(|index| Block::new(kinds[index % 3])).collect();
         for block in &mut blocks {
             block.successors = (0..random.gen_range(0..4)).map(|_| random.gen_range(0..40)).collect();
         }
