@@ -4,7 +4,11 @@ use rayon::prelude::*;
 
 use crate::features::{self, FeatureTable, Locus};
 use crate::java::{Declarations, FileTypes, SourceFile, SyntaxError, Tree, TypeIndex};
-use crate::mutate::{self, Config, Dropped, Generated, Mutant};
+use crate::mutate::{self, Config, Dropped, Generated, Method, Mutant};
+
+/// Counted before filters and over all built-in operators, so that no option decides whether a file is analysed.
+/// A method this large would not fit the 64 KB that the JVM allows for its code.
+const MAX_MUTANTS_PER_METHOD: usize = 200_000;
 
 /// Finds and describes the mutants of any file in a set that can refer to each other.
 pub struct Analyzer {
@@ -48,16 +52,28 @@ impl Analyzer {
     }
 
     /// Analyses one of the indexed files, or an edited version of one. `module` goes into the mutants' ids.
+    ///
+    /// Fails if the file cannot be parsed, or has a method with far more mutants than any real one.
     pub fn analyze(&self, source: &SourceFile, module: &str, config: &Config) -> Result<FileAnalysis, SyntaxError> {
         let tree = Tree::parse(source)?;
         let root = tree.root(source);
         let types = FileTypes::new(&self.index, root);
-        let generate = |config| mutate::generate(root, &types, module, config);
-        let Generated { mutants, dropped } = generate(config);
+        let generate = |config| mutate::generate_if(root, &types, module, config, within_limit);
+        let Generated { mutants, dropped } = generate(config)?;
         // Neighbours are always counted over the default mutants, so that options do not shift any feature.
         let default = Config::default();
-        let reference = (*config != default).then(|| generate(&default).mutants);
+        let reference = (*config != default).then(|| generate(&default)).transpose()?.map(|it| it.mutants);
         let (features, loci) = features::extract(root, &types, &mutants, reference.as_ref().unwrap_or(&mutants));
         Ok(FileAnalysis { mutants, dropped, features, loci })
     }
+}
+
+fn within_limit(member: &Method, mutants: usize) -> Result<(), SyntaxError> {
+    if mutants <= MAX_MUTANTS_PER_METHOD {
+        return Ok(());
+    }
+    Err(SyntaxError {
+        line: member.declaration.source().line(member.declaration.span().start),
+        cause: format!("{} has more than {MAX_MUTANTS_PER_METHOD} mutants; split it up", member.name),
+    })
 }

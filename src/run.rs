@@ -103,7 +103,7 @@ impl Plan {
         // An empty result would pass every gate, though nothing was looked at.
         if ranking.skipped.len() == ranking.sources.len() {
             let files: String = skipped.iter().map(|it| format!("\n  {}: {}", it.file, it.reason)).collect();
-            let remedy = "Fix the syntax errors, or name the files' encoding with --encoding.";
+            let remedy = "Fix the syntax errors, split what is too large, or name the encoding with --encoding.";
             return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
         }
         Ok(Self {

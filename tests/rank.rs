@@ -137,6 +137,28 @@ fn a_file_with_syntax_errors_is_named_and_the_rest_are_ranked() {
 }
 
 #[test]
+fn each_file_past_a_limit_is_named_with_it_and_the_rest_are_ranked() {
+    let project = Project::sources();
+    let clean = project.json("rank");
+    let files = [
+        ("Large", " ".repeat(16 << 20), "is larger than 16 MiB"),
+        ("Deep", format!("a = {}a;", "~".repeat(20_000)), "line 2: code is nested more than 20000 levels deep"),
+        ("Nested", "{".repeat(500) + &"}".repeat(500), "line 2: blocks and lambdas are nested more than 500 deep"),
+        ("Long", "a = a / 2 - a % 3;".repeat(14_000), "line 2: Long#f(int) has more than 200000 mutants"),
+    ];
+    for (name, code, _) in &files {
+        project.write(format!("src/{name}.java"), format!("class {name} {{\n void f(int a) {{ {code} }} }}"));
+    }
+    let ended = project.mutility("rank --format json").exits(0);
+    assert_eq!(ended.json()["mutants"], clean["mutants"]);
+    assert_eq!(ended.json()["summary"]["skipped"].as_array().unwrap().len(), files.len());
+    for (name, _, reason) in files {
+        let skipped = format!("skipped src/{name}.java");
+        assert!(ended.err.lines().any(|line| line.contains(&skipped) && line.contains(reason)), "{}", ended.err);
+    }
+}
+
+#[test]
 fn every_file_of_awkward_syntax_is_ranked_or_named_as_skipped() {
     let (project, folder) = (Project::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/java-syntax"));
     let files = files(folder.as_ref());

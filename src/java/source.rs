@@ -8,8 +8,8 @@ use crate::{Error, Result};
 #[cfg(test)]
 mod tests;
 
-/// The largest file that is read. The JDK's largest source is under 1 MiB.
-const MAX_BYTES: usize = 64 << 20;
+/// The largest file that is read. The JDK's largest source is under 1 MiB, and analysis takes many times a file's size.
+const MAX_BYTES: usize = 16 << 20;
 
 /// A range of bytes in a [`SourceFile`]'s decoded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

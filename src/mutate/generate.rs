@@ -1,6 +1,7 @@
 //! From a file to its mutants: propose, filter, drop duplicates, and name what is left.
 
 use std::cmp::Reverse;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -12,7 +13,7 @@ use super::identity::Namer;
 use super::members::members;
 use super::operators::{Proposal, Workshop};
 use super::patterns::Applier;
-use super::{Config, Dropped, Filter, Mutant, MutantId};
+use super::{Config, Dropped, Filter, Method, Mutant, MutantId};
 use crate::java::{FileTypes, Kind, Node, Span};
 
 /// The mutants of one file.
@@ -26,6 +27,18 @@ pub struct Generated {
 
 /// Makes the mutants of the file whose tree starts at `root`. `module` goes into their ids.
 pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) -> Generated {
+    let Ok(generated) = generate_if(root, types, module, config, |_, _| Ok::<_, Infallible>(()));
+    generated
+}
+
+/// Like [`generate`], unless `admit` refuses a member for how many mutants the built-in operators have proposed in it.
+pub(crate) fn generate_if<E>(
+    root: Node,
+    types: &FileTypes,
+    module: &str,
+    config: &Config,
+    admit: impl Fn(&Method, usize) -> Result<(), E>,
+) -> Result<Generated, E> {
     let prints = Fingerprints::new(root);
     let regions = Regions::new(root, types);
     let mut shop = Workshop { types, prints: &prints, hazards: Hazards::new(root, types), proposals: Vec::new() };
@@ -37,6 +50,7 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
         for node in member.nodes() {
             if node.kind() != Kind::Token {
                 shop.visit(node);
+                admit(&member, shop.proposals.len())?;
             }
         }
         namer.enter(&member.name, member.nodes(), &prints);
@@ -61,7 +75,7 @@ pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) ->
         shop.proposals.clear();
     }
     let mutants = without_duplicates(candidates, config, &mut dropped);
-    Generated { mutants, dropped }
+    Ok(Generated { mutants, dropped })
 }
 
 fn mutant(proposal: &Proposal, id: MutantId, method: &Arc<str>, regions: &Regions) -> Mutant {

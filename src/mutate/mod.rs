@@ -14,10 +14,11 @@ mod operators;
 pub(crate) mod patterns;
 mod shape;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use catalog::{Filter, Operator, TypeMutant};
 pub use config::{Config, Dropped};
+pub(crate) use generate::generate_if;
 pub use generate::{Generated, generate};
 pub(crate) use members::members;
 pub use members::{Method, methods};

@@ -60,7 +60,7 @@ pub struct Ranking {
     pub mutants: Vec<Ranked>,
     /// How many mutants each filter dropped.
     pub dropped: Dropped,
-    /// The files that could not be parsed, as positions in `sources`.
+    /// The files that could not be parsed or are past a limit, as positions in `sources`.
     pub skipped: Vec<(usize, SyntaxError)>,
     /// What is amiss in the user's directives or diff, as sentences.
     pub warnings: Vec<String>,

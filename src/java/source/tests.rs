@@ -75,5 +75,5 @@ fn a_character_that_the_encoding_lacks_is_written_as_an_escape() {
 #[test]
 fn a_file_over_the_size_limit_is_an_error() {
     let error = SourceFile::decode("A.java", vec![0; MAX_BYTES + 1], None).unwrap_err();
-    assert_eq!(error.cause(), "A.java is larger than 64 MiB");
+    assert_eq!(error.cause(), "A.java is larger than 16 MiB");
 }

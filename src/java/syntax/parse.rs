@@ -10,6 +10,9 @@ use crate::java::{SourceFile, Span};
 
 /// The deepest tree in the JDK has under 2,000 levels, and javac itself overflows its stack well before this.
 const MAX_DEPTH: u32 = 20_000;
+/// A statement is part of each block around it, and of the mutants that remove one, so the cost of such nesting grows
+/// with its square. A chain of operators, calls or `else if` is deep without it.
+const MAX_BLOCKS: u32 = 500;
 
 /// Our names by the grammar's numbers. Comments have no kind.
 struct Grammar {
@@ -45,18 +48,15 @@ pub(super) fn parse(text: &[u8], source: &SourceFile) -> Result<Vec<Slot>, Synta
     if tree.root_node().has_error() {
         return Err(first_error(tree.root_node(), source));
     }
-    flatten(&tree).map_err(|at| SyntaxError {
-        line: source.line(at),
-        cause: format!("code is nested more than {MAX_DEPTH} levels deep"),
-    })
+    flatten(&tree, source)
 }
 
-/// Fails with the offset of the first node that lies too deep.
-fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Slot>, u32> {
+/// Fails at the first node that lies too deep.
+fn flatten(tree: &tree_sitter::Tree, source: &SourceFile) -> Result<Vec<Slot>, SyntaxError> {
     let grammar = &*GRAMMAR;
     let mut slots: Vec<Slot> = Vec::with_capacity(tree.root_node().descendant_count());
     let mut cursor = tree.walk();
-    let (mut parent, mut depth) = (0, 0);
+    let (mut parent, mut depth, mut blocks) = (0, 0, 0);
     loop {
         let node = cursor.node();
         if let Some(kind) = grammar.kinds[usize::from(node.kind_id())] {
@@ -65,11 +65,15 @@ fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Slot>, u32> {
             let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
             slots.push(Slot { kind, role, span, parent, end: index + 1 });
             if kind != Kind::StringLiteral && cursor.goto_first_child() {
-                (parent, depth) = (index, depth + 1);
-                if depth > MAX_DEPTH {
-                    return Err(span.start);
-                }
-                continue;
+                (parent, depth, blocks) = (index, depth + 1, blocks + u32::from(is_block(kind)));
+                let cause = if depth > MAX_DEPTH {
+                    format!("code is nested more than {MAX_DEPTH} levels deep; split it up")
+                } else if blocks > MAX_BLOCKS {
+                    format!("blocks and lambdas are nested more than {MAX_BLOCKS} deep; move some into methods")
+                } else {
+                    continue;
+                };
+                return Err(SyntaxError { line: source.line(span.start), cause });
             }
         }
         while !cursor.goto_next_sibling() {
@@ -77,9 +81,15 @@ fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Slot>, u32> {
                 return Ok(slots);
             }
             slots[parent as usize].end = slots.len() as u32;
-            (parent, depth) = (slots[parent as usize].parent, depth - 1);
+            let left = slots[parent as usize];
+            (parent, depth, blocks) = (left.parent, depth - 1, blocks - u32::from(is_block(left.kind)));
         }
     }
+}
+
+fn is_block(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Block | SwitchBlock | LambdaExpression | ClassBody | InterfaceBody | EnumBody | AnnotationTypeBody)
 }
 
 fn first_error(root: tree_sitter::Node, source: &SourceFile) -> SyntaxError {

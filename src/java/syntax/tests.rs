@@ -116,5 +116,16 @@ fn errors_name_the_line_and_the_cause() {
 fn depth_is_limited_far_beyond_real_code() {
     let sum = |terms| format!("x = a{};", " + a".repeat(terms));
     assert!(Tree::parse(&in_method(&sum(10_000))).is_ok());
-    assert_eq!(error(&sum(20_000)), "line 3: code is nested more than 20000 levels deep");
+    assert_eq!(error(&sum(20_000)), "line 3: code is nested more than 20000 levels deep; split it up");
+}
+
+#[test]
+fn only_blocks_that_lie_within_each_other_count_towards_their_limit() {
+    // The class and the method are two more.
+    let nested = |blocks| "if (a) { ".repeat(blocks) + &"}".repeat(blocks);
+    assert!(Tree::parse(&in_method(&(nested(498) + &nested(498)))).is_ok());
+    assert!(Tree::parse(&in_method(&("if (a) {} else ".repeat(600) + "{}"))).is_ok());
+    for code in [nested(499), format!("f({}a);", "a -> ".repeat(499))] {
+        assert!(error(&code).starts_with("line 3: blocks and lambdas are nested more than 500 deep"));
+    }
 }
