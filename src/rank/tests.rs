@@ -1,8 +1,12 @@
 use std::collections::BTreeSet;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::*;
 use crate::model::tests::toy_model;
 use crate::mutate::MutantId;
+use crate::mutate::tests::programs::{self, Programs};
 
 fn class(package: &str, name: &str) -> (String, SourceFile) {
     let text = format!(
@@ -56,6 +60,36 @@ fn every_budget_selects_a_prefix_of_the_same_list() {
     {
         let ranking = rank_with(project(), [&[], &[]], budget).unwrap();
         assert_eq!(listing(ranking.mutants.iter().filter(|ranked| ranked.selected)), all[..expected]);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn a_smaller_budget_selects_a_prefix_of_a_larger(
+        seed: u64,
+        sizes in prop::array::uniform2(1..=100usize),
+        unit in prop::sample::select(&["", "%"][..]),
+    ) {
+        let mut programs = Programs::new(seed);
+        let sources = ["A", "B"].map(|name| {
+            let members = programs.method("f") + "// mutility: ignore never chosen\n" + &programs.method("g");
+            (String::new(), SourceFile::from_text(format!("{name}.java"), programs::class(name, &members)))
+        });
+        let mut selections = Vec::new();
+        for size in [sizes[0].min(sizes[1]), sizes[0].max(sizes[1])] {
+            let ranking = rank_with(sources.to_vec(), [&[], &[]], &format!("{size}{unit}")).unwrap();
+            let open = listing(ranking.mutants.iter().filter(|ranked| ranked.suppressed.is_none()));
+            let count = if unit == "%" { (size * open.len()).div_ceil(100) } else { size.min(open.len()) };
+            let selected = listing(ranking.mutants.iter().filter(|ranked| ranked.selected));
+            prop_assert!(open.len() < ranking.mutants.len());
+            prop_assert_eq!(&selected[..], &open[..count]);
+            selections.push(selected);
+        }
+        prop_assert!(selections[1].starts_with(&selections[0]));
     }
 }
 

@@ -1,5 +1,13 @@
+use std::fs;
+use std::process::Command;
+
 use super::flatten::flatten;
 use super::*;
+use crate::execute::runner;
+use crate::mutate::Config;
+use crate::mutate::tests::generated;
+use crate::mutate::tests::programs::{self, Programs};
+use crate::project::Jdk;
 
 fn source(member: &str) -> SourceFile {
     SourceFile::from_text("A.java", format!("class A {{ {member} }}"))
@@ -99,4 +107,66 @@ fn retreat_takes_out_the_guilty_mutant_first_and_ends_with_the_original() {
     }
     assert!(weaver.is_bare());
     assert_eq!(weaver.weave().text, source.text());
+}
+
+/// Takes a number of methods and of mutants. Fails if a method of `Woven` does anything else than that of `Plain`,
+/// with the switch idle or recording coverage. Prints how many sites it saw visited.
+const COMPARISON: &str = r#"package mutility.runner;
+public class Comparison {
+    public static void main(String[] counts) throws Exception {
+        for (int recorded : new int[] {0, Integer.parseInt(counts[1])}) {
+            Switch.turnOn(-1, -1, recorded);
+            for (int method = 0; method < Integer.parseInt(counts[0]); method++) {
+                for (int input : new int[] {-7, 0, 1, 2, 100, Integer.MAX_VALUE}) {
+                    String plain = outcome("Plain", "f" + method, input), woven = outcome("Woven", "f" + method, input);
+                    if (!plain.equals(woven)) throw new Error("f" + method + "(" + input + ")\n" + plain + "\n" + woven);
+                }
+            }
+        }
+        System.out.print(Switch.drainVisits().length / 2);
+    }
+
+    static String outcome(String name, String method, int input) throws Exception {
+        Class<?> code = Class.forName(name);
+        Object log = code.getMethod("reset", int.class).invoke(null, input), end;
+        try {
+            end = code.getMethod(method, int.class).invoke(null, input);
+        } catch (java.lang.reflect.InvocationTargetException thrown) {
+            end = thrown.getCause().getClass() + " in line " + thrown.getCause().getStackTrace()[0].getLineNumber();
+        }
+        return log + " " + end + " " + code.getMethod("state").invoke(null);
+    }
+}"#;
+
+#[test]
+fn woven_programs_with_no_mutant_on_do_what_the_originals_do() {
+    const METHODS: usize = 60;
+    let mut programs = Programs::new(1);
+    let methods: String = (0..METHODS).map(|number| programs.method(&format!("f{number}"))).collect();
+    let source = SourceFile::from_text("Woven.java", programs::class("Woven", &methods));
+    let mutants = generated(&source, &Config::default()).mutants;
+    let weaver = Weaver::new(&source, mutants.iter().map(|mutant| Job::new(&source, mutant)).enumerate()).unwrap();
+    let sites = weaver.sites();
+    for form in [Form::Statement, Form::Yield, Form::Assigned, Form::Dropped, Form::Value, Form::Probe] {
+        assert!(sites.keys().any(|site| site.1 == form), "no site is {form:?}");
+    }
+
+    let (folder, jdk) = (tempfile::tempdir().unwrap(), Jdk::find().unwrap());
+    let files = [
+        ("Plain.java", programs::class("Plain", &methods)),
+        ("Woven.java", weaver.weave().text),
+        ("Comparison.java", COMPARISON.to_owned()),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let classpath = runner::classpath(&[runner::core(&jdk, folder.path()).unwrap(), ".".into()]).unwrap();
+    let run = |tool: &str, arguments: &[&str]| {
+        let mut command = Command::new(jdk.tool(tool));
+        let output = command.current_dir(&folder).arg("-cp").arg(&classpath).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let flags = ["-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", "."];
+    run("javac", &[&flags[..], &files.map(|(name, _)| name)].concat());
+    let visited = run("java", &["mutility.runner.Comparison", &METHODS.to_string(), &mutants.len().to_string()]);
+    assert!(2 * visited.parse::<usize>().unwrap() > sites.len(), "{visited} of {} sites were visited", sites.len());
 }

@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::programs::{self, Programs};
 use super::{HAZARDS, class, config, file, generated};
 use crate::java::{Declarations, FileTypes, SourceFile, Tree, TypeIndex};
 use crate::mutate::{Config, Filter, MutantId, Operator, Pattern, generate};
@@ -58,6 +59,31 @@ fn ids_survive_edits_elsewhere() {
          Object g() { return new Object() { int h() { return 2; } }; } int f(int a) { use(\"new\"); return a - 1; }",
     );
     assert!(ids(&before, &Config::default()).is_subset(&ids(&after, &Config::default())));
+}
+
+#[test]
+fn ids_survive_random_edits_to_other_methods_and_statements() {
+    let named = |members: &[String]| -> BTreeSet<_> {
+        let source = file(&programs::class("A", &members.concat()));
+        let mutants = generated(&source, &Config::default()).mutants.into_iter();
+        let kept = mutants.filter(|mutant| mutant.method.starts_with("A#kept("));
+        kept.map(|mutant| (mutant.id, source.text()[mutant.span.range()].to_owned(), mutant.replacement)).collect()
+    };
+    for seed in 0..24 {
+        let (mut programs, mut random) = (Programs::new(seed), ChaCha8Rng::seed_from_u64(seed));
+        let mut statements = programs.statements();
+        let (kept, other) = (programs::method("kept", &statements), programs.method("other"));
+        let before = named(&[other, kept]);
+
+        let twin = programs::method("twin", &statements);
+        statements.insert(random.gen_range(0..=statements.len()), "unrelated(\"é\"); // new\n".into());
+        let mut members = vec![twin, programs.method("other"), programs.method("added"), "int added = 1;".into()];
+        members.retain(|_| random.gen_bool(0.7));
+        members.push(programs::method("kept", &statements));
+        members.shuffle(&mut random);
+        assert!(!before.is_empty(), "seed {seed}");
+        assert_eq!(before.difference(&named(&members)).next(), None, "seed {seed}");
+    }
 }
 
 #[test]

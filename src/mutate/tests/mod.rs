@@ -5,13 +5,15 @@ mod filtering;
 mod ids;
 mod listings;
 mod patterns;
+pub(crate) mod programs;
+mod splicing;
 
 use super::{Config, Generated, Mutant, generate};
 use crate::java::{Declarations, FileTypes, SourceFile, Tree, TypeIndex};
 
 const HAZARDS: &str = include_str!("Hazards.java");
 
-fn generated(source: &SourceFile, config: &Config) -> Generated {
+pub(crate) fn generated(source: &SourceFile, config: &Config) -> Generated {
     let tree = Tree::parse(source).unwrap();
     let root = tree.root(source);
     let index = TypeIndex::new(vec![Declarations::of(root)]);
