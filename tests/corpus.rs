@@ -60,7 +60,7 @@ fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
 fn bad_manifests_and_corpus_files_are_refused() {
     let project = Project::empty();
     project.mutility("corpus list").refuses(2, "there is no corpus", "--corpus");
-    project.mutility("corpus mine").refuses(2, "libraries.toml", "Check the path");
+    project.mutility("corpus mine").refuses(2, "no libraries.toml", "--git");
     project.write("corpus/libraries.toml", MANIFEST.replace("versions", "version"));
     project.mutility("corpus mine").refuses(2, "unknown field `version`", "list of `versions`");
     project.write("corpus/libraries.toml", MANIFEST);

@@ -1,8 +1,10 @@
-//! Flags and `mutility.toml`, which all commands share.
+//! Flags, `mutility.toml`, help and the standard streams, which all commands share.
 
 mod common;
 
-use common::{Project, mutants, selected};
+use std::process::Command;
+
+use common::{Ended, Project, mutants, selected};
 
 #[test]
 fn bad_flags_are_refused_before_any_work() {
@@ -125,4 +127,82 @@ fn suggested_commands_repeat_the_flags_that_matter_but_no_secret() {
         Project::sources().mutility("rank src --operators pit --include G* --build-arg -Pci --jvm-arg -Dtoken=secret");
     let ended = ended.exits(0).prints("mutility run src --operators pit --include 'G*' --build-arg -Pci --budget 10%");
     assert!(!ended.out.contains("secret"));
+}
+
+#[test]
+fn a_mistyped_command_flag_or_value_suggests_the_right_one() {
+    let cases = [
+        ("localise", "'localize'"),
+        ("operators lern", "'learn'"),
+        ("run --max-survivor 0", "'--max-survivors'"),
+        ("--budget 10% run", "'run --budget'"),
+        ("localize --level metod", "'method'"),
+        ("completions bsh", "'bash'"),
+    ];
+    for (words, suggestion) in cases {
+        let Ended { err, .. } = Project::empty().mutility(words).exits(2);
+        assert!(err.lines().any(|line| line.contains("tip: ") && line.contains(suggestion)), "{err}");
+    }
+}
+
+#[test]
+fn bash_completes_commands_and_flags() {
+    let project = Project::empty();
+    project.write("script", project.mutility("completions bash").exits(0).out);
+    for (words, completed) in [("loc", "localize\n"), ("run --bud", "--budget\n"), ("operators le", "learn\n")] {
+        let press_tab = format!(
+            "source ./script; COMP_WORDS=(mutility {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _mutility mutility ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo ${{COMPREPLY[@]}}"
+        );
+        let output = Command::new("bash").args(["-c", &press_tab]).current_dir(project.path("")).output().unwrap();
+        assert_eq!(Ended::from(output).exits(0).out, completed);
+    }
+    for shell in ["zsh", "fish", "elvish", "PowerShell"] {
+        project.mutility(&format!("completions {shell}")).exits(0).prints("max-survivors");
+    }
+}
+
+#[test]
+fn every_page_that_the_man_page_names_is_written() {
+    let project = Project::empty();
+    let first = project.mutility("man").exits(0).prints(".TH mutility 1").out.replace("\\-", "-");
+    project.mutility("man --output share/man1").exits(0);
+    let named: Vec<_> = first.lines().filter_map(|line| line.strip_suffix("(1)")).collect();
+    assert!(named.contains(&"mutility-run"), "{first}");
+    for page in named.into_iter().chain(["mutility", "mutility-operators-learn"]) {
+        assert!(String::from_utf8_lossy(&project.read(&format!("share/man1/{page}.1"))).contains("Example"), "{page}");
+    }
+    project.mutility("man --output share/man1/mutility.1").refuses(2, "cannot write to share/man1/mutility.1", "path");
+}
+
+#[test]
+fn closed_pipes_change_no_exit_code() {
+    let project = Project::sources();
+    let succeeding = ["--help", "completions zsh", "man", "operators list", "rank"].map(|words| (words, 0));
+    for (words, code) in succeeding.into_iter().chain([("rank nowhere", 2), ("rank --nothing", 2)]) {
+        let (_, closed) = std::io::pipe().unwrap();
+        let status = project.command(words).stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap();
+        assert_eq!(status.code(), Some(code), "{words}");
+    }
+}
+
+#[test]
+fn help_and_errors_are_coloured_only_when_that_is_wanted() {
+    let project = Project::sources();
+    for words in ["--help", "rank --nothing", "rank nowhere", "operators list"] {
+        let coloured = |variables: &[&str]| {
+            let output = project.command(words).envs(variables.iter().map(|name| (name, "1"))).output().unwrap();
+            [output.stdout, output.stderr].concat().contains(&0x1b)
+        };
+        assert!(!coloured(&[]) && coloured(&["CLICOLOR_FORCE"]), "{words}");
+        assert!(!coloured(&["CLICOLOR_FORCE", "NO_COLOR"]), "{words}");
+    }
+}
+
+#[test]
+fn commands_that_need_a_corpus_say_that_none_is_installed() {
+    let project = Project::empty();
+    for words in ["eval", "eval --localize", "train --corpus corpus -o m", "corpus list", "corpus mine commons-cli"] {
+        project.mutility(words).refuses(2, "in corpus", "repository, not with the program");
+    }
 }

@@ -14,6 +14,7 @@ mod gates;
 mod learn;
 mod localize;
 mod localizer;
+mod manual;
 mod merge;
 mod operators;
 mod output;
@@ -69,12 +70,16 @@ enum Command {
     Audit(audit::Args),
     /// Print what was learned about the build, and what is wrong
     Doctor(doctor::Args),
-    /// Show the operators that make mutants
+    /// List the operators that make mutants, or learn more from bug fixes
     Operators(operators::Args),
     /// Mine real faults from releases or a git history, and list them
     Corpus(corpus::Args),
     Train(train::Args),
     Eval(eval::Args),
+    /// Print a script that lets a shell complete commands and flags
+    Completions(manual::CompletionsArgs),
+    /// Print the man page, or write one for every command
+    Man(manual::ManArgs),
 }
 
 impl Command {
@@ -93,6 +98,8 @@ impl Command {
             Self::Corpus(args) => corpus::run(args),
             Self::Train(args) => train::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(args) => manual::man(args),
         }
     }
 }

@@ -21,13 +21,24 @@ fn each_kind_of_error_has_its_exit_code() {
 }
 
 #[test]
-fn every_command_has_an_example_in_its_help() {
+fn every_command_has_an_example_of_itself_and_every_example_parses() {
     Cli::command().debug_assert();
-    let mut commands = vec![Cli::command()];
-    while let Some(mut command) = commands.pop() {
-        commands.extend(command.get_subcommands().cloned());
-        let help = command.render_help().to_string();
-        assert!(help.contains("Example") && help.contains("  mutility "), "{} has none", command.get_name());
+    let mut commands = vec![(vec!["mutility".to_owned()], Cli::command())];
+    while let Some((path, mut command)) = commands.pop() {
+        let below = |inner: &clap::Command| ([&path[..], &[inner.get_name().to_owned()]].concat(), inner.clone());
+        commands.extend(command.get_subcommands().map(below));
+        let help = command.render_long_help().to_string();
+        let lines = help.lines().skip_while(|line| !line.starts_with("Example"));
+        let mut own = 0;
+        for line in lines.filter(|line| line.starts_with("  ")) {
+            let words = shlex::split(line).expect(line);
+            let calls = words.split(|word| ["&&", "|", ">"].contains(&word.as_str()));
+            for call in calls.filter(|call| call[0] == "mutility") {
+                Cli::command().try_get_matches_from(call).unwrap_or_else(|error| panic!("{line}\n{error}"));
+                own += usize::from(call.starts_with(&path));
+            }
+        }
+        assert!(own > 0, "`{}` has no example", path.join(" "));
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Library;
+use super::store::NOT_INSTALLED;
 use crate::error::IoContext;
 use crate::{Error, Result};
 
@@ -40,6 +41,12 @@ impl Series {
     /// Reads the manifest of the corpus in `dir`.
     pub fn read_all(dir: &Path) -> Result<Vec<Self>> {
         let path = dir.join(MANIFEST);
+        if !path.exists() {
+            return Err(Error::input(
+                format_args!("there is no {MANIFEST} in {} to list the releases", dir.display()),
+                format_args!("{NOT_INSTALLED}, or mine your own history with --git DIR."),
+            ));
+        }
         let text = std::fs::read_to_string(&path).at("read", &path)?;
         let manifest: Manifest = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
             Error::input(

@@ -14,6 +14,9 @@ use crate::{Error, Result};
 const FORMAT: u32 = 2;
 pub(super) const EXTENSION: &str = ".json.zst";
 const COMPRESSION: i32 = 17;
+/// Starts the remedy for a missing corpus.
+pub(super) const NOT_INSTALLED: &str =
+    "The corpus comes with mutility's repository, not with the program. Name its folder with --corpus";
 pub(super) const MISFIT: &str = "its parts do not fit each other";
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +45,7 @@ pub fn load(dir: &Path) -> Result<Vec<Release>> {
     if paths.is_empty() {
         return Err(Error::input(
             format_args!("there is no corpus in {}", dir.display()),
-            "Name the corpus folder with --corpus, or fill this one with `mutility corpus mine`.",
+            format_args!("{NOT_INSTALLED}, or mine your own with `mutility corpus mine --git .`"),
         ));
     }
     paths.iter().map(|path| read(path)).collect()

@@ -60,8 +60,10 @@ impl Solved {
         if paths.is_empty() {
             return Err(Error::input(
                 format_args!("there are no localized faults in {}", dir.join(FOLDER).display()),
-                "Name the corpus folder with --corpus, or fill this one with `mutility corpus localize` or \
-                 `mutility localize --record`.",
+                format_args!(
+                    "{}, or fill this one with `mutility corpus localize` or `mutility localize --record`.",
+                    store::NOT_INSTALLED
+                ),
             ));
         }
         paths.iter().map(|path| Self::read(path)).collect()
