@@ -70,3 +70,12 @@ fn an_unknown_malformed_or_ambiguous_id_is_refused() {
     let shared = digits.windows(2).find(|pair| pair[0] == pair[1]).unwrap()[0];
     project.mutility(&format!("show {shared}")).refuses(2, "ids start with", "more digits");
 }
+
+#[test]
+fn it_says_why_a_survivor_is_held_back() {
+    let project = Project::empty();
+    project.write("A.java", "class A { int n; public int hashCode() { return 31 * n; } }");
+    let ranking = project.json("rank");
+    let shown = project.mutility(&format!("show {}", id(mutant(&ranking, "32")))).exits(0);
+    shown.prints("among survivors, as any hash code will do");
+}

@@ -31,12 +31,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let plan = args.mutants.plan(&args.project, Selection::default())?;
     let position = plan.find(&args.id)?;
-    let reasons = plan.model().reasons(&plan.ranking().feature_row(position)?)?;
-    let explanation = Explanation {
-        position,
-        total: plan.ranking().mutants.len(),
-        why: Why::new(&reasons, plan.ranking().crowding(position)),
-    };
+    let (_, why) = Why::of_first([position], plan.ranking(), plan.model())?.remove(0);
+    let explanation = Explanation { position, total: plan.ranking().mutants.len(), why };
     let state_dir = plan.layout().state_dir.clone();
     let ranking = plan.into_report();
     let row = ranking.mutants().nth(position).ok_or_else(|| Error::internal("a ranked mutant is not in the report"))?;

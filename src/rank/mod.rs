@@ -19,7 +19,7 @@ use crate::mutate::{Config, Dropped, Mutant};
 use crate::select::{self, Candidate, Selection, Standing, Utility};
 use crate::{Error, Result};
 pub use priority::{Undetected, priorities};
-pub(crate) use priority::{by_priority, scored};
+pub(crate) use priority::{by_priority, minor_reasons, scored};
 pub use suppress::Suppressions;
 
 /// What to rank, and how.

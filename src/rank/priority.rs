@@ -5,9 +5,15 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::{Ranked, Ranking};
-use crate::Result;
+use crate::java::Tree;
 use crate::model::{Model, Target};
+use crate::mutate::Minor;
 use crate::select::{self, Candidate, Survivor};
+use crate::{Error, Result};
+
+/// What a [`Minor`] survivor loses from the logarithm of its score. No other survivor falls as low. A lower score, unlike
+/// a flag, is all that the podium and the merging of shards need to know.
+const MINOR_DISCOUNT: f32 = 100.0;
 
 /// A mutant that no test detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +26,8 @@ pub struct Undetected {
 
 /// The positions of `undetected` in the order worth killing them: the first has priority 1.
 ///
-/// Mutants that a test reaches come before those that none does.
+/// Mutants that a test reaches come before those that none does. Within each kind, those that few would write a
+/// test for, as in `hashCode` and `toString`, come last.
 pub fn priorities(
     ranking: &Ranking,
     model: &Model,
@@ -55,7 +62,11 @@ pub(crate) fn scored(
     let score_file = |(file, members): (usize, Vec<Undetected>)| {
         let table = ranking.features.table(file, &ranking.sources[file])?;
         let rows = members.iter().map(|one| table.row(ranking.mutants[one.position].row));
-        let scores = model.predictor().predict(target, rows)?;
+        let mut scores = model.predictor().predict(target, rows)?;
+        if target == Target::Survivor {
+            let reasons = minor_reasons(ranking, file, members.iter().map(|one| one.position))?;
+            scores.iter_mut().zip(reasons).filter(|(_, it)| it.is_some()).for_each(|(it, _)| *it -= MINOR_DISCOUNT);
+        }
         let scored = members.iter().zip(scores).map(|(&Undetected { position, covered }, score)| {
             let Ranked { mutant, locus, .. } = &ranking.mutants[position];
             (position, Survivor { file, covered, candidate: Candidate { id: mutant.id, locus: *locus, score } })
@@ -64,4 +75,15 @@ pub(crate) fn scored(
     };
     let scored: Vec<_> = by_file.into_par_iter().map(score_file).collect::<Result<_>>()?;
     Ok(scored.into_iter().flatten().collect())
+}
+
+/// For each of the mutants at `positions`, which are all in `file`, why it is held back if it survives.
+pub(crate) fn minor_reasons(
+    ranking: &Ranking,
+    file: usize,
+    positions: impl IntoIterator<Item = usize>,
+) -> Result<Vec<Option<Minor>>> {
+    let source = &ranking.sources[file];
+    let tree = Tree::parse(source).map_err(Error::internal)?;
+    Ok(Minor::of_each(tree.root(source), positions.into_iter().map(|at| &ranking.mutants[at].mutant)))
 }

@@ -188,6 +188,17 @@ fn priorities_list_each_undetected_mutant_once_with_the_covered_first() {
     assert_eq!(order, (30..40).chain(0..30).collect::<Vec<_>>());
 }
 
+#[test]
+fn survivors_that_few_would_write_a_test_for_come_last() {
+    let text = "class A { int n; public int hashCode() { return 31 * n; } int weight() { return 31 * n; } }";
+    let ranking = rank_all(vec![(String::new(), SourceFile::from_text("A.java", text))]);
+    let undetected = (0..ranking.mutants.len()).map(|position| Undetected { position, covered: true });
+    let order = priorities(&ranking, &Model::embedded().unwrap(), undetected).unwrap();
+    let mut methods: Vec<&str> = order.iter().map(|&at| &*ranking.mutants[at].mutant.method).collect();
+    methods.dedup();
+    assert_eq!(methods, ["A#weight()", "A#hashCode()"]);
+}
+
 /// Each line that has mutants, with the reasons of the suppressed ones and `runs` for the others; then the warnings.
 fn suppressed(text: &str, suppressions: &Suppressions) -> Result<String> {
     let (config, model, selection) = (&Config::default(), toy_model(), Selection::default());

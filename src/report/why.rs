@@ -9,7 +9,8 @@ use super::Report;
 use super::style::counted;
 use crate::Result;
 use crate::model::{Model, Reason};
-use crate::rank::{Crowding, Ranking};
+use crate::mutate::Minor;
+use crate::rank::{self, Crowding, Ranking};
 
 /// How many reasons are given in each direction.
 const REASONS: usize = 4;
@@ -25,13 +26,13 @@ pub(crate) struct Why {
     /// What each reason multiplies the score by, and the reason. The strongest comes first.
     pub(super) raised: Vec<(f32, String)>,
     pub(super) lowered: Vec<(f32, String)>,
-    /// Ends the sentence "Held back …", if similar mutants rank above it.
+    /// Ends the sentence "Held back …", if similar mutants rank above it or few would write a test for it.
     pub(super) held_back: Option<String>,
 }
 
 impl Why {
     /// `reasons` are strongest first.
-    pub(crate) fn new(reasons: &[Reason], crowding: Crowding) -> Self {
+    fn new(reasons: &[Reason], crowding: Crowding, minor: Option<Minor>) -> Self {
         let [raised, lowered] = [true, false].map(|raises| {
             let telling = reasons.iter().filter(|reason| (reason.factor - 1.0).abs() >= LEAST_EFFECT);
             let side = telling.filter(|reason| (reason.factor > 1.0) == raises);
@@ -39,9 +40,11 @@ impl Why {
         });
         let places =
             [(crowding.expression, "expression"), (crowding.statement, "statement"), (crowding.method, "method")];
-        let held_back = places.into_iter().find(|(count, _)| *count > 0).map(|(count, place)| {
+        let crowded = places.into_iter().find(|(count, _)| *count > 0).map(|(count, place)| {
             format!("by {} of the same {place}, as one test often kills both", counted(count, "better mutant"))
         });
+        let minor = minor.map(|minor| format!("among survivors, as {}", minor.reason()));
+        let held_back = crowded.into_iter().chain(minor).reduce(|crowded, minor| format!("{crowded}; and {minor}"));
         Self { raised, lowered, held_back }
     }
 
@@ -57,10 +60,12 @@ impl Why {
         }
         let explain_file = |(file, positions): (usize, Vec<usize>)| -> Result<Vec<_>> {
             let table = ranking.features.table(file, &ranking.sources[file])?;
-            let explain = |at: usize| {
-                Ok((at, Self::new(&model.reasons(table.row(ranking.mutants[at].row))?, ranking.crowding(at))))
+            let minor = rank::minor_reasons(ranking, file, positions.iter().copied())?;
+            let explain = |(at, minor): (usize, _)| {
+                let reasons = model.reasons(table.row(ranking.mutants[at].row))?;
+                Ok((at, Self::new(&reasons, ranking.crowding(at), minor)))
             };
-            positions.into_iter().map(explain).collect()
+            positions.into_iter().zip(minor).map(explain).collect()
         };
         Ok(by_file.into_par_iter().map(explain_file).collect::<Result<Vec<_>>>()?.concat())
     }

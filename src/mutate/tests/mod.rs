@@ -4,6 +4,7 @@ mod compiling;
 mod filtering;
 mod ids;
 mod listings;
+mod minor;
 mod patterns;
 pub(crate) mod programs;
 mod splicing;
