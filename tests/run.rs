@@ -66,9 +66,12 @@ fn rechecking_a_survivor_updates_the_last_run() {
     let project = Project::tested();
     let first = project.mutility("run --max-survivors 0 --format json").exits(1).warns("gate failed").json();
     let survivor = id(mutant(&first, "age > 18"));
+    let advice = format!("mutility accept --mutant {survivor} --reason");
+    project.mutility(&format!("run --mutant {survivor}")).exits(0).prints(&advice);
     project.write(TEST, gauge_test("@Test public void comesOfAge() { assertTrue(Gauge.isAdult(18)); }"));
     let recheck = format!("run --mutant {} --max-survivors 0", &survivor[..8]);
-    project.mutility(&recheck).exits(0).prints("killed").prints("GaugeTest#comesOfAge");
+    let ended = project.mutility(&recheck).exits(0).prints("killed").prints("GaugeTest#comesOfAge");
+    assert!(!ended.out.contains("accept"), "{}", ended.out);
 
     let updated = project.json("report");
     assert_eq!(

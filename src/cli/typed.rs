@@ -71,12 +71,12 @@ impl Typed {
     /// A view for standard output whose suggestions repeat what was typed.
     pub(super) fn view(&self, top: Option<usize>) -> View {
         let program = Cli::command();
-        let [run, show, report] = ["run", "show", "report"].map(|command| {
+        let [run, show, report, accept] = ["run", "show", "report", "accept"].map(|command| {
             let args = || program.find_subcommand(command).into_iter().flat_map(Command::get_arguments);
             let flags = self.flags.iter().filter(|flag| args().any(|arg| arg.get_long() == Some(name(flag))));
             self.path.iter().chain(flags).map(|words| format!(" {words}")).collect()
         });
-        View { palette: console::palette(), top, recheck: false, commands: Commands { run, show, report } }
+        View { palette: console::palette(), top, recheck: false, commands: Commands { run, show, report, accept } }
     }
 }
 

@@ -35,6 +35,8 @@ pub(crate) struct Commands {
     pub(crate) run: String,
     pub(crate) show: String,
     pub(crate) report: String,
+    #[serde(skip)]
+    pub(crate) accept: String,
 }
 
 impl Commands {

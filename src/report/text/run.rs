@@ -31,7 +31,7 @@ impl Page<'_> {
         let summary = report.summary();
         self.summary(report)?;
 
-        let Commands { run, show, report: again } = &self.view.commands;
+        let Commands { run, show, report: again, .. } = &self.view.commands;
         let mut steps = Vec::new();
         if let Some(first) = survivors.first().or(uncovered.first()) {
             steps.push(("Look closer", format!("show {}{show}", first.id)));
@@ -61,7 +61,12 @@ impl Page<'_> {
             writeln!(self.out)?;
             self.verdict(report, &row)?;
         }
-        self.next(&[("See what is left", format!("report{}", self.view.commands.report))])
+        let Commands { report: again, accept, .. } = &self.view.commands;
+        let mut steps = vec![("See what is left", format!("report{again}"))];
+        if let Some(left) = report.to_kill().first() {
+            steps.push(("If no test can kill it", format!("accept{accept} --mutant {} --reason equivalent", left.id)));
+        }
+        self.next(&steps)
     }
 
     fn survivors(&mut self, report: &Report, survivors: &[Row], top: usize) -> io::Result<()> {
