@@ -81,6 +81,8 @@ pub struct Ranked {
     pub row: usize,
     /// The mutant.
     pub mutant: Mutant,
+    /// The line, from 1, where it starts.
+    pub line: u32,
     /// Its expression, statement and method.
     pub locus: Locus,
     /// Its marginal value as a percentile. It never rises down the ranking.
@@ -151,10 +153,8 @@ pub(crate) fn rank_within(
             .map(|(row, ((mutant, locus), value))| {
                 let (standing, utility) =
                     (Standing::new(value, mutant.id, seed), Utility::of(value, model.reference()));
-                (
-                    standing,
-                    Ranked { file, row, mutant, locus, utility, selected: false, other_shard: false, suppressed: None },
-                )
+                let (line, selected, other_shard) = (source.line(mutant.span.start), false, false);
+                (standing, Ranked { file, row, mutant, line, locus, utility, selected, other_shard, suppressed: None })
             })
             .collect::<Vec<_>>();
         ranked.retain(|(_, ranked)| changed.as_ref().is_none_or(|changed| overlaps(changed, ranked.mutant.span)));

@@ -1,6 +1,7 @@
 //! The one result type, which holds all that any format needs.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,9 @@ pub(super) struct Entry {
     pub(super) span: [u32; 2],
     /// Offsets in the file as stored.
     pub(super) stored: [u32; 2],
+    /// The line of `span`, if ranking found it. Looking it up in the order of rank misses the cache at every step.
+    #[serde(skip)]
+    pub(super) line: Option<NonZeroU32>,
     pub(super) replacement: Box<str>,
     pub(super) operator: u32,
     pub(super) method: u32,
@@ -207,18 +211,22 @@ impl Report {
     pub(crate) fn new(ranking: Ranking, skipped: Vec<SkippedFile>, origin: Origin) -> Self {
         let Ranking { sources, mutants, dropped, expectations, .. } = ranking;
         let mut names = Names::default();
+        // A method's mutants share its name, so the address saves reading and comparing the text for each.
+        let mut methods = FxHashMap::default();
         let entries = mutants
             .into_iter()
             .map(|ranked| {
                 let (source, Span { start, end }) = (&sources[ranked.file], ranked.mutant.span);
+                let method = &ranked.mutant.method;
                 Entry {
                     id: ranked.mutant.id,
                     file: ranked.file as u32,
                     span: [start, end],
                     stored: [source.stored_offset(start), source.stored_offset(end)],
+                    line: NonZeroU32::new(ranked.line),
                     operator: names.position(ranked.mutant.operator_name()),
                     replacement: ranked.mutant.replacement,
-                    method: names.position(&ranked.mutant.method),
+                    method: *methods.entry(method.as_ptr()).or_insert_with(|| names.position(method)),
                     utility: ranked.utility.get(),
                     selected: ranked.selected,
                     other_shard: ranked.other_shard,
@@ -338,7 +346,7 @@ impl Report {
         Row {
             id: entry.id,
             file: source.path(),
-            line: source.line(span.start),
+            line: entry.line.map_or_else(|| source.line(span.start), NonZeroU32::get),
             start: entry.stored[0],
             end: entry.stored[1],
             original: &source.text()[span.range()],

@@ -49,6 +49,7 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
             file: 0,
             span,
             stored: span,
+            line: None,
             replacement: replacement.into(),
             operator: 0,
             method: if status == Status::NoCoverage { 2 } else { 1 },
