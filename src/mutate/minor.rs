@@ -4,7 +4,7 @@
 
 use super::Mutant;
 use super::TypeMutant::*;
-use super::shape::{Binary, first_child, last_name, name, number, statements, with_parentheses};
+use super::shape::{Binary, first_child, last_name, name, number, operator, statements, with_parentheses};
 use crate::java::{Field, Kind, Node};
 
 /// Why a surviving mutant is seldom worth a test.
@@ -38,9 +38,14 @@ impl Minor {
     /// The reason, if any, for each of `mutants`, which were made from the file at `root`.
     pub(crate) fn of_each<'m>(root: Node, mutants: impl IntoIterator<Item = &'m Mutant>) -> Vec<Option<Self>> {
         let mut regions = vec![None; root.descendants().len()];
+        // Whatever is joined to a sentence is part of it.
+        for node in root.descendants().rev() {
+            let joins = operator(node) == "+" && node.children().any(|part| regions[part.id().index()].is_some());
+            regions[node.id().index()] = (joins || is_prose(node)).then_some(Minor::Wording);
+        }
         for node in root.descendants() {
             let outer = node.parent().and_then(|parent| regions[parent.id().index()]);
-            regions[node.id().index()] = outer.or_else(|| region(node));
+            regions[node.id().index()] = outer.or(regions[node.id().index()]).or_else(|| region(node));
         }
         let of = |mutant: &Mutant| regions[mutant.node.index()].or_else(|| edit(root.node(mutant.node), mutant));
         mutants.into_iter().map(of).collect()
@@ -76,7 +81,6 @@ fn words_an_exception(method: Node) -> bool {
 fn edit(node: Node, mutant: &Mutant) -> Option<Minor> {
     match mutant.kind {
         ConditionFalse if is_identity_test(node.unparenthesized()) => Some(Minor::Shortcut),
-        ChangeString if is_prose(node) => Some(Minor::Wording),
         SwapArguments if name(node) == "of" && last_name(node.field(Field::Object)?).ends_with("Set") => {
             Some(Minor::SetOrder)
         }
@@ -89,8 +93,8 @@ fn edit(node: Node, mutant: &Mutant) -> Option<Minor> {
 /// A literal with three words in a row. Those in capitals do not count, which leaves out most SQL.
 fn is_prose(node: Node) -> bool {
     let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_lowercase);
-    let words: Vec<bool> = node.text().trim_matches('"').split(' ').map(is_word).collect();
-    node.kind() == Kind::StringLiteral && words.windows(3).any(|run| run == [true; 3])
+    let words = || node.text().trim_matches('"').split(' ').map(is_word).collect::<Vec<_>>();
+    node.kind() == Kind::StringLiteral && words().windows(3).any(|run| run == [true; 3])
 }
 
 fn method(node: Node<'_>) -> &str {

@@ -86,3 +86,11 @@ fn order_counts_in_a_list_but_not_in_a_set() {
     let members = "Object f(int a, int b, int c) { return c > 0 ? Set.of(a, b) : List.of(b, c); }";
     assert_eq!(held_back(Minor::SetOrder, members).0, ["(a, b) → (b, a)"]);
 }
+
+#[test]
+fn what_is_joined_to_a_sentence_is_wording_too() {
+    let members = r#"void f(List<String> all, String a, String b) { all.add(a + " is not a " + b); all.add(b + a); }"#;
+    let (edits, _) = held_back(Minor::Wording, members);
+    assert!(edits.contains(&r#"a + " is not a " + b → b"#.to_owned()), "{edits:?}");
+    assert!(edits.iter().all(|edit| edit.contains("is not a")), "{edits:?}");
+}
