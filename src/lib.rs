@@ -44,13 +44,17 @@ pub mod localize;
 pub mod model;
 pub mod mutate;
 mod numbers;
+mod packed;
 pub mod project;
 pub mod rank;
 pub mod report;
 mod run;
+#[cfg(test)]
+mod samples;
 pub mod select;
 mod stop;
 mod stopwatch;
+mod text;
 
 pub use error::{Error, ErrorKind, Result};
 pub use run::{Plan, PlanOptions};

@@ -141,6 +141,30 @@ fn parallel_token_files_are_read_gzipped_and_in_either_order() {
 }
 
 #[test]
+fn pairs_are_read_as_editors_save_them() {
+    let project = Project::empty();
+    let learned = |files: &str| project.mutility(&format!("operators learn {files}")).exits(0).out;
+    let rows = [["f(größe > 0);", "f(größe >= 0);"], ["g(false);", "g(true);"]];
+    let [first, second] = rows.map(|row| json_lines(&[row]));
+    let text = format!("{first}{second}");
+    project.write("pairs", &text);
+    let clean = learned("pairs");
+    assert!(clean.contains("Read 2 pairs; skipped 0 repeated and 0 unparsable"));
+    for saved in [
+        format!("\u{feff}{first}\n\u{feff}{second}").replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        text.chars().map(|c| c as u8).collect(),
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
+        project.write("pairs", saved);
+        assert_eq!(learned("pairs"), clean);
+    }
+    project.write("Buggy.txt", format!("{}\r\r{}", rows[0][0], rows[1][0]));
+    project.write("FIXED.txt", format!("{}\n\n{}\n\n\n", rows[0][1], rows[1][1]));
+    assert_eq!(learned("FIXED.txt Buggy.txt"), clean);
+}
+
+#[test]
 fn a_git_history_is_learned_from_the_commits_whose_message_matches() {
     let project = Project::empty();
     let git = |arguments: &[&str]| {

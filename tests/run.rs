@@ -118,6 +118,17 @@ fn ctrl_c_and_sigterm_leave_a_valid_report() {
 }
 
 #[test]
+fn a_byte_order_mark_or_a_locale_that_stops_javac_is_named() {
+    let project = Project::tested();
+    let run = |locale| Ended::from(project.command("run").env("LC_ALL", locale).output().unwrap());
+    if cfg!(target_os = "linux") {
+        run("C").refuses(3, "do not compile", "Set LC_ALL=C.UTF-8");
+    }
+    project.write(SOURCE, format!("\u{feff}{GAUGE}"));
+    run("C.UTF-8").refuses(3, "do not compile", "javac takes no byte-order mark");
+}
+
+#[test]
 fn without_a_jdk_it_says_so() {
     let project = Project::tested();
     let output = project.command("run").env_remove("JAVA_HOME").env("PATH", project.path("src")).output().unwrap();

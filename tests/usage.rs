@@ -98,6 +98,16 @@ fn the_configuration_is_read_as_editors_save_it() {
 }
 
 #[test]
+fn the_configuration_is_found_in_any_letter_case_and_a_guess_at_its_encoding_is_told() {
+    let project = Project::sources();
+    project.write("Mutility.TOML", b"# Gr\xf6\xdfe\nbudget = 2\nexclude = 'Gr\xf6\xdfe*'\n");
+    let ended = project.mutility("rank --format json").exits(0).warns("Mutility.TOML:3: the file is not UTF-8");
+    assert_eq!(selected(&ended.warns("Größe*").json()).len(), 2);
+    project.write("Mutility.TOML", Vec::from_iter("budget = 2".encode_utf16().flat_map(u16::to_le_bytes)));
+    project.mutility("rank").refuses(2, "UTF-16 without a byte-order mark", "UTF-8");
+}
+
+#[test]
 fn a_mistake_in_the_configuration_is_named_with_its_line() {
     let project = Project::sources();
     let cases = [

@@ -9,9 +9,9 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, ValueHint};
 use toml::{Spanned, Value};
 
 use super::output::Format;
-use super::typed;
-use crate::error::IoContext;
-use crate::java::SourceFile;
+use super::{console, typed};
+use crate::java::{Encoding, SourceFile};
+use crate::report::style::printable;
 use crate::select::Budget;
 use crate::{Error, Result};
 
@@ -50,6 +50,7 @@ pub(super) fn flags(program: &Command, command: &Command, given: &ArgMatches) ->
             return Err(file.error(key.span().start, format_args!("`{long}` is set twice"), "Keep one of the two."));
         }
         seen.push(long);
+        file.warn_of_guess(&key, &value);
         let Some(arg) = command.get_arguments().find(|arg| arg.get_long() == Some(long)) else { continue };
         let overridden = typed.iter().any(|&other| {
             other == arg
@@ -82,9 +83,17 @@ fn writes_reports(command: &str, entries: &[(Spanned<String>, Value)]) -> bool {
 /// The nearest file at or above `path`, within its project.
 fn find(path: &Path) -> Option<PathBuf> {
     let (start, here) = (path.canonicalize().ok()?, env::current_dir().ok()?);
-    let last = |folder: &&Path| PROJECT_MARKS.iter().chain([&FILE]).any(|mark| folder.join(mark).exists());
-    let file = start.ancestors().find(last)?.join(FILE);
-    file.exists().then(|| file.strip_prefix(here).map_or(file.clone(), Path::to_path_buf))
+    let last =
+        |folder: &&Path| PROJECT_MARKS.iter().any(|mark| folder.join(mark).exists()) || held_by(folder).is_some();
+    let file = held_by(start.ancestors().find(last)?)?;
+    Some(file.strip_prefix(here).map_or(file.clone(), Path::to_path_buf))
+}
+
+/// The file in `folder`, in any letter case: a name that works on macOS must not lose its gates on Linux.
+fn held_by(folder: &Path) -> Option<PathBuf> {
+    let names = || Some(fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name()));
+    let alike = || Some(folder.join(names()?.filter(|name| name.eq_ignore_ascii_case(FILE)).min()?));
+    Some(folder.join(FILE)).filter(|file| file.exists()).or_else(alike)
 }
 
 struct File {
@@ -94,8 +103,16 @@ struct File {
 
 impl File {
     fn read(path: PathBuf) -> Result<Self> {
-        let source = SourceFile::decode(path.to_string_lossy(), fs::read(&path).at("read", &path)?, None)?;
-        Ok(Self { path, source })
+        Ok(Self { source: SourceFile::read(&path)?, path })
+    }
+
+    /// A comment may be in any encoding, but a pattern that is misread would match nothing.
+    fn warn_of_guess(&self, key: &Spanned<String>, value: &Value) {
+        let value = value.to_string();
+        if self.source.encoding() == Encoding::LATIN_1 && !value.is_ascii() {
+            let guess = format!("the file is not UTF-8, so this is read as Latin-1: {}", printable(&value));
+            console::warn(self.error(key.span().start, guess, "").cause());
+        }
     }
 
     /// The keys and values, in the file's order.

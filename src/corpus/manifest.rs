@@ -6,8 +6,7 @@ use serde::Deserialize;
 
 use super::Library;
 use super::store::NOT_INSTALLED;
-use crate::error::IoContext;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// The manifest's name inside a corpus folder.
 pub const MANIFEST: &str = "libraries.toml";
@@ -47,8 +46,7 @@ impl Series {
                 format_args!("{NOT_INSTALLED}, or mine your own history with --git DIR."),
             ));
         }
-        let text = std::fs::read_to_string(&path).at("read", &path)?;
-        let manifest: Manifest = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let manifest: Manifest = toml::from_str(&text::read(&path)?).map_err(|error| {
             Error::input(
                 format_args!("{} is not a corpus manifest: {error}", path.display()),
                 "Give each [[library]] a `group`, an `artifact` and a list of `versions`.",

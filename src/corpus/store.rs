@@ -9,15 +9,23 @@ use serde::{Deserialize, Serialize};
 
 use super::{Library, MutantRow, Release, Sheet, TestColumn, addition};
 use crate::error::IoContext;
-use crate::{Error, Result};
+use crate::{Error, Result, packed};
 
 const FORMAT: u32 = 2;
 pub(super) const EXTENSION: &str = ".json.zst";
 const COMPRESSION: i32 = 17;
+/// Far above the matrix of a whole library.
+const MOST_MIB: u64 = 1024;
 /// Starts the remedy for a missing corpus.
 pub(super) const NOT_INSTALLED: &str =
     "The corpus comes with mutility's repository, not with the program. Name its folder with --corpus";
 pub(super) const MISFIT: &str = "its parts do not fit each other";
+
+/// All that a later format is sure to have.
+#[derive(Deserialize)]
+struct Head {
+    format: u32,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Stored<R> {
@@ -61,19 +69,13 @@ pub(super) fn damaged(path: &Path, cause: &dyn std::fmt::Display, command: &str)
 /// Reads a file that `mutility corpus COMMAND` wrote.
 pub(super) fn decode<R: DeserializeOwned>(path: &Path, command: &str) -> Result<R> {
     let damaged = |cause: &dyn std::fmt::Display| damaged(path, cause, command);
-    let json = zstd::decode_all(&fs::read(path).at("read", path)?[..]).map_err(|error| damaged(&error))?;
-    let head: Stored<serde::de::IgnoredAny> = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
-    if head.format > FORMAT {
-        return Err(Error::input(
-            format_args!(
-                "{} has corpus format {}, and this mutility reads up to {FORMAT}",
-                path.display(),
-                head.format
-            ),
-            "Upgrade mutility.",
-        ));
+    let json = packed::unpack(&fs::read(path).at("read", path)?[..], MOST_MIB).map_err(|error| damaged(&error))?;
+    let Head { format } = serde_json::from_str(&json).map_err(|error| damaged(&error))?;
+    if format > FORMAT {
+        let cause = format!("{} has corpus format {format}, and this mutility reads up to {FORMAT}", path.display());
+        return Err(Error::input(cause, "Upgrade mutility."));
     }
-    Ok(serde_json::from_slice::<Stored<R>>(&json).map_err(|error| damaged(&error))?.release)
+    Ok(serde_json::from_str::<Stored<R>>(&json).map_err(|error| damaged(&error))?.release)
 }
 
 /// Reads a release with all that was added to it.
@@ -104,9 +106,9 @@ pub(super) fn write(dir: &Path, release: &Release) -> Result<()> {
 pub(super) fn encode(path: &Path, release: &impl Serialize) -> Result<()> {
     let dir = path.parent().unwrap_or(path);
     let stored = Stored { format: FORMAT, runner: crate::execute::runner_version(), release };
-    let json = serde_json::to_vec(&stored).map_err(Error::internal)?;
+    let json = serde_json::to_string(&stored).map_err(Error::internal)?;
     fs::create_dir_all(dir).at("create", dir)?;
     let mut file = tempfile::NamedTempFile::new_in(dir).at("write in", dir)?;
-    zstd::encode_all(&json[..], COMPRESSION).and_then(|bytes| file.write_all(&bytes)).at("write", path)?;
+    packed::pack(&json, COMPRESSION).and_then(|bytes| file.write_all(&bytes)).at("write", path)?;
     file.persist(path).map(drop).map_err(|error| error.error).at("write", path)
 }

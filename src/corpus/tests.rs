@@ -1,7 +1,8 @@
 use super::history::{Age, TestHistory, recency};
-use super::{Library, MutantRow, TestColumn, reversion, store, workbench};
+use super::{Labeller, Library, MutantRow, TestColumn, reversion, store, workbench};
 use crate::execute::Status;
 use crate::java::SourceFile;
+use crate::{packed, samples};
 
 fn class(name: &str, members: &str) -> SourceFile {
     SourceFile::from_text(format!("{name}.java"), format!("class {name} {{\n{members}\n}}"))
@@ -76,4 +77,44 @@ fn only_test_sources_that_javac_blames_are_left_out() {
         crate::Error::project(format!("no:\n  {main}:1: error: a\n  {bad}:2: error: b\n  {good}:3: warning: c"), "");
     assert_eq!([0; 2].map(|_| workbench::remove_blamed_tests(&error, root.path())), [true, false]);
     assert_eq!(files.map(|file| file.exists()), [true, false, true]);
+}
+
+#[test]
+fn the_samples_of_formats_1_and_2_are_read() {
+    let [old, new] = ["release-1.json.zst", "release-2.json.zst"].map(|it| store::read(&samples::path(it)).unwrap());
+    for (release, name, trigger, line, counts) in [
+        (&old, "commons-validator 1.5.1", "#testValidator359", 202, (31, 115, 98)),
+        (&new, "shop ddfceabb5a47", "#bound", 6, (3, 16, 13)),
+    ] {
+        let [fault] = &release.faults[..] else { panic!("{name} has one fault") };
+        let killed = fault.mutants.iter().filter(|row| row.status == Status::Killed).count();
+        assert_eq!((&*release.name(), &fault.lines[..]), (name, &[line][..]));
+        assert_eq!((fault.tests.len(), fault.mutants.len(), killed), counts);
+        assert!(fault.tests.iter().all(|test| test.trigger == test.name.ends_with(trigger)));
+    }
+    assert_eq!([&old, &new].map(|release| release.faults[0].mutants[0].micros), [None, Some(1400)]);
+    let case = Labeller::new(&new).unwrap().faults().unwrap().remove(0);
+    assert_eq!((case.mutants[0].id.to_string(), case.matrix.fault_share(0)), ("39c26eaff7a60cb1".into(), 1.0));
+    assert_eq!((case.rows().len(), case.features[0]), (16, 6.0));
+}
+
+#[test]
+fn a_newer_or_damaged_file_is_refused_with_a_remedy() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("one.json.zst");
+    // So short a text is stored as it is, and only the checksum shows a changed digit.
+    store::encode(&path, &7).unwrap();
+    let whole = std::fs::read(&path).unwrap();
+    let read = |bytes: &[u8]| {
+        std::fs::write(&path, bytes).unwrap();
+        store::decode::<u8>(&path, "mine").map_err(|error| error.to_string())
+    };
+    for at in 0..whole.len() {
+        let altered = [&whole[..at], &[whole[at] ^ 1], &whole[at + 1..]].concat();
+        for result in [read(&whole[..at]), read(&altered)].into_iter().filter(|result| *result != Ok(7)) {
+            assert!(result.unwrap_err().ends_with("\nRestore it, or delete it and run `mutility corpus mine`."));
+        }
+    }
+    let newer = read(&packed::pack(r#"{"format": 3, "laid out": "anew"}"#, 1).unwrap()).unwrap_err();
+    assert!(newer.ends_with("has corpus format 3, and this mutility reads up to 2\nUpgrade mutility."), "{newer}");
 }

@@ -1,4 +1,4 @@
-//! Character encodings of source files. The only place that names `encoding_rs`.
+//! Character encodings of source files.
 
 use std::fmt::{self, Display};
 
@@ -63,7 +63,7 @@ impl Encoding {
     }
 
     /// The encoding that a byte-order mark at the start of `bytes` declares, and that mark.
-    pub(super) fn marked(bytes: &[u8]) -> Option<(Self, &'static [u8])> {
+    pub(crate) fn marked(bytes: &[u8]) -> Option<(Self, &'static [u8])> {
         let marks: [(Self, &[u8]); 3] =
             [(Self::UTF_8, b"\xEF\xBB\xBF"), (Self::UTF_16LE, b"\xFF\xFE"), (Self::UTF_16BE, b"\xFE\xFF")];
         marks.into_iter().find(|(_, mark)| bytes.starts_with(mark))

@@ -1,15 +1,20 @@
 //! The text of one source file, and the way back to the bytes it was stored as.
 
+use std::fs;
 use std::ops::Range;
+use std::path::Path;
 
 use super::Encoding;
-use crate::{Error, Result};
+use crate::error::IoContext;
+use crate::{Error, Result, text};
 
 #[cfg(test)]
 mod tests;
 
 /// The largest file that is read. The JDK's largest source is under 1 MiB, and analysis takes many times a file's size.
 const MAX_BYTES: usize = 16 << 20;
+/// For the files that are not analysed. An accepted list has a line for each survivor.
+const MAX_OTHER_BYTES: usize = 256 << 20;
 
 /// A range of bytes in a [`SourceFile`]'s decoded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,13 +55,21 @@ impl SourceFile {
         Self::new(path.into(), text.into(), Encoding::UTF_8, b"")
     }
 
+    /// Reads a file that is no part of a project's sources, and that messages name by `path`.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::decode_within(MAX_OTHER_BYTES, path.display().to_string(), &fs::read(path).at("read", path)?, None)
+    }
+
     /// Decodes a file as stored.
     ///
     /// A byte-order mark decides first, then `encoding`. With neither, the file is UTF-8 if it can be, else Latin-1.
     pub fn decode(path: impl Into<String>, bytes: impl AsRef<[u8]>, encoding: Option<Encoding>) -> Result<Self> {
-        let (path, bytes) = (path.into(), bytes.as_ref());
-        if bytes.len() > MAX_BYTES {
-            let cause = format!("{path} is larger than {} MiB", MAX_BYTES >> 20);
+        Self::decode_within(MAX_BYTES, path.into(), bytes.as_ref(), encoding)
+    }
+
+    fn decode_within(limit: usize, path: String, bytes: &[u8], encoding: Option<Encoding>) -> Result<Self> {
+        if bytes.len() > limit {
+            let cause = format!("{path} is larger than {} MiB", limit >> 20);
             return Err(Error::input(cause, "Split the file, or keep it out of the source folders."));
         }
         let marked = Encoding::marked(bytes);
@@ -68,6 +81,7 @@ impl SourceFile {
             Error::input(format_args!("{path} is not valid {encoding}"), remedy)
         };
         let text = encoding.decode(&bytes[mark.len()..]).ok_or_else(unfit)?;
+        text::check_width(&path, &text)?;
         let file = Self::new(path.clone(), text, encoding, mark);
         // Some East Asian encodings spell a character in two ways; a mutant must not respell it.
         if encoding != Encoding::UTF_8 && file.encode(&file.text) != bytes {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::error::IoContext;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 const FORMS: &str = "Give JSON Lines with `buggy` and `fixed`, or two files of tokens with one method on each line: \
     the buggy one, then the fixed one.";
@@ -59,7 +59,8 @@ impl Rows {
     fn add_json(&mut self, path: &Path, text: &str) -> Result<()> {
         let (pairs, malformed) = (self.pairs.len(), self.malformed.len());
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-            match serde_json::from_str(line) {
+            // Files that were joined keep their byte-order marks.
+            match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
                 Ok(pair) => self.pairs.push(pair),
                 Err(error) => {
                     let cause = error.to_string().replace(" at line 1 column", " at column");
@@ -74,15 +75,18 @@ impl Rows {
     }
 
     fn add_tokens(&mut self, [(buggy_path, buggy), (fixed_path, fixed)]: [(&PathBuf, String); 2]) -> Result<()> {
-        let [before, after] = [&buggy, &fixed].map(|text| text.lines().count());
-        if before != after {
+        let [before, after] = [&buggy, &fixed].map(|text| text.trim_end().lines().count());
+        let rows = before.max(after);
+        // A blank line at the end is a method that one version lacks, or else no row at all.
+        if [&buggy, &fixed].iter().any(|text| text.lines().count() < rows) {
             return Err(Error::input(
                 format_args!("{} has {before} lines, but {} has {after}", buggy_path.display(), fixed_path.display()),
                 "Parallel files hold the two versions of a method on the same line.",
             ));
         }
         let pair = |(buggy, fixed)| Pair { buggy: java(buggy), fixed: java(fixed) };
-        self.pairs.extend(buggy.lines().zip(fixed.lines()).map(pair));
+        let is_blank = |pair: &Pair| pair.buggy.is_empty() && pair.fixed.is_empty();
+        self.pairs.extend(buggy.lines().zip(fixed.lines()).map(pair).filter(|pair| !is_blank(pair)));
         Ok(())
     }
 }
@@ -95,7 +99,8 @@ fn text_of(path: &Path) -> Result<String> {
             Error::input(format_args!("{} is damaged: {error}", path.display()), "Copy or compress it again.")
         })?;
     }
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    let text = text::decode(path, &bytes)?;
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
 fn is_json(text: &str) -> bool {
@@ -103,7 +108,7 @@ fn is_json(text: &str) -> bool {
 }
 
 fn is_called(path: &Path, word: &str) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().contains(word))
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(word))
 }
 
 /// Java for a line of tokens as Tufano et al. write them. A placeholder for a name becomes one that starts with

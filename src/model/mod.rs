@@ -6,6 +6,7 @@ mod file;
 mod policy;
 mod ranker;
 mod reasons;
+mod stamp;
 #[cfg(test)]
 pub(crate) mod tests;
 mod trees;

@@ -64,11 +64,24 @@ fn error_after(edit: impl FnOnce(&mut Vec<Value>)) -> crate::Error {
 }
 
 fn decode_after(edit: impl FnOnce(&mut Vec<Value>)) -> Result<Model> {
-    let text = file::decompress(toy_bytes().as_slice()).unwrap();
+    let text = stamp::decompress(toy_bytes().as_slice()).unwrap();
     let mut lines = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     edit(&mut lines);
     let text: Vec<String> = lines.iter().map(Value::to_string).collect();
-    decode(&file::compress(&text.join("\n")).unwrap())
+    decode(&stamp::compress(&text.join("\n")).unwrap())
+}
+
+/// The predictions come from walking the file's XGBoost JSON without the boosting library.
+#[test]
+fn the_sample_of_version_1_is_read() {
+    let (model, row) = (Model::load(&crate::samples::path("model-1.jsonl.zst")).unwrap(), row(4.0, 1.0));
+    assert_eq!(model.policy().blend, Blend { fault: 0.5, dominator: 1.0, killable: 0.0 });
+    assert_eq!((model.trained_on()[0].mutants, model.reference().percentile(-1.5)), (400, 0.5));
+    assert_eq!(model.expectations().unwrap().rows[0].completeness, 0.6);
+    for (target, expected) in Target::ALL.into_iter().zip([0.582693, 0.557157, 0.531614, 0.506065]) {
+        let predicted = model.predictor.predict(target, [&row[..]].into_iter()).unwrap()[0].exp();
+        assert!((predicted - expected).abs() < 1e-5, "{target:?}: {predicted}");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::{
     process, processors,
 };
 use crate::error::IoContext;
+use crate::java::Encoding;
 use crate::{Error, Result, Stop};
 
 /// One module's folders and libraries. All paths are absolute.
@@ -152,10 +153,11 @@ impl ManualBuild {
         let sources: Vec<_> =
             inputs.sources.iter().filter(|file| !file.ends_with("module-info.java")).cloned().collect();
         let mut key = blake3::Hasher::new();
-        let mut all_utf8 = true;
+        let (mut all_utf8, mut marked) = (true, None);
         for file in &sources {
             let bytes = fs::read(file).at("read", file)?;
             all_utf8 &= str::from_utf8(&bytes).is_ok();
+            marked = marked.or(Encoding::marked(&bytes).map(|_| file));
             key.update(format!("{file:?}{}", blake3::hash(&bytes)).as_bytes());
         }
         let libraries = classpath.iter().flat_map(|entry| paths::walk(entry, |_| false).files);
@@ -180,10 +182,13 @@ impl ManualBuild {
             if javac.success {
                 return Ok(());
             }
-            Err(Error::project(
-                format_args!("the {name} sources do not compile:\n{}", process::quote(javac.output.lines())),
-                "Fix the errors, or add the missing libraries with --classpath.",
-            ))
+            // Under the name UTF-16, javac does read a mark.
+            let remedy = match marked.filter(|_| !encoding.contains("16")) {
+                Some(file) => format!("javac takes no byte-order mark: save {} as UTF-8 without one.", file.display()),
+                None => "Fix the errors, or add the missing libraries with --classpath.".to_owned(),
+            };
+            let errors = process::quote(javac.output.lines());
+            Err(Error::project(format_args!("the {name} sources do not compile:\n{errors}"), remedy))
         })?;
         Ok((classes, encoding.to_owned()))
     }

@@ -11,6 +11,7 @@ mod jdk;
 mod junit;
 mod kept;
 mod layout;
+mod locale;
 mod lock;
 mod manual;
 mod maven;
@@ -57,7 +58,8 @@ pub fn build_telling(layout: &Layout, options: &BuildOptions, stop: &Stop, tell:
         BuildTool::Maven => kept_or_built(layout, options, stop, tell, maven::build),
         BuildTool::Gradle => kept_or_built(layout, options, stop, tell, gradle::build),
         BuildTool::Javac => manual::build(layout, options, stop),
-    }?;
+    }
+    .map_err(|error| locale::explain(error, layout))?;
     if layout.tool != BuildTool::Javac {
         let compiled = project.modules.iter().filter_map(|module| module.main.as_ref());
         let differences = layout.differences_from(&compiled.flat_map(|main| &main.source_roots).collect::<Vec<_>>());

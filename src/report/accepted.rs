@@ -1,6 +1,5 @@
 //! The checked-in list of survivors that a team has accepted, so that only new ones fail a gate.
 
-use std::fs;
 use std::io::Write;
 use std::path::Path;
 
@@ -9,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::diff::shortened;
 use super::style::printable;
 use super::{Report, Row, replace_file};
-use crate::error::IoContext;
 use crate::execute::{NotRun, Status};
 use crate::java::SourceFile;
 use crate::mutate::MutantId;
@@ -20,16 +18,19 @@ const HEADING: &str = "# Survivors that `mutility` does not count against --max-
 /// Characters kept of a mutant's old text and of its new.
 const SHOWN: usize = 60;
 
-/// A list of accepted survivors. It keeps its lines as they were written, comments included.
+/// A list of accepted survivors. It keeps its lines as they were written and encoded, comments included.
 #[derive(Clone, Debug)]
 pub struct Accepted {
     lines: Vec<(Option<MutantId>, String)>,
     line_end: &'static str,
+    /// An empty file in the list's encoding.
+    blank: SourceFile,
 }
 
 impl Default for Accepted {
     fn default() -> Self {
-        Self { lines: vec![(None, HEADING.to_owned()), (None, format!("version {VERSION}"))], line_end: "\n" }
+        let lines = vec![(None, HEADING.to_owned()), (None, format!("version {VERSION}"))];
+        Self { lines, line_end: "\n", blank: SourceFile::from_text(Self::FILE, "") }
     }
 }
 
@@ -39,7 +40,7 @@ impl Accepted {
 
     /// Reads a list.
     pub fn load(path: &Path) -> Result<Self> {
-        let source = SourceFile::decode(path.to_string_lossy(), fs::read(path).at("read", path)?, None)?;
+        let source = SourceFile::read(path)?;
         let text = source.text().replace("\r\n", "\n");
         let line = |(number, text): (usize, &str)| {
             let refusal = |cause: String, remedy| Error::input(format!("{}:{number}: {cause}", path.display()), remedy);
@@ -64,6 +65,7 @@ impl Accepted {
         Ok(Self {
             lines: (1..).zip(text.split_terminator(['\n', '\r'])).map(line).collect::<Result<_>>()?,
             line_end: if text.len() < source.text().len() { "\r\n" } else { "\n" },
+            blank: source.with_text(""),
         })
     }
 
@@ -71,7 +73,8 @@ impl Accepted {
     pub fn save(&self, path: &Path) -> Result<()> {
         // A link stays a link.
         let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        replace_file(path, |out| self.lines.iter().try_for_each(|(_, line)| write!(out, "{line}{}", self.line_end)))
+        let text: String = self.lines.iter().flat_map(|(_, line)| [line, self.line_end]).collect();
+        replace_file(path, |out| out.write_all(&self.blank.encode(&text)))
     }
 
     /// The ids on the list.

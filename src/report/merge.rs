@@ -2,20 +2,18 @@
 //!
 //! A shard's JSON has its whole [`Report`] under the key `merge`, so joining needs no checkout, model or JDK.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::result::{Entry, SCHEMA};
+use super::result::{Entry, SCHEMA, Version};
 use super::{Extent, Report};
-use crate::error::IoContext;
 use crate::execute::{Status, TestIndex};
 use crate::features::Locus;
 use crate::model::Spreading;
 use crate::mutate::MutantId;
 use crate::select::{self, Candidate, Shard, Survivor};
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 const WRITE: &str = "Give the files that `mutility run --shard K/N --format json=FILE` wrote, as they were written.";
 /// How many missing shards are named.
@@ -116,10 +114,6 @@ impl Report {
 impl<'a> Part<'a> {
     fn read(file: &'a Path) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Version {
-            schema: u32,
-        }
-        #[derive(Deserialize)]
         struct Written {
             mutants: Vec<Listed>,
             merge: Option<Report>,
@@ -130,8 +124,7 @@ impl<'a> Part<'a> {
             status: Option<String>,
         }
 
-        let bytes = fs::read(file).at("read", file)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let text = text::read(file)?;
         let refusal = |problem: &str| Error::input(format_args!("{} {problem}", file.display()), WRITE);
         let damaged = |error: serde_json::Error| refusal(&format!("is damaged, or is no result in JSON: {error}"));
         let Version { schema } = serde_json::from_str(&text).map_err(damaged)?;
@@ -145,6 +138,7 @@ impl<'a> Part<'a> {
         let is_own = |one: &Scored| report.entries.get(one.position).is_some_and(|entry| entry.selected);
         let chosen = report.entries.iter().filter(|entry| entry.selected || entry.other_shard);
         let sound = report.entries.iter().all(|entry| report.holds_all_of(entry))
+            && report.has_possible_counts()
             && joint.survivors.iter().all(is_own)
             && shard.index() <= shard.count()
             && chosen.enumerate().all(|(above, entry)| entry.selected == shard.holds(above))

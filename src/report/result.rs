@@ -16,6 +16,12 @@ use crate::rank::Ranking;
 /// The version of the JSON format and of the stored result.
 pub(super) const SCHEMA: u32 = 1;
 
+/// All that a result of another schema is sure to have.
+#[derive(Deserialize)]
+pub(super) struct Version {
+    pub schema: u32,
+}
+
 /// A project's mutants, best first, and what became of those that ran.
 ///
 /// It carries the sources as they were, so it renders the same after they change.

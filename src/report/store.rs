@@ -4,10 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use serde::Deserialize;
-
 use super::Report;
-use super::result::{Entry, SCHEMA};
+use super::result::{Entry, SCHEMA, Version};
 use crate::error::IoContext;
 use crate::{Error, Result};
 
@@ -39,11 +37,6 @@ impl Report {
 
     /// The last run of `state_dir`, if there was one.
     pub fn load(state_dir: &Path) -> Result<Option<Self>> {
-        #[derive(Deserialize)]
-        struct Version {
-            schema: u32,
-        }
-
         let path = state_dir.join(FILE);
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -61,8 +54,13 @@ impl Report {
         let report: Self = serde_json::from_slice(&bytes).map_err(damaged)?;
         match report.entries.iter().find(|entry| !report.holds_all_of(entry)) {
             Some(entry) => Err(refusal(format!("is damaged: mutant {} points outside it", entry.id))),
+            None if !report.has_possible_counts() => Err(refusal("is damaged: a count is too large".to_owned())),
             None => Ok(Some(report)),
         }
+    }
+
+    pub(super) fn has_possible_counts(&self) -> bool {
+        self.filtered.values().try_fold(0, |sum: usize, &count| sum.checked_add(count)).is_some()
     }
 
     pub(super) fn holds_all_of(&self, entry: &Entry) -> bool {

@@ -1,6 +1,7 @@
 //! Tests of the formats, on results written out in full so that no model decides them.
 
 mod exports;
+mod saved;
 
 use std::collections::BTreeMap;
 
@@ -271,6 +272,7 @@ fn a_stored_run_renders_the_same_and_a_damaged_one_is_refused() {
     let damages = [
         ("\"schema\":1", "\"schema\":2", "has schema 2"),
         ("\"entries\"", "", "is damaged"),
+        ("\"duplicate\":1200", "\"duplicate\":18446744073709551615", "a count is too large"),
         ("\"file\":0", "\"file\":1", "points outside"),
         ("\"span\":[55,68]", "\"span\":[55,6800]", "points outside"),
         ("\"method\":2", "\"method\":3", "points outside"),

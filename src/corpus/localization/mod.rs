@@ -76,7 +76,7 @@ impl Solved {
             && solved.defects.iter().flat_map(|defect| &defect.statements).all(|&at| at < statements.len());
         match fits && solved.evidence.is_sound() {
             true => Ok(solved),
-            false => Err(store::damaged(path, &"its parts do not fit each other", "localize")),
+            false => Err(store::damaged(path, &store::MISFIT, "localize")),
         }
     }
 

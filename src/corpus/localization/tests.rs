@@ -80,3 +80,13 @@ fn storing_keeps_the_fault_and_the_reached_methods_and_a_file_that_does_not_fit_
     store::encode(&path, &read).unwrap();
     assert!(Solved::load(dir.path()).unwrap_err().cause().contains("is damaged"));
 }
+
+#[test]
+fn the_sample_of_format_2_is_read() {
+    let Solved { evidence, methods, defects, .. } =
+        Solved::read(&crate::samples::path("localization-2.json.zst")).unwrap();
+    assert_eq!((&*evidence.failing[0], evidence.assertions), ("shop.PriceTest#bound", tally(1, 5)));
+    assert_eq!(evidence.methods[methods[0]].name, "shop.Price#isFree(int)");
+    assert_eq!((evidence.statements[defects[0].statements[0]].line, evidence.mutants.len()), (6, 16));
+    assert_eq!(Vec::from_iter(evidence.mutants[0].tests.iter()), [(0, Kill::Message), (1, Kill::PassFail)]);
+}

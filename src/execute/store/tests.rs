@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -157,6 +157,25 @@ fn the_pages_of_several_runs_add_up_and_another_context_is_named() {
     add(&dir, context(17), &page(2..5));
     assert_eq!(read(&dir, context(17)), (5, String::new()));
     assert_eq!(read(&dir, context(25)), (0, "no stored verdict is reused, because of a change in the JDK.".into()));
+}
+
+#[test]
+fn the_sample_of_version_1_is_read() {
+    let (_dir, dir) = folder();
+    let bytes = fs::read(crate::samples::path("verdicts-1")).unwrap();
+    fs::write(dir.join("9a5e32d91f7d4eba-1f8c0262b8d3b346.verdicts"), &bytes).unwrap();
+    let context = serde_json::from_slice(bytes.split(|&byte| byte == b'\n').nth(1).unwrap()).unwrap();
+    let mut ledger = Ledger::default();
+    let notes = Shelf::new(&dir, context).read(|page| {
+        // As if no part had changed since.
+        let parts: Vec<(Part, Print)> = serde_json::from_value(serde_json::json!(page)["parts"].take()).unwrap();
+        let prints = BTreeMap::from_iter(parts);
+        ledger.read(page, |part| prints[&part])
+    });
+    assert_eq!(notes, [""; 0]);
+    let statuses = ledger.mutants.values().map(|mutant| mutant.verdict.as_ref().unwrap().status);
+    assert_eq!(Vec::from_iter(statuses), [&[Status::Killed; 6][..], &[Status::Survived]].concat());
+    assert_eq!(ledger.classes[&(0, "shop.PriceTest".into())].tests[1].name, "shop.PriceTest#dear");
 }
 
 #[test]

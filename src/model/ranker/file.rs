@@ -6,24 +6,23 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use super::{Form, Ranker};
-use crate::model::file::{compress, decompress};
+use crate::model::stamp::{Format, Stamp, compress};
 use crate::model::trees::Ensemble;
 use crate::{Error, Result};
 
-const KIND: &str = "mutility-localize-model";
-const VERSION: u32 = 1;
+const FORMAT: Format = Format {
+    kind: "mutility-localize-model",
+    version: 1,
+    title: "localization model",
+    command: "train --localize",
+    flag: "--localize-model",
+};
 
 /// Rankers by name, with how many faults of each library they learned from.
 #[derive(Debug, Default)]
 pub(crate) struct Rankers {
     pub trained_on: BTreeMap<String, usize>,
     pub by_name: BTreeMap<String, Ranker>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stamp {
-    format: String,
-    version: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +60,7 @@ impl Rankers {
             Ok((name.clone(), stored))
         };
         let document = Document {
-            stamp: Stamp { format: KIND.to_owned(), version: VERSION },
+            stamp: FORMAT.stamp(),
             trained_on: self.trained_on.clone(),
             rankers: self.by_name.iter().map(store).collect::<Result<_>>()?,
         };
@@ -70,32 +69,10 @@ impl Rankers {
 
     /// Reads what [`Self::encode`] wrote. `origin` names the file in errors.
     pub fn decode(bytes: &[u8], names: &[String], origin: &dyn Display) -> Result<Self> {
-        let damaged = |detail: &dyn Display| {
-            Error::input(
-                format_args!("{origin} is damaged or is not a localization model: {detail}"),
-                "Make it again with `mutility train --localize`, or leave out --localize-model.",
-            )
-        };
-        let too_new = |detail: &dyn Display| {
-            let remedy = "Upgrade mutility, or make the model again with this version's `mutility train --localize`.";
-            Error::input(format_args!("{origin} {detail}"), remedy)
-        };
-        let text = decompress(bytes).map_err(|error| damaged(&error))?;
-        let first = text.lines().next().unwrap_or_default();
-        let Stamp { format, version } = serde_json::from_str(first).map_err(|error| damaged(&error))?;
-        if format != KIND {
-            return Err(damaged(&format_args!("it says that it is a `{format}`")));
-        }
-        if version > VERSION {
-            return Err(too_new(&format_args!(
-                "has format version {version}, and this mutility reads up to {VERSION}"
-            )));
-        }
-        let Document { trained_on, rankers, .. } = serde_json::from_str(first).map_err(|error| damaged(&error))?;
-        let column = |name: &String| {
-            let lacking = || too_new(&format_args!("needs the feature `{name}`, which this mutility does not compute"));
-            names.iter().position(|known| known == name).ok_or_else(lacking)
-        };
+        let damaged = |detail: &dyn Display| FORMAT.damaged(origin, detail);
+        let text = FORMAT.open(bytes, origin)?;
+        let Document { trained_on, rankers, .. } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+        let column = |name: &String| FORMAT.column(name, names, origin);
         let restore = |(name, stored)| {
             let form = match stored {
                 Stored::Linear(weights) if weights.iter().any(|(_, weight)| !weight.is_finite()) => {

@@ -2,7 +2,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::model::file::{compress, decompress};
+use crate::model::stamp::{compress, decompress};
 
 const LEARNERS: [Learner; 2] = [Learner::RankSvm(10.0), Learner::LambdaRank];
 
@@ -76,7 +76,21 @@ fn a_stored_ranker_finds_its_features_by_name() {
         let refusal = |bytes: &[u8], known| Rankers::decode(bytes, &names(known), &"it").unwrap_err().to_string();
         let newer = decompress(&bytes[..]).unwrap().replacen("\"version\":1", "\"version\":2", 1);
         assert!(refusal(&bytes, &["a", "b"]).contains("needs the feature `c`"));
-        assert!(refusal(&bytes[..bytes.len() / 2], &[]).contains("is damaged"));
-        assert!(refusal(&compress(&newer).unwrap(), &[]).contains("has format version 2"));
+        assert!(refusal(&bytes[..bytes.len() / 2], &[]).contains("Make it again with `mutility train --localize`"));
+        assert!(
+            refusal(&compress(&newer).unwrap(), &[]).contains("version 2, and this mutility reads up to 1\nUpgrade")
+        );
+    }
+}
+
+/// The scores come from the file's JSON, without the boosting library.
+#[test]
+fn the_sample_of_version_1_is_read() {
+    let bytes = std::fs::read(crate::samples::path("rankers-1.json.zst")).unwrap();
+    let read = Rankers::decode(&bytes, &names(&["spectrum.tarantula", "spectrum.ochiai"]), &"it").unwrap();
+    assert_eq!(read.trained_on["toy"], 24);
+    for (name, expected) in [("learned/method", [1.5, 0.166667]), ("learned/statement", [2.025681, -2.025681])] {
+        let scores = read.by_name[name].scores(&[vec![0.9, 0.5], vec![0.1, 0.5]]).unwrap();
+        assert!(scores.iter().zip(expected).all(|(score, it)| (score - it).abs() < 1e-5), "{name}: {scores:?}");
     }
 }

@@ -1,7 +1,6 @@
 //! The operator file: patterns as TOML that a person can review and edit.
 
 use std::fmt::Write;
-use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,8 +11,7 @@ use toml::Spanned;
 
 use super::read::{self, Side};
 use super::{Pattern, Target};
-use crate::error::IoContext;
-use crate::java::SourceFile;
+use crate::java::{Encoding, SourceFile};
 use crate::mutate::Operator;
 use crate::{Error, Result};
 
@@ -57,7 +55,7 @@ struct Entry {
 impl Pattern {
     /// Reads an operator file. The patterns come best first.
     pub fn load(path: &Path) -> Result<Vec<Self>> {
-        Self::parse(&SourceFile::decode(path.to_string_lossy(), fs::read(path).at("read", path)?, None)?)
+        Self::parse(&SourceFile::read(path)?)
     }
 
     /// The text of an operator file. Each of the `notes` becomes a comment at its top.
@@ -95,6 +93,10 @@ impl Pattern {
         }
         let (mut patterns, mut names) = (Vec::new(), FxHashSet::default());
         for entry in toml::from_str::<Body>(file.text()).map_err(unreadable)?.pattern {
+            // Were the guess at its encoding wrong, the pattern would match nothing and say nothing.
+            if file.encoding() == Encoding::LATIN_1 && !entry.fixed.get_ref().is_ascii() {
+                return Err(refuse(entry.fixed.span(), "this code is not valid UTF-8", "Save the file as UTF-8."));
+            }
             let named_at = entry.name.as_ref().unwrap_or(&entry.fixed).span();
             let pattern = entry.pattern().map_err(|(at, cause)| refuse(at, &cause, REMEDY))?;
             if !names.insert(pattern.name.clone()) {

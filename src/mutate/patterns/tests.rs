@@ -31,6 +31,31 @@ fn the_shipped_file_is_as_the_product_writes_it_and_holds_no_names_from_the_data
 }
 
 #[test]
+fn the_sample_of_format_1_is_read() {
+    let patterns = Pattern::load(&crate::samples::path("operators-1.toml")).unwrap();
+    let shown = |it: &Pattern| format!("{} {} {}: {} → {}", it.name(), it.score(), it.target(), it.fixed(), it.buggy());
+    let expected = [
+        "learned-f7eb523de2 2 modifiers:  → static",
+        "learned-738ee82214 2 type: StringBuilder → StringBuffer",
+        "learned-86f860f027 1.5 expression: $a.equals($b) → $a == $b",
+        "learned-9b1811adff 1.5 statement: $a; $b; → $b; $a;",
+    ];
+    assert_eq!(Vec::from_iter(patterns.iter().map(shown)), expected);
+}
+
+#[test]
+fn only_comments_may_be_in_an_encoding_that_has_to_be_guessed() {
+    let latin1 = |text: String| {
+        Pattern::parse(&SourceFile::decode("ops.toml", Vec::from_iter(text.chars().map(|it| it as u8)), None)?)
+    };
+    assert_eq!(latin1(one("expression", "size", "0") + "# Größe").unwrap()[0].fixed(), "size");
+    assert_eq!(
+        latin1(one("expression", "größe", "0")).unwrap_err().cause(),
+        "ops.toml:4: this code is not valid UTF-8"
+    );
+}
+
+#[test]
 fn patterns_are_shown_with_only_the_parentheses_and_braces_that_matter() {
     let shown =
         |target, code| parse(&one(target, code, if target == "expression" { "null" } else { "" })).unwrap()[0].fixed();

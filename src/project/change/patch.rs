@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
+use super::is_java;
+
 const MISCOUNTED: &str = "this hunk does not have the lines that its header counts";
 
 /// The change to one file. Its paths may have a prefix such as `a/` and `b/`.
@@ -67,7 +69,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
             }
         } else if line.starts_with("Only in ") && may_hold_java(line) && !text.contains("diff --git ") {
             return Err((number, "a new or deleted file is left out here; give `diff` the flag -N"));
-        } else if line.starts_with("Binary files ") && line.replace('"', "").contains(".java ")
+        } else if line.starts_with("Binary files ") && line.replace('"', "").to_lowercase().contains(".java ")
             || line == "GIT binary patch" && sections.last().is_some_and(Section::is_of_java)
         {
             return Err((number, "a Java file is taken for a binary one here; give `diff` the flag --text"));
@@ -88,14 +90,14 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
 
 impl Section<'_> {
     fn is_of_java(&self) -> bool {
-        self.new.as_ref().and_then(|path| path.extension()).is_some_and(|extension| extension == "java")
+        self.new.as_deref().is_some_and(is_java)
     }
 }
 
 /// Whether the name at the end of `line` is of a Java file, or may be of a folder.
 fn may_hold_java(line: &str) -> bool {
     let name = line.trim_end_matches('"').rsplit([' ', '/']).next().unwrap_or_default();
-    name.ends_with(".java") || !name.contains('.') && line.starts_with("Only in ")
+    is_java(name.as_ref()) || !name.contains('.') && line.starts_with("Only in ")
 }
 
 fn hunk<'a>(number: usize, header: &str, rest: &mut impl Iterator<Item = &'a str>) -> Result<Hunk<'a>, Flaw> {

@@ -75,6 +75,8 @@ fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
         (format!("Binary files a/B.java and b/B.java differ\n{patch}"), "the flag --text"),
         ("diff --git a/A.java b/A.java\nGIT binary patch\n".to_owned(), "the flag --text"),
         ("diff --git a/A.java b/B.java\ncopy from A.java\ncopy to B.java\n".to_owned(), "the flag --no-renames"),
+        ("Binary files a/B.JAVA and b/B.JAVA differ\n".to_owned(), "the flag --text"),
+        (patch.chars().flat_map(|it| [it, '\0']).collect(), "UTF-16 without a byte-order mark"),
         (HUNK.to_owned(), ":1: no file is named"),
         ("<html>Not Found</html>".to_owned(), "is not a unified diff"),
     ];

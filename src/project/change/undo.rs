@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::patch::{self, Hunk, Section, Sign};
 use super::{Change, is_java, text_of};
 use crate::error::IoContext;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 const REMEDY: &str = "Give a unified diff that ends at the files as they are now, such as that of `git diff main`.";
 
@@ -91,7 +91,9 @@ fn read(file: &Path) -> Result<String> {
     } else {
         bytes = fs::read(file).at("read", file)?;
     }
+    // Each file has its own encoding here, so a guess for the whole would spoil the names, which are UTF-8.
     let mut text = encoding_rs::UTF_8.decode(&bytes).0.replace('\u{a0}', " ");
+    text::check_width(&file.display(), &text)?;
     if !text.contains('\n') {
         text = text.replace('\r', "\n");
     }
