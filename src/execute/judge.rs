@@ -45,6 +45,8 @@ struct Case<'a> {
     stop: &'a Stop,
     /// See [`Trial::disturbing`].
     disturbing: RefCell<BTreeSet<usize>>,
+    /// See [`Trial::missing_a_class`].
+    missing_a_class: RefCell<BTreeSet<TestIndex>>,
 }
 
 impl<'a> Judge<'a> {
@@ -75,7 +77,8 @@ impl<'a> Judge<'a> {
             .thrift
             .map(|thrift| self.options.stop.allowing(thrift.longest_job, self.options.workers.get()));
         let stop = limited.as_ref().unwrap_or(&self.options.stop);
-        let case = Case { index, file, job, plan, stop, disturbing: RefCell::default() };
+        let case =
+            Case { index, file, job, plan, stop, disturbing: RefCell::default(), missing_a_class: RefCell::default() };
         let mut verdict = match self.decide(lane, &case) {
             Ok(Ok(row)) => self.verdict(plan, row),
             Ok(Err(message)) => return Ok(Verdict { detail: Some(message), ..Verdict::bare(Status::Invalid) }),
@@ -110,6 +113,10 @@ impl<'a> Judge<'a> {
                     Finding::Sure(more) => row.extend(more),
                     Finding::Doubtful(_) => own_jvm.extend(&apart),
                 }
+            }
+            if self.options.thrift.is_none() && row.keys().any(|test| case.missing_a_class.borrow().contains(test)) {
+                *own_jvm = needing(Needs::Nothing..=Needs::OwnJvm);
+                row.clear();
             }
             Ok::<_, Error>(row)
         };
@@ -228,8 +235,9 @@ impl<'a> Judge<'a> {
         };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, whole);
         let Self { build, baseline, options, .. } = *self;
-        let Case { plan, stop, ref disturbing, .. } = *case;
-        let trial = Trial { build, baseline, options, plan, distrusted: &lessons.flaky, disturbing, isolation, stop };
+        let distrusted = &lessons.flaky;
+        let Case { plan, stop, ref disturbing, ref missing_a_class, .. } = *case;
+        let trial = Trial { build, baseline, options, plan, distrusted, disturbing, missing_a_class, isolation, stop };
         trial.run(lane, mutant, batches)
     }
 

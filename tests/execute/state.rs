@@ -167,3 +167,18 @@ fn a_test_with_a_class_loader_of_its_own_meets_the_mutants() {
     ]);
     assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
 }
+
+#[test]
+fn a_class_that_only_our_class_loader_hides_kills_no_mutant() {
+    let code = "public class Code {
+        static Class<?> find() {
+            try { return Code.class.getClassLoader().loadClass(\"a.\" + \"Code\"); }
+            catch (Exception e) { throw new IllegalStateException(\"lost\", e); }
+        }
+    }";
+    let test = "public class CodeTest { @Test public void finds() { assertEquals(Code.class, Code.find()); } }";
+    Fixture::new(JUNIT_4, code, &[("CodeTest", test)]).assert_verdicts(&[
+        ("Code.class.getClassLoader()", "org.junit.Test.class.getClassLoader()", Survived),
+        ("\"a.\"", "\"b.\"", Killed),
+    ]);
+}

@@ -122,7 +122,7 @@ final class ClassRun {
     synchronized void failed(Throwable problem) {
         Trace.failed(Trace.ESCAPED, problem);
         anyFailure = true;
-        if (isOutOfMemory(problem)) {
+        if (isCausedBy(OutOfMemoryError.class, problem)) {
             outcome = OUT_OF_MEMORY;
         } else if (outcome == PASSED) {
             outcome = FAILED;
@@ -168,9 +168,9 @@ final class ClassRun {
         }
     }
 
-    private static boolean isOutOfMemory(Throwable problem) {
+    private static boolean isCausedBy(Class<? extends Throwable> kind, Throwable problem) {
         for (int depth = 0; problem != null && depth < DEEPEST_CAUSE; depth++, problem = problem.getCause()) {
-            if (problem instanceof OutOfMemoryError) {
+            if (kind.isInstance(problem)) {
                 return true;
             }
         }
@@ -190,6 +190,10 @@ final class ClassRun {
                 // Cut again afterwards, since identities differ in length too.
                 message = IDENTITY.matcher(cut(message, 2 * LONGEST_MESSAGE)).replaceAll("@");
                 text.append(": ").append(cut(message, LONGEST_MESSAGE));
+            }
+            // This may be the fault of our class loader, which mutility has to rule out.
+            if (isCausedBy(ClassNotFoundException.class, problem.getCause())) {
+                text.append(" (ClassNotFoundException)");
             }
             for (StackTraceElement frame : problem.getStackTrace()) {
                 if (frame.getClassName().startsWith(className)) {

@@ -62,6 +62,8 @@ pub(super) struct Trial<'a> {
     /// Takes note of the test classes that changed static state in renewed classes. An initializer that had run
     /// before might have seen the change in new classes, so their passing proves nothing.
     pub disturbing: &'a RefCell<BTreeSet<usize>>,
+    /// Takes note of the tests that failed for want of a class, which a library may find in the build's own JVM.
+    pub missing_a_class: &'a RefCell<BTreeSet<TestIndex>>,
     pub isolation: Isolation,
     pub stop: &'a Stop,
 }

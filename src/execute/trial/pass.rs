@@ -191,6 +191,9 @@ impl Trial<'_> {
             Some(before) if known.steady_message => seen.outcome == Outcome::Failed && seen.failure == *before,
             Some(before) => seen.outcome == Outcome::Failed && kind(&seen.failure) == kind(before),
         };
+        if !same && seen.failure.contains("ClassNotFoundException") {
+            self.missing_a_class.borrow_mut().insert(test);
+        }
         (!same).then_some(seen.outcome)
     }
 }
