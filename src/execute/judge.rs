@@ -114,9 +114,16 @@ impl<'a> Judge<'a> {
                     Finding::Doubtful(_) => own_jvm.extend(&apart),
                 }
             }
-            if self.options.thrift.is_none() && row.keys().any(|test| case.missing_a_class.borrow().contains(test)) {
-                *own_jvm = needing(Needs::Nothing..=Needs::OwnJvm);
-                row.clear();
+            let misses_a_class = |row: &Row| case.missing_a_class.take().iter().any(|test| row.contains_key(test));
+            if self.options.thrift.is_none() && misses_a_class(&row) {
+                let tests = needing(Needs::Nothing..=Needs::OwnLibraries);
+                row = match self.trial(lane, case, Isolation::Libraries, mutant, &tests)? {
+                    Finding::Sure(row) if !misses_a_class(&row) => row,
+                    _ => {
+                        *own_jvm = needing(Needs::Nothing..=Needs::OwnJvm);
+                        Row::new()
+                    }
+                };
             }
             Ok::<_, Error>(row)
         };
