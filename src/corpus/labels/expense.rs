@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use crate::corpus::{MutantRow, TestColumn};
-use crate::select::adaptive::OVERHEAD;
-use crate::select::adaptive::Reach;
+use crate::select::adaptive::{OVERHEAD, Reach};
 
 /// What a test is taken to cost where the corpus has no times.
 const USUAL_TEST: Duration = Duration::from_micros(200);
