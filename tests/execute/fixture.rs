@@ -19,6 +19,8 @@ pub const JUNIT_5_WITH_VINTAGE: &str =
 pub const JUNIT_6: &str = "org.junit.jupiter:junit-jupiter:6.1.3";
 pub const TESTNG: &str = "org.testng:testng:7.12.0 junit:junit:4.13.2";
 pub const WITH_LANG: &str = "junit:junit:4.13.2 org.apache.commons:commons-lang3:3.14.0";
+pub const MOCKITO_JUNIT_4: &str = "junit:junit:4.13.2 org.mockito:mockito-core:5.24.0";
+pub const MOCKITO_VINTAGE: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.junit.vintage:junit-vintage-engine:5.14.5 org.mockito:mockito-core:5.24.0";
 pub const MOCKITO: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.mockito:mockito-core:5.24.0";
 
 /// The jars for one of the constants above, fetched once for all tests.
@@ -46,7 +48,7 @@ impl Fixture {
         let imports = match junit {
             JUNIT_3 => "import junit.framework.*;",
             TESTNG => "import org.testng.annotations.*; import static org.testng.Assert.*;",
-            JUNIT_4 | WITH_LANG => {
+            JUNIT_4 | WITH_LANG | MOCKITO_JUNIT_4 => {
                 "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*; import static org.junit.Assert.*;"
             }
             _ if junit.starts_with("org.testng") => {

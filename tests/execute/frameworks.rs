@@ -2,7 +2,9 @@
 
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
 
-use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, MOCKITO, TESTNG, names};
+use crate::fixture::{
+    Fixture, JUNIT_3, JUNIT_4, JUNIT_5, JUNIT_6, MOCKITO, MOCKITO_JUNIT_4, MOCKITO_VINTAGE, TESTNG, names,
+};
 
 const CODE: &str = "public class Code {
     static int add(int a, int b) { return a + b; }
@@ -151,4 +153,21 @@ fn mockito_mocks_reloaded_classes_in_a_shared_jvm() {
         ("throw new IllegalStateException();", "", NoCoverage),
     ]);
     assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_stub_that_a_mutant_leaves_unused_kills_it_under_mockitos_runner() {
+    let code = "public class Code {
+        static void ask(java.util.function.IntSupplier source) { source.getAsInt(); idle(); }
+        static void idle() {}
+    }";
+    let test = "@org.junit.runner.RunWith(org.mockito.junit.MockitoJUnitRunner.class) public class CodeTest {
+        @org.mockito.Mock java.util.function.IntSupplier source;
+        @org.junit.Test public void asks() { org.mockito.Mockito.when(source.getAsInt()).thenReturn(1); Code.ask(source); }
+        @org.junit.Test public void rests() {}
+    }";
+    for libraries in [MOCKITO_JUNIT_4, MOCKITO_VINTAGE] {
+        Fixture::new(libraries, code, &[("CodeTest", test)])
+            .assert_verdicts(&[("idle();", "", Survived), ("source.getAsInt();", "", Killed)]);
+    }
 }

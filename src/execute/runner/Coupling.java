@@ -40,9 +40,16 @@ final class Coupling {
                 String name = annotation.annotationType().getSimpleName();
                 most = Math.max(most, ORDERS.contains(name) ? ORDERED : FIXTURES.contains(name) ? SHARED_FIXTURE : NONE);
                 most = Math.max(most, TestNgCoupling.of(annotation));
+                most = Math.max(most, name.equals("RunWith") && checksStubs(annotation, element) ? SHARED_FIXTURE : NONE);
             }
         }
         return most;
+    }
+
+    /** Mockito's runner fails a class whose tests leave a stub unused, but only if all of them ran. */
+    private static boolean checksStubs(Annotation runWith, AnnotatedElement element) {
+        return plugIns(runWith, element).stream().map(Class::getName)
+                .anyMatch(runner -> runner.startsWith("org.mockito.") && !runner.endsWith("$Silent"));
     }
 
     /** Whether a library, such as Spring, runs the tests and may keep the project's objects from run to run. */

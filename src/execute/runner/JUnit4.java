@@ -62,8 +62,11 @@ final class JUnit4 implements Framework {
         }
         try {
             // A class whose runner could not be built has only a stand-in test that says why.
-            if (!runner.getClass().getSimpleName().equals("ErrorReportingRunner")) {
-                new Wanted(run).apply(runner);
+            // And a runner may leave out checks of the whole class once it has been given a filter.
+            Wanted wanted = new Wanted(run);
+            if (!runner.getClass().getSimpleName().equals("ErrorReportingRunner")
+                    && (run.only() != null || !wanted.takesAll(runner.getDescription()))) {
+                wanted.apply(runner);
             }
             runner.run(notifier(run));
         } catch (NoTestsRemainException | StoppedByUserException done) {
@@ -168,6 +171,10 @@ final class JUnit4 implements Framework {
                 }
             }
             return description.isTest() && run.wants(name(description)) && isChosen(description);
+        }
+
+        boolean takesAll(Description description) {
+            return description.isTest() ? shouldRun(description) : description.getChildren().stream().allMatch(this::takesAll);
         }
 
         @Override

@@ -173,7 +173,9 @@ final class Platform implements Framework {
 
         @Override
         public void executionStarted(TestIdentifier test) {
-            if (running == null && (test.isTest() || test.getSource().orElse(null) instanceof MethodSource)) {
+            // Mockito's runner reports on the whole class as a test that no baseline has.
+            boolean isOfClass = test.getUniqueId().contains("/[dynamic:unnecessary Mockito stubbings");
+            if (running == null && !isOfClass && (test.isTest() || test.getSource().orElse(null) instanceof MethodSource)) {
                 running = test.getUniqueId();
                 run.testStarted(name(test.getSource(), run));
             }
