@@ -123,7 +123,9 @@ impl Miner<'_> {
             let cause = format!("no test reveals the fault in {} any more", fault.method);
             return Err(Error::project(cause, "Use the JDK and the flags that it was mined with."));
         }
-        for tests in matrix.rows.iter_mut().flat_map(|row| [&mut row.covered_by, &mut row.killed_by]) {
+        let rows = matrix.rows.iter_mut();
+        for tests in rows.flat_map(|it| [&mut it.covered_by, &mut it.killed_by].into_iter().chain(&mut it.unchanged_in))
+        {
             tests.iter_mut().for_each(|test| *test = positions[&*matrix.tests[*test as usize].name]);
             tests.sort_unstable();
             tests.dedup();

@@ -16,6 +16,8 @@ use crate::{Error, Result, Stop};
 
 pub(super) const THRIFT: Thrift =
     Thrift { slowest_test: Duration::from_millis(100), longest_job: Duration::from_secs(10) };
+/// For the mutants of a matrix. One in 400 takes longer, and those would take as long as all the others together.
+const LONGEST_ROW: Duration = Duration::from_secs(2);
 
 /// Mutants, and the tests that reach them or reveal a fault.
 #[derive(Debug, Default)]
@@ -65,7 +67,8 @@ impl Miner<'_> {
         }
         let jobs: Vec<Job<'_>> = mutants.iter().map(|(source, mutant)| Job::new(source, mutant)).collect();
         let ration = Ration { allowance, workers: self.workers.get(), jobs: jobs.len(), spent: Mutex::default() };
-        let options = self.options(Recording::Matrix, skipped_tests, stop);
+        let thrift = Some(Thrift { longest_job: LONGEST_ROW, ..THRIFT });
+        let options = Options { thrift, ..self.options(Recording::Matrix, skipped_tests, stop) };
         let tell = |event| (self.tell)(Mining::Execution(event));
         let Execution { tests, verdicts, .. } =
             self.unless_stopped(execute::execute_in_order(project, &jobs, &options, &ration, &tell))?;
@@ -80,11 +83,14 @@ impl Miner<'_> {
             .unzip();
         let positions =
             |tests: &[TestIndex]| tests.iter().filter_map(|test| Some(kept.binary_search(test).ok()? as u32)).collect();
-        let rows = mutants.iter().zip(&verdicts).zip(costs).map(|(((_, mutant), verdict), cost)| MutantRow {
+        let blind = std::mem::take(&mut ration.spent().blind);
+        let facts = mutants.iter().zip(&verdicts).zip(costs).zip(&blind);
+        let rows = facts.map(|((((_, mutant), verdict), cost), blind)| MutantRow {
             id: mutant.id.0,
             status: verdict.status,
             covered_by: positions(&verdict.covered_by),
             killed_by: positions(&verdict.killed_by),
+            unchanged_in: Some(positions(blind)),
             micros: (!verdict.covered_by.is_empty() && verdict.status != Status::NotRun(NotRun::OutOfTime))
                 .then(|| micros(cost)),
         });
@@ -124,6 +130,8 @@ struct Ration {
 #[derive(Default)]
 struct Spent {
     all: Option<Stopwatch>,
+    /// As in [`Order::start`].
+    blind: Vec<Vec<TestIndex>>,
     /// For each job that has started: since when, and its cost once it is judged.
     jobs: Vec<(Stopwatch, Option<Duration>)>,
 }
@@ -135,8 +143,8 @@ impl Ration {
 }
 
 impl Order for Ration {
-    fn start(&self, reach: &[Reach]) -> usize {
-        self.spent().all = Some(Stopwatch::start(1));
+    fn start(&self, reach: &[Reach], blind: &[Vec<TestIndex>]) -> usize {
+        *self.spent() = Spent { all: Some(Stopwatch::start(1)), blind: blind.to_vec(), jobs: Vec::new() };
         reach.iter().filter(|reach| reach.tests > 0).count()
     }
 

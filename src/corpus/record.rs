@@ -221,6 +221,9 @@ pub struct MutantRow {
     pub covered_by: Vec<u32>,
     /// Positions in [`Fault::tests`] of the tests whose outcome it changes, sorted.
     pub killed_by: Vec<u32>,
+    /// Those of `covered_by` whose run without mutants showed that it would change no value. Format 1 lacks it.
+    #[serde(default)]
+    pub unchanged_in: Option<Vec<u32>>,
     /// The CPU time of running all the tests that reach it, in microseconds. Format 1 lacks it.
     #[serde(default)]
     pub micros: Option<u32>,
@@ -229,7 +232,7 @@ pub struct MutantRow {
 impl MutantRow {
     /// A row that no test has a part in.
     pub(super) fn bare(id: u64, status: Status) -> Self {
-        Self { id, status, covered_by: Vec::new(), killed_by: Vec::new(), micros: None }
+        Self { id, status, covered_by: Vec::new(), killed_by: Vec::new(), unchanged_in: None, micros: None }
     }
 }
 

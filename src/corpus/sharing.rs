@@ -62,6 +62,7 @@ impl<'a> Donor<'a> {
             row.micros = given.micros.max(row.micros);
             row.covered_by.extend(covered_by);
             row.killed_by.extend(killed_by);
+            row.unchanged_in.get_or_insert_default().extend(copied(given.unchanged_in.as_deref().unwrap_or_default()));
         }
     }
 }

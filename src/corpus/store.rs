@@ -95,8 +95,8 @@ pub(super) fn check_release(release: &Release, path: &Path, command: &str) -> Re
 
 /// Whether `rows` name only tests that are listed, and have their features if there is no source for them.
 pub(super) fn fits(library: &Library, tests: &[TestColumn], rows: &[MutantRow], sheet: Option<&Sheet>) -> bool {
-    rows.iter().flat_map(|row| row.covered_by.iter().chain(&row.killed_by)).all(|&test| (test as usize) < tests.len())
-        && sheet.map_or(!library.is_history(), Sheet::is_sound)
+    let lists = rows.iter().flat_map(|row| [&row.covered_by, &row.killed_by].into_iter().chain(&row.unchanged_in));
+    lists.flatten().all(|&test| (test as usize) < tests.len()) && sheet.map_or(!library.is_history(), Sheet::is_sound)
 }
 
 pub(super) fn write(dir: &Path, release: &Release) -> Result<()> {

@@ -42,7 +42,7 @@ impl Docket<'_, '_> {
         let (wanted, reach): (Vec<usize>, Vec<Reach>) =
             wanted.map(|job| (job, order::reach(job, build, baseline))).unzip();
         let reached = || reach.iter().filter(|reach| reach.tests > 0).count();
-        tell(Event::Planned { to_execute: order.map_or_else(reached, |order| order.start(&reach)) });
+        tell(Event::Planned { to_execute: order.map_or_else(reached, |order| order.start(&reach, &baseline.blind)) });
 
         let (judge, contest) = (Judge::new(build, baseline, options, tell), Contest::new(options.podium.as_ref()));
         let verdicts = Mutex::new(verdicts);

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::baseline::Baseline;
 use super::build::Build;
@@ -13,7 +14,7 @@ use super::observe::Needs;
 use super::plan::{self, Plan, SLOW};
 use super::trial::{Finding, Isolation, Row, Subject, Trial};
 use super::worker::Slot;
-use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Verdict};
+use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Thrift, Verdict};
 use crate::{Error, ErrorKind, Result, Stop};
 
 /// How many tests are tried for a quick kill although a survivor has to meet them again.
@@ -72,10 +73,11 @@ impl<'a> Judge<'a> {
     }
 
     fn judge_by(&self, plan: &Plan, lane: &mut Lane<'_>, index: usize, file: usize, job: &Job<'_>) -> Result<Verdict> {
-        let limited = self
-            .options
-            .thrift
-            .map(|thrift| self.options.stop.allowing(thrift.longest_job, self.options.workers.get()));
+        // The job before may have cost the JVM, and then this one meets its tests cold.
+        let cold: Duration = plan.tests.iter().map(|&test| self.baseline.test(test).cost.cold).sum();
+        let allowing =
+            |thrift: Thrift| self.options.stop.allowing(thrift.longest_job + cold, self.options.workers.get());
+        let limited = self.options.thrift.map(allowing);
         let stop = limited.as_ref().unwrap_or(&self.options.stop);
         let case =
             Case { index, file, job, plan, stop, disturbing: RefCell::default(), missing_a_class: RefCell::default() };

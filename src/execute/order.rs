@@ -3,7 +3,7 @@
 use super::baseline::Baseline;
 use super::build::Build;
 use super::plan::Plan;
-use super::{Event, Execution, Job, NotRun, Options, Status};
+use super::{Event, Execution, Job, NotRun, Options, Status, TestIndex};
 use crate::Result;
 use crate::project::Project;
 use crate::select::adaptive::Reach;
@@ -15,8 +15,9 @@ pub(super) fn reach(job: usize, build: &Build<'_>, baseline: &Baseline) -> Reach
 
 /// Decides which jobs are judged, and when. Any worker's thread may call it.
 pub(crate) trait Order: Sync {
-    /// Hears of every job before any is judged. Says how many of those that tests reach it means to hand out.
-    fn start(&self, reach: &[Reach]) -> usize;
+    /// Hears of every job before any is judged, with the tests that reach it and are `blind` to it, as it changes no
+    /// value there. Says how many of those that tests reach it means to hand out.
+    fn start(&self, reach: &[Reach], blind: &[Vec<TestIndex>]) -> usize;
 
     /// A job that it has not handed out yet, if it wants more.
     fn next(&self) -> Option<usize>;

@@ -82,7 +82,7 @@ impl Default for Options {
 pub struct Thrift {
     /// A test that takes longer in a warm JVM is set aside.
     pub slowest_test: Duration,
-    /// A mutant that takes longer is left as [`NotRun::OutOfTime`].
+    /// A mutant that takes this much longer than its tests did at first is left as [`NotRun::OutOfTime`].
     pub longest_job: Duration,
 }
 

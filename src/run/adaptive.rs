@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Plan;
-use crate::execute::{self, Event, Execution, NotRun, Order, Status};
+use crate::execute::{self, Event, Execution, NotRun, Order, Status, TestIndex};
 use crate::model::Target;
 use crate::rank::{self, Undetected};
 use crate::report::Report;
@@ -74,7 +74,7 @@ impl Chooser {
 }
 
 impl Order for Chooser {
-    fn start(&self, reach: &[Reach]) -> usize {
+    fn start(&self, reach: &[Reach], _: &[Vec<TestIndex>]) -> usize {
         let offers = self.offers.iter().zip(reach).map(|(&offer, &reach)| Offer { reach, ..offer });
         *self.state() = Some(Adaptive::new(offers.collect(), self.most, self.seed));
         reach.iter().filter(|reach| reach.tests > 0).count().min(self.most)

@@ -50,11 +50,9 @@ fn join(analysis: &FileAnalysis, rows: &[(u64, Status, &[u32], &[u32])]) -> Case
     let test = |number, trigger| TestColumn { name: format!("ATest#t{number}"), trigger, ..TestColumn::default() };
     let existing = (1..).map(|number| test(number, false)).find(|test| !is_withheld(test)).unwrap();
     let row = |&(id, status, covered_by, killed_by): &(u64, Status, &[u32], &[u32])| MutantRow {
-        id,
-        status,
         covered_by: covered_by.to_vec(),
         killed_by: killed_by.to_vec(),
-        micros: None,
+        ..MutantRow::bare(id, status)
     };
     let (tests, rows) = ([test(0, true), existing], Vec::from_iter(rows.iter().map(row)));
     let mut case = Case::new(&Library { group: "g".to_owned(), artifact: "a".to_owned() }, "A.java", &tests);
@@ -105,7 +103,7 @@ fn a_run_pays_for_existing_tests_up_to_the_first_killer_at_the_pace_that_was_mea
     let overhead = crate::select::adaptive::OVERHEAD.as_micros() as u32;
     let micros_for = |killed_by: &[u32]| {
         let (covered_by, killed_by, micros) = (vec![0, 1, 2], killed_by.to_vec(), Some(2 * (overhead + 100_000)));
-        let row = MutantRow { id: 0, status: Status::Killed, covered_by, killed_by, micros };
+        let row = MutantRow { covered_by, killed_by, micros, ..MutantRow::bare(0, Status::Killed) };
         let expense = Expense::of(&row, "a.B#f()", &tests, &[true, true, false]);
         assert_eq!((expense.reach.tests, expense.reach.duration.as_millis()), (2, 60));
         (expense.seconds * 1e6).round() as u32 / 2 - overhead
