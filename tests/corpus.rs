@@ -79,7 +79,7 @@ fn the_shipped_corpus_has_enough_faults_on_both_sides_of_the_split() {
         *libraries.entry(&release.library).or_insert(0) += release.faults.len();
         assert!(release.faults.iter().all(|fault| fault.tests.iter().any(|test| test.trigger)));
     }
-    assert!(libraries.len() >= 5 && libraries.values().sum::<usize>() >= 60, "{libraries:?}");
+    assert!(libraries.len() >= 15 && libraries.values().sum::<usize>() >= 300, "{libraries:?}");
     // The split is for good.
     let side = |name: &str| libraries.keys().find(|library| library.artifact == name).unwrap().split();
     assert_eq!([side("commons-csv"), side("commons-validator")], [Split::Development, Split::HoldOut]);

@@ -85,6 +85,43 @@ fn code_without_exceptions(body: Node<'_>) -> Vec<&str> {
                 || matches!(part(Field::Object), Some("Validate" | "Preconditions"))
         })
     };
-    let leaves = body.walk(|node| !is_thrown(node)).filter(|node| node.children().next().is_none());
-    leaves.filter(|&node| !is_checked_with(node)).map(Node::text).filter(|&token| token != "final").collect()
+    let mut code = Vec::new();
+    for node in body.walk(|node| !is_thrown(node) && refused_if_null(node).is_none()) {
+        if let Some(value) = refused_if_null(node) {
+            code.extend(["refuse null", value.text()]);
+        } else if node.children().next().is_none() && !is_checked_with(node) && node.text() != "final" {
+            code.push(node.text());
+        }
+    }
+    code
+}
+
+/// The value that `statement` does nothing with but throw if it is null. Each way to write that has its own exception.
+fn refused_if_null(statement: Node<'_>) -> Option<Node<'_>> {
+    fn compared<'t>(test: Node<'t>, operator: &str) -> Option<Node<'t>> {
+        let part = |field| test.unparenthesized().field(field);
+        part(Field::Left).filter(|_| {
+            part(Field::Operator).is_some_and(|it| it.text() == operator)
+                && part(Field::Right).is_some_and(|it| it.kind() == Kind::NullLiteral)
+        })
+    }
+    match statement.kind() {
+        Kind::IfStatement if statement.field(Field::Alternative).is_none() => {
+            let first = statement
+                .field(Field::Consequence)?
+                .descendants()
+                .find(|node| node.is_statement() && node.kind() != Kind::Block)?;
+            compared(statement.field(Field::Condition)?, "==").filter(|_| first.kind() == Kind::ThrowStatement)
+        }
+        Kind::ExpressionStatement => {
+            let call = statement.child(Kind::MethodInvocation)?;
+            let first = call.field(Field::Arguments)?.named_children().next()?;
+            match call.field(Field::Name)?.text() {
+                "requireNonNull" | "notNull" | "checkNotNull" => Some(first),
+                "isTrue" | "checkArgument" => compared(first, "!="),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
 }

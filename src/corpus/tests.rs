@@ -29,6 +29,10 @@ fn another_exception_or_message_is_told_from_other_behaviour() {
     assert!(exceptions_only("Objects.requireNonNull(t, \"T\");", "Objects.requireNonNull(t, \"t\");"));
     assert!(!exceptions_only("if (a) throw new E();", "if (b) throw new F();"));
     assert!(exceptions_only("throw new E(\"bad\");", "throw new F(\"bad\");"));
+    assert!(exceptions_only("if (t == null) { throw new E(); }", "Objects.requireNonNull(t, \"t\");"));
+    assert!(exceptions_only("Validate.isTrue(t != null, \"no\");", "Validate.notNull(t);"));
+    assert!(!exceptions_only("if (t == null) { return; }", "Validate.notNull(t);"));
+    assert!(!exceptions_only("Validate.notNull(u);", "Validate.notNull(t);"));
     assert!(!exceptions_only("t.put(\"a\");", "t.put(\"b\");"));
 }
 

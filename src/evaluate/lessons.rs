@@ -16,7 +16,7 @@ pub(super) fn fit(cases: &[&Case]) -> Result<Predictor> {
                 "Mine more faults with `mutility corpus`.",
             ));
         }
-        Ok((examples, growth(target)))
+        Ok((examples.within_classes(), growth(target)))
     })
 }
 

@@ -292,7 +292,8 @@ fn adaptive_selection_is_charged_for_each_mutant_and_credited_for_each_test_that
     let mut case = case("a", 0, matrix(&[vec![&[9][..]; 45], vec![&[1], &[1], &[2], &[], &[3]]].concat()));
     for (at, mutant) in case.mutants.iter_mut().enumerate() {
         mutant.survives = at >= 45;
-        let reach = Reach { tests: 1, duration: std::time::Duration::from_secs(if mutant.survives { 0 } else { 1 }) };
+        let duration = std::time::Duration::from_secs(if mutant.survives { 0 } else { 1 });
+        let reach = Reach { tests: 1, seeing: 1, duration };
         mutant.expense = Expense { reach, seconds: 1.0, timed: true };
     }
     // Those that rank first are also the likeliest to survive.

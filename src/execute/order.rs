@@ -10,7 +10,9 @@ use crate::select::adaptive::Reach;
 
 pub(super) fn reach(job: usize, build: &Build<'_>, baseline: &Baseline) -> Reach {
     let tests = Plan::reaching(job, build, baseline);
-    Reach { tests: tests.len(), duration: tests.iter().map(|&test| baseline.test(test).public.duration).sum() }
+    let seeing = tests.iter().filter(|test| baseline.blind[job].binary_search(test).is_err());
+    let times = seeing.map(|&test| baseline.test(test).public.duration);
+    Reach { tests: tests.len(), seeing: times.clone().count(), duration: times.sum() }
 }
 
 /// Decides which jobs are judged, and when. Any worker's thread may call it.

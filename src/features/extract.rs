@@ -2,15 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::callers::Callers;
 use super::category::{ExpressionKind, Family};
 use super::neighbours::Neighbours;
+use super::odds::Odds;
 use super::schema::{Feature, Row};
 use super::shape::{self, Shapes};
 use super::{FeatureTable, Locus, names};
 use crate::java::flow::Flow;
 use crate::java::{FileTypes, Node, TypeClass};
-use crate::mutate::Mutant;
 use crate::mutate::patterns::Suspects;
+use crate::mutate::{Mutant, TypeMutant};
 
 /// The features and places of `mutants`, whose neighbours are counted among `reference`.
 pub(crate) fn extract(
@@ -27,6 +29,8 @@ pub(crate) fn extract(
         types,
         shapes: Shapes::of(root, &flow.outline),
         neighbours: Neighbours::count(root, &flow, reference),
+        odds: Odds::of(root, &flow.outline),
+        callers: Callers::of(root, &flow.outline),
         flow,
     };
     // Two operators can make the same mutant; which of them is on must not change its features.
@@ -55,6 +59,7 @@ pub(crate) fn extract(
         row.mark(Feature::TypeMutant, mutant.kind);
         row.mark(Feature::MutantFamily, Family::of(mutant.kind));
         file.expression(node, &mut row);
+        file.chances(node, mutant.kind, &mut row);
         let support = *supports.entry(node.id()).or_insert_with(|| Suspects::shipped().support(node));
         row.count(Feature::MatchesFix, support > 0);
         row.count(Feature::FixSupport, support);
@@ -68,6 +73,8 @@ struct File<'a, 't> {
     flow: Flow<'t>,
     shapes: Shapes,
     neighbours: Neighbours,
+    odds: Odds,
+    callers: Vec<Callers>,
 }
 
 impl File<'_, '_> {
@@ -105,6 +112,9 @@ impl File<'_, '_> {
         row.count(Feature::AstChildHasIdentifier, shape.has_identifier);
         row.count(Feature::AstChildHasLiteral, shape.has_literal);
         row.count(Feature::AstChildHasOperator, shape.has_operator);
+        if self.flow.outline.statements.get(index + 1).is_some_and(|next| next.parent == Some(index)) {
+            row.mark(Feature::Guards, self.shapes.statements[index + 1].kind);
+        }
         let value = shape::value(node);
         row.mark(Feature::DataTypeOfValue, value.map_or(TypeClass::Void, |value| self.type_class(value)));
         let operands = shape::operands(value.unwrap_or(node));
@@ -126,6 +136,17 @@ impl File<'_, '_> {
         row.count(Feature::MethodComplexity, self.flow.complexity[index]);
         row.count(Feature::MethodNesting, shape.nesting);
         row.set(Feature::PositionInMethod, self.shapes.statements[statement].position as f32 / shape.statements as f32);
+        let callers = self.callers[self.flow.outline.callables[index].member];
+        row.count(Feature::Callers, callers.direct);
+        row.count(Feature::AllCallers, callers.all);
+    }
+
+    fn chances(&self, node: Node, kind: TypeMutant, row: &mut Row) {
+        let (runs, differs) = (self.odds.runs(node), self.odds.differs(node, kind));
+        row.set(Feature::RunChance, runs);
+        row.set(Feature::ChangeChance, differs);
+        row.set(Feature::NoticeChance, runs * differs);
+        row.set(Feature::TrueChance, self.odds.holds(node));
     }
 
     fn expression(&self, node: Node, row: &mut Row) {

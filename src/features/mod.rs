@@ -1,8 +1,10 @@
 //! The static features of mutants: one row of numbers for each, under names that models refer to.
 
+mod callers;
 mod category;
 mod extract;
 mod neighbours;
+mod odds;
 mod schema;
 mod shape;
 #[cfg(test)]

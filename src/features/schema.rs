@@ -97,6 +97,14 @@ features! {
     // The shipped patterns of bug fixes.
     MatchesFix: Flag, "the code has a shape that people have had to fix";
     FixSupport: Number, "fixes of code with this shape";
+    // How many inputs reach the change and notice it.
+    RunChance: Number, "guessed chance that a call of the method comes here";
+    ChangeChance: Number, "guessed chance that the change gives another value";
+    NoticeChance: Number, "guessed chance that a call comes here and gets another value";
+    TrueChance: Number, "guessed chance that the changed condition holds";
+    Guards: one_hot::<StatementKind>(), "first statement inside this one";
+    Callers: Number, "members of the file that call the method";
+    AllCallers: Number, "members of the file that lead to the method";
 }
 
 struct Schema {

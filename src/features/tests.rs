@@ -198,6 +198,30 @@ fn the_arguments_of_an_enum_constant_are_a_static_field_value() {
 }
 
 #[test]
+fn chances_fall_behind_guards_and_callers_are_counted_through_the_file() {
+    let code = "class A {
+        int f(int a, int b) {
+            if (a == 0) { return 1; }
+            while (a < b && b != 3) { a += g(a); }
+            return a;
+        }
+        int g(int x) { return x * 2; }
+        int h(A other) { return f(1, 2) + other.g(3); }
+    }";
+    let changes = [("a == 0", ConditionTrue), ("a < b", LtToLe), ("b != 3", ConditionFalse), ("x * 2", MulToDiv)];
+    let (table, _) = features_of(code, &changes);
+    assert_eq!(
+        [0, 1, 2, 3].map(|mutant| set_columns(table.row(mutant), "RunChance", "AllCallers")),
+        [
+            "RunChance ChangeChance:0.75 NoticeChance:0.75 TrueChance:0.25 Guards=return Callers AllCallers",
+            "RunChance:0.875 ChangeChance:0.1 NoticeChance:0.0875 TrueChance:0.5 Guards=assignment Callers AllCallers",
+            "RunChance:0.4375 ChangeChance:0.75 NoticeChance:0.328125 TrueChance:0.75 Guards=assignment Callers AllCallers",
+            "RunChance ChangeChance NoticeChance TrueChance:0.5 Callers AllCallers:2",
+        ]
+    );
+}
+
+#[test]
 fn the_first_28_features_are_those_of_the_paper() {
     let mut groups: Vec<_> = (0..names().len()).map(group).collect();
     groups.dedup();

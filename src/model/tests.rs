@@ -121,6 +121,24 @@ fn refining_keeps_what_was_learned_and_adds_a_feature_that_the_trees_did_not_tes
 }
 
 #[test]
+fn within_classes_trees_learn_the_order_in_a_class_and_not_what_tells_classes_apart() {
+    // The first column only says which class it is, and the better tested one has the higher labels.
+    let gains = |prepare: fn(Examples) -> Examples| {
+        let mut examples = Examples::default();
+        for (class, second) in (0..2000).map(|index| (index % 2, (index / 2 % 2) as f32)) {
+            examples.push(&row(class as f32, second), 0.1 + 0.6 * class as f32 + 0.2 * second, class);
+        }
+        let growth = Growth { trees: 60, depth: 2, learning_rate: 0.5, classes_per_leaf: 0 };
+        let trees = Ensemble::fit(prepare(examples), features::names().len(), growth).unwrap();
+        let rows = [row(0.0, 0.0), row(1.0, 0.0), row(0.0, 1.0)];
+        let margins = trees.margins(rows.iter().map(Vec::as_slice)).unwrap();
+        [margins[1] - margins[0], margins[2] - margins[0]]
+    };
+    let (plain, within) = (gains(|examples| examples), gains(Examples::within_classes));
+    assert!(plain[0] > 2.5 && within[0].abs() < 0.5 && within[1] > 1.0, "{plain:?} {within:?}");
+}
+
+#[test]
 fn every_class_is_held_out_once_and_never_learned_from_then() {
     for classes in [0, 1, 10, 23] {
         let folds = class_folds(classes);
@@ -219,7 +237,7 @@ fn the_built_in_model_gives_its_golden_predictions() {
     let model = Model::embedded().unwrap();
     let value = |name: &String, modulus: u32| (name.bytes().map(u32::from).sum::<u32>() % modulus) as f32;
     let rows = [2, 7].map(|modulus| features::names().iter().map(|name| value(name, modulus)).collect::<Vec<_>>());
-    let golden = [[0.054827, 0.050269], [0.219197, 0.290495], [0.83596, 0.563312], [0.324785, 0.31454]];
+    let golden = [[0.043791, 0.043076], [0.25559, 0.254463], [0.762613, 0.619062], [0.152268, 0.13879]];
     for (target, expected) in Target::ALL.into_iter().zip(golden) {
         let predicted = model.predictor.predict(target, rows.iter().map(Vec::as_slice)).unwrap();
         let predicted = [predicted[0].exp(), predicted[1].exp()];

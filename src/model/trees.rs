@@ -41,11 +41,18 @@ impl Ensemble {
     fn grow(start: Option<&BoostedModel>, examples: Examples, width: usize, growth: Growth) -> Result<Self> {
         // A lone tree has no others to make up for what it is not shown.
         let (rows, columns) = if growth.trees > 1 { (0.7, 0.5) } else { (1.0, 1.0) };
-        let Examples { values, labels, classes } = examples;
-        let matrix = DMatrix::from_dense_vec(values, labels.len(), width)
+        let Examples { values, labels, classes, levels } = examples;
+        let mut matrix = DMatrix::from_dense_vec(values, labels.len(), width)
             .and_then(|matrix| matrix.with_labels(&labels)?.with_split_groups(&classes))
             .map_err(failed)?;
-        let parameters = TrainingParams::builder()
+        let mut parameters = TrainingParams::builder();
+        if let Some(levels) = levels {
+            matrix = (matrix.with_base_margin(&levels.margins))
+                .and_then(|matrix| matrix.with_weights(&levels.weights))
+                .map_err(failed)?;
+            parameters = parameters.base_score(levels.overall);
+        }
+        let parameters = parameters
             .objective(Objective::RegLogistic(RegLoss::default()))
             .tree_method(TreeMethod::Hist)
             .max_bin(32)

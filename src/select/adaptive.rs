@@ -1,7 +1,8 @@
 //! Chooses each next mutant by what the run has learned, for the most useful survivors in a CPU second.
 //!
-//! A mutant's value is the chance that it survives over its expected cost, and less for each survivor near it.
-//! Verdicts change only the values in their own method, so each method's best mutant waits in one ordered set.
+//! A mutant's value is the chance that it survives and can be killed, over its expected cost, and less for each
+//! survivor near it. Verdicts change only the values in their own method, so each method's best mutant waits in one
+//! ordered set.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -26,7 +27,9 @@ const SHARE_UNTIL_KILLED: f64 = 0.2;
 pub(crate) struct Reach {
     /// How many tests reach it.
     pub tests: usize,
-    /// What they take together in a warm JVM.
+    /// In how many of those it may change a value. The others are not run against it.
+    pub seeing: usize,
+    /// What the seeing tests take together in a warm JVM.
     pub duration: Duration,
 }
 
@@ -139,13 +142,18 @@ impl Method {
     /// As a logarithm.
     fn value(&self, Offer { candidate, reach, .. }: &Offer) -> f64 {
         let statement = self.statements.get(&candidate.locus.statement).copied().unwrap_or_default();
-        let foreseen =
-            (-f64::from(candidate.score).exp_m1()).clamp(0.01, 0.95) / (reach.tests as f64).powf(FALL_WITH_TESTS);
-        let survival = statement.survival(self.seen.survival(foreseen));
+        let killable = f64::from(candidate.score);
+        let survival = match reach.seeing {
+            0 => 1.0,
+            tests => {
+                let foreseen = (-killable.exp_m1()).clamp(0.01, 0.95) / (tests as f64).powf(FALL_WITH_TESTS);
+                statement.survival(self.seen.survival(foreseen))
+            }
+        };
         let repetition = REPETITION[0] * statement.survived.ln_1p() + REPETITION[1] * self.seen.survived.ln_1p();
         let share = survival + (1.0 - survival) * SHARE_UNTIL_KILLED;
         let cost = OVERHEAD.as_secs_f64() + share * reach.duration.as_secs_f64();
-        (survival / cost).ln() - repetition
+        (survival / cost).ln() + killable - repetition
     }
 }
 
@@ -163,7 +171,7 @@ mod tests {
         let offer = |(place, &(method, tests, millis)): (u32, &(u32, usize, u64))| {
             let locus = Locus { expression: place, statement: place, method };
             let candidate = Candidate { id: MutantId(place.into()), locus, score: -0.1 + 0.001 * place as f32 };
-            Offer { file: 0, candidate, reach: Reach { tests, duration: Duration::from_millis(millis) } }
+            Offer { file: 0, candidate, reach: Reach { tests, seeing: tests, duration: Duration::from_millis(millis) } }
         };
         (0..).zip(all).map(offer).collect()
     }
@@ -176,6 +184,13 @@ mod tests {
     #[test]
     fn mutants_with_few_and_quick_tests_go_first() {
         assert_eq!(taken(offers(&[(0, 50, 900), (1, 50, 5), (2, 1, 5)]), 3, |_| false), [2, 1, 0]);
+    }
+
+    #[test]
+    fn of_mutants_that_change_no_value_and_so_must_survive_the_likeliest_to_be_killable_goes_first() {
+        let mut all = offers(&[(0, 1, 0), (1, 50, 0), (2, 50, 0)]);
+        all[1..].iter_mut().for_each(|offer| offer.reach.seeing = 0);
+        assert_eq!(taken(all, 3, |at| at > 0), [2, 1, 0]);
     }
 
     #[test]
@@ -193,7 +208,7 @@ mod tests {
     fn a_second_survivor_of_one_statement_is_worth_less_than_a_first_elsewhere() {
         let mut all = offers(&[(0, 5, 5); 3]);
         all[1].candidate.locus.statement = 0;
-        all.iter_mut().for_each(|offer| offer.candidate.score -= 1.0);
+        all.iter_mut().for_each(|offer| offer.candidate.score -= 0.3);
         assert_eq!(taken(all, 3, |_| true), [0, 2, 1]);
     }
 

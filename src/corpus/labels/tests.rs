@@ -109,4 +109,9 @@ fn a_run_pays_for_existing_tests_up_to_the_first_killer_at_the_pace_that_was_mea
         (expense.seconds * 1e6).round() as u32 / 2 - overhead
     };
     assert_eq!([micros_for(&[0, 1]), micros_for(&[2])], [30_000, 60_000]);
+
+    let (covered_by, unchanged_in) = (vec![0, 1, 2], Some(vec![0]));
+    let row = MutantRow { covered_by, unchanged_in, ..MutantRow::bare(0, Status::Survived) };
+    let Expense { reach, seconds, .. } = Expense::of(&row, "a.B#f()", &tests, &[true, true, false]);
+    assert_eq!((reach.tests, reach.seeing, (seconds * 1e6).round() as u32 - overhead), (2, 1, 10_000));
 }

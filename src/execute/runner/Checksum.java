@@ -28,6 +28,8 @@ final class Checksum {
     private static final int OBJECTS_IN_ALL = 5000;
     private static final int DEEPEST = 40;
     private static final int LONGEST_PRINTED_ARRAY = 64;
+    /** How much is read of an array inside a value, which may be a whole pool of buffers. */
+    private static final int LONGEST_INNER_ARRAY = 16_384;
 
     /** The JDK's classes whose text is their value, by the start of their names. */
     private static final String[] PRINTABLE = {
@@ -110,8 +112,13 @@ final class Checksum {
         if (array instanceof Object[]) {
             return sequence(Arrays.asList((Object[]) array));
         }
+        int length = Array.getLength(array);
         Object[] holder = {array};
-        return Array.getLength(array) > LONGEST_PRINTED_ARRAY ? Arrays.deepHashCode(holder) : text(Arrays.deepToString(holder));
+        if (length > LONGEST_INNER_ARRAY && path.size() > 1) {
+            holder[0] = Array.newInstance(array.getClass().getComponentType(), LONGEST_INNER_ARRAY);
+            System.arraycopy(array, 0, holder[0], 0, LONGEST_INNER_ARRAY);
+        }
+        return length > LONGEST_PRINTED_ARRAY ? mix(length, Arrays.deepHashCode(holder)) : text(Arrays.deepToString(holder));
     }
 
     private long fields(Object value) throws IllegalAccessException {

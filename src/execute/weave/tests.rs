@@ -85,7 +85,7 @@ fn flattening_leaves_literals_alone_and_refuses_text_blocks() {
 
 #[test]
 fn woven_size_is_linear_in_the_number_of_mutants() {
-    let source = source(&format!("int f() {{ return {}x; }}", "x + ".repeat(5000)));
+    let source = source(&format!("int f() {{ return {}x; }}", "x + ".repeat(1500)));
     let jobs = source.text().match_indices('+').map(|(at, _)| Span { start: at as u32, end: at as u32 + 1 });
     let jobs = jobs.map(|span| Job { source: &source, span, replacement: "-", keeps_type: false });
     assert!(Weaver::new(&source, jobs.enumerate()).unwrap().weave().text.len() < 2 * source.text().len());

@@ -251,6 +251,25 @@ fn tests_go_on_past_the_assertions_of_jupiter_hamcrest_and_assertj() {
 }
 
 #[test]
+fn a_long_array_is_read_whole_if_it_is_asserted_on_and_in_part_if_it_lies_inside_the_value() {
+    let code = "public class Code {
+        final byte[] pool = new byte[100_000];
+        Code() { pool[5] = 21; pool[90_000] = 31; }
+    }";
+    let test = "public class CodeTest extends TestCase {
+        public void testPool() {
+            assertNotNull(new Code()); // inside
+            assertNotNull(new Code().pool); // itself
+            fail();
+        }
+    }";
+    let fixture = Fixture::new(JUNIT_3, code, &[("CodeTest", test)]);
+    let traced = Traced::new(&fixture, &[("21", "22"), ("31", "32")], &options());
+    assert_eq!(traced.assertions(0), ["inside Value Passed", "itself Value Passed"]);
+    assert_eq!(traced.assertions(1), ["itself Value Passed"]);
+}
+
+#[test]
 fn junit_3_tests_go_on_and_those_that_cannot_be_woven_still_count() {
     let test = "public class CodeTest extends TestCase {
         public void testAdds() {
