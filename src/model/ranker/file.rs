@@ -41,20 +41,22 @@ enum Stored {
     Boosted {
         features: Vec<String>,
         trees: String,
+        #[serde(default)]
+        weights: Vec<(String, f32)>,
     },
 }
 
 impl Rankers {
     /// The file's bytes, for a build whose columns have the given names.
     pub fn encode(&self, names: &[String]) -> Result<Vec<u8>> {
+        let named = |weights: &[(usize, f32)]| weights.iter().map(|&(at, it)| (names[at].clone(), it)).collect();
         let store = |(name, ranker): (&String, &Ranker)| {
             let stored = match &ranker.0 {
-                Form::Linear(weights) => {
-                    Stored::Linear(weights.iter().map(|&(at, it)| (names[at].clone(), it)).collect())
-                }
-                Form::Boosted(trees) => Stored::Boosted {
+                Form::Linear(weights) => Stored::Linear(named(weights)),
+                Form::Boosted(trees, weights) => Stored::Boosted {
                     features: trees.columns().iter().map(|&at| names[at].clone()).collect(),
                     trees: trees.to_json()?,
+                    weights: named(weights),
                 },
             };
             Ok((name.clone(), stored))
@@ -73,17 +75,17 @@ impl Rankers {
         let text = FORMAT.open(bytes, origin)?;
         let Document { trained_on, rankers, .. } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
         let column = |name: &String| FORMAT.column(name, names, origin);
+        let numbered = |(name, weight): &(String, f32)| match weight.is_finite() {
+            true => Ok((column(name)?, *weight)),
+            false => Err(damaged(&"a weight is out of range")),
+        };
         let restore = |(name, stored)| {
             let form = match stored {
-                Stored::Linear(weights) if weights.iter().any(|(_, weight)| !weight.is_finite()) => {
-                    return Err(damaged(&"a weight is out of range"));
-                }
-                Stored::Linear(weights) => Form::Linear(
-                    weights.iter().map(|(name, weight)| Ok((column(name)?, *weight))).collect::<Result<_>>()?,
-                ),
-                Stored::Boosted { features, trees } => {
+                Stored::Linear(weights) => Form::Linear(weights.iter().map(numbered).collect::<Result<_>>()?),
+                Stored::Boosted { features, trees, weights } => {
                     let columns = features.iter().map(column).collect::<Result<_>>()?;
-                    Form::Boosted(Box::new(Ensemble::from_json(&trees, columns).map_err(|error| damaged(&error))?))
+                    let trees = Ensemble::from_json(&trees, columns).map_err(|error| damaged(&error))?;
+                    Form::Boosted(Box::new(trees), weights.iter().map(numbered).collect::<Result<_>>()?)
                 }
             };
             Ok((name, Ranker(form)))

@@ -34,7 +34,7 @@ impl Query {
 /// What a ranker knows of the first columns before it learns.
 #[derive(Clone, Debug)]
 pub(crate) struct Prior {
-    /// The weights that a linear ranker starts from, and is drawn back to.
+    /// The weights that a linear ranker starts from, and is drawn back to. Trees keep those that no fault tests.
     pub weights: Vec<f32>,
     /// How freely it moves each.
     pub freedoms: Vec<f32>,
@@ -46,6 +46,12 @@ impl Prior {
     /// Nothing, of so many columns.
     pub fn none(width: usize) -> Self {
         Self { weights: vec![0.0; width], freedoms: vec![1.0; width], monotone: false }
+    }
+
+    /// The weights of the columns that tell no two places apart in any of `queries`.
+    fn untested_by(&self, queries: &[&Query]) -> Vec<(usize, f32)> {
+        let varies = |at: usize| queries.iter().any(|it| it.rows.iter().any(|row| row[at] != it.rows[0][at]));
+        self.weights.iter().copied().enumerate().filter(|&(at, weight)| weight != 0.0 && !varies(at)).collect()
     }
 }
 
@@ -75,7 +81,8 @@ pub(crate) struct Ranker(Form);
 enum Form {
     /// Columns with their weights.
     Linear(Vec<(usize, f32)>),
-    Boosted(Box<Ensemble>),
+    /// Trees, and the weights of the columns that they had no chance to learn.
+    Boosted(Box<Ensemble>, Vec<(usize, f32)>),
 }
 
 impl Ranker {
@@ -86,18 +93,17 @@ impl Ranker {
         Ok(Self(match learner {
             _ if queries.is_empty() => linear(prior.weights.clone()),
             Learner::RankSvm(cost) => linear(linear::fit(&queries, prior, cost)),
-            Learner::LambdaRank => Form::Boosted(Box::new(boosted::fit(&queries, prior)?)),
+            Learner::LambdaRank => Form::Boosted(Box::new(boosted::fit(&queries, prior)?), prior.untested_by(&queries)),
         }))
     }
 
     /// A score for each row; the higher, the likelier at fault.
     pub fn scores(&self, rows: &[Vec<f32>]) -> Result<Vec<f64>> {
-        Ok(match &self.0 {
-            Form::Linear(weights) => {
-                let score = |row: &Vec<f32>| weights.iter().map(|&(at, weight)| f64::from(row[at] * weight)).sum();
-                rows.iter().map(score).collect()
-            }
-            Form::Boosted(trees) => trees.margins(rows.iter().map(Vec::as_slice))?.into_iter().map(f64::from).collect(),
-        })
+        let (margins, weights) = match &self.0 {
+            Form::Linear(weights) => (vec![0.0; rows.len()], weights),
+            Form::Boosted(trees, weights) => (trees.margins(rows.iter().map(Vec::as_slice))?, weights),
+        };
+        let linear = |row: &[f32]| weights.iter().map(|&(at, weight)| f64::from(row[at] * weight)).sum::<f64>();
+        Ok(rows.iter().zip(margins).map(|(row, margin)| f64::from(margin) + linear(row)).collect())
     }
 }

@@ -64,6 +64,21 @@ fn a_prior_stays_where_faults_say_nothing_and_a_monotone_ranker_never_counts_a_f
 }
 
 #[test]
+fn both_learners_keep_and_store_the_weight_of_a_feature_that_no_fault_had() {
+    let mut queries = queries(1);
+    queries.iter_mut().flat_map(|query| &mut query.rows).for_each(|row| row[0] = 0.0);
+    let (prior, names) = (Prior { weights: vec![2.0, 1.0, 0.0], ..Prior::none(3) }, names(&["a", "b", "c"]));
+    for learner in LEARNERS {
+        let ranker = Ranker::fit(learner, &Vec::from_iter(&queries), &prior).unwrap();
+        let bytes =
+            Rankers { by_name: [("it".to_owned(), ranker)].into(), ..Rankers::default() }.encode(&names).unwrap();
+        let read = Rankers::decode(&bytes, &names, &"it").unwrap();
+        let scores = read.by_name["it"].scores(&[vec![0.0, 0.5, 0.5], vec![1.0, 0.5, 0.5]]).unwrap();
+        assert!((scores[1] - scores[0] - 2.0).abs() < 1e-6, "{learner}: {scores:?}");
+    }
+}
+
+#[test]
 fn a_stored_ranker_finds_its_features_by_name() {
     for learner in LEARNERS {
         let rankers = Rankers { by_name: [("it".to_owned(), fitted(learner))].into(), ..Rankers::default() };
