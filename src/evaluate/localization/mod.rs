@@ -103,6 +103,14 @@ pub(crate) struct Evaluation {
     pub all: Option<Figures>,
 }
 
+/// Whether the mean of `merits` exceeds that of `others`, on the same faults, by more than its standard error.
+fn leads(merits: &[f64], others: &[f64]) -> bool {
+    let gains = || merits.iter().zip(others).map(|(merit, other)| merit - other);
+    let lead = mean(gains()).unwrap_or_default();
+    let variance = mean(gains().map(|gain| (gain - lead).powi(2))).unwrap_or_default();
+    lead > (variance / (merits.len() as f64 - 1.0)).sqrt()
+}
+
 impl Faults {
     pub fn new(solved: Vec<Solved>) -> Result<Self> {
         let cases: Vec<Case> = solved.into_par_iter().map(Case::new).collect();
@@ -145,18 +153,19 @@ impl Faults {
         cases.into_par_iter().map(|(case, fold)| judge(case, &rankers[&fold])).collect()
     }
 
-    /// For each set of features, the learner with the best mean reciprocal rank of the faulty method.
+    /// For each set of features, the learner with the best mean reciprocal rank of the faulty method. Trees must lead
+    /// by more than chance, as they weigh a clue that few faults have less reliably than the linear ranker's prior.
     fn choose(&self, step: &dyn Fn()) -> Result<Vec<Choice>> {
         let choose = |(technique, set)| {
             let merit = |learner| {
                 let judge = |case: &Case, ranker: &Ranker| Ok(case.by_ranker(ranker, Level::Method)?.first().recip());
                 let merits = self.unseen((learner, set, Level::Method), |fold| fold.is_some(), judge)?;
-                Ok((mean(merits).unwrap_or_default(), learner))
+                Ok((mean(merits.iter().copied()).unwrap_or_default(), learner, merits))
             };
             let linear = LINEAR.into_iter().map(merit).collect::<Result<Vec<_>>>()?;
-            let linear = linear.iter().fold(linear[0], |best, &next| if next.0 > best.0 { next } else { best });
-            let boosted = merit(Learner::LambdaRank)?;
-            let (best, other) = if boosted.0 > linear.0 { (boosted, linear) } else { (linear, boosted) };
+            let linear = linear.iter().fold(&linear[0], |best, next| if next.0 > best.0 { next } else { best });
+            let boosted = &merit(Learner::LambdaRank)?;
+            let (best, other) = if leads(&boosted.2, &linear.2) { (boosted, linear) } else { (linear, boosted) };
             step();
             Ok(Choice { technique, set, learner: best.1, runner_up: other.1 })
         };

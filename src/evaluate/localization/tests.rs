@@ -71,3 +71,10 @@ fn a_ranker_never_sees_the_library_that_it_is_scored_on() {
     let ranks = faults.unwrap().unseen((Learner::RankSvm(1.0), FeatureSet::Trapt, Level::Method), |_| true, rank);
     assert_eq!(ranks.unwrap(), [4.0; 8]);
 }
+
+#[test]
+fn a_learner_leads_only_by_more_than_the_standard_error() {
+    assert!(leads(&[1.0, 1.0, 1.0, 0.5], &[0.5; 4]));
+    assert!(!leads(&[1.0, 1.0, 0.1, 0.1], &[0.5; 4]));
+    assert!(!leads(&[0.5; 4], &[0.5; 4]));
+}
