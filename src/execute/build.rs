@@ -1,6 +1,7 @@
 //! Compiles the jobs: all that can be woven at once, and the others one at a time when asked.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -152,7 +153,17 @@ impl<'a> Build<'a> {
         let text = job.source.spliced(job.span, job.replacement);
         let mut compiler = compiler.lock().unwrap_or_else(PoisonError::into_inner);
         let errors = compiler.compile(&[(job.source.path(), &text)], output.path(), stop)?;
-        Ok(errors.into_iter().next().map_or(Ok(output), |error| Err(error.message)))
+        if let Some(error) = errors.into_iter().next() {
+            return Ok(Err(error.message));
+        }
+        // The tests would run the original, and the mutant would seem to survive.
+        if fs::read_dir(output.path()).at("read", output.path())?.next().is_none() {
+            return Err(Error::project(
+                format_args!("javac wrote no class for a mutant of {}", job.source.path()),
+                "Look in `mutility doctor` for a compiler option that holds classes back or sends them elsewhere.",
+            ));
+        }
+        Ok(Ok(output))
     }
 }
 

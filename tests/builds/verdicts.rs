@@ -141,3 +141,23 @@ fn a_reactor_is_judged_on_jdk_8_and_an_edit_to_another_modules_test_reruns_only_
     assert_eq!(statuses, ["killed", "killed"]);
     edited.warns("reusing 1 stored verdict.");
 }
+
+#[test]
+fn mutants_that_are_compiled_alone_on_jdk_8_take_effect_and_leave_the_others_be() {
+    let scratch = Scratch::of("maven-java-8");
+    let fields = "public static final int HOURS = 6 * 4;\npublic static final int SPARE = 7 * 3;";
+    let methods = "public static int hours() { return HOURS; }\npublic static int twice(int n) { return n * 2; }";
+    scratch.write(
+        "core/src/main/java/core/Day.java",
+        &format!("package core;\npublic class Day {{\n{fields}\n{methods}\n}}"),
+    );
+    let checks = "assertEquals(24, core.Day.hours()); assertEquals(6, core.Day.twice(3));";
+    scratch.edit("app/src/test/java/app/GaugeTest.java", "assertEquals(5,", &format!("{checks} assertEquals(5,"));
+
+    let mut mutility = Command::new(env!("CARGO_BIN_EXE_mutility"));
+    mutility.args(["run", "--jobs=1", "--operators=math", "--no-filter=constant-field", "--format=json"]);
+    mutility.current_dir(&scratch.root).env("JAVA_HOME", installed("JAVA_8_HOME", [in_cache("jdk-8")]));
+    let result = Ended::from(mutility.output().unwrap()).exits(0).json();
+    let statuses = ["6 / 4", "7 / 3", "n / 2", "a - b"].map(|replacement| &mutant(&result, replacement)["status"]);
+    assert_eq!(statuses, ["killed", "survived", "killed", "killed"]);
+}

@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import javax.lang.model.SourceVersion;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -17,6 +18,8 @@ import javax.tools.ToolProvider;
 /** A warm javac that compiles sources held in memory and answers with the errors. */
 public final class Compiler {
     private static final int COMPILED = 1;
+    /** In Java 8, a file manager keeps the class path and the output folder of its first compilation. */
+    private static final boolean FILES_ARE_REUSABLE = SourceVersion.latest() != SourceVersion.RELEASE_8;
 
     /** Text that stands in for the file at a real path, which annotation processors may look at. */
     private static final class Source extends SimpleJavaFileObject {
@@ -35,7 +38,7 @@ public final class Compiler {
 
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     /** Kept between compilations, since opening the jars is most of a small one's cost. */
-    private final StandardJavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, null);
+    private StandardJavaFileManager files;
 
     private Compiler() {}
 
@@ -53,6 +56,9 @@ public final class Compiler {
         for (int left = request.readInt(); left > 0; left--) {
             sources.add(new Source(request.readText(), request.readText()));
         }
+        if (files == null) {
+            files = javac.getStandardFileManager(null, Locale.ROOT, null);
+        }
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         StringWriter output = new StringWriter();
         boolean compiled = false;
@@ -62,6 +68,10 @@ public final class Compiler {
             compiled = task.call();
         } catch (RuntimeException | StackOverflowError crash) {
             output.append(crash.toString());
+        }
+        if (!FILES_ARE_REUSABLE) {
+            files.close();
+            files = null;
         }
         Channel.Reply reply = new Channel.Reply(COMPILED).putInt(compiled ? 1 : 0).putText(output.toString());
         for (Diagnostic<? extends JavaFileObject> error : diagnostics.getDiagnostics()) {
