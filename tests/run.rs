@@ -152,10 +152,19 @@ fn a_build_that_fails_shows_the_compilers_message() {
 
     let project = Project::example();
     project.write("examples/checkout/src/main/java/shop/Broken.java", "package shop;\nclass Broken { int f( }\n");
-    project
-        .mutility("run examples/checkout")
-        .warns("skipped src/main/java/shop/Broken.java")
-        .refuses(3, "Broken", "mvn");
+    project.mutility("run examples/checkout").warns("skipped src/main/java/shop/Broken.java").refuses(
+        3,
+        "Broken",
+        "JAVA_HOME chooses another",
+    );
+}
+
+#[test]
+fn a_library_that_the_jdk_locks_out_is_told_from_a_wrong_test() {
+    let project = Project::tested();
+    let library = r#"static class Old { static { String.class.getDeclaredFields()[0].setAccessible(true); } }"#;
+    project.write(TEST, gauge_test(&format!("{library} @Test public void usesIt() {{ assertNotNull(new Old()); }}")));
+    project.mutility("run").refuses(3, r#"does not "opens java.lang""#, "set JAVA_HOME");
 }
 
 #[test]

@@ -18,6 +18,9 @@ use super::{Event, Options, Recording, Test, TestIndex};
 use crate::{Error, Result};
 
 const NAMES_SHOWN: usize = 20;
+/// How libraries fail on a JDK that is too new or too old for them.
+const WRONG_JDK: [&str; 3] =
+    ["InaccessibleObjectException", "UnsupportedClassVersionError", "Unsupported class file major version"];
 
 /// What running something cost without mutants.
 #[derive(Clone, Copy, Debug, Default)]
@@ -216,7 +219,7 @@ impl Baseline {
             tell(Event::Warning(format!(
                 "{} {why}, so it gets a new JVM for each mutant, which is slow. {}",
                 observer.class,
-                seen.shared_failure.lines().next().unwrap_or_default()
+                opening(&seen.shared_failure)
             )));
         }
         self.classes.push(TestClass {
@@ -269,16 +272,30 @@ impl Baseline {
             return Ok(());
         }
         let (count, shown) = (failures.len(), failures[..failures.len().min(NAMES_SHOWN)].concat());
+        let is_denied = |failure: &String| WRONG_JDK.iter().any(|sign| failure.contains(sign));
+        let suspect = match failures.iter().any(is_denied) {
+            true => "A library does not work on this JDK: set JAVA_HOME to the one that the project is tested on.",
+            false => {
+                "They run in a copy of the project, without `.git` and with only those folders around it that \
+                 `mutility doctor` lists."
+            }
+        };
         Err(Error::project(
             format_args!("{count} {} without any mutant:{shown}", if count == 1 { "test fails" } else { "tests fail" }),
-            "Make the tests pass, or set the failing ones aside with --allow-failing-tests. They run in a copy of the \
-             project, without `.git` and with only those folders around it that `mutility doctor` lists.",
+            format_args!("Make the tests pass, or set the failing ones aside with --allow-failing-tests. {suspect}"),
         ))
     }
 
     pub(super) fn test(&self, index: TestIndex) -> &KnownTest {
         &self.tests[index.0 as usize]
     }
+}
+
+/// The first line of a failure that says more than its type.
+fn opening(failure: &str) -> String {
+    let mut lines = failure.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = lines.next().unwrap_or_default();
+    lines.next().filter(|_| first.ends_with(':')).map_or(first.to_owned(), |next| format!("{first} {next}"))
 }
 
 /// The changed files that hold a class which was loaded.

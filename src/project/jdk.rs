@@ -19,6 +19,12 @@ impl Jdk {
         Self::find_in(env::var_os("JAVA_HOME").as_deref(), env::var_os("PATH").as_deref())
     }
 
+    /// What to do when `command` fails in `root`. A plug-in on the wrong JDK seldom says so.
+    pub(super) fn remedy_for_build(&self, command: &str, root: &Path) -> String {
+        let (root, release) = (root.display(), self.release);
+        format!("Make `{command}` pass in {root}. It was started with JDK {release}; JAVA_HOME chooses another.")
+    }
+
     pub(super) fn find_in(java_home: Option<&OsStr>, search_path: Option<&OsStr>) -> Result<Self> {
         if let Some(home) = java_home.filter(|home| !home.is_empty()) {
             return Self::at(Path::new(home))

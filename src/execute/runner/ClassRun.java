@@ -185,7 +185,9 @@ final class ClassRun {
     private String describe(Throwable problem) {
         StringBuilder text = new StringBuilder(problem.getClass().getName());
         try {
-            String message = problem.getMessage();
+            // A failed initializer has no message of its own.
+            boolean wraps = problem instanceof ExceptionInInitializerError && problem.getCause() != null;
+            String message = wraps ? problem.getCause().toString() : problem.getMessage();
             if (message != null) {
                 // Cut again afterwards, since identities differ in length too.
                 message = IDENTITY.matcher(cut(message, 2 * LONGEST_MESSAGE)).replaceAll("@");

@@ -27,7 +27,7 @@ const WRAPPER_FAILURES: [&str; 2] = ["org.gradle.wrapper.", "gradle-wrapper.jar"
 
 /// Compiles the code and the tests in one run of Gradle.
 pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Built> {
-    Jdk::find()?;
+    let jdk = Jdk::find()?;
     let wrapper = Some(layout.root.join("gradlew")).filter(|wrapper| wrapper.is_file());
     let installed = paths::program("gradle", env::var_os("PATH").as_deref());
     let program = wrapper.as_ref().or(installed.as_ref()).ok_or_else(|| {
@@ -47,7 +47,7 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         let name = if wrapper.is_some() { "./gradlew" } else { "gradle" };
         return Err(Error::project(
             format_args!("the Gradle build failed:\n{}", failure(&run.output)),
-            format_args!("Make `{name} testClasses` pass in {}.", layout.root.display()),
+            jdk.remedy_for_build(&format!("{name} testClasses"), &layout.root),
         ));
     }
     let fetch = |jars: &[String], _: Option<&_>| maven::resolve_until(jars, Dependencies::None, stop);

@@ -20,6 +20,8 @@ use crate::{Error, ErrorKind, Result, Stop};
 const PHASE: &str = "process-test-classes";
 /// Maven's closing advice, which says nothing about the failure.
 const BOILERPLATE: [&str; 3] = ["-> [Help", "To see the full stack trace", "Re-run Maven using"];
+/// What opens the list of a crashed plug-in's jars.
+const REALM: &str = "--------------------";
 
 /// Compiles the code and the tests in one run of Maven.
 pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Built> {
@@ -29,7 +31,7 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
     if !run.success {
         return Err(Error::project(
             format_args!("the Maven build failed:\n{}", failure(&run.output)),
-            format_args!("Make `{} test-compile` pass in {}.", maven.name(), layout.root.display()),
+            Jdk::find()?.remedy_for_build(&format!("{} test-compile", maven.name()), &layout.root),
         ));
     }
     let fetch = |jars: &[String], local: Option<&Path>| match local.and_then(|local| repository::stored(local, jars)) {
@@ -102,7 +104,8 @@ fn failure(output: &str) -> String {
     let errors =
         output.lines().filter_map(|line| line.strip_prefix("[ERROR]").or_else(|| line.strip_prefix("[FATAL]")));
     let mut lines = Vec::new();
-    for line in errors.take_while(|line| !BOILERPLATE.iter().any(|advice| line.trim_start().starts_with(advice))) {
+    let errors = errors.take_while(|line| !BOILERPLATE.iter().any(|advice| line.trim_start().starts_with(advice)));
+    for line in errors.take_while(|line| !line.trim_start().starts_with(REALM)) {
         let line = line.strip_prefix(' ').unwrap_or(line).split(" -> [Help").next().unwrap_or_default();
         // Compile errors are printed as they occur, and again in the summary.
         if !lines.contains(&line) {

@@ -21,5 +21,7 @@ fn a_failure_is_quoted_without_repeats_or_advice() {
     let output = "[INFO] Building\n[ERROR] A.java:[1,2] bad\n[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal\n\
         [ERROR] A.java:[1,2] bad\n[ERROR] last -> [Help 1]\n[ERROR] \n[ERROR] To see the full stack trace, re-run\n";
     assert_eq!(failure(output), "  A.java:[1,2] bad\n  Failed to execute goal\n  last");
+    let crash = "[ERROR] An API incompatibility\n[ERROR] ---------------------------\n[ERROR] urls[0] = file:/a.jar\n";
+    assert_eq!(failure(crash), "  An API incompatibility");
     assert_eq!(failure("Unrecognized option: --x\n"), "  Unrecognized option: --x");
 }
