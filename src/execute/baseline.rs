@@ -22,6 +22,9 @@ const NAMES_SHOWN: usize = 20;
 const WRONG_JDK: [&str; 3] =
     ["InaccessibleObjectException", "UnsupportedClassVersionError", "Unsupported class file major version"];
 
+/// The changed files that declare a class. Two modules may each have one of the same name.
+type FilesByClass<'a> = HashMap<&'a str, Vec<usize>>;
+
 /// What running something cost without mutants.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cost {
@@ -118,9 +121,10 @@ impl Baseline {
 
         let (visitors, blind) = (vec![Visitors::default(); build.placed.len()], vec![Vec::new(); build.placed.len()]);
         let mut baseline = Self { visitors, blind, ..Self::default() };
-        let files = build.files.iter().enumerate();
-        let files =
-            files.flat_map(|(file, changed)| changed.classes.iter().map(move |class| (&**class, file))).collect();
+        let mut files = FilesByClass::new();
+        for (file, changed) in build.files.iter().enumerate() {
+            changed.classes.iter().for_each(|class| files.entry(class).or_default().push(file));
+        }
         let observed: Vec<_> = observers.iter().zip(observations.into_iter().flatten()).collect();
         for (observer, seen) in &observed {
             baseline.add(observer, seen, &files, tell);
@@ -132,7 +136,7 @@ impl Baseline {
         Ok(baseline)
     }
 
-    fn add(&mut self, observer: &Observer<'_>, seen: &Observation, files: &HashMap<&str, usize>, tell: &dyn Fn(Event)) {
+    fn add(&mut self, observer: &Observer<'_>, seen: &Observation, files: &FilesByClass<'_>, tell: &dyn Fn(Event)) {
         let (options, first, start) = (observer.options, &seen.first, self.tests.len());
         let indivisible =
             first.outside.outcome != Outcome::Passed || first.coupling == Coupling::Ordered && !first.tests.is_empty();
@@ -299,10 +303,10 @@ fn opening(failure: &str) -> String {
 }
 
 /// The changed files that hold a class which was loaded.
-fn loaded_files(report: &ClassReport, files: &HashMap<&str, usize>) -> BTreeSet<usize> {
+fn loaded_files(report: &ClassReport, files: &FilesByClass<'_>) -> BTreeSet<usize> {
     let file = |class: &String| {
         let mut outer_names = class.match_indices('$').map(|(at, _)| &class[..at]).chain([class.as_str()]);
-        outer_names.find_map(|name| files.get(name).copied())
+        outer_names.find_map(|name| files.get(name))
     };
-    report.loaded.iter().filter_map(file).collect()
+    report.loaded.iter().filter_map(file).flatten().copied().collect()
 }

@@ -1,9 +1,9 @@
 //! Compiles the jobs: all that can be woven at once, and the others one at a time when asked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use rayon::prelude::*;
 use tempfile::TempDir;
@@ -71,6 +71,8 @@ pub(super) struct Build<'a> {
     pub files: Vec<ChangedFile>,
     /// One for each job, unless the build does not compile its file.
     pub placed: Vec<Option<Placed>>,
+    /// The project's files that tests change or delete in their copies.
+    pub rewritten: RwLock<BTreeSet<PathBuf>>,
     compilers: Vec<Mutex<Compiler>>,
     dir: PathBuf,
 }
@@ -89,7 +91,8 @@ impl<'a> Build<'a> {
         stop: &Stop,
     ) -> Result<Self> {
         let (suites, placed) = (Suite::all(project)?, vec![None; jobs.len()]);
-        let mut build = Self { suites, files: Vec::new(), placed, compilers: Vec::new(), dir: dir.to_owned() };
+        let (files, rewritten, compilers) = Default::default();
+        let mut build = Self { suites, files, placed, rewritten, compilers, dir: dir.to_owned() };
 
         let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();
         for (index, job) in jobs.iter().enumerate() {

@@ -181,7 +181,13 @@ impl<'a> Judge<'a> {
                 Finding::Doubtful(_) => Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)),
             }
         }
-        let doubted = match self.trial(lane, case, Isolation::Fresh, mutant, &open)? {
+        let partial = self.in_part(case, &open);
+        let mut finding = self.trial(lane, case, Isolation::Fresh, mutant, &open)?;
+        // The mutant may have been seen to leave state behind only now.
+        if matches!(&finding, Finding::Sure(row) if row.is_empty()) && self.in_part(case, &open) != partial {
+            finding = self.trial(lane, case, Isolation::Fresh, mutant, &open)?;
+        }
+        let doubted = match finding {
             Finding::Sure(row) => return Ok(row),
             Finding::Doubtful(doubted) => doubted,
         };
@@ -190,10 +196,36 @@ impl<'a> Judge<'a> {
         let classes: BTreeSet<usize> = doubted.iter().map(|&test| self.baseline.test(test).class).collect();
         let doubted: Vec<TestIndex> = doubted.into_iter().collect();
         let alone = self.trial(lane, case, Isolation::Fresh, Subject::Woven(None), &doubted)?;
-        if matches!(alone, Finding::Doubtful(_)) {
-            self.lessons().together.extend(classes);
+        let row = self.last_resort(lane, case, Isolation::Strict, mutant, tests)?;
+        if let Finding::Doubtful(dependent) = alone {
+            self.keep_together(&classes, &dependent);
         }
-        self.last_resort(lane, case, Isolation::Strict, mutant, tests)
+        Ok(row)
+    }
+
+    /// Has these `classes` run whole from now on, and names their tests that fail alone, unless they are flaky.
+    fn keep_together(&self, classes: &BTreeSet<usize>, dependent: &BTreeSet<TestIndex>) {
+        let mut lessons = self.lessons();
+        for test in dependent.difference(&lessons.flaky).map(|&test| self.baseline.test(test)) {
+            if !lessons.together.contains(&test.class) && !self.baseline.classes[test.class].shares_fixture {
+                let name = &test.public.name;
+                (self.tell)(Event::Warning(format!("{name} fails when it runs alone, so its class runs as a whole.")));
+            }
+        }
+        lessons.together.extend(classes);
+    }
+
+    /// Whether one test of the class may see what the mutant did in another, so that a survivor must meet them all.
+    fn is_shared(&self, case: &Case<'_>, class: usize) -> bool {
+        let known = &self.baseline.classes[class];
+        let leaks = !known.disturbs && case.disturbing.borrow().contains(&class);
+        let keeps_state = known.disturbs || known.renewable != Some(Slot::Pristine);
+        self.options.thrift.is_none() && (known.shares_fixture || leaks || case.plan.confirms && keeps_state)
+    }
+
+    /// How many of the `tests` may run without the rest of their class.
+    fn in_part(&self, case: &Case<'_>, tests: &[TestIndex]) -> usize {
+        tests.iter().filter(|&&test| !self.is_shared(case, self.baseline.test(test).class)).count()
     }
 
     /// Under the baseline's own conditions, a test that misbehaves without the mutant is flaky.
@@ -235,11 +267,7 @@ impl<'a> Judge<'a> {
         }
         let whole = |class: usize| match isolation {
             Isolation::Strict | Isolation::OwnJvm => true,
-            Isolation::Fresh | Isolation::Libraries
-                if self.baseline.classes[class].shares_fixture && self.options.thrift.is_none() =>
-            {
-                true
-            }
+            Isolation::Fresh | Isolation::Libraries if self.is_shared(case, class) => true,
             _ => lessons.together.contains(&class),
         };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, whole);

@@ -1,6 +1,7 @@
 //! What one thread executes with: a scratch copy of the project and a worker for each suite in use.
 
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
@@ -124,10 +125,19 @@ impl<'a> Lane<'a> {
         self.running.iter_mut().for_each(|running| running.due[slot as usize] = due.max(running.due[slot as usize]));
     }
 
-    /// Removes the files that tests have added, and says whether there were any.
+    /// Removes the files that tests have added, puts back those that they are known to rewrite, and says whether
+    /// there were any.
     pub(super) fn tidy(&mut self) -> bool {
         self.untidy = false;
-        self.scratch.as_mut().is_some_and(Scratch::tidy)
+        let rewritten = self.build.rewritten.read().unwrap_or_else(PoisonError::into_inner);
+        self.scratch.as_mut().is_some_and(|scratch| scratch.restore(&rewritten) | scratch.tidy())
+    }
+
+    /// Has every lane put back the files that tests have changed or deleted here. Looking at all files is too slow
+    /// to do for each mutant.
+    pub(super) fn note_rewritten_files(&self) {
+        let found: Vec<PathBuf> = self.scratch.iter().flat_map(Scratch::rewritten).collect();
+        self.build.rewritten.write().unwrap_or_else(PoisonError::into_inner).extend(found);
     }
 
     /// The next run gets a new JVM and a new copy of the project.

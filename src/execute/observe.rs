@@ -84,6 +84,7 @@ impl<'a> Observer<'a> {
         let mut seen = Observation::default();
         loop {
             seen.first = self.run(lane, &seen, true)?;
+            lane.note_rewritten_files();
             if !self.leave_out(&mut seen) {
                 break;
             }
@@ -93,6 +94,9 @@ impl<'a> Observer<'a> {
         }
         if self.options.thrift.is_none() && (seen.first.worst() != Outcome::Passed || !seen.left_out.is_empty()) {
             self.compare_with_build(lane, &mut seen)?;
+        }
+        if seen.own_jvm || !seen.apart.is_empty() {
+            lane.note_rewritten_files();
         }
         if seen.own_jvm || seen.first.lost_jvm() || seen.first.segments().all(|segment| segment.visits.is_empty()) {
             return Ok(seen);
@@ -172,6 +176,11 @@ impl<'a> Observer<'a> {
             return Ok(());
         }
         report.tests.retain(|name, _| failed.contains(&**name));
+        // Any of them may be the one that pays for set-up and initialization, which no other run shows.
+        let all = report.as_one();
+        for test in report.tests.values_mut() {
+            (test.visits, test.ticks) = (all.visits.clone(), all.ticks);
+        }
         let mut rest = Observation { apart: report.tests, ..Observation::default() };
         rest.first = self.run(lane, &rest, true)?;
         if rest.first.worst() == Outcome::Passed {

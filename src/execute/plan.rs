@@ -21,6 +21,8 @@ pub(super) struct Plan {
     pub tests: Vec<TestIndex>,
     /// The most visits that one of them pays to its site.
     pub visits: u64,
+    /// Whether it checks a survivor, and so leaves out no test that might see what another left behind.
+    pub confirms: bool,
 }
 
 impl Plan {
@@ -41,7 +43,7 @@ impl Plan {
 
     /// The plan for splicing the mutant in, unless this is one.
     pub(super) fn isolated(self) -> Option<Self> {
-        self.switch.map(|_| Self { switch: None, ..self })
+        self.switch.map(|_| Self { switch: None, confirms: true, ..self })
     }
 
     /// Whether the mutant can take effect in classes that were initialized without it.
@@ -59,7 +61,8 @@ impl Plan {
             // Code cannot run unless its class is loaded.
             let all = (0..).map(TestIndex).zip(&baseline.tests);
             let loading = all.filter(|(_, known)| !known.public.set_aside && known.public.loads.contains(&placed.file));
-            return Self { switch: None, run_once: true, tests: loading.map(|(test, _)| test).collect(), visits: 0 };
+            let tests = loading.map(|(test, _)| test).collect();
+            return Self { switch: None, run_once: true, tests, visits: 0, confirms: false };
         };
         let visitors = &baseline.visitors[site.0 as usize];
         Self {
@@ -67,6 +70,7 @@ impl Plan {
             run_once: visitors.run_once,
             tests: visitors.tests.iter().map(|&(test, _)| test).chain(baseline.unobserved.iter().copied()).collect(),
             visits: visitors.tests.iter().map(|&(_, visits)| visits).max().unwrap_or(0),
+            confirms: false,
         }
     }
 

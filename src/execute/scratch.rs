@@ -1,6 +1,8 @@
 //! Folders that last for one execution, and the copies of the project that tests run in.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -55,18 +57,45 @@ pub(super) struct Scratch<'a> {
     top: (&'a Path, PathBuf),
     /// The folders that were copied, and when each copy last changed.
     folders: Vec<(PathBuf, Option<SystemTime>)>,
+    /// The files other than code that were copied, and each copy as it was made.
+    data: BTreeMap<PathBuf, Option<Stamp>>,
 }
+
+/// A file's length, and when it last changed.
+type Stamp = (u64, SystemTime);
 
 impl<'a> Scratch<'a> {
     pub(super) fn new(project: &'a Project, work_dir: &Path) -> Result<Self> {
         let dir = tempfile::tempdir_in(work_dir).at("write in", work_dir)?;
         let holds_all = |top: &&Path| project.surroundings.iter().all(|path| path.starts_with(top));
         let top = project.root.ancestors().skip(1).find(holds_all).unwrap_or(&project.root);
-        let mut scratch = Self { project, top: (top, dir.path().join("copy")), dir, folders: Vec::new() };
+        let top = (top, dir.path().join("copy"));
+        let mut scratch = Self { project, top, dir, folders: Vec::new(), data: BTreeMap::new() };
         fs::create_dir_all(scratch.temp()).at("create", &scratch.temp())?;
-        // No time yet, so the first tidying looks at every folder.
-        scratch.folders = scratch.copy()?.into_iter().map(|folder| (folder, None)).collect();
+        scratch.copy()?;
         Ok(scratch)
+    }
+
+    /// The files whose copies have been changed or deleted.
+    pub(super) fn rewritten(&self) -> impl Iterator<Item = PathBuf> {
+        self.data.keys().filter(|original| self.is_rewritten(original)).cloned()
+    }
+
+    fn is_rewritten(&self, original: &Path) -> bool {
+        self.data.get(original).is_some_and(|made| stamp(&moved(original, &self.top)) != *made)
+    }
+
+    /// Copies those of the `files` again that have been rewritten, since one may hold the very text that a mutant
+    /// fails to write. Says whether there were any.
+    pub(super) fn restore(&mut self, files: &BTreeSet<PathBuf>) -> bool {
+        let rewritten: Vec<&PathBuf> = files.iter().filter(|original| self.is_rewritten(original)).collect();
+        for original in &rewritten {
+            let copy = moved(original, &self.top);
+            _ = fs::remove_file(&copy);
+            // What cannot be put back stays, as it would between two runs of the build.
+            _ = fs::create_dir_all(copy.with_file_name("")).and_then(|()| self.copy_file(original, &copy));
+        }
+        !rewritten.is_empty()
     }
 
     /// Removes the files that tests have added, since one may be the very file that a mutant fails to write.
@@ -137,14 +166,14 @@ impl<'a> Scratch<'a> {
         text + rest
     }
 
-    /// Copies the project, and lists its folders.
-    fn copy(&self) -> Result<Vec<PathBuf>> {
+    fn copy(&mut self) -> Result<()> {
         let (mut pending, files): (Vec<PathBuf>, Vec<PathBuf>) = self.parts().cloned().partition(|part| part.is_dir());
         for file in files.iter().filter(|file| file.is_file() && File::open(file).is_ok()) {
             let copy = moved(file, &self.top);
-            fs::create_dir_all(copy.with_file_name("")).and_then(|()| fs::copy(file, &copy)).at("write", &copy)?;
+            fs::create_dir_all(copy.with_file_name(""))
+                .and_then(|()| self.copy_file(file, &copy))
+                .at("write", &copy)?;
         }
-        let mut folders = Vec::new();
         while let Some(from) = pending.pop() {
             let to = moved(&from, &self.top);
             fs::create_dir_all(&to).at("create", &to)?;
@@ -162,13 +191,28 @@ impl<'a> Scratch<'a> {
                         pending.push(source);
                     }
                 } else if kind.is_file() && File::open(&source).is_ok() {
-                    fs::copy(&source, &target).at("write", &target)?;
+                    self.copy_file(&source, &target).at("write", &target)?;
                 }
             }
-            folders.push(from);
+            // No time yet, so the first tidying looks at every folder.
+            self.folders.push((from, None));
         }
-        Ok(folders)
+        Ok(())
     }
+
+    fn copy_file(&mut self, original: &Path, copy: &Path) -> io::Result<()> {
+        fs::copy(original, copy)?;
+        if !original.extension().is_some_and(|kind| kind == "java" || kind == "class") {
+            // With the original's time, a write shows even within the same tick of the file system's clock.
+            _ = fs::metadata(original).and_then(|file| File::open(copy)?.set_modified(file.modified()?));
+            self.data.insert(original.to_owned(), stamp(copy));
+        }
+        Ok(())
+    }
+}
+
+fn stamp(file: &Path) -> Option<Stamp> {
+    fs::metadata(file).and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
 fn moved(path: &Path, (from, to): &(&Path, PathBuf)) -> PathBuf {

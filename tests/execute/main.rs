@@ -1,6 +1,7 @@
 //! The executor, with real compilers and JVMs on tiny projects.
 
 mod baseline;
+mod classes;
 mod faults;
 mod fixture;
 mod frameworks;

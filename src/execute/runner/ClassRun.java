@@ -90,6 +90,23 @@ final class ClassRun {
         return !named.isEmpty() && !satisfied();
     }
 
+    /** The other classes whose tests have run, such as the members of a suite. */
+    synchronized Set<Class<?>> otherClasses(ClassLoader loader) {
+        Set<Class<?>> classes = new HashSet<>();
+        for (String test : begun) {
+            try {
+                String owner = test.split("#", 2)[0];
+                if (!owner.equals(className)) {
+                    classes.add(Class.forName(owner, false, loader));
+                }
+            } catch (ClassNotFoundException | LinkageError notAClass) {
+                // A runner may name its tests as it likes.
+                continue;
+            }
+        }
+        return classes;
+    }
+
     /** Lets a test that has been started be run again from its beginning. */
     synchronized void putOff(String test) {
         begun.remove(test);

@@ -129,6 +129,17 @@ public final class Statics {
         }
     }
 
+    /** Whether a static variable of the tests has a new value, which a later test may check. */
+    synchronized boolean testsHaveWritten() {
+        try {
+            addUnannounced();
+            return snapshot.reassigned().stream().anyMatch(loader::isTest);
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            giveUp();
+            return true;
+        }
+    }
+
     private boolean onlyTestsAreReassigned() throws ReflectiveOperationException {
         return snapshot.reassigned().stream().allMatch(loader::isTest);
     }

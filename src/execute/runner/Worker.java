@@ -35,6 +35,11 @@ public final class Worker {
             return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.isUndisturbed();
         }
 
+        /** See {@link Statics#testsHaveWritten}. */
+        boolean testsHaveWritten() {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.testsHaveWritten();
+        }
+
         /** See {@link Statics#toSettle}. */
         List<String> toSettle() {
             return loader instanceof ProjectLoader ? ((ProjectLoader) loader).statics.toSettle() : null;
@@ -149,6 +154,13 @@ public final class Worker {
                 coupling = recording ? Coupling.of(type) : Coupling.NONE;
                 managed = recording && Coupling.isManaged(type);
                 classes.framework.run(type, run);
+            }
+            if (recording) {
+                for (Class<?> member : run.otherClasses(classes.loader)) {
+                    coupling = Math.max(coupling, Coupling.of(member));
+                    managed |= Coupling.isManaged(member);
+                }
+                coupling = Math.max(coupling, classes.testsHaveWritten() ? Coupling.SHARED_FIXTURE : Coupling.NONE);
             }
         } catch (Exception | Error escaped) {
             run.failed(escaped);

@@ -72,10 +72,12 @@ impl Trial<'_> {
             if self.options.recording == Recording::FirstKill && !row.is_empty() {
                 break;
             }
-            // The matrix has no holes: tests that did not get their turn go to the next JVM.
+            // Tests that did not get their turn go to the next JVM. If that is not why, their class may not have been
+            // built, which only a run of all of it is sure to report.
             let started = |test: &TestIndex| report.tests.contains_key(&self.baseline.test(*test).public.name);
-            if report.lost_jvm() && !batch.whole && batch.tests.iter().any(started) {
+            if !batch.whole && (!report.lost_jvm() || batch.tests.iter().any(started)) {
                 batch.tests.retain(|test| !started(test) && !row.contains_key(test));
+                batch.whole = !report.lost_jvm();
                 pending.extend((!batch.tests.is_empty()).then_some(batch));
             }
         }
@@ -170,6 +172,14 @@ impl Trial<'_> {
         }
     }
 
+    /// A failing test that the baseline does not have. JUnit 3 and 4 report one in place of the tests that they
+    /// could not build.
+    fn stand_in<'r>(&self, class: usize, report: &'r ClassReport) -> Option<&'r Segment> {
+        let known = &self.baseline.tests[self.baseline.classes[class].tests.clone()];
+        let mut failed = report.tests.iter().filter(|(_, test)| test.outcome != Outcome::Passed);
+        failed.find(|(name, _)| known.iter().all(|known| known.public.name != **name)).map(|(_, test)| test)
+    }
+
     /// How a test ended, if that differs from the baseline.
     fn change(&self, test: TestIndex, report: &ClassReport) -> Option<Outcome> {
         let known = self.baseline.test(test);
@@ -183,7 +193,7 @@ impl Trial<'_> {
             Some(own) if own.outcome != Outcome::Passed || report.outside.outcome == Outcome::Passed => own,
             // A failure in the class's set-up or tear-down fails all its tests.
             _ if report.outside.outcome != Outcome::Passed => &report.outside,
-            _ => return None,
+            _ => self.stand_in(known.class, report)?,
         };
         let kind = |failure: &str| failure.split([':', ' ']).next().map(str::to_owned);
         let same = match &known.public.failure {
