@@ -50,6 +50,9 @@ struct Args {
     /// The most survivors and timeouts to check; nine other mutants are checked for every ten
     #[arg(long, default_value_t = 100)]
     hard: usize,
+    /// Check every verdict of this JSON report on the one project, in place of a sample
+    #[arg(long, conflicts_with_all = ["mutility", "pool", "hard"])]
+    report: Option<PathBuf>,
     /// One more argument for Maven or Gradle
     #[arg(long, allow_hyphen_values = true)]
     build_arg: Vec<String>,
@@ -81,9 +84,12 @@ fn main() -> ExitCode {
 /// Prints the project's row.
 fn check(project: &str, args: &Args) -> Result<()> {
     let subject = Subject::open(project, args)?;
-    let [first, now] = subject.verdicts(&args.mutility)?;
+    let [first, now] = match &args.report {
+        Some(report) => subject::mutants_in(&std::fs::read(report)?).map(|all| [all.clone(), all])?,
+        None => subject.verdicts(&args.mutility)?,
+    };
     let now: BTreeMap<&str, &Mutant> = now.iter().map(|mutant| (&*mutant.id, mutant)).collect();
-    let sample = sample::draw(&first, args.hard);
+    let sample = if args.report.is_some() { first.iter().collect() } else { sample::draw(&first, args.hard) };
     let status = |mutant: &Mutant| now.get(&*mutant.id).map_or("missing", |now| &now.status);
     // Where two programs differ outside the sample, one may be wrong too.
     let changed = first.iter().filter(|mutant| status(mutant) != mutant.status);

@@ -72,8 +72,7 @@ impl Subject {
         if !output.status.success() {
             return Err(format!("mutility failed; see {}", log.display()).into());
         }
-        let mutants = serde_json::from_slice::<Report>(&output.stdout)?.mutants;
-        Ok(mutants.into_iter().filter(|mutant| mutant.status != "not_run").collect())
+        mutants_in(&output.stdout)
     }
 
     /// What the reference says of each mutant, by id. The project is built only if an outcome is not stored.
@@ -99,6 +98,12 @@ impl Subject {
         }
         Ok(outcomes)
     }
+}
+
+/// The mutants that have a verdict in a JSON report.
+pub(super) fn mutants_in(report: &[u8]) -> Result<Vec<Mutant>> {
+    let mutants = serde_json::from_slice::<Report>(report)?.mutants;
+    Ok(mutants.into_iter().filter(|mutant| mutant.status != "not_run").collect())
 }
 
 /// The value in `file`, which is made first if it is missing or unreadable.

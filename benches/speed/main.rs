@@ -60,6 +60,9 @@ struct Mutant {
     line: u32,
     operator: String,
     status: String,
+    /// What else mutility's report says of it.
+    #[serde(flatten)]
+    rest: serde_json::Map<String, serde_json::Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +83,11 @@ fn main() -> Result<()> {
             let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed").join(artifact);
             libraries::unpack(coordinates, &dir.join("project"))?;
             let extra = RUNS_ON_THE_LARGEST.iter().filter(|_| position + 1 == LIBRARIES.len());
-            results.push((artifact, run_all(&dir, step, RUNS.iter().chain(extra))?));
+            let runs = run_all(&dir, step, RUNS.iter().chain(extra))?;
+            let disputed: Vec<&Mutant> =
+                tables::pairs(&runs).into_iter().filter(tables::differ).map(|(ours, _)| ours).collect();
+            fs::write(dir.join("disputed.json"), serde_json::json!({ "mutants": disputed }).to_string())?;
+            results.push((artifact, runs));
         }
     }
     tables::print(&results);

@@ -90,7 +90,8 @@ pub fn mutants(dir: &Path) -> Result<Vec<Mutant>> {
             other => other.to_lowercase(),
         };
         let file = format!("{SOURCES}{}/{}", package.replace('.', "/"), field("sourceFile")?);
-        Some(Mutant { file, line: field("lineNumber")?.parse().ok()?, operator: operator.to_owned(), status })
+        let line = field("lineNumber")?.parse().ok()?;
+        Some(Mutant { file, line, operator: operator.to_owned(), status, rest: serde_json::Map::new() })
     };
     let mutations = document.descendants().filter(|node| node.has_tag_name("mutation"));
     Ok(mutations.map(read).collect::<Option<_>>().ok_or("PIT's report has an unknown form")?)

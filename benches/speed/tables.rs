@@ -29,6 +29,17 @@ impl Run {
     }
 }
 
+/// The mutants that both tools make: ours, and PIT's.
+pub fn pairs(runs: &Runs) -> Vec<(&Mutant, &Mutant)> {
+    let (ours, theirs) = (runs["mutility"].unique(), runs["PIT"].unique());
+    ours.iter().filter_map(|(key, ours)| Some((*ours, *theirs.get(key)?))).collect()
+}
+
+/// Whether only one of the two is detected.
+pub fn differ((ours, theirs): &(&Mutant, &Mutant)) -> bool {
+    DETECTED.contains(&&*ours.status) != DETECTED.contains(&&*theirs.status)
+}
+
 pub fn print(results: &[(&str, Runs)]) {
     println!("| Library | Run | Wall s | After baseline s | CPU s | MB | {} | Per second |", STATUSES.join(" | "));
     for (library, runs) in results {
@@ -45,12 +56,10 @@ pub fn print(results: &[(&str, Runs)]) {
         println!("{ours} against {theirs}: {ratios:.1?}, geometric mean {mean:.1}");
     }
     for (library, runs) in results {
-        let (ours, theirs) = (runs["mutility"].unique(), runs["PIT"].unique());
-        let pairs: Vec<_> = ours.iter().filter_map(|(key, ours)| Some((*ours, *theirs.get(key)?))).collect();
-        let detected = |mutant: &Mutant| DETECTED.contains(&&*mutant.status);
-        let different: Vec<_> = pairs.iter().filter(|(ours, theirs)| detected(ours) != detected(theirs)).collect();
+        let pairs = pairs(runs);
+        let different: Vec<_> = pairs.iter().copied().filter(differ).collect();
         println!("{library}: of {} mutants that both make, only one detects {}", pairs.len(), different.len());
-        for (Mutant { file, line, operator, status }, theirs) in different {
+        for (Mutant { file, line, operator, status, .. }, theirs) in different {
             println!("  {file}:{line} {operator}: {status} here, {} in PIT", theirs.status);
         }
     }
