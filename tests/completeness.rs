@@ -23,7 +23,7 @@ fn a_completeness_picks_a_threshold_that_is_expected_to_reach_it() {
     assert_eq!(all["summary"]["selected"], summary["mutants"]);
 
     let text = project.mutility(&format!("{RANK} --completeness 80%")).exits(0);
-    text.prints("about 80% test completeness").prints("single classes");
+    text.prints("about 80% test completeness").prints("as simulated on");
     project.mutility(RANK).exits(0).prints("test completeness from killing the best tenth");
     project.mutility(&format!("{RANK} --completeness 0.8")).refuses(2, "is not a percentage", "80%");
 }

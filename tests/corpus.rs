@@ -2,8 +2,12 @@
 
 mod common;
 
+use std::fs;
+use std::path::Path;
+
 use common::Project;
 use mutility::corpus::{self, Materials, Split};
+use serde_json::Value;
 
 const MANIFEST: &str = "[[library]]\ngroup = 'commons-cli'\nartifact = 'commons-cli'\nversions = ['1.3', '1.3.1']\n";
 const STORED: &str = "corpus/commons-cli-1.3.1.json.zst";
@@ -36,7 +40,7 @@ fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
 
     project.mutility("corpus localize --effort 0 --jobs 1").exits(0);
     let stored = zstd::decode_all(&project.read("corpus/localization/commons-cli-1.3.1-1.json.zst")[..]).unwrap();
-    let solved = &serde_json::from_slice::<serde_json::Value>(&stored).unwrap()["release"];
+    let solved = &serde_json::from_slice::<Value>(&stored).unwrap()["release"];
     let methods = solved["evidence"]["methods"].as_array().unwrap();
     assert_eq!(methods[solved["methods"][0].as_u64().unwrap() as usize]["name"], *fault.method);
     assert!(methods.iter().any(|method| method["name"].as_str().unwrap().contains("DefaultParser#parse")));
@@ -57,6 +61,18 @@ fn it_finds_the_fault_that_a_real_release_fixed_and_does_not_mine_it_twice() {
 }
 
 #[test]
+fn a_release_that_is_mined_late_adds_no_fault_to_a_class_that_a_later_one_has_filled() {
+    let shipped = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(STORED)).unwrap();
+    let mut later: Value = serde_json::from_slice(&zstd::decode_all(&shipped[..]).unwrap()).unwrap();
+    later["release"]["version"] = "1.4".into();
+    later["release"]["faults"] = vec![later["release"]["faults"][0].clone(); 5].into();
+    let project = Project::empty();
+    project.write("corpus/libraries.toml", MANIFEST.replace("'1.3.1'", "'1.3.1', '1.4'"));
+    project.write("corpus/commons-cli-1.4.json.zst", zstd::encode_all(later.to_string().as_bytes(), 0).unwrap());
+    project.mutility("corpus mine").exits(0).warns("1.3.1: 0 faults").warns("the class has five faults already");
+}
+
+#[test]
 fn bad_manifests_and_corpus_files_are_refused() {
     let project = Project::empty();
     project.mutility("corpus list").refuses(2, "there is no corpus", "--corpus");
@@ -73,7 +89,7 @@ fn bad_manifests_and_corpus_files_are_refused() {
 
 #[test]
 fn the_shipped_corpus_has_enough_faults_on_both_sides_of_the_split() {
-    let releases = corpus::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).unwrap();
+    let releases = corpus::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).unwrap();
     let mut libraries = std::collections::BTreeMap::new();
     for release in releases.iter().filter(|release| !release.faults.is_empty()) {
         *libraries.entry(&release.library).or_insert(0) += release.faults.len();

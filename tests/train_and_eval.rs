@@ -41,6 +41,17 @@ fn train_writes_a_model_that_ranks_and_owes_nothing_to_the_hold_out_or_the_threa
 }
 
 #[test]
+fn one_command_fits_both_models() {
+    let localized = ["localization/commons-csv-1.7-1", "localization/commons-text-1.6-1"];
+    let project = with_releases(&[DEVELOPMENT, localized].concat());
+    project.mutility("train --all -o models").refuses(2, "cannot write the models", "a folder that exists");
+    project.mutility("train --all -o .").exits(0).prints("Trained on 2 faults").prints("Powers chosen");
+    project.mutility("rank src --model utility.jsonl.zst").exits(0);
+    project.mutility("train --localize -o alone").exits(0);
+    assert_eq!(project.read("localize.json.zst"), project.read("alone"));
+}
+
+#[test]
 fn a_teams_own_faults_refine_the_built_in_model_whichever_side_their_library_is_on() {
     let project = with_releases(&[DEVELOPMENT[0], HOLD_OUT]);
     let result = project.json("train --refine --corpus corpus -o my.model");
@@ -64,6 +75,18 @@ fn eval_scores_the_hold_out_only_when_asked() {
     let (development, hold_out) = text.split_once("Hold-out libraries").unwrap();
     assert!(hold_out.contains("commons-cli") && !development.contains("commons-cli"), "{text}");
     assert!(["FaRM", "--completeness 80%", "Tests removed"].iter().all(|part| hold_out.contains(part)), "{text}");
+}
+
+#[test]
+fn completeness_is_observed_on_the_whole_matrix_of_a_library_that_has_one() {
+    let releases = ["commons-csv-1.8", DEVELOPMENT[1]];
+    let observed = |files: &[&str]| {
+        let result = with_releases(files).json("eval");
+        assert_eq!(result["unmatched_mutants"], 0);
+        ["classes", "libraries"].map(|unit| result["development"]["completeness"][unit]["cuts"][2]["observed"].clone())
+    };
+    let (without, with) = (observed(&releases), observed(&[releases[0], releases[1], "whole/commons-csv-1.8"]));
+    assert!(with[0] == without[0] && with[1] != without[1], "{with:?}, {without:?}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::progress::Progress;
 use super::stored::Home;
-use crate::corpus::{self, Release, Split};
+use crate::corpus::{self, Materials, Release, Split};
 use crate::evaluate::{Benefit, Change, Dataset, Estimate, FEWEST_CLASSES, Refinement, Verdict};
 use crate::model::{Blend, Expectations, Model, Policy, Spreading, TrainedOn};
 use crate::report::style::{counted, printable};
@@ -30,14 +30,18 @@ pub(super) const BOTH_SIDES: [Split; 2] = [Split::Development, Split::HoldOut];
   mutility run --matrix && mutility train --output my.model
   mutility train --refine --corpus our-faults --output my.model
   mutility rank --model my.model
-  mutility train --localize --corpus our-faults --output localize.model")]
+  mutility train --localize --corpus our-faults --output localize.model
+  mutility train --all --output models")]
 pub(super) struct Args {
-    /// Where to write the model
+    /// Where to write the model; with --all, a folder
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Start from the built-in model, and learn from --corpus or else from the project [default: without a corpus]
     #[arg(long, conflicts_with = "localize")]
     refine: bool,
+    /// Fit both the utility model and the rankers of `mutility localize` to the corpus, as the built-in ones were
+    #[arg(long, conflicts_with_all = ["refine", "localize", "format", "path"])]
+    all: bool,
     #[command(flatten)]
     flags: CorpusFlags,
     #[command(flatten)]
@@ -85,6 +89,7 @@ impl CorpusFlags {
         let releases: Vec<&Release> = releases.iter().filter(is_wanted).collect();
         let progress = Progress::new(None);
         progress.start("Computing features", Some(releases.len()));
+        Materials::fetch_ahead(&releases);
         let mut dataset = Dataset::default();
         for release in releases {
             dataset.add(self.folder(), release)?;
@@ -118,7 +123,10 @@ impl CorpusFlags {
     }
 }
 
-pub(super) fn run(Args { output, refine, flags, project }: Args) -> Result<Exit> {
+pub(super) fn run(Args { output, refine, all, flags, project }: Args) -> Result<Exit> {
+    if all {
+        return fit_all(&flags, &output);
+    }
     // Said now, not after the training.
     if output.is_dir() || output.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         let cause = format_args!("cannot write the model to {}", output.display());
@@ -171,6 +179,17 @@ pub(super) fn is_one_teams(releases: &[Release]) -> bool {
 fn holds_a_corpus(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
     entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "zst"))
+}
+
+fn fit_all(flags: &CorpusFlags, folder: &Path) -> Result<Exit> {
+    if !folder.is_dir() {
+        let cause = format_args!("cannot write the models to {}", folder.display());
+        return Err(Error::input(cause, "With --all, give --output a folder that exists."));
+    }
+    let releases = flags.releases()?;
+    super::localizer::train(flags, &folder.join("localize.json.zst"))?;
+    console::print(|out| writeln!(out))?;
+    fit_anew(flags, &releases, &folder.join("utility.jsonl.zst"))
 }
 
 fn fit_anew(flags: &CorpusFlags, releases: &[Release], output: &Path) -> Result<Exit> {
@@ -252,8 +271,8 @@ pub(super) fn write_policy(out: &mut dyn Write, policy: Policy) -> io::Result<()
     writeln!(out, "\nPowers chosen on the development libraries")?;
     writeln!(out, "  Score:               fault-revealing {fault}, dominator {dominator}, killable {killable}")?;
     for (name, spreading) in [("Spreading:", policy.spreading), ("Survivor spreading:", policy.survivor_spreading)] {
-        let Spreading { expression, statement, method } = spreading;
-        writeln!(out, "  {name:<21}expression {expression}, statement {statement}, method {method}")?;
+        let Spreading { expression, statement, branch, method } = spreading;
+        writeln!(out, "  {name:<21}expression {expression}, statement {statement}, branch {branch}, method {method}")?;
     }
     Ok(())
 }

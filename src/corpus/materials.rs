@@ -1,5 +1,6 @@
 //! The sources that a corpus refers to but does not hold, read from the releases' jars.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::PathBuf;
@@ -55,6 +56,15 @@ pub struct Materials {
 }
 
 impl Materials {
+    /// Saves [`Self::fetch`] a start of Maven for each jar of `releases`. One that is missing is reported there.
+    pub(crate) fn fetch_ahead(releases: &[&Release]) {
+        let published = releases.iter().filter(|release| !release.library.is_history());
+        let versions =
+            published.flat_map(|it| [&it.version, &it.previous].map(|version| it.library.coordinates(version)));
+        let jars: BTreeSet<String> = versions.map(|version| format!("{version}:sources")).collect();
+        let _ = project::resolve(&Vec::from_iter(jars), Dependencies::None);
+    }
+
     /// Gets the two sources jars through Maven, which keeps them in its local repository.
     pub fn fetch(release: &Release) -> Result<Self> {
         let sources = |version| Archive::fetch(&release.library, version, "sources")?.sources();

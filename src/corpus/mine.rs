@@ -58,7 +58,15 @@ pub(super) struct Earlier {
 
 impl Earlier {
     pub fn add(&mut self, release: &Release) {
+        self.count_faults(release);
+        self.note_slow_tests(release);
+    }
+
+    pub fn count_faults(&mut self, release: &Release) {
         release.faults.iter().for_each(|fault| *self.faults_per_file.entry(fault.file.clone()).or_default() += 1);
+    }
+
+    pub fn note_slow_tests(&mut self, release: &Release) {
         self.slow_tests.extend(release.slow_tests.iter().cloned());
     }
 

@@ -82,19 +82,22 @@ impl Miner<'_> {
             let _ = project::resolve(&all, Dependencies::None);
         }
         let (mut earlier, mut failures) = (Earlier::default(), 0);
+        let paths = series.versions.iter().map(|version| path(version)).filter(|path| path.exists());
+        let stored = paths.map(|path| store::read(&path)).collect::<Result<Vec<_>>>()?;
+        // A release that is mined late must leave room for the faults that the later ones have stored.
+        stored.iter().for_each(|release| earlier.count_faults(release));
         for [previous, version] in series.versions.array_windows() {
-            let mut release = Release::new(&library, version, previous);
-            if path(version).exists() {
-                release = store::read(&path(version))?;
-            } else {
-                let edition = Published::fetch(series, &release);
-                let mined = edition.and_then(|it| self.mine_edition(&mut release, &it, &earlier, allowance, false));
-                if self.tolerate(&release.name(), mined)?.is_none() {
-                    failures += 1;
-                    continue;
-                }
+            if let Some(release) = stored.iter().find(|release| release.version == *version) {
+                earlier.note_slow_tests(release);
+                continue;
             }
-            earlier.add(&release);
+            let mut release = Release::new(&library, version, previous);
+            let edition = Published::fetch(series, &release);
+            let mined = edition.and_then(|it| self.mine_edition(&mut release, &it, &earlier, allowance, false));
+            match self.tolerate(&release.name(), mined)? {
+                Some(()) => earlier.add(&release),
+                None => failures += 1,
+            }
         }
         Ok(failures)
     }

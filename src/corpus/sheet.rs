@@ -25,6 +25,9 @@ pub(super) struct Entry {
     pub member: String,
     /// Its expression, statement and member.
     place: [u32; 3],
+    /// Without one, the member is one branch.
+    #[serde(default)]
+    branch: Option<u32>,
     values: Vec<f32>,
 }
 
@@ -43,6 +46,7 @@ impl Sheet {
             line: source.line(mutant.span.start),
             member: mutant.method.to_string(),
             place: [locus.expression, locus.statement, locus.method],
+            branch: Some(locus.branch),
             values: values.to_vec(),
         });
         Self { features: features::names().to_vec(), mutants: entries.collect() }
@@ -67,7 +71,7 @@ impl Sheet {
 impl Entry {
     pub fn locus(&self) -> Locus {
         let [expression, statement, method] = self.place;
-        Locus { expression, statement, method }
+        Locus { expression, statement, branch: self.branch.unwrap_or(method), method }
     }
 
     /// Its row under the [`Sheet::columns`]. A feature that was not stored is 0.

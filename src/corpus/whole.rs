@@ -12,8 +12,10 @@ use crate::java::SourceFile;
 use crate::mutate::Config;
 
 const FOLDER: &str = "whole";
-/// Weaving more would cost more than the usual allowance can use.
-const MOST_MUTANTS: usize = 6_000;
+/// Few libraries run more, and every mutant that is drawn must be woven.
+const MOST_MUTANTS_PER_SECOND: f64 = 50.0;
+/// One huge file, which may cost no time as no test reaches it, must not end the draw.
+const FEWEST_FILES: usize = 10;
 
 impl Whole {
     /// The stored matrix of a release, if it has one.
@@ -50,7 +52,7 @@ impl Miner<'_> {
         (self.tell)(Mining::Release(&release.name()));
         let edition = lineage.open(release)?;
         let bench = edition.build(&self.stop)?;
-        let (all_mutants, files) = draw(edition.materials().sources());
+        let (all_mutants, files) = draw(edition.materials().sources(), allowance);
         let jobs = files.iter().flat_map(|(source, analysis)| analysis.mutants.iter().map(|mutant| (*source, mutant)));
         let slow = releases.iter().filter(|it| it.library == library).flat_map(|it| it.slow_tests.iter().cloned());
         let column = |test: &Test| test.failure.is_none().then(|| test.into());
@@ -73,8 +75,9 @@ impl Miner<'_> {
     }
 }
 
-/// How many mutants `sources` have, and the files that are drawn.
-fn draw(sources: &[SourceFile]) -> (usize, Vec<(&SourceFile, FileAnalysis)>) {
+/// How many mutants `sources` have, and the files that `allowance` may last for.
+fn draw(sources: &[SourceFile], allowance: Duration) -> (usize, Vec<(&SourceFile, FileAnalysis)>) {
+    let most = (allowance.as_secs_f64() * MOST_MUTANTS_PER_SECOND) as usize;
     let (analyzer, config) = (Analyzer::new(sources), Config::default());
     let mut order: Vec<&SourceFile> = sources.iter().collect();
     order.sort_by_cached_key(|source| hash(source.path()));
@@ -82,8 +85,8 @@ fn draw(sources: &[SourceFile]) -> (usize, Vec<(&SourceFile, FileAnalysis)>) {
     for source in order {
         let Ok(analysis) = analyzer.analyze(source, "", &config) else { continue };
         all += analysis.mutants.len();
-        if taken < MOST_MUTANTS && !analysis.mutants.is_empty() {
-            taken += analysis.mutants.len();
+        if taken < most && !analysis.mutants.is_empty() {
+            taken += analysis.mutants.len().min(most / FEWEST_FILES);
             files.push((source, analysis));
         }
     }

@@ -101,12 +101,12 @@ impl Courses {
         (own(&self.classes), own(&self.wholes).pop())
     }
 
-    /// The table of the libraries that `counts` accepts: from their whole matrices, if most of them have one.
+    /// The table of the libraries that `counts` accepts: from their whole matrices, if most of all libraries have one.
     pub fn table(&self, counts: impl Fn(&Library) -> bool) -> Option<Expectations> {
         let of_classes = table(&among(&self.classes, &counts), Basis::Classes)?;
-        let libraries: BTreeSet<&Library> = self.classes.iter().map(|it| &it.0).filter(|it| counts(it)).collect();
+        let libraries: BTreeSet<&Library> = self.classes.iter().map(|it| &it.0).collect();
         let wholes = among(&self.wholes, &counts);
-        if 2 * wholes.len() <= libraries.len() {
+        if wholes.is_empty() || 2 * self.wholes.len() <= libraries.len() {
             return Some(of_classes);
         }
         // A whole matrix has no fault, so the faulty classes say what the same threshold reveals.

@@ -25,7 +25,7 @@ fn matrix(killers: &[&[u32]]) -> KillMatrix {
 fn case(library: &str, class: u64, matrix: KillMatrix) -> Case {
     let subject = |place: u32| Subject {
         id: MutantId(place.into()),
-        locus: Locus { expression: place, statement: place, method: place },
+        locus: Locus { expression: place, statement: place, branch: place, method: place },
         line: place / 5,
         reached: true,
         covered: true,

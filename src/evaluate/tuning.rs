@@ -76,6 +76,7 @@ fn best_spreading<P>(totals: &[(P, f64)], spreading: impl Fn(&P) -> Spreading) -
     Spreading {
         expression: best_setting(totals, |point| spreading(point).expression),
         statement: best_setting(totals, |point| spreading(point).statement),
+        branch: best_setting(totals, |point| spreading(point).branch),
         method: best_setting(totals, |point| spreading(point).method),
     }
 }
@@ -91,12 +92,14 @@ fn blends() -> impl Iterator<Item = Blend> {
 }
 
 fn spreadings() -> impl Iterator<Item = Spreading> {
-    product([&[0.0, 0.5, 1.5], &[0.0, 0.5, 1.5], &[0.0, 0.25, 0.5, 1.0, 2.0]])
-        .map(|[expression, statement, method]| Spreading { expression, statement, method })
+    product([&[0.0, 1.0], &[0.0, 0.5, 1.5], &[0.0, 0.5, 1.0], &[0.0, 0.25, 0.5, 1.0]])
+        .map(|[expression, statement, branch, method]| Spreading { expression, statement, branch, method })
 }
 
-fn product([xs, ys, zs]: [&[f32]; 3]) -> impl Iterator<Item = [f32; 3]> {
-    xs.iter().flat_map(move |&x| ys.iter().flat_map(move |&y| zs.iter().map(move |&z| [x, y, z])))
+/// Every way to take one value from each of `axes`.
+fn product<const N: usize>(axes: [&[f32]; N]) -> impl Iterator<Item = [f32; N]> {
+    let stride = move |axis: usize| axes[axis..].iter().map(|values| values.len()).product::<usize>();
+    (0..stride(0)).map(move |point| std::array::from_fn(|axis| axes[axis][point % stride(axis) / stride(axis + 1)]))
 }
 
 /// The mean of the faults revealed and the dominators killed, at every budget, without and with the existing suite.

@@ -177,7 +177,8 @@ impl File<'_, '_> {
         let statement = outline.statement_of(node).map_or(node, |index| outline.statements[index].node);
         let method =
             outline.callable_of(node).map_or(node, |index| outline.callables[outline.callables[index].member].body);
-        let [expression, statement, method] = [node, statement, method].map(|place| place.id().index() as u32);
-        Locus { expression, statement, method }
+        let places = [node, statement, statement.parent().unwrap_or(method), method];
+        let [expression, statement, branch, method] = places.map(|place| place.id().index() as u32);
+        Locus { expression, statement, branch, method }
     }
 }

@@ -44,6 +44,8 @@ pub struct Locus {
     pub expression: u32,
     /// The innermost statement around it.
     pub statement: u32,
+    /// The block or case that holds the statement. Its statements depend on the same conditions.
+    pub branch: u32,
     /// The method, constructor, initializer or field around it. A lambda is part of what holds it.
     pub method: u32,
 }

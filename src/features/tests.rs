@@ -189,6 +189,14 @@ fn a_lambda_is_a_callable_but_shares_the_place_of_its_method() {
 }
 
 #[test]
+fn statements_share_a_branch_only_if_one_block_holds_them() {
+    let code = "class A { void f(boolean b) { g(2); if (b) { g(3); g(4); } else { g(5); } g(6); } }";
+    let (_, loci) = features_of(code, &["2", "3", "4", "5", "6"].map(|text| (text, ConstantUp)));
+    let first_alike = |own: &Locus| loci.iter().position(|other| other.branch == own.branch).unwrap();
+    assert_eq!(Vec::from_iter(loci.iter().map(first_alike)), [0, 1, 1, 3, 0]);
+}
+
+#[test]
 fn the_arguments_of_an_enum_constant_are_a_static_field_value() {
     let (table, _) = features_of("enum E { X(1, 2) }", &[("X(1, 2)", SwapArguments), ("2", ConstantUp)]);
     assert_eq!(

@@ -41,6 +41,9 @@ pub struct Spreading {
     pub expression: f32,
     /// The power for mutants of the same statement.
     pub statement: f32,
+    /// The power for mutants of the same branch.
+    #[serde(default)]
+    pub branch: f32,
     /// The power for mutants of the same method.
     pub method: f32,
 }
@@ -56,7 +59,8 @@ impl Policy {
     /// Whether every power is of a size that training could have chosen. A negative one would reward crowding.
     pub(super) fn is_sound(&self) -> bool {
         let Blend { fault, dominator, killable } = self.blend;
-        let discounts = [self.spreading, self.survivor_spreading].map(|s| [s.expression, s.statement, s.method]);
+        let discounts =
+            [self.spreading, self.survivor_spreading].map(|s| [s.expression, s.statement, s.branch, s.method]);
         discounts.iter().flatten().chain(&[fault, dominator, killable]).all(|power| (0.0..=100.0).contains(power))
     }
 }

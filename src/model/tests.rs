@@ -30,7 +30,7 @@ fn fit_toy_model() -> Model {
         }
         Ok((examples, Growth { trees: 60, depth: 2, learning_rate: 0.5, classes_per_leaf: 0 }))
     };
-    let spreading = Spreading { expression: 1.0, statement: 0.5, method: 0.25 };
+    let spreading = Spreading { expression: 1.0, statement: 0.5, branch: 0.25, method: 0.25 };
     let blend = Blend { fault: 0.5, dominator: 1.0, killable: 0.0 };
     let reference = Reference::of(vec![(0..100).map(|step| step as f32 / -10.0).collect()]).unwrap();
     let trained_on = vec![TrainedOn { library: "toy".to_owned(), faults: 1, classes: 1, mutants: 400 }];

@@ -222,6 +222,8 @@ pub struct Crowding {
     pub expression: usize,
     /// Those of the same statement, the same expression included.
     pub statement: usize,
+    /// In the same branch.
+    pub branch: usize,
     /// Those of the same method, the same statement included.
     pub method: usize,
 }
@@ -252,6 +254,7 @@ impl Ranking {
         for above in self.mutants[..position].iter().filter(|m| m.file == file && m.locus.method == locus.method) {
             let same_statement = above.locus.statement == locus.statement;
             crowding.method += 1;
+            crowding.branch += usize::from(above.locus.branch == locus.branch);
             crowding.statement += usize::from(same_statement);
             crowding.expression += usize::from(same_statement && above.locus.expression == locus.expression);
         }

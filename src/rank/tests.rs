@@ -169,9 +169,14 @@ fn a_mutants_utility_follows_from_its_features_and_the_mutants_above_it() {
     let (ranking, model) = (rank_all(project()), toy_model());
     let Policy { blend, spreading, .. } = model.policy();
     for (position, ranked) in ranking.mutants.iter().enumerate().step_by(7) {
-        let Crowding { expression, statement, method } = ranking.crowding(position);
+        let Crowding { expression, statement, branch, method } = ranking.crowding(position);
         let score = model.predictor().scores(blend, &ranking.feature_row(position).unwrap()).unwrap()[0];
-        let levels = [(spreading.expression, expression), (spreading.statement, statement), (spreading.method, method)];
+        let levels = [
+            (spreading.expression, expression),
+            (spreading.statement, statement),
+            (spreading.branch, branch),
+            (spreading.method, method),
+        ];
         let value = levels.iter().fold(score, |value, &(power, above)| value - power * (1.0 + above as f32).ln());
         assert!((Utility::of(value, model.reference()).get() - ranked.utility.get()).abs() < 0.001);
     }

@@ -36,18 +36,21 @@ pub(crate) struct Joint {
 pub(crate) struct Scored {
     position: usize,
     locus: [u32; 3],
+    #[serde(default)]
+    branch: u32,
     /// The bits of an `f32`: a decimal might not read back as the same number.
     score: u32,
 }
 
 impl Scored {
     pub(crate) fn new(position: usize, Candidate { locus, score, .. }: Candidate) -> Self {
-        Self { position, locus: [locus.method, locus.statement, locus.expression], score: score.to_bits() }
+        let Locus { method, branch, statement, expression } = locus;
+        Self { position, locus: [method, statement, expression], branch, score: score.to_bits() }
     }
 
     fn survivor(self, entry: &Entry) -> Survivor {
         let [method, statement, expression] = self.locus;
-        let (locus, score) = (Locus { method, statement, expression }, f32::from_bits(self.score));
+        let (locus, score) = (Locus { method, branch: self.branch, statement, expression }, f32::from_bits(self.score));
         let covered = entry.outcome.as_ref().is_some_and(|outcome| outcome.status == Status::Survived);
         Survivor { file: entry.file as usize, covered, candidate: Candidate { id: entry.id, locus, score } }
     }

@@ -38,8 +38,12 @@ impl Why {
             let side = telling.filter(|reason| (reason.factor > 1.0) == raises);
             side.take(REASONS).map(|reason| (reason.factor, reason.description.clone())).collect()
         });
-        let places =
-            [(crowding.expression, "expression"), (crowding.statement, "statement"), (crowding.method, "method")];
+        let places = [
+            (crowding.expression, "expression"),
+            (crowding.statement, "statement"),
+            (crowding.branch, "branch"),
+            (crowding.method, "method"),
+        ];
         let crowded = places.into_iter().find(|(count, _)| *count > 0).map(|(count, place)| {
             format!("by {} of the same {place}, as one test often kills both", counted(count, "better mutant"))
         });

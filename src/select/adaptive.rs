@@ -169,7 +169,7 @@ mod tests {
     /// Each is alone in its statement, and given by its method, its tests and their milliseconds.
     fn offers(all: &[(u32, usize, u64)]) -> Vec<Offer> {
         let offer = |(place, &(method, tests, millis)): (u32, &(u32, usize, u64))| {
-            let locus = Locus { expression: place, statement: place, method };
+            let locus = Locus { expression: place, statement: place, branch: method, method };
             let candidate = Candidate { id: MutantId(place.into()), locus, score: -0.1 + 0.001 * place as f32 };
             Offer { file: 0, candidate, reach: Reach { tests, seeing: tests, duration: Duration::from_millis(millis) } }
         };

@@ -1,6 +1,6 @@
 //! Greedy ordering on marginal value: a mutant is worth less for each similar one ranked above it.
 //!
-//! Expressions lie within statements and statements within methods, and a discount is the same for
+//! Expressions, statements, branches and methods each lie within the next, and a discount is the same for
 //! all that is left of a place. So the order within a place does not depend on what is picked outside
 //! it, and one sort per level gives exactly the greedy order. A lazy heap would be quadratic on a long
 //! method, where every pick makes all other entries stale.
@@ -64,13 +64,14 @@ pub(super) fn mix(word: u64) -> u64 {
 
 /// What each of one file's candidates is worth at the moment the greedy order picks it.
 pub(crate) fn marginal_values(candidates: &[Candidate], spreading: Spreading, seed: u64) -> Vec<f32> {
-    let mut entries: Vec<([u32; 3], Standing, usize)> = (candidates.iter().enumerate())
+    let mut entries: Vec<([u32; 4], Standing, usize)> = (candidates.iter().enumerate())
         .map(|(index, &Candidate { id, locus, score })| {
-            ([locus.method, locus.statement, locus.expression], Standing::new(score, id, seed), index)
+            ([locus.method, locus.branch, locus.statement, locus.expression], Standing::new(score, id, seed), index)
         })
         .collect();
     entries.sort_unstable_by_key(|&(place, ..)| place);
-    for (depth, strength) in [(3, spreading.expression), (2, spreading.statement), (1, spreading.method)] {
+    let levels = [(4, spreading.expression), (3, spreading.statement), (2, spreading.branch), (1, spreading.method)];
+    for (depth, strength) in levels.into_iter().filter(|&(_, strength)| strength > 0.0) {
         for alike in entries.chunk_by_mut(|a, b| a.0[..depth] == b.0[..depth]) {
             alike.sort_unstable_by_key(|&(_, standing, index)| (standing, index));
             for (above, (_, standing, _)) in alike.iter_mut().enumerate().skip(1) {

@@ -12,8 +12,8 @@ fn budget(text: &str) -> Budget {
     text.parse().unwrap()
 }
 
-fn candidate(id: u64, [method, statement, expression]: [u32; 3], score: f32) -> Candidate {
-    Candidate { id: MutantId(id), locus: Locus { expression, statement, method }, score }
+fn candidate(id: u64, [method, branch, statement, expression]: [u32; 4], score: f32) -> Candidate {
+    Candidate { id: MutantId(id), locus: Locus { expression, statement, branch, method }, score }
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn the_threshold_applies_first_and_a_share_is_of_the_count_before_it() {
 fn a_second_mutant_of_a_statement_gives_way_to_a_weaker_one_elsewhere() {
     // Worth 0.8, 0.6 and 0.4; the second is halved to 0.3.
     let candidates = [(1, 0, 0.8f32), (2, 0, 0.6), (3, 1, 0.4)]
-        .map(|(id, statement, worth)| candidate(id, [0, statement, id as u32], worth.ln()));
+        .map(|(id, statement, worth)| candidate(id, [0, 0, statement, id as u32], worth.ln()));
     let spreading = Spreading { statement: 1.0, ..Spreading::default() };
     assert_eq!(greedy_order(&candidates, Spreading::default(), 0), [0, 1, 2]);
     assert_eq!(greedy_order(&candidates, spreading, 0), [0, 2, 1]);
@@ -113,7 +113,7 @@ fn a_second_mutant_of_a_statement_gives_way_to_a_weaker_one_elsewhere() {
 
 #[test]
 fn the_seed_breaks_ties() {
-    let candidates: Vec<_> = (0..20).map(|id| candidate(id, [0; 3], 0.0)).collect();
+    let candidates: Vec<_> = (0..20).map(|id| candidate(id, [0; 4], 0.0)).collect();
     let order = |seed| greedy_order(&candidates, Spreading::default(), seed);
     assert_eq!(order(1), order(1));
     assert_ne!(order(1), order(2));
@@ -121,7 +121,7 @@ fn the_seed_breaks_ties() {
 
 #[test]
 fn covered_survivors_come_first_and_spreading_stays_within_a_file() {
-    let survivor = |id, file, covered, score| Survivor { file, covered, candidate: candidate(id, [0; 3], score) };
+    let survivor = |id, file, covered, score| Survivor { file, covered, candidate: candidate(id, [0; 4], score) };
     let survivors = [
         survivor(0, 0, false, 0.0),
         survivor(1, 0, true, -1.0),
@@ -133,21 +133,21 @@ fn covered_survivors_come_first_and_spreading_stays_within_a_file() {
 
 /// Few places and few distinct scores, so that crowding and ties are common.
 fn candidates() -> impl Strategy<Value = Vec<Candidate>> {
-    prop::collection::vec((prop::array::uniform3(0..3u32), -12..0i8), 0..60).prop_map(|rows| {
+    prop::collection::vec((prop::array::uniform4(0..3u32), -12..0i8), 0..60).prop_map(|rows| {
         rows.into_iter().zip(0..).map(|((place, score), id)| candidate(id, place, f32::from(score) / 4.0)).collect()
     })
 }
 
 fn spreadings() -> impl Strategy<Value = Spreading> {
-    prop::array::uniform3(prop::sample::select(&[0.0, 0.3, 1.0, 2.0][..]))
-        .prop_map(|[expression, statement, method]| Spreading { expression, statement, method })
+    prop::array::uniform4(prop::sample::select(&[0.0, 0.3, 1.0, 2.0][..]))
+        .prop_map(|[expression, statement, branch, method]| Spreading { expression, statement, branch, method })
 }
 
 /// The definition: the score, less a discount for each level's number of similar mutants among `above`.
 fn value_below(mutant: Candidate, above: &[Candidate], spreading: Spreading) -> f32 {
-    let place = |Candidate { locus, .. }: Candidate| [locus.method, locus.statement, locus.expression];
+    let place = |Candidate { locus, .. }: Candidate| [locus.method, locus.branch, locus.statement, locus.expression];
     let alike = |depth: usize| above.iter().filter(|&&other| place(other)[..depth] == place(mutant)[..depth]).count();
-    let levels = [(3, spreading.expression), (2, spreading.statement), (1, spreading.method)];
+    let levels = [(4, spreading.expression), (3, spreading.statement), (2, spreading.branch), (1, spreading.method)];
     mutant.score - levels.map(|(depth, power)| power * (1.0 + alike(depth) as f32).ln()).iter().sum::<f32>()
 }
 

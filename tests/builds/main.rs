@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod faults;
+mod history;
 mod recording;
 mod scratch;
 mod verdicts;

@@ -103,10 +103,12 @@ impl<'a> Labeller<'a> {
     }
 
     /// The matrix of the whole release as one case, in which no two files share a place.
+    ///
+    /// A file that no test reaches is left out: it says nothing of what its mutants are worth.
     pub fn whole(&self, whole: &Whole) -> Result<Case> {
         let mut case = Case::new(&whole.library, "", &whole.tests);
         let mut places: FxHashMap<(&str, u32), u32> = FxHashMap::default();
-        for part in &whole.files {
+        for part in whole.files.iter().filter(|part| part.mutants.iter().any(|row| !row.covered_by.is_empty())) {
             let sheet = self.sheet(&part.sheet, |materials, analyzer| {
                 let source = materials.sources().iter().find(|source| source.path() == part.file).ok_or_else(|| {
                     let cause = format_args!("{} has no file {}", self.release.name(), part.file);
@@ -117,7 +119,7 @@ impl<'a> Labeller<'a> {
             let first = case.mutants.len();
             case.join(&sheet, &whole.tests, &part.mutants, "", None);
             for Subject { locus, .. } in &mut case.mutants[first..] {
-                for place in [&mut locus.expression, &mut locus.statement, &mut locus.method] {
+                for place in [&mut locus.expression, &mut locus.statement, &mut locus.branch, &mut locus.method] {
                     let next = places.len() as u32;
                     *place = *places.entry((&part.file, *place)).or_insert(next);
                 }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::analyze::FileAnalysis;
+use crate::corpus::WholeFile;
 use crate::execute::NotRun;
 use crate::mutate::Config;
 
@@ -83,6 +84,26 @@ fn outcomes_are_joined_by_id_and_those_without_a_verdict_are_left_out() {
     assert!(case.rows().map(bits).eq([5, 3, 0].map(|row| bits(analysis.features.row(row)))));
     assert_eq!(case.matrix.killers, [vec![0, 1], vec![0], vec![]]);
     assert_eq!(case.beyond_existing_suite().killers, [vec![], vec![0], vec![]]);
+}
+
+#[test]
+fn the_files_of_a_whole_matrix_share_no_place_and_one_that_no_test_reaches_is_left_out() {
+    let analysis = analysis();
+    let file = |name: &str, status, covered_by: &[u32]| WholeFile {
+        file: name.to_owned(),
+        mutants: vec![MutantRow {
+            covered_by: covered_by.to_vec(),
+            ..MutantRow::bare(analysis.mutants[0].id.0, status)
+        }],
+        sheet: Some(Sheet::of(&source(), &analysis, u64::MAX)),
+    };
+    let files =
+        vec![file("A", Status::Survived, &[0]), file("B", Status::NoCoverage, &[]), file("C", Status::Survived, &[0])];
+    let library = Library { group: String::new(), artifact: "a".to_owned() };
+    let release = Release::new(&library, "2", "1");
+    let whole = Whole { library, version: "2".to_owned(), all_mutants: 3, tests: vec![TestColumn::default()], files };
+    let [a, c] = Labeller::new(&release).unwrap().whole(&whole).unwrap().mutants[..] else { panic!("two are reached") };
+    assert!(a.locus.statement != c.locus.statement && a.locus.method != c.locus.method);
 }
 
 #[test]
