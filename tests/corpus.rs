@@ -89,13 +89,19 @@ fn bad_manifests_and_corpus_files_are_refused() {
 
 #[test]
 fn the_shipped_corpus_has_enough_faults_on_both_sides_of_the_split() {
-    let releases = corpus::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).unwrap();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
+    let releases = corpus::load(&folder).unwrap();
     let mut libraries = std::collections::BTreeMap::new();
     for release in releases.iter().filter(|release| !release.faults.is_empty()) {
         *libraries.entry(&release.library).or_insert(0) += release.faults.len();
         assert!(release.faults.iter().all(|fault| fault.tests.iter().any(|test| test.trigger)));
     }
-    assert!(libraries.len() >= 15 && libraries.values().sum::<usize>() >= 300, "{libraries:?}");
+    let all: usize = libraries.values().sum();
+    assert!(libraries.len() >= 15 && all >= 400 && libraries.values().all(|&it| 5 * it <= all), "{libraries:?}");
+    assert!(fs::read_dir(folder.join("localization")).unwrap().count() >= 200);
+    let wholes = releases.iter().filter_map(|release| corpus::Whole::stored(&folder, release).unwrap());
+    let with_matrix: std::collections::BTreeSet<_> = wholes.map(|whole| whole.library).collect();
+    assert!(with_matrix.iter().eq(libraries.keys().copied()), "{with_matrix:?}");
     // The split is for good.
     let side = |name: &str| libraries.keys().find(|library| library.artifact == name).unwrap().split();
     assert_eq!([side("commons-csv"), side("commons-validator")], [Split::Development, Split::HoldOut]);

@@ -237,7 +237,7 @@ fn the_built_in_model_gives_its_golden_predictions() {
     let model = Model::embedded().unwrap();
     let value = |name: &String, modulus: u32| (name.bytes().map(u32::from).sum::<u32>() % modulus) as f32;
     let rows = [2, 7].map(|modulus| features::names().iter().map(|name| value(name, modulus)).collect::<Vec<_>>());
-    let golden = [[0.043791, 0.043076], [0.25559, 0.254463], [0.762613, 0.619062], [0.152268, 0.13879]];
+    let golden = [[0.056648, 0.039604], [0.371504, 0.235517], [0.749293, 0.313286], [0.113368, 0.149606]];
     for (target, expected) in Target::ALL.into_iter().zip(golden) {
         let predicted = model.predictor.predict(target, rows.iter().map(Vec::as_slice)).unwrap();
         let predicted = [predicted[0].exp(), predicted[1].exp()];
