@@ -59,7 +59,7 @@ impl<P: Copy + Sync> Grid<P> {
     }
 }
 
-/// The value of one setting that does best over all values of the others. With a few dozen faults, the single best
+/// The value of one setting that does best over all values of the others. With a few hundred faults, the single best
 /// point of the grid is mostly the luckiest.
 fn best_setting<P, S: Copy + PartialEq>(totals: &[(P, f64)], setting: impl Fn(&P) -> S) -> S {
     let mut sums: Vec<(S, f64)> = Vec::new();

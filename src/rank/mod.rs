@@ -83,7 +83,7 @@ pub struct Ranked {
     pub mutant: Mutant,
     /// The line, from 1, where it starts.
     pub line: u32,
-    /// Its expression, statement and method.
+    /// Its expression, statement, branch and method.
     pub locus: Locus,
     /// Its marginal value as a percentile. It never rises down the ranking.
     pub utility: Utility,
