@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod change;
+mod displaced;
 mod podium;
 #[cfg(test)]
 mod tests;
@@ -15,11 +16,12 @@ use crate::execute::{self, Event, Execution, Job, NotRun, Order, Status, Store, 
 use crate::localize::{self, Localization, Step};
 use crate::model::Model;
 use crate::mutate::MutantId;
-use crate::project::{self, BuildOptions, Diff, Layout};
-use crate::rank::{self, RankOptions, Ranking, Suppressions, Undetected};
+use crate::project::{self, BuildOptions, Diff, Inputs, Layout};
+use crate::rank::{self, Narrowing, RankOptions, Ranking, Scope, Suppressions, Undetected};
 use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
 use crate::select::Selection;
 use crate::{Error, ErrorKind, Result, StopReason, mutate};
+use change::PlannedChange;
 
 /// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
 #[derive(Clone, Debug, Default)]
@@ -65,12 +67,12 @@ pub struct Plan {
     selection: Selection,
     deadline: Option<Instant>,
     mutates_constants: bool,
-    /// Whether the selection was made by [`Plan::select_only`].
-    named: bool,
     /// The survivors that nobody means to kill.
     accepted: FxHashSet<MutantId>,
     extent: Extent,
-    waiting: Option<change::Waiting>,
+    change: Option<PlannedChange>,
+    /// `None` until the plan is run, since ranking has no need of them.
+    inputs: Option<Inputs>,
     store: Option<Store>,
 }
 
@@ -87,11 +89,24 @@ impl Plan {
         let (include, exclude) = (&include, &exclude);
         let options =
             RankOptions { config: &config, model: &model, seed, include, exclude, selection, context: &context };
-        let (ranking, diff, waiting) = change::rank(&layout, sources, &options, &suppressions, diff.as_ref())?;
+        let (ranking, change) = match &diff {
+            Some(diff) => PlannedChange::rank(diff, &layout, sources, &options, &suppressions)
+                .map(|(ranking, change)| (ranking, Some(change)))?,
+            None => {
+                (rank::rank_within(sources, &options, Narrowing { suppressions: &suppressions, changed: None })?, None)
+            }
+        };
         let usual = mutate::Config::default().operators.is_subset(&config.operators);
         let whole = usual && diff.is_none() && context.is_empty() && include.is_empty() && exclude.is_empty();
-        let extent =
-            Extent { whole, diff, sampled: selection.sample.is_some(), adaptive: false, shard: selection.shard };
+        let scope = Scope::new(include, exclude)?;
+        let extent = Extent {
+            whole,
+            diff: change.as_ref().map(PlannedChange::kind),
+            sampled: selection.sample.is_some(),
+            shard: selection.shard,
+            all_excluded: !ranking.sources.iter().any(|source| scope.contains(source.path())),
+            ..Extent::default()
+        };
 
         let unreadable = unreadable.into_iter().map(|file| SkippedFile { file: file.path, reason: file.reason });
         let unparsable = ranking.skipped.iter().map(|(file, error)| SkippedFile {
@@ -106,6 +121,11 @@ impl Plan {
             let remedy = "Fix the syntax errors, split what is too large, or name the encoding with --encoding.";
             return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
         }
+        skipped.retain(|SkippedFile { file, .. }| {
+            // A folder that cannot be listed may hold any file that `--include` names.
+            let is_in_scope = scope.contains(file) || !file.ends_with(".java") && !scope.excludes(file);
+            is_in_scope && change.as_ref().is_none_or(|change| change.concerns(&layout.root, file))
+        });
         Ok(Self {
             layout,
             build,
@@ -115,10 +135,10 @@ impl Plan {
             selection,
             deadline,
             mutates_constants,
-            named: false,
             accepted: FxHashSet::default(),
             extent,
-            waiting,
+            change,
+            inputs: None,
             store: None,
         })
     }
@@ -138,7 +158,7 @@ impl Plan {
         &self.ranking
     }
 
-    /// The files that could not be read or parsed.
+    /// The files that could not be read or parsed. With a diff, only those that the change concerns.
     pub fn skipped(&self) -> &[SkippedFile] {
         &self.skipped
     }
@@ -177,7 +197,7 @@ impl Plan {
 
     /// Selects the mutants at `positions` in the ranking, and no others.
     pub fn select_only(&mut self, positions: &[usize]) {
-        self.named = true;
+        self.extent.recheck = true;
         for (at, ranked) in self.ranking.mutants.iter_mut().enumerate() {
             ranked.selected = positions.contains(&at);
         }
@@ -188,9 +208,11 @@ impl Plan {
         self.build.reports = reports;
     }
 
-    /// Names the accepted survivors, so that a run explains the others first.
+    /// Names the accepted survivors, so that a run explains the others first. If a diff copies accepted code, this adds
+    /// the mutants of the original to the ranking.
     pub fn will_accept(&mut self, list: &Accepted) {
         self.accepted = list.ids();
+        self.take_displaced();
     }
 
     /// Has the run reuse the verdicts in `store` and add its own, unless mutants are named for rechecking.
@@ -202,6 +224,8 @@ impl Plan {
     pub fn into_report(self) -> Report {
         let mut report = Report::new(self.ranking, self.skipped, Origin::of(&self.layout.root));
         report.set_extent(self.extent);
+        report.set_inputs(self.inputs);
+        self.change.iter().for_each(|change| report.set_displaced(&change.displacing));
         report
     }
 
@@ -226,7 +250,8 @@ impl Plan {
     pub fn run(mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
         self.follow_tests(options, observe)?;
         let options = self.within_deadline(options);
-        if self.extent.adaptive && !self.named {
+        self.check_unknown(&options, observe)?;
+        if self.extent.adaptive && !self.extent.recheck {
             return self.run_adaptively(&options, observe);
         }
         let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
@@ -235,13 +260,19 @@ impl Plan {
         self.conclude(&positions, execution, &options)
     }
 
+    /// The project's files as they were when this was first called.
+    fn inputs(&mut self) -> &Inputs {
+        self.inputs.get_or_insert_with(|| Inputs::of(&self.layout))
+    }
+
     fn within_deadline(&self, options: &execute::Options) -> execute::Options {
         let stop = self.deadline.map_or_else(|| options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
         execute::Options { stop, ..options.clone() }
     }
 
     /// The result, given the execution of the mutants at `positions`.
-    fn conclude(self, positions: &[usize], execution: Execution, options: &execute::Options) -> Result<Report> {
+    fn conclude(mut self, positions: &[usize], execution: Execution, options: &execute::Options) -> Result<Report> {
+        let tests = self.inputs().digest();
         let verdicts = positions.iter().zip(&execution.verdicts);
         let undetected = verdicts
             .filter(|(_, verdict)| verdict.status.is_undetected())
@@ -252,7 +283,7 @@ impl Plan {
         // Hashed, since they may hold secrets.
         let arguments = blake3::hash(format!("{build_args:?}{javac_args:?}{jvm_args:?}").as_bytes());
         let joint = self.extent.shard.map(|_| Joint {
-            tests: self.layout.tests_digest(),
+            tests,
             options: format!("{:?} {} {arguments}", options.recording, options.allow_failing_tests),
             seed: self.ranking.seed,
             spreading: self.model.policy().survivor_spreading,
@@ -294,7 +325,7 @@ impl Plan {
             project.warnings.iter().cloned().for_each(warn);
             match (order, &self.store) {
                 (Some(order), _) => execute::execute_in_order(&project, jobs, options, order, observe),
-                _ if self.named => execute::recheck(&project, jobs, options, observe),
+                _ if self.extent.recheck => execute::recheck(&project, jobs, options, observe),
                 (_, Some(store)) => store.execute(&project, jobs, options, observe),
                 (_, None) => execute::execute(&project, jobs, options, observe),
             }

@@ -88,7 +88,7 @@ fn a_change_to_tests_alone_reruns_what_they_cover_or_covered() {
     project.write(TEST, gauge_test("@Test public void comesOfAge() { assertTrue(Gauge.isAdult(18)); }"));
     fs::remove_file(project.path("test/demo/AreaTest.java")).unwrap();
     project.write(SOURCE, GAUGE.replace("a + b;", "a + b; // mutility: ignore hides no change to the tests"));
-    project.mutility("rank --diff HEAD").exits(0).warns("only tests");
+    project.mutility("rank --diff HEAD").exits(0).warns("tests have changed");
     project.write(SOURCE, GAUGE);
     let result = project.json("run --diff HEAD");
     assert_eq!(distinct(&result, &["line"]), ["10", "14", "17"]);

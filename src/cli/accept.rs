@@ -32,8 +32,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let home = Home::find(&args.project);
-    let (run, path) = (home.last_run()?, args.list.path(&home.root));
+    let (mut run, path) = (home.last_run()?, args.list.path(&home.root));
     let mut list = if args.prune || path.exists() { Accepted::load(&path)? } else { Accepted::default() };
+    run.accept(&list);
     let (verb, count) = if args.prune {
         ("Removed", list.prune(&run))
     } else {

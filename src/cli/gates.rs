@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::console;
 use super::exit::Exit;
+use super::stored::Home;
 use crate::report::style::Tone;
 use crate::report::{Accepted, Gates, Report};
 use crate::select::Utility;
@@ -27,23 +28,33 @@ pub(super) struct GateFlags {
 }
 
 impl GateFlags {
-    fn are_set(&self) -> bool {
-        self.fail_under.is_some() || self.max_survivors.is_some()
+    fn gates(&self, min_utility: Option<Utility>) -> Gates {
+        Gates { fail_under: self.fail_under, max_survivors: self.max_survivors, min_utility }
     }
 
-    /// Says which gates fail.
+    /// Judges the run that has just ended.
     pub(super) fn judge(&self, report: &Report, min_utility: Option<Utility>) -> Exit {
-        if report.summary().shard.is_some() {
-            if self.are_set() {
-                console::status("A shard leaves the gates to `mutility merge`.");
-            }
-            return Exit::Done;
+        let gates = self.gates(min_utility);
+        if !gates.are_set() {
+            Exit::Done
+        } else if report.summary().shard.is_some() {
+            console::status("A shard leaves the gates to `mutility merge`.");
+            Exit::Done
+        } else {
+            announce(&gates, report)
         }
-        let gates = Gates { fail_under: self.fail_under, max_survivors: self.max_survivors, min_utility };
-        let failures = gates.failures(report);
-        failures.iter().for_each(|failure| console::say(Tone::Bad, "gate failed: ", failure));
-        if failures.is_empty() { Exit::Done } else { Exit::GateFailed }
     }
+}
+
+/// Says why the `gates` fail, or how much they judged.
+fn announce(gates: &Gates, report: &Report) -> Exit {
+    let failures = gates.failures(report);
+    if failures.is_empty() {
+        console::say(Tone::Good, "gate passed: ", gates.coverage(report));
+        return Exit::Done;
+    }
+    failures.iter().for_each(|failure| console::say(Tone::Bad, "gate failed: ", failure));
+    Exit::GateFailed
 }
 
 /// The gates of a command that judges an earlier run, and so has no threshold of its own.
@@ -57,18 +68,36 @@ pub(super) struct LaterGateFlags {
 }
 
 impl LaterGateFlags {
-    /// Applies the list as it is now. If there is none, the run's own marks stand.
-    pub(super) fn accept(&self, report: &mut Report, root: &Path) -> Result<()> {
-        self.gates.list.read(root).map(|list| list.iter().for_each(|list| report.accept(list)))
+    /// Applies the list as it is now. The run's own marks stand only where its list is out of sight: without a
+    /// checkout, or if the run named a list and this command does not.
+    pub(super) fn accept(&self, report: &mut Report, home: &Home) -> Result<()> {
+        let had_other_list = report.flags().iter().any(|flag| flag.starts_with("--accepted "));
+        let is_in_sight = home.is_project && (self.gates.list.accepted.is_some() || !had_other_list);
+        let list = self.gates.list.read(&home.root)?.or_else(|| is_in_sight.then(Accepted::default));
+        list.iter().for_each(|list| report.accept(list));
+        Ok(())
     }
 
-    pub(super) fn judge(&self, report: &Report) -> Exit {
+    /// Judges an earlier run, if it still speaks for the project at `home`.
+    pub(super) fn judge(&self, report: &Report, home: &Home) -> Exit {
+        let gates = self.gates.gates(self.min_utility);
+        if !gates.are_set() {
+            return Exit::Done;
+        }
         // A run that was cut short must not pass for a verdict.
-        if self.gates.are_set() && report.summary().run.is_some_and(|counts| counts.interrupted > 0) {
+        if report.summary().run.is_some_and(|counts| counts.interrupted > 0) {
             console::warn("the run was interrupted, so the gates cannot judge it");
             return Exit::Interrupted;
         }
-        self.gates.judge(report, self.min_utility)
+        if let Some(reason) = home.outdates(report) {
+            console::say(Tone::Bad, "gate failed: ", reason);
+            console::help("Run `mutility run` again, and give every command the same checkout and project folder.");
+            return Exit::GateFailed;
+        }
+        if !home.is_project {
+            console::warn("there is no project here, so the gates cannot tell whether it has changed since the run");
+        }
+        announce(&gates, report)
     }
 }
 

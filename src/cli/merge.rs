@@ -36,8 +36,9 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
     let outputs = args.output.check()?;
     args.project.path.metadata().at("find", &args.project.path)?;
     let home = Home::find(&args.project);
+    home.begin_run()?;
     let mut report = Report::merge(&args.files)?;
-    args.gates.accept(&mut report, &home.root)?;
+    args.gates.accept(&mut report, &home)?;
     typed.inherit(report.flags());
     let counts = report.summary().run.unwrap_or_default();
     if counts.interrupted > 0 {
@@ -46,9 +47,9 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
             counted(counts.interrupted, "mutant")
         ));
     }
-    let stored = report.store(&home.state_dir);
+    let stored = home.finish_run(&report);
     let view = typed.view(args.output.top);
     outputs.write(&report, &view, None).and(stored.and_then(|()| publish(&report, &view, &home.state_dir)))?;
     // As for one run, a part that was cut short must not pass for a verdict.
-    Ok(if counts.interrupted > 0 { Exit::Interrupted } else { args.gates.judge(&report) })
+    Ok(if counts.interrupted > 0 { Exit::Interrupted } else { args.gates.judge(&report, &home) })
 }

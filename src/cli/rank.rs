@@ -45,7 +45,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
 
     let plan = args.mutants.plan_change(&args.project, selection, args.part.diff())?;
     if plan.waits_for_tests() {
-        console::warn("only tests have changed, and only `mutility run` can tell which mutants they cover");
+        console::warn("tests have changed, and only `mutility run` can tell which mutants they cover");
     }
     let features = args.features.then(|| {
         let progress = Progress::new(None);

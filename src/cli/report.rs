@@ -26,8 +26,8 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
     let outputs = args.output.check()?;
     let home = Home::find(&args.project);
     let mut report = home.last_run()?;
-    args.gates.accept(&mut report, &home.root)?;
+    args.gates.accept(&mut report, &home)?;
     typed.inherit(report.flags());
     outputs.write(&report, &typed.view(args.output.top), None)?;
-    Ok(args.gates.judge(&report))
+    Ok(args.gates.judge(&report, &home))
 }

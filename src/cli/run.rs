@@ -12,6 +12,7 @@ use super::gates::GateFlags;
 use super::output::{OutputFlags, publish};
 use super::part::PartFlags;
 use super::progress::{Progress, rounded};
+use super::stored::Home;
 use super::typed::Typed;
 use super::verdicts::StoreFlags;
 use super::{console, signals};
@@ -60,9 +61,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let started = Instant::now();
+    let (home, recheck) = (Home::find(&args.project), !args.mutant.is_empty());
+    if !recheck {
+        home.begin_run()?;
+    }
     let outputs = args.output.check()?;
     let stop = signals::stop_on_signal()?;
-    let recheck = !args.mutant.is_empty();
     let (selection, diff) = (args.part.of(args.selection.selection())?, args.part.diff().filter(|_| !recheck));
     let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
     let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
@@ -100,7 +104,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     console::gap();
 
     // A full disk under the state folder must not cost the user the result.
-    let stored = keep(&report, &state_dir, recheck);
+    let stored = keep(&report, &home, recheck);
     let view = View { recheck, ..typed.view(args.output.top) };
     let written = outputs.write(&report, &view, None);
     written.and(stored.and_then(|last| publish(&last, &view, &state_dir)))?;
@@ -141,15 +145,15 @@ pub(super) fn check_writable(state_dir: &Path) -> Result<()> {
 }
 
 /// Stores `report` as the last run, unless that would lose more than it adds. Gives the last run as it is now.
-fn keep<'r>(report: &'r Report, state_dir: &Path, recheck: bool) -> Result<Cow<'r, Report>> {
+fn keep<'r>(report: &'r Report, home: &Home, recheck: bool) -> Result<Cow<'r, Report>> {
     let counts = report.summary().run.unwrap_or_default();
     let stopped_at_once = counts.interrupted > 0 && counts.judged() == 0;
     // A stored run that cannot be read is not worth keeping.
-    match (recheck || stopped_at_once).then(|| Report::load(state_dir)) {
+    match (recheck || stopped_at_once).then(|| Report::load(&home.state_dir)) {
         Some(Ok(Some(mut last))) => {
             last.update(report);
-            last.store(state_dir).map(|()| Cow::Owned(last))
+            last.store(&home.state_dir).map(|()| Cow::Owned(last))
         }
-        _ => report.store(state_dir).map(|()| Cow::Borrowed(report)),
+        _ => home.finish_run(report).map(|()| Cow::Borrowed(report)),
     }
 }

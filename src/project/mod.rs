@@ -29,7 +29,7 @@ mod testng;
 mod tests;
 
 pub use change::Diff;
-pub(crate) use change::{Change, ChangedTests};
+pub(crate) use change::{Base, Change, ChangedTests, Inputs};
 pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
 pub(crate) use paths::shared_folder;

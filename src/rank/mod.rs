@@ -13,13 +13,14 @@ use rayon::prelude::*;
 
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{FeatureTable, Locus};
-use crate::java::{SourceFile, Span, SyntaxError};
+use crate::java::{SourceFile, SyntaxError};
 use crate::model::{Expectations, Model, Policy, Predictor};
 use crate::mutate::{Config, Dropped, Mutant};
 use crate::select::{self, Candidate, Selection, Standing, Utility};
 use crate::{Error, Result};
 pub use priority::{Undetected, priorities};
 pub(crate) use priority::{by_priority, minor_reasons, scored};
+pub(crate) use scope::Scope;
 pub use suppress::Suppressions;
 
 /// What to rank, and how.
@@ -41,15 +42,12 @@ pub struct RankOptions<'a> {
     pub selection: Selection,
 }
 
-/// The stretches of a source that a change touched, in order. Where text was only removed, one is empty.
-pub(crate) type ChangedSpans<'a> = dyn Fn(&SourceFile) -> Vec<Span> + Sync + 'a;
-
-/// What narrows a ranking after the utilities are known.
+/// What narrows a ranking without changing any utility.
 #[derive(Clone, Copy)]
 pub(crate) struct Narrowing<'a> {
     pub suppressions: &'a Suppressions,
-    /// If there is a change, only the mutants that overlap it exist.
-    pub changed: Option<&'a ChangedSpans<'a>>,
+    /// If there is a change, only the files that it touched are mutated.
+    pub changed: Option<&'a (dyn Fn(&SourceFile) -> bool + Sync)>,
 }
 
 /// A project's mutants, best first.
@@ -112,7 +110,8 @@ impl FeatureSource {
         (Self { analyzer, config: config.clone(), modules }, sources)
     }
 
-    fn analyze(&self, file: usize, source: &SourceFile) -> Result<FileAnalysis, SyntaxError> {
+    /// Analyses `source` as the file at position `file`, of which it may be another version.
+    pub(crate) fn analyze(&self, file: usize, source: &SourceFile) -> Result<FileAnalysis, SyntaxError> {
         self.analyzer.analyze(source, &self.modules[file], &self.config)
     }
 
@@ -139,11 +138,11 @@ pub(crate) fn rank_within(
 ) -> Result<Ranking> {
     let &RankOptions { config, model, context, seed, include, exclude, selection } = options;
     selection.check_against(model)?;
-    let scope = scope::Scope::new(include, exclude)?;
+    let scope = Scope::new(include, exclude)?;
     scope.check_against(sources.iter().map(|(_, source)| source.path()))?;
     let suppressor = suppress::Suppressor::new(narrowing.suppressions, config)?;
     let (features, sources) = FeatureSource::new(sources, context, config);
-    let rank_file = |(file, source, changed): (usize, &SourceFile, Option<Vec<Span>>)| {
+    let rank_file = |(file, source): (usize, &SourceFile)| {
         let analysis = match features.analyze(file, source) {
             Ok(analysis) => analysis,
             Err(error) => return Ok(Err((file, error))),
@@ -157,13 +156,11 @@ pub(crate) fn rank_within(
                 (standing, Ranked { file, row, mutant, line, locus, utility, selected, other_shard, suppressed: None })
             })
             .collect::<Vec<_>>();
-        ranked.retain(|(_, ranked)| changed.as_ref().is_none_or(|changed| overlaps(changed, ranked.mutant.span)));
         let warnings = suppressor.mark(source, ranked.iter_mut().map(|(_, ranked)| ranked));
         Ok(Ok((ranked, analysis.dropped, warnings)))
     };
     let files = sources.par_iter().enumerate().filter(|(_, source)| scope.contains(source.path()));
-    let files = files.map(|(file, source)| (file, source, narrowing.changed.map(|changed| changed(source))));
-    let files = files.filter(|(.., changed)| changed.as_ref().is_none_or(|changed| !changed.is_empty()));
+    let files = files.filter(|(_, source)| narrowing.changed.is_none_or(|changed| changed(source)));
     let files: Vec<_> = files.map(rank_file).collect::<Result<_>>()?;
 
     let mut standings = Vec::with_capacity(files.iter().flatten().map(|(ranked, ..)| ranked.len()).sum());
@@ -192,11 +189,6 @@ pub(crate) fn rank_within(
     };
     ranking.select(selection);
     Ok(ranking)
-}
-
-fn overlaps(changed: &[Span], span: Span) -> bool {
-    let first = changed.partition_point(|changed| changed.end <= span.start);
-    changed.get(first).is_some_and(|changed| changed.start < span.end)
 }
 
 fn marginal_values(analysis: &FileAnalysis, predictor: &Predictor, policy: Policy, seed: u64) -> Result<Vec<f32>> {

@@ -8,7 +8,7 @@ const FORMS: &str =
     "Give a file, folder, class or package, such as Parser.java, util/, 'io/*Reader.java' or com.shop.Cart.";
 
 /// The files that are mutated.
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     include: &'a [String],
     wanted: GlobSet,
     unwanted: GlobSet,
@@ -20,7 +20,11 @@ impl<'a> Scope<'a> {
     }
 
     pub fn contains(&self, path: &str) -> bool {
-        (self.include.is_empty() || self.wanted.is_match(path)) && !self.unwanted.is_match(path)
+        (self.include.is_empty() || self.wanted.is_match(path)) && !self.excludes(path)
+    }
+
+    pub fn excludes(&self, path: &str) -> bool {
+        self.unwanted.is_match(path)
     }
 
     /// Refuses to include nothing: a misspelt pattern would pass every gate with no mutant at all.

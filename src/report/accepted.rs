@@ -85,6 +85,10 @@ impl Accepted {
     /// Adds those of `rows` that are new, and says how many. A line has no line number, which would go stale.
     pub fn add(&mut self, mut rows: Vec<Row>, reason: Option<&str>) -> usize {
         let mut known = self.ids();
+        // A copy has the id that is on the list already. The id that the list lacks is the original's new one.
+        for row in rows.iter_mut().filter(|row| !row.accepted) {
+            row.id = heir(row.id, row.displaced, &known).unwrap_or(row.id);
+        }
         rows.retain(|row| known.insert(row.id));
         rows.sort_by_key(|row| (row.file, row.start, row.id));
         let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -112,11 +116,34 @@ impl Accepted {
     }
 }
 
+/// If `id` is `listed`, the first of the mutants that it `displaced` which is thereby left without an entry.
+fn heir(id: MutantId, displaced: &[MutantId], listed: &FxHashSet<MutantId>) -> Option<MutantId> {
+    displaced.iter().copied().find(|other| !listed.contains(other)).filter(|_| listed.contains(&id))
+}
+
 impl Report {
     /// Marks the survivors that are on `list` as accepted, and no others.
+    ///
+    /// Where a diff gave an accepted id to a copy, the entry stays with the original unless that is known not to need it.
     pub fn accept(&mut self, list: &Accepted) {
-        let ids = list.ids();
-        self.entries.iter_mut().for_each(|entry| entry.listed = ids.contains(&entry.id));
+        let listed = list.ids();
+        let is_settled = |status: Status| status.is_detected() || status == Status::Invalid;
+        let settled =
+            self.entries.iter().filter(|entry| entry.outcome.as_ref().is_some_and(|it| is_settled(it.status)));
+        let settled: FxHashSet<MutantId> = settled.map(|entry| entry.id).collect();
+        let mut ids = listed.clone();
+        for (&copy, displaced) in &self.displaced {
+            if let Some(original) = heir(copy, displaced, &listed).filter(|id| !settled.contains(id)) {
+                ids.remove(&copy);
+                ids.insert(original);
+            }
+        }
+        // An entry covers one mutant, even if two should have one id.
+        self.entries.iter_mut().for_each(|entry| entry.listed = ids.remove(&entry.id));
+    }
+
+    pub(crate) fn set_displaced(&mut self, displaced: &FxHashMap<MutantId, Vec<MutantId>>) {
+        self.displaced = displaced.clone().into_iter().collect();
     }
 
     /// Whether all of the project was looked at, so that a mutant which is missing here does not exist.

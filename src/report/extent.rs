@@ -16,6 +16,12 @@ pub(crate) struct Extent {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adaptive: bool,
     pub shard: Option<Shard>,
+    /// Whether only mutants named by their ids ran on the files as they were last seen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub recheck: bool,
+    /// Whether `--exclude` left no file to mutate.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_excluded: bool,
 }
 
 /// Which mutants a diff left.
@@ -26,4 +32,6 @@ pub enum Changed {
     Lines,
     /// Those that changed tests cover, or covered before the change.
     Tests,
+    /// Both of these.
+    LinesAndTests,
 }

@@ -1,10 +1,14 @@
-//! The limits that make a run fail a build.
+//! The limits that make a run fail a build, and the gaps in a run that keep it from passing one.
 
 use super::style::counted;
 use super::{Counts, Report};
 use crate::select::Utility;
 
-/// Limits on a run. They judge the mutants that got a verdict; with none, they hold.
+/// How many skipped files a failure names.
+const NAMED: usize = 3;
+
+/// Limits on a run. They judge the mutants that got a verdict, and fail if a file was skipped or if there were mutants
+/// to judge and none was tested.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gates {
     /// The lowest score that passes, from 0 to 100.
@@ -16,9 +20,50 @@ pub struct Gates {
 }
 
 impl Gates {
-    /// One sentence for each gate that fails.
+    /// Whether there is any limit.
+    pub fn are_set(&self) -> bool {
+        self.fail_under.is_some() || self.max_survivors.is_some()
+    }
+
+    /// One sentence for each reason why `report` does not pass. Without a limit there is none.
     pub fn failures(&self, report: &Report) -> Vec<String> {
-        self.failures_of(&report.counts(|entry| self.min_utility.is_none_or(|least| entry.utility >= least.get())))
+        let counts = report.counts(|entry| entry.reaches(self.min_utility));
+        let gaps = [self.too_little_run(report, &counts), skipped_files(report)];
+        gaps.into_iter().flatten().filter(|_| self.are_set()).chain(self.failures_of(&counts)).collect()
+    }
+
+    /// What a `report` that passes has shown: how many of its mutants the gates did not judge.
+    pub(crate) fn coverage(&self, report: &Report) -> String {
+        report.unjudged(self.min_utility).unwrap_or_else(|| match report.entries.len() {
+            0 if report.extent.diff.is_some() => "the change has no mutants".to_owned(),
+            0 => "there are no mutants".to_owned(),
+            1 => format!("{} was judged", report.all()),
+            _ => format!("all of {} were judged", report.all()),
+        })
+    }
+
+    /// Why the verdicts, whose `counts` are given, are too few to pass on.
+    fn too_little_run(&self, report: &Report, counts: &Counts) -> Option<String> {
+        // A threshold that no mutant reaches, like a suppression, is the user's own word that none matters.
+        let is_due = report.entries.iter().any(|entry| entry.selected)
+            && report.entries.iter().any(|entry| entry.suppressed.is_none() && entry.reaches(self.min_utility));
+        Some(match report.extent.shard {
+            _ if !report.is_run() => "the mutants were ranked, but not run".to_owned(),
+            Some(shard) => format!("this is the result of shard {shard} alone; give all shards to `mutility merge`"),
+            _ if counts.interrupted > 0 => "the run was interrupted".to_owned(),
+            _ if report.extent.all_excluded => "--exclude leaves no file to mutate".to_owned(),
+            _ if counts.score.is_some() || !is_due => return None,
+            _ if counts.out_of_time > 0 => {
+                format!("the time was spent before any of {} was tested; raise --budget", report.all())
+            }
+            _ if counts.invalid > 0 => {
+                format!(
+                    "no mutant was tested, as all {} that ran are invalid; select more, or suppress them",
+                    counts.invalid
+                )
+            }
+            _ => "the run selected none of the mutants at or above --min-utility; run more of them".to_owned(),
+        })
     }
 
     pub(super) fn failures_of(&self, counts: &Counts) -> Vec<String> {
@@ -41,4 +86,13 @@ impl Gates {
         }
         failures
     }
+}
+
+/// A skipped file may hold any number of survivors. That is no concern of a run of named mutants.
+fn skipped_files(report: &Report) -> Option<String> {
+    let names: Vec<&str> = report.skipped.iter().take(NAMED).map(|skipped| &*skipped.file).collect();
+    let (files, more) = (counted(report.skipped.len(), "file"), if report.skipped.len() > NAMED { ", …" } else { "" });
+    let remedy = "fix or --exclude what was skipped";
+    (!names.is_empty() && !report.extent.recheck)
+        .then(|| format!("{files} could not be mutated: {}{more}; {remedy}", names.join(", ")))
 }

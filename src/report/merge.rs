@@ -22,7 +22,7 @@ const NAMED: usize = 8;
 /// What only a shard's result needs: proof that it fits the others, and the means to order all survivors.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Joint {
-    /// A hash of the tests' sources.
+    /// A hash of the tests and of the other files that verdicts depend on.
     pub tests: String,
     /// The options that change verdicts or what is recorded of them.
     pub options: String,
@@ -167,7 +167,7 @@ impl<'a> Part<'a> {
         } else if let Some((source, _)) = sources().find(|(a, b)| a.text() != b.text()) {
             source.path()
         } else if self.joint.tests != other.joint.tests {
-            "the tests"
+            "the tests, resources or build files"
         } else if (self.joint.seed, self.joint.spreading) != (other.joint.seed, other.joint.spreading)
             || a.names != b.names
             || !same(|a, b| (a.id, a.utility, &a.suppressed) == (b.id, b.utility, &b.suppressed))

@@ -11,6 +11,7 @@ use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::model::Expectations;
 use crate::mutate::MutantId;
+use crate::project::Inputs;
 use crate::rank::Ranking;
 
 /// The version of the JSON format and of the stored result.
@@ -39,6 +40,13 @@ pub struct Report {
     pub(super) joint: Option<Joint>,
     #[serde(default)]
     pub(super) origin: Origin,
+    /// The files that the verdicts depend on, as they were when the run began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) inputs: Option<Inputs>,
+    /// For each mutant of a diff that took over an id, the present ids of the unchanged mutants that it displaced: the
+    /// one that had its id, then the one that had that one's id, and so on.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) displaced: BTreeMap<MutantId, Vec<MutantId>>,
     /// What the model expects of each threshold.
     #[serde(default)]
     pub(super) expectations: Option<Expectations>,
@@ -191,6 +199,9 @@ pub struct Row<'a> {
     /// A test that detects it. Which one was found first depends on timing, so JSON leaves it out.
     #[serde(skip)]
     pub(crate) killer: Option<TestIndex>,
+    /// The mutants whose ids it has shifted, as in [`Report::displaced`].
+    #[serde(skip)]
+    pub(crate) displaced: &'a [MutantId],
     #[serde(skip)]
     pub(crate) source: &'a SourceFile,
     #[serde(skip)]
@@ -251,6 +262,8 @@ impl Report {
             extent: Extent::default(),
             joint: None,
             origin,
+            inputs: None,
+            displaced: BTreeMap::new(),
             expectations,
             filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),
             skipped,
@@ -365,6 +378,7 @@ impl Report {
             accepted: entry.is_accepted(),
             outcome: self.outcome(entry),
             killer: entry.killer,
+            displaced: self.displaced.get(&entry.id).map_or(&[], Vec::as_slice),
             source,
             span,
         }

@@ -35,6 +35,10 @@ impl Report {
         replace_file(&path, |out| Ok(serde_json::to_writer(out, self)?))
     }
 
+    pub(crate) fn is_stored(state_dir: &Path) -> bool {
+        state_dir.join(FILE).exists()
+    }
+
     /// The last run of `state_dir`, if there was one.
     pub fn load(state_dir: &Path) -> Result<Option<Self>> {
         let path = state_dir.join(FILE);

@@ -156,6 +156,9 @@ impl Report {
             Some(Changed::Tests) => {
                 (Some("of what the changed tests cover"), "the score of what the changed tests cover")
             }
+            Some(Changed::LinesAndTests) => {
+                (Some("of the changed lines and of what the changed tests cover"), "the score of the change")
+            }
         };
         Some(match (counts.estimate, self.extent.shard) {
             _ if counts.score_covers_all => all?.to_owned(),

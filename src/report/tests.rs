@@ -72,6 +72,8 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         tests: Some(["low", "high", "zero"].map(test).into()),
         extent: Default::default(),
         joint: None,
+        inputs: None,
+        displaced: BTreeMap::new(),
         expectations: None,
         filtered: BTreeMap::from([("duplicate".into(), 1200), ("logging".into(), 3), ("assertion".into(), 0)]),
         skipped: vec![SkippedFile { file: "Broken.java".into(), reason: "line 3: `;` is missing".into() }],

@@ -21,6 +21,8 @@ impl Report {
         self.joint = None;
         let tests = self.adopt_tests(recheck.tests());
         let judged = |entry: &&Entry| entry.outcome.as_ref().is_some_and(|it| !matches!(it.status, Status::NotRun(_)));
+        // The other verdicts are about other code or tests, even if the files are later put back as they were.
+        self.extent.recheck |= self.inputs != recheck.inputs && recheck.entries.iter().any(|entry| judged(&entry));
         let mut files = FxHashMap::default();
         for entry in recheck.entries.iter().filter(judged) {
             let file = *files.entry(entry.file).or_insert_with(|| self.adopt_file(recheck, entry.file));

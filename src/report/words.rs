@@ -18,14 +18,16 @@ impl Report {
         let scope = match summary.diff.filter(|_| counts.score.is_none()) {
             Some(Changed::Lines) => Some("Only the changed lines are mutated.".to_owned()),
             Some(Changed::Tests) => Some("Only what the changed tests cover is mutated.".to_owned()),
+            Some(Changed::LinesAndTests) => {
+                Some("Only the changed lines and what the changed tests cover are mutated.".to_owned())
+            }
             None => counts.score.and_then(|_| self.score_note()).map(|note| format!("This is the score {note}.")),
         };
         let notes = [
             scope,
-            tally(counts.out_of_time, "Left when the time ran out"),
-            tally(counts.interrupted, "Left when the run was interrupted"),
+            self.unjudged(None).map(|sentence| sentence + "."),
             tally(counts.accepted, "Undetected, but on the accepted list"),
-            tally(summary.suppressed, "Suppressed"),
+            tally(summary.suppressed, "Suppressed").filter(|_| !self.is_run()),
         ];
         notes.into_iter().flatten().collect()
     }

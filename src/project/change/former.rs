@@ -44,7 +44,7 @@ impl ChangedTests {
             by_module.entry(innermost.map(|(at, _)| at)).or_default().push(former);
         }
 
-        let mut named = BTreeSet::new();
+        let mut named = self.named.clone();
         for (number, (module, files)) in by_module.into_iter().enumerate() {
             let module = module.map(|at| &project.modules[at]);
             let name = module.map(|module| module.name.clone()).unwrap_or_default();

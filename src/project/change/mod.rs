@@ -1,6 +1,8 @@
 //! What a change touched: lines of main sources, and tests.
 
+mod folders;
 mod former;
+mod inputs;
 mod outline;
 mod patch;
 mod revision;
@@ -9,7 +11,7 @@ mod suite;
 mod tests;
 mod undo;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -17,6 +19,7 @@ use std::path::{Path, PathBuf};
 use super::{Layout, paths};
 use crate::Result;
 use crate::java::{SourceFile, Span};
+pub(crate) use inputs::Inputs;
 pub(crate) use suite::ChangedTests;
 
 /// What the files on disk are compared with.
@@ -35,34 +38,84 @@ pub(crate) struct Change {
     pub warnings: Vec<String>,
 }
 
-/// Only a Java file has either part.
 #[derive(Debug, Default)]
 struct FileChange {
-    /// The text that was at this path.
+    /// The text that was at this path, if it is a Java file or belongs to the tests. Of a file that is not Java, a
+    /// patch gives only the removed lines.
     old: Option<String>,
     /// The new and changed lines, counted from 0 and by line feeds. Where lines were only removed, a range is empty.
     lines: Vec<Range<usize>>,
+    /// The Java file that this one was made from, whatever name it had.
+    base: Option<Base>,
 }
+
+/// A Java file as it was before the change.
+#[derive(Debug)]
+pub(crate) struct Base {
+    pub text: String,
+    /// For each of its lines, the number of that line in the present file, unless it was changed or removed.
+    pub kept: Vec<Option<usize>>,
+}
+
+/// The changed lines of a file that cannot be compared with its old version.
+const EVERY_LINE: Range<usize> = 0..usize::MAX;
 
 impl Change {
     pub(crate) fn read(diff: &Diff, layout: &Layout) -> Result<Self> {
         match diff {
-            Diff::Revision(revision) => revision::since(revision, &layout.root),
+            Diff::Revision(revision) => revision::since(revision, layout),
             Diff::File(file) => undo::change_of(file, &layout.root),
         }
     }
 
     /// The changed stretches of a source of the project at `root`, in order.
     pub(crate) fn spans(&self, root: &Path, source: &SourceFile) -> Vec<Span> {
-        let Some(file) = self.files.get(&paths::real(&root.join(source.path()))) else { return Vec::new() };
+        let path = paths::real(&root.join(source.path()));
+        // Git names a changed submodule, but not the files that differ in it.
+        if path.ancestors().skip(1).any(|dir| self.files.contains_key(dir) && dir.join(".git").exists()) {
+            return vec![Span { start: 0, end: source.text().len() as u32 }];
+        }
+        let Some(file) = self.files.get(&path) else { return Vec::new() };
         let ends = source.text().match_indices('\n').map(|(at, _)| at + 1);
         let starts: Vec<usize> = std::iter::once(0).chain(ends).collect();
         let start = |line: usize| starts.get(line).copied().unwrap_or(source.text().len()) as u32;
         file.lines.iter().map(|lines| Span { start: start(lines.start), end: start(lines.end) }).collect()
     }
 
+    /// A source of the project at `root` as it was, unless it is new or unchanged.
+    pub(crate) fn base(&self, root: &Path, source: &SourceFile) -> Option<&Base> {
+        self.files.get(&paths::real(&root.join(source.path())))?.base.as_ref()
+    }
+
+    /// Whether the file or folder at `path` differs, or lies in a submodule that does.
+    pub(crate) fn touches(&self, path: &Path) -> bool {
+        let path = paths::real(path);
+        self.files.keys().any(|changed| changed.starts_with(&path) || path.starts_with(changed))
+    }
+
+    /// The changed Java files in the project that are known neither as main sources nor as tests, relative to its root.
+    pub(crate) fn unknown_sources(&self, layout: &Layout) -> Vec<String> {
+        let (main, tests) = (layout.real_files(), folders::TestFolders::of(layout));
+        let is_unknown = |path: &Path| {
+            path.starts_with(&layout.root)
+                && layout.is_asked_for(path)
+                && !path.starts_with(&layout.state_dir)
+                && !main.contains(path)
+                && !["module-info.java", "package-info.java"].iter().any(|name| path.ends_with(name))
+                && !tests.hold_source(path, text_of(path).iter())
+        };
+        let edited = self.files.iter().filter(|(path, file)| is_java(path) && !file.lines.is_empty());
+        edited.filter(|(path, _)| is_unknown(path)).map(|(path, _)| paths::relative(&layout.root, path)).collect()
+    }
+
     fn file(&mut self, path: &Path) -> &mut FileChange {
         self.files.entry(paths::real(path)).or_default()
+    }
+}
+
+impl Layout {
+    fn real_files(&self) -> BTreeSet<PathBuf> {
+        self.files().map(|file| paths::real(file)).collect()
     }
 }
 

@@ -35,13 +35,15 @@ pub(super) struct Outline {
     pub methods: BTreeMap<String, Part>,
     /// Without the imports, which change with every test that is added.
     pub rest: Part,
+    /// Each import as what it imports from, and the name or `*`.
+    imports: BTreeSet<(String, String)>,
     /// Every word of the file, imports included.
     pub words: BTreeSet<String>,
 }
 
 impl Outline {
     pub(super) fn of(path: &Path, text: &str) -> Self {
-        let package = text.lines().find_map(|line| Some(line.trim().strip_prefix("package ")?.split_once(';')?.0));
+        let package = text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let class = package.map_or(name.to_string(), |package| format!("{}.{name}", package.trim()));
         let mut outline = Self { class, words: words(text).map(str::to_owned).collect(), ..Self::default() };
@@ -56,6 +58,10 @@ impl Outline {
                 let method = outline.methods.entry(name.text().to_owned()).or_default();
                 node.tokens().for_each(|token| method.add(token.text()));
                 method.annotated |= node.child(Kind::Modifiers).is_some_and(|it| it.text().contains('@'));
+            } else if node.kind() == Kind::ImportDeclaration {
+                let tokens = node.tokens().map(Node::text).filter(|text| !["import", "static", ";"].contains(text));
+                let name: String = tokens.collect();
+                outline.imports.extend(name.rsplit_once('.').map(|(from, name)| (from.to_owned(), name.to_owned())));
             } else if node.children().next().is_none() {
                 outline.rest.add(node.text());
             }
@@ -65,6 +71,23 @@ impl Outline {
 
     pub(super) fn simple_name(&self) -> &str {
         self.class.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The names that `other`, a later version of this file, imports from somewhere else. Another `Test` can switch
+    /// a test off without touching it. If one `*` replaces another, that may be any word of the file.
+    pub(super) fn rebound_in(&self, other: &Self) -> BTreeSet<String> {
+        let (before, after) = (self.origins("*"), other.origins("*"));
+        if !before.is_subset(&after) && !after.is_subset(&before) {
+            return self.words.clone();
+        }
+        let names = self.imports.symmetric_difference(&other.imports).map(|(_, name)| name);
+        names.filter(|name| self.origins(name).is_disjoint(&other.origins(name))).cloned().collect()
+    }
+
+    /// Where the imports may take `name` from.
+    fn origins(&self, name: &str) -> BTreeSet<&str> {
+        let of = |name: &str| BTreeSet::from_iter(self.imports.iter().filter(|it| it.1 == name).map(|it| &*it.0));
+        Some(of(name)).filter(|named| !named.is_empty()).unwrap_or_else(|| of("*"))
     }
 
     /// Adds another version of the same file.

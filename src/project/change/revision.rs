@@ -3,6 +3,7 @@
 //! Git only names the files and hands over their old content. Its own diff would depend on the user's settings and
 //! attributes, and would leave out untracked files.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
@@ -10,8 +11,10 @@ use std::path::{Path, PathBuf};
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::{Change, decoded, is_java, text_of};
+use super::folders::TestFolders;
+use super::{Base, Change, EVERY_LINE, decoded, is_java, text_of};
 use crate::project::git::Git;
+use crate::project::{Layout, paths};
 use crate::{Error, Result};
 
 const REMEDY: &str = "--diff needs a git checkout that git may read. Without one, give a patch with --diff-file.";
@@ -25,18 +28,26 @@ struct Entry {
     new: Option<PathBuf>,
 }
 
-pub(super) fn since(revision: &str, root: &Path) -> Result<Change> {
-    let top = Git { dir: root, remedy: REMEDY }.output(&["rev-parse", "--show-toplevel"])?;
+pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
+    let top = Git { dir: &layout.root, remedy: REMEDY }.output(&["rev-parse", "--show-toplevel"])?;
     let top = Path::new(OsStr::from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)));
     let git = Git { dir: top, remedy: REMEDY };
     let mut change = Change::default();
-    let mut java = Vec::new();
-    for entry in entries(&git, &merge_base(&git, revision)?)? {
+    let (mut java, mut of_tests) = (Vec::new(), Vec::new());
+    let (base, test_folders) = (merge_base(&git, revision)?, TestFolders::of(layout));
+    check_seen(&git, layout)?;
+    for entry in entries(&git, &base)? {
         let paths = || entry.old.iter().map(|(path, _)| path).chain(&entry.new);
         paths().for_each(|path| _ = change.file(path));
         if paths().any(|path| is_java(path)) {
             java.push(entry);
+        } else {
+            of_tests.extend(entry.old.filter(|(path, _)| test_folders.hold(path)));
         }
+    }
+    let blobs: Vec<&str> = of_tests.iter().map(|(_, blob)| &**blob).collect();
+    for ((path, _), bytes) in of_tests.iter().zip(git.blobs(&blobs)?) {
+        change.file(path).old = Some(decoded(&bytes));
     }
 
     let blobs: Vec<&str> = java.iter().filter_map(|entry| Some(&*entry.old.as_ref()?.1)).collect();
@@ -51,9 +62,25 @@ pub(super) fn since(revision: &str, root: &Path) -> Result<Change> {
         let Some((path, new)) = entry.new.as_ref().and_then(|path| Some((path, text_of(path)?))) else { continue };
         // Git cannot see a rename whose new name is not yet added.
         let old = old.as_deref().or_else(|| most_alike(&deleted, &new));
-        change.file(path).lines = changed_lines(old.unwrap_or_default(), &new);
+        let file = change.file(path);
+        // A file that only `--encoding` can decode is empty here, and would seem unchanged.
+        file.lines = if new.is_empty() { vec![EVERY_LINE] } else { changed_lines(old.unwrap_or_default(), &new) };
+        file.base = old.map(|old| Base { text: old.to_owned(), kept: kept_lines(old, &new) });
     }
     Ok(change)
+}
+
+/// Refuses a project of whose sources git knows none: no change to it would ever show.
+fn check_seen(git: &Git, layout: &Layout) -> Result<()> {
+    let names = git.output(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+    let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+    let seen: BTreeSet<PathBuf> = names.map(|name| git.dir.join(OsStr::from_bytes(name))).collect();
+    // A submodule is listed in place of its files.
+    if layout.files().any(|file| paths::real(file).ancestors().any(|path| seen.contains(path))) {
+        return Ok(());
+    }
+    let cause = format!("the repository {} ignores every source of {}", git.dir.display(), layout.root.display());
+    Err(Error::input(cause, "Run in the project's own checkout, or give a patch with --diff-file."))
 }
 
 fn merge_base(git: &Git, revision: &str) -> Result<String> {
@@ -122,6 +149,16 @@ fn compare(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
 pub(super) fn changed_lines(old: &str, new: &str) -> Vec<Range<usize>> {
     let steps = compare(&lines(old), &lines(new));
     steps.iter().filter(|step| step.tag() != DiffTag::Equal).map(DiffOp::new_range).collect()
+}
+
+/// For each line of `old`, its number in `new` if it is unchanged.
+fn kept_lines(old: &str, new: &str) -> Vec<Option<usize>> {
+    let old = lines(old);
+    let mut kept = vec![None; old.len()];
+    for step in compare(&old, &lines(new)).iter().filter(|step| step.tag() == DiffTag::Equal) {
+        step.old_range().zip(step.new_range()).for_each(|(before, after)| kept[before] = Some(after));
+    }
+    kept
 }
 
 /// The one of `candidates` that `new` was renamed from. Braces, imports and comments, such as a licence, prove nothing.

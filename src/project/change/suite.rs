@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::folders::TestFolders;
 use super::former::Former;
 use super::outline::{Outline, Part};
 use super::{Change, is_java, text_of};
-use crate::project::{BuildTool, Layout, paths};
-
-/// A build may have test folders that its files do not reveal. There, these tell a test from other code.
-const FRAMEWORKS: [&str; 2] = ["junit.", "testng."];
+use crate::project::Layout;
 
 /// The tests that a change added, altered or deleted.
 #[derive(Debug, Default)]
@@ -20,6 +18,11 @@ pub(crate) struct ChangedTests {
     pub(super) classes: BTreeMap<String, Touched>,
     /// The old versions of the files that lost something.
     pub(super) former: Vec<Former>,
+    /// The words in the tests that lost something and cannot be run as they were: those that are not Java, and those
+    /// that read a changed resource.
+    pub(super) named: BTreeSet<String>,
+    /// Every word in the files of the changed tests.
+    words: BTreeSet<String>,
 }
 
 /// What is changed in one file.
@@ -41,55 +44,53 @@ impl Touched {
 impl ChangedTests {
     /// `None` if the change leaves the tests as they were.
     pub(crate) fn of(change: &Change, layout: &Layout) -> Option<Self> {
-        let folders: Vec<PathBuf> = layout.test_folders().iter().map(|folder| paths::real(folder)).collect();
-        let main: BTreeSet<PathBuf> = layout.files().map(|file| paths::real(file)).collect();
-        let is_in_folder = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
-        let is_resource = |path: &Path| {
-            is_in_folder(path) || folders.iter().any(|folder| path.starts_with(folder.with_file_name("resources")))
-        };
-        let (mut files, mut resources, mut former) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let (folders, main) = (TestFolders::of(layout), layout.real_files());
+        let (mut files, mut resources) = (BTreeMap::new(), Vec::new());
+        let (mut former, mut named) = (Vec::new(), BTreeSet::new());
         for (path, file) in &change.files {
-            if main.contains(path) || path.starts_with(&layout.state_dir) {
-                continue;
-            } else if !is_java(path) {
-                resources.extend(path.file_name().filter(|_| is_resource(path)).map(|name| name.to_string_lossy()));
+            if main.contains(path) || path.starts_with(&layout.state_dir) || !is_java(path) && !folders.hold(path) {
                 continue;
             }
-            let new = text_of(path);
-            let uses_framework = |text: &String| FRAMEWORKS.iter().any(|name| text.contains(name));
-            let may_be_test = layout.tool != BuildTool::Javac && path.starts_with(&layout.root);
-            if is_in_folder(path) || may_be_test && new.iter().chain(&file.old).any(uses_framework) {
-                let (outline, touched, lost) = compare(path, file.old.as_deref(), new.as_deref());
-                if let Some(text) = file.old.clone().filter(|_| lost) {
-                    former.push(Former {
-                        path: path.clone(),
-                        class: outline.class.clone(),
-                        text,
-                        deleted: new.is_none(),
-                    });
+            let (old, new) = (file.old.as_deref(), text_of(path));
+            if folders.hold_source(path, new.iter().chain(&file.old)) {
+                let (outline, touched, lost) = compare(path, old, new.as_deref());
+                if !is_java(path) && lost_lines(old, new.as_deref()) {
+                    named.extend(outline.words.iter().cloned());
+                } else if let Some(text) = file.old.clone().filter(|_| lost && is_java(path)) {
+                    let (path, class) = (path.clone(), outline.class.clone());
+                    former.push(Former { path, class, text, deleted: new.is_none() });
                 }
                 files.insert(path.clone(), (outline, touched));
+            } else if !is_java(path) {
+                resources.push((path, lost_lines(old, new.as_deref())));
             }
         }
         if resources.is_empty() && !files.values().any(|(_, touched)| touched.is_some()) {
             return None;
         }
 
-        let others =
-            test_sources(layout).into_par_iter().filter(|path| !files.contains_key(path) && !main.contains(path));
-        let read = |path: PathBuf| Some((Outline::of(&path, &text_of(&path)?), Touched::default()));
-        let mut all: Vec<(Outline, Touched)> = others.filter_map(read).collect();
-        all.extend(files.into_values());
-        for (outline, touched) in &mut all {
-            mark(outline, touched, |part| resources.iter().any(|name| part.code.contains(&**name)));
+        let others = folders.sources().into_par_iter().filter(|path| !files.contains_key(path) && !main.contains(path));
+        let read = |path: PathBuf| Some((path.clone(), (Outline::of(&path, &text_of(&path)?), Touched::default())));
+        let others: Vec<_> = others.filter_map(read).collect();
+        files.extend(others);
+        for (resource, lost) in resources {
+            let words = mark_readers(&mut files, resource, folders.owner(resource));
+            named.extend(words.into_iter().filter(|_| lost));
         }
+        let mut all: Vec<(Outline, Touched)> = files.into_values().collect();
         spread(&mut all);
-        let mut classes: BTreeMap<String, Touched> = BTreeMap::new();
+        let (mut classes, mut words) = (BTreeMap::<String, Touched>::new(), BTreeSet::new());
         for (outline, touched) in all.into_iter().filter(|(_, touched)| touched.is_some()) {
+            words.extend(outline.words);
             // Two modules may have a class of one name.
             classes.entry(outline.class).and_modify(|known| known.whole = true).or_insert(touched);
         }
-        (!classes.is_empty()).then_some(Self { classes, former })
+        (!classes.is_empty()).then_some(Self { classes, former, named, words })
+    }
+
+    /// Whether the file of a changed test names the class of the source at `path`.
+    pub(crate) fn mention(&self, path: &str) -> bool {
+        Path::new(path).file_stem().is_some_and(|class| self.words.contains(&*class.to_string_lossy()))
     }
 
     /// Whether each of the `tests` is a changed one, given its class as the suite names it and its own name.
@@ -111,23 +112,6 @@ impl ChangedTests {
     }
 }
 
-fn test_sources(layout: &Layout) -> BTreeSet<PathBuf> {
-    let walk = |folder: &PathBuf| {
-        let state_dir = layout.state_dir.clone();
-        paths::walk(folder, move |path| paths::is_hidden(path) || path == state_dir).files
-    };
-    layout.test_folders().iter().flat_map(walk).filter(|file| is_java(file)).map(|file| paths::real(&file)).collect()
-}
-
-impl Layout {
-    /// A hash of the tests' sources, which is the same wherever the project is checked out.
-    pub(crate) fn tests_digest(&self) -> String {
-        let hash = |file: &PathBuf| blake3::hash(text_of(file).unwrap_or_default().as_bytes()).into();
-        let hashes: BTreeSet<[u8; 32]> = test_sources(self).iter().map(hash).collect();
-        blake3::hash(Vec::from_iter(hashes).as_flattened()).to_string()
-    }
-}
-
 /// Both versions of a file as one outline, what differs, and whether the old one had anything that the new one lacks.
 fn compare(path: &Path, old: Option<&str>, new: Option<&str>) -> (Outline, Touched, bool) {
     let [before, after] = [old, new].map(|text| Outline::of(path, text.unwrap_or_default()));
@@ -137,10 +121,49 @@ fn compare(path: &Path, old: Option<&str>, new: Option<&str>) -> (Outline, Touch
     let methods: BTreeSet<String> =
         before.methods.keys().chain(after.methods.keys()).filter(differs).cloned().collect();
     let whole = before.rest.code != after.rest.code;
-    let lost = whole || methods.iter().any(|name| before.methods.contains_key(name));
+    let (mut touched, rebound) = (Touched { whole, methods, entries: BTreeSet::new() }, before.rebound_in(&after));
+    mark(&before, &mut touched, |part| !part.words.is_disjoint(&rebound));
+    let lost = touched.whole || touched.methods.iter().any(|name| before.methods.contains_key(name));
     let (mut both, other) = if new.is_some() { (after, before) } else { (before, after) };
     both.absorb(other);
-    (both, Touched { whole, methods, entries: BTreeSet::new() }, lost)
+    (both, touched, lost)
+}
+
+fn lost_lines(old: Option<&str>, new: Option<&str>) -> bool {
+    let present: BTreeSet<&str> = new.unwrap_or_default().lines().collect();
+    old.unwrap_or_default().lines().any(|line| !present.contains(line))
+}
+
+/// Marks the code that reads `resource`, and gives the words of its files.
+///
+/// That is the code which spells out the name of the resource, or else of its folder. If there is none, any test in
+/// the folder `owner` may read it, or have it read by its framework.
+fn mark_readers(
+    files: &mut BTreeMap<PathBuf, (Outline, Touched)>,
+    resource: &Path,
+    owner: Option<PathBuf>,
+) -> BTreeSet<String> {
+    let [file, folder] = [0, 1].map(|up| resource.iter().rev().nth(up).unwrap_or_default().to_string_lossy());
+    let ends_of_strings = owner.iter().flat_map(|_| [format!("{folder}\""), format!("{folder}/\"")]);
+    let mut words = BTreeSet::new();
+    for spellings in [vec![file.into_owned()], ends_of_strings.collect()] {
+        let reads = |part: &Part| spellings.iter().any(|name| part.code.contains(name));
+        for (outline, touched) in files.values_mut() {
+            if outline.methods.values().chain([&outline.rest]).any(reads) {
+                mark(outline, touched, reads);
+                words.extend(outline.words.iter().cloned());
+            }
+        }
+        if !words.is_empty() {
+            return words;
+        }
+    }
+    let is_owned = |path: &Path| owner.as_ref().is_some_and(|folder| path.starts_with(folder));
+    for (_, (outline, touched)) in files.iter_mut().filter(|(path, _)| is_owned(path)) {
+        touched.whole = true;
+        words.extend(outline.words.iter().cloned());
+    }
+    words
 }
 
 fn mark(outline: &Outline, touched: &mut Touched, is_affected: impl Fn(&Part) -> bool) {

@@ -1,13 +1,13 @@
 //! The change that a patch describes, found by undoing it in memory. That also shows that it fits the files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::patch::{self, Hunk, Section, Sign};
-use super::{Change, is_java, text_of};
+use super::{Base, Change, is_java, text_of};
 use crate::error::IoContext;
 use crate::{Error, Result, text};
 
@@ -32,12 +32,13 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
 
     let mut change = Change::default();
     let mut versions: BTreeMap<PathBuf, Version> = BTreeMap::new();
-    let (mut missing, mut found) = (Vec::new(), false);
+    let (mut missing, mut fitted, mut seen) = (Vec::new(), None, BTreeSet::new());
     for section in sections.iter().rev() {
         let Some(name) = section.new.as_ref().or(section.old.as_ref()) else { continue };
         let places = places(name, root);
         if !is_java(name) {
-            change.file(&places[0]);
+            let removed = section.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.0 == Sign::Removed);
+            change.file(&places[0]).old.get_or_insert_default().extend(removed.flat_map(|line| [line.1, "\n"]));
             continue;
         }
         let version_at = |place: &PathBuf| versions.get(place).cloned().or_else(|| Version::read(place));
@@ -47,6 +48,10 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
         let fitting = first.clone().into_iter().chain(undone).find(|(_, undone)| undone.is_ok());
         let (place, (version, lines)) = match fitting.or(first.clone()) {
             _ if section.new.is_none() || first.is_none() && section.empties() => {
+                // A later patch of a series may have made the file again.
+                if let Some(header) = section.still_at(&places[0]).filter(|_| !seen.contains(&places[0])) {
+                    return Err(refusal(header, &format!("{} is deleted here, but is there", places[0].display())));
+                }
                 (&places[0], (Version::deleted(section), Vec::new()))
             }
             Some((place, Ok(undone))) => (place, undone),
@@ -54,12 +59,13 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
                 return Err(refusal(header, &format!("{} does not have the lines of this hunk", place.display())));
             }
             None => {
-                missing.push(format!("{} changes {}, which is not there", file.display(), name.display()));
+                missing.push(name);
                 continue;
             }
         };
-        found = true;
+        seen.insert(place.clone());
         if let Some(present) = &version.present {
+            fitted = Some((name, place.clone()));
             change.file(present).lines.extend(lines);
         }
         versions.remove(place);
@@ -68,15 +74,23 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
             versions.insert(if renamed { self::places(old, root).remove(0) } else { place.clone() }, version);
         }
     }
-    // A patch for another tree would leave no mutants, and pass every gate.
-    if let (false, Some(cause)) = (found, missing.last()) {
-        return Err(Error::input(cause, REMEDY));
+    // A patch for another tree would leave too few mutants, and pass every gate. But a checkout may lack the
+    // repository's other projects, and a file that fits shows which paths lead to those.
+    for name in missing.into_iter().rev() {
+        let cause = format!("{} changes {}, which is not there", file.display(), name.display());
+        if fitted.as_ref().is_none_or(|(known, place)| placed_like(name, known, place).starts_with(root)) {
+            return Err(Error::input(cause, REMEDY));
+        }
+        change.warnings.push(cause);
     }
-    for (path, version) in versions {
-        change.file(&path).old = Some(version.lines.iter().flat_map(|(line, _)| [line, "\n"]).collect());
+    for (path, Version { present, lines }) in versions {
+        let text: String = lines.iter().flat_map(|(line, _)| [line, "\n"]).collect();
+        if let Some(present) = present {
+            change.file(&present).base = Some(Base { text: text.clone(), kept: lines.iter().map(|it| it.1).collect() });
+        }
+        change.file(&path).old = Some(text);
     }
     change.files.values_mut().for_each(|file| file.lines.sort_by_key(|lines| (lines.start, lines.end)));
-    change.warnings = missing;
     if sections.is_empty() {
         change.warnings.push(format!("the diff {} is empty", file.display()));
     }
@@ -116,7 +130,21 @@ fn places(name: &Path, root: &Path) -> Vec<PathBuf> {
     places
 }
 
+/// Where `name` leads in a patch in which the name `known` leads to `place`.
+fn placed_like(name: &Path, known: &Path, place: &Path) -> PathBuf {
+    let prefix = usize::from(!place.ends_with(known));
+    let base = place.ancestors().nth(known.iter().skip(prefix).count()).unwrap_or(place);
+    base.join(name.iter().skip(prefix).collect::<PathBuf>())
+}
+
 impl Section<'_> {
+    /// The header of its hunk, if the file that it deletes is at `place` with just those lines, as when a patch is
+    /// reversed or not applied.
+    fn still_at(&self, place: &Path) -> Option<usize> {
+        let (hunk, text) = (self.hunks.first()?, text_of(place)?);
+        hunk.lines.iter().map(|line| line.1).eq(text.lines()).then_some(hunk.header)
+    }
+
     /// Whether it leaves nothing of the file, which is how `diff -N` writes a deletion.
     fn empties(&self) -> bool {
         let is_all = |hunk: &Hunk| hunk.start == 0 && hunk.lines.iter().all(|&(sign, _)| sign == Sign::Removed);

@@ -250,7 +250,7 @@ impl Layout {
     }
 
     /// The whole project includes its modules outside the root folder.
-    fn is_asked_for(&self, path: &Path) -> bool {
+    pub(super) fn is_asked_for(&self, path: &Path) -> bool {
         self.part == self.root || path.starts_with(&self.part)
     }
 

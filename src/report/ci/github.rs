@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Finding;
+use super::{Finding, Gap};
 use crate::report::Report;
 use crate::report::style::{counted, escaped};
 use crate::report::text::View;
@@ -25,6 +25,9 @@ impl Report {
         if rest > 0 {
             let rest = counted(rest, "more mutant");
             writeln!(out, "::notice title=mutility::{rest} went undetected. The HTML report lists them all.")?;
+        }
+        for Gap { path, line, message } in self.gaps() {
+            writeln!(out, "::notice file={},line={line},title=Not judged::{}", property(&path), data(&message))?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::SURVIVED;
+use super::{Gap, SURVIVED};
 use crate::report::Report;
 use crate::report::json::write_array;
 use crate::report::text::View;
@@ -22,7 +22,16 @@ impl Report {
                 "location": {"path": finding.path, "lines": {"begin": finding.start.line}},
             })
         });
-        write_array(out, entries)?;
+        let gaps = self.gaps().into_iter().map(|Gap { path, line, message }| {
+            json!({
+                "description": message,
+                "check_name": "not-judged",
+                "fingerprint": &blake3::hash(format!("{path}:{line}:{message}").as_bytes()).to_hex()[..16],
+                "severity": "info",
+                "location": {"path": path, "lines": {"begin": line}},
+            })
+        });
+        write_array(out, entries.chain(gaps))?;
         writeln!(out)
     }
 }

@@ -31,8 +31,13 @@ impl Report {
             0 => "no survivors".to_owned(),
             _ => format!("{} to kill", counted(total, "mutant")),
         };
+        let left = if counts.score_covers_all || counts.score.is_none() {
+            String::new()
+        } else {
+            format!(", {} not judged", counted(counts.not_run, "mutant"))
+        };
         // A bot finds its earlier comment by the first line.
-        writeln!(out, "<!-- mutility -->\n### Mutation testing: {headline}\n")?;
+        writeln!(out, "<!-- mutility -->\n### Mutation testing: {headline}{left}\n")?;
         if summary.mutants > 0 {
             writeln!(out, "{}", table(&counts))?;
         }
@@ -43,7 +48,7 @@ impl Report {
             let names: Vec<_> = summary.skipped.iter().take(SKIPPED).map(|it| code(&printable(&it.file))).collect();
             let (files, more) = (counted(summary.skipped.len(), "file"), summary.skipped.len() > SKIPPED);
             let more = if more { ", …" } else { "" };
-            writeln!(out, "{files} could not be read or parsed: {}{more}.\n", names.join(", "))?;
+            writeln!(out, "{files} could not be mutated: {}{more}.\n", names.join(", "))?;
         }
 
         let (mut listed, mut used) = (0, 0);

@@ -7,6 +7,7 @@ mod sarif;
 
 use super::diff::Change;
 use super::position::Position;
+use super::style::printable;
 use super::text::{Commands, short_name};
 use super::words::{change_words, some_tests};
 use super::{Report, Row};
@@ -47,7 +48,31 @@ struct Finding<'a> {
     end_column: u32,
 }
 
+/// A part of a change that was not judged, as a remark on one line.
+struct Gap {
+    /// From the repository's root.
+    path: String,
+    line: u32,
+    /// Printable sentences on one line.
+    message: String,
+}
+
 impl Report {
+    /// What a diff's run did not judge: the mutants without a verdict, marked at the best of them, and each skipped file.
+    fn gaps(&self) -> Vec<Gap> {
+        if self.extent.diff.is_none() {
+            return Vec::new();
+        }
+        let gap = |file, line, message| Gap { path: self.origin.path_of(file), line, message };
+        let unjudged = self.first_unjudged().zip(self.unjudged(None));
+        let unjudged = unjudged.map(|(row, sentence)| gap(row.file, row.line, sentence + "."));
+        let skipped = self.skipped.iter().map(|skipped| {
+            let reason = printable(skipped.reason.lines().next().unwrap_or_default());
+            gap(&skipped.file, 1, format!("This file was skipped, so none of its mutants was judged: {reason}."))
+        });
+        unjudged.into_iter().chain(skipped).collect()
+    }
+
     /// The mutants that call for a test, in the order worth killing them.
     fn findings(&self) -> impl ExactSizeIterator<Item = Finding<'_>> {
         self.to_kill().into_iter().map(|row| {

@@ -14,6 +14,10 @@ impl Page<'_> {
         mutants += match summary.diff {
             Some(Changed::Lines) => " on changed lines",
             Some(Changed::Tests) => " that changed tests cover or covered",
+            Some(Changed::LinesAndTests) if report.is_run() => {
+                " on changed lines, or that changed tests cover or covered"
+            }
+            Some(Changed::LinesAndTests) => " on changed lines",
             None => "",
         };
         if summary.suppressed > 0 {
