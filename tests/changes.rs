@@ -4,23 +4,9 @@ mod common;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::process::Command;
 
-use common::{Ended, GAUGE, Project, SOURCE, TEST, gauge_test, id, mutant, mutants, selected};
+use common::{Ended, GAUGE, Project, SOURCE, TEST, commit, gauge_test, git, id, mutant, mutants, selected};
 use serde_json::Value;
-
-fn git(project: &Project, words: &str) -> Vec<u8> {
-    let mut git = Command::new("git");
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(words.split(' '));
-    git.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project.path(""));
-    Ended::from(git.output().unwrap()).exits(0).bytes
-}
-
-fn commit(project: &Project) {
-    git(project, "init -q -b main");
-    git(project, "add -A");
-    git(project, "commit -q -m work");
-}
 
 /// The values that the mutants have for these keys.
 fn distinct(result: &Value, keys: &[&str]) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Project, SOURCE};
+use common::{GAUGE, Project, SOURCE};
 
 #[test]
 fn it_writes_the_last_run_again_in_every_format_and_applies_the_gates() {
@@ -13,6 +13,7 @@ fn it_writes_the_last_run_again_in_every_format_and_applies_the_gates() {
     assert_eq!(project.mutility("report --format json").exits(0).bytes, project.read("run.json"));
     assert_eq!(project.mutility("report --format csv").exits(0).bytes, project.read("run.csv"));
 
+    project.write(SOURCE, GAUGE);
     let summary = &project.json("report")["summary"];
     let (score, undetected) = (summary["score"].as_f64().unwrap(), summary["undetected"].as_u64().unwrap());
     project.mutility(&format!("report --fail-under {} --max-survivors {undetected}", score.floor())).exits(0);

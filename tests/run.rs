@@ -83,8 +83,8 @@ fn rechecking_a_survivor_updates_the_last_run() {
 }
 
 #[test]
-fn a_spent_time_budget_leaves_a_valid_report_that_passes_the_gates() {
-    let result = Project::tested().json("run --budget 1ms --fail-under 100");
+fn a_spent_time_budget_leaves_a_valid_report_that_fails_the_gates() {
+    let result = Project::tested().mutility("run --budget 1ms --fail-under 100 --format json").exits(1).json();
     assert_eq!(with_reason(&result, "out_of_time"), mutants(&result).len());
     assert_eq!((&result["summary"]["complete"], &result["summary"]["score"]), (&false.into(), &Value::Null));
 }

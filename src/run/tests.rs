@@ -1,5 +1,7 @@
 //! Shards and accepted lists on real plans, with verdicts made up from the ids so that no JVM is needed.
 
+mod gates;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -135,6 +135,19 @@ impl Project {
     }
 }
 
+pub fn git(project: &Project, words: &str) -> Vec<u8> {
+    let mut git = Command::new("git");
+    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(words.split(' '));
+    git.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project.path(""));
+    Ended::from(git.output().unwrap()).exits(0).bytes
+}
+
+pub fn commit(project: &Project) {
+    git(project, "init -q -b main");
+    git(project, "add -A");
+    git(project, "commit -q -m work");
+}
+
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
     entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).collect()

@@ -63,9 +63,14 @@ fn a_patch_is_read_however_it_was_made_and_saved() {
 fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
     let (_dir, top) = tree(&[("A.java", A)]);
     let patch = format!("--- a/A.java\n+++ b/A.java\n{HUNK}");
+    let removed: String = A.lines().flat_map(|line| ["-", line, "\n"]).collect();
+    let deletion = format!("--- a/A.java\n+++ /dev/null\n@@ -1,6 +0,0 @@\n{removed}");
     let cases = [
         (patch.replace("return 1", "return 2"), "A.java does not have the lines of this hunk"),
         (patch.replace("A.java", "B.java"), "changes b/B.java, which is not there"),
+        (patch.replace("A.java", "B.java") + &patch, "changes b/B.java, which is not there"),
+        (patch.replace("/A.java", "/old/A.java") + &deletion.replace("A.java", "old/C.java"), "which is not there"),
+        (deletion.clone(), "A.java is deleted here, but is there"),
         (patch.replace("+2,4", "+2,9"), ":3: this hunk does not have the lines that its header counts"),
         (patch.replace("-2,4", "-x"), ":3: this is no hunk header"),
         (patch.replace("@@ -", " @@ -"), ":3: a hunk must follow"),
@@ -86,6 +91,15 @@ fn a_patch_that_does_not_fit_is_refused_and_an_empty_one_changes_nothing() {
     }
     let empty = undo(&top, "\n").unwrap();
     assert!(empty.files.is_empty() && empty.warnings[0].ends_with("is empty"));
+}
+
+#[test]
+fn a_checkout_may_lack_the_other_projects_of_a_patch() {
+    let (_dir, top) = tree(&[("app/A.java", A)]);
+    let of = |path: &str| format!("--- a/{path}\n+++ b/{path}\n{HUNK}");
+    let change = undo(&top.join("app"), of("app/A.java") + &of("other/B.java")).unwrap();
+    assert!(change.warnings[0].ends_with("b/other/B.java, which is not there"));
+    assert!(undo(&top.join("app"), of("app/A.java") + &of("app/B.java")).is_err());
 }
 
 #[test]
@@ -117,13 +131,14 @@ const TESTS: [(&str, &str); 4] = [
     ),
     ("test/p/Base.java", "package p;\nabstract class Base {\n @Test void inherited() { check(2); }\n}"),
     ("test/p/Bank.java", "package p;\nclass Bank {\n static int limit = 3;\n static void open() { log(4); }\n}"),
-    ("test/p/TaxTest.java", "package p;\nclass TaxTest {\n @Test void rounds() {}\n}"),
+    ("test/p/TaxTest.java", "package p;\nclass TaxTest {\n @Test void rounds() { list(\"/golden\"); }\n}"),
 ];
 
 /// The tests that count as changed when `from` becomes `to` in one file, and whether an old version is needed.
 fn changed_tests(path: &str, from: &str, to: &str) -> (String, bool) {
     let (_dir, top) = tree(&[&TESTS[..], &[("src/A.java", A)]].concat());
     let old = TESTS.iter().find(|file| file.0 == path).map(|file| file.1.to_owned());
+    fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
     fs::write(top.join(path), old.as_deref().unwrap_or_default().replace(from, to)).unwrap();
     let mut change = Change::default();
     change.file(&top.join(path)).old = old;
@@ -154,11 +169,34 @@ fn a_test_is_changed_if_its_code_or_what_it_names_is() {
         (bank, "log(4)", "log(5)", "pays", true),
         (bank, "limit = 3", "limit = 4", "pays", true),
         ("test/cart.json", "", "{}", "loads", false),
+        ("test/junit-platform.properties", "", "a = b", "adds loads pays inherited rounds", false),
+        ("test/golden/7.txt", "", "7", "rounds", false),
+        ("test/README.md", "", "cart", "", false),
         ("notes.txt", "", "cart", "", false),
+        (cart, "import org.junit.*;", "import org.junit.Test;\nimport org.junit.Before;", "", false),
+        (cart, "import org.junit.*;", "import org.junit.*;\nimport fake.Bank;", "pays", true),
+        (cart, "import org.junit.*;", "import org.testng.annotations.*;", all, true),
     ];
     for (path, from, to, expected, needs_old) in cases {
         assert_eq!(changed_tests(path, from, to), (expected.to_owned(), needs_old), "{from} → {to}");
     }
+}
+
+#[test]
+fn a_test_that_lost_something_and_cannot_run_as_it_was_is_known_by_its_words() {
+    let kotlin = ("test/p/FeeTest.kt", "package p\nclass FeeTest { @Test fun rounds() { Fee.of(1) } }\n");
+    let (_dir, top) = tree(&[&TESTS[..], &[("src/A.java", A), ("test/cart.json", "1\n2\n"), kotlin]].concat());
+    let options = BuildOptions { sources: vec![top.join("src")], tests: vec![top.join("test")], ..Default::default() };
+    let changed = |path: &str, old: &str| {
+        let mut change = Change::default();
+        change.file(&top.join(path)).old = Some(old.to_owned());
+        ChangedTests::of(&change, &locate(&top, &options).unwrap()).unwrap()
+    };
+    assert!(changed("test/cart.json", "1\n").named.is_empty());
+    assert!(changed("test/cart.json", "1\n2\n3\n").named.contains("Bank"));
+    let weakened = changed(kotlin.0, &kotlin.1.replace("Fee.of(1)", "check(Tax.of(1))"));
+    assert!(weakened.touched("p.FeeTest").is_some_and(|touched| touched.whole));
+    assert!(weakened.named.contains("Tax") && weakened.former.is_empty());
 }
 
 proptest! {

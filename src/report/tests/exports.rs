@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{gauge, run_of, written};
 use crate::execute::Status;
 use crate::report::text::View;
-use crate::report::{Origin, Report, SkippedFile};
+use crate::report::{Changed, Origin, Report, SkippedFile};
 
 const FORMATS: [&str; 10] =
     ["text", "json", "csv", "html", "markdown", "stryker", "pit-xml", "sarif", "github", "gitlab"];
@@ -71,6 +71,21 @@ fn gitlab_and_sarif_know_a_mutant_by_its_id() {
     assert_eq!(results[0]["partialFingerprints"]["primaryLocationLineHash"], "4444444444444444:1");
     assert_eq!([&results[0]["ruleId"], &results[2]["ruleId"]], ["surviving-mutant", "uncovered-mutant"]);
     assert!(results[3].is_null());
+}
+
+#[test]
+fn the_formats_for_pull_requests_say_what_of_a_change_was_not_judged() {
+    const SENTENCE: &str = "2 of the change's 9 mutants were not judged: 1 out of time, 1 not selected.";
+    const SKIPPED: &str = "This file was skipped, so none of its mutants was judged: line 3: `;` is missing.";
+    let mut report = nested();
+    report.extent.diff = Some(Changed::Lines);
+    assert!(export(&report, "markdown").contains(SENTENCE));
+    let notice = |file, line, text| format!("::notice file=services/app/{file},line={line},title=Not judged::{text}\n");
+    let notices = notice("src/Gauge.java", 3, SENTENCE) + &notice("Broken.java", 1, SKIPPED);
+    assert!(export(&report, "github").ends_with(&notices));
+    let entries = parsed(&report, "gitlab");
+    assert_eq!([&entries[3]["description"], &entries[4]["description"]], [SENTENCE, SKIPPED]);
+    assert_eq!([&entries[3]["check_name"], &entries[3]["severity"]], ["not-judged", "info"]);
 }
 
 #[test]

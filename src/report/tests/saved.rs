@@ -50,6 +50,17 @@ fn json_still_has_every_field_of_the_sample() {
 }
 
 #[test]
+fn the_sample_of_a_run_is_compared_with_a_checkout_by_its_sources() {
+    let (dir, run) = (tempfile::tempdir().unwrap(), last_run());
+    let (source, file) = (&run.sources[0], dir.path().join(run.sources[0].path()));
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    for (text, changed) in [(source.text(), None), ("class Price {}", Some(source.path()))] {
+        fs::write(&file, text).unwrap();
+        assert_eq!(run.changed_file(dir.path(), dir.path()).as_deref(), changed);
+    }
+}
+
+#[test]
 fn the_sample_of_an_accepted_list_is_read() {
     let mut run = last_run();
     run.accept(&Accepted::load(&samples::path("accepted-1.txt")).unwrap());
