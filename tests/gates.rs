@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{GAUGE, Project, SOURCE, TEST, commit, gauge_test, git, mutant, mutants};
+use common::{GAUGE, JUNIT, Project, SOURCE, TEST, commit, gauge_test, git, mutant, mutants};
 
 /// One mutant in `sum`, which the tests kill, and one in `area`, which they do not reach.
 const RUN: &str = "run --operators math --jobs 1";
@@ -133,8 +133,10 @@ fn a_diff_sees_sources_that_git_shows_no_lines_of_or_is_refused() {
 fn a_changed_source_that_only_the_build_knows_of_fails_the_gate() {
     let project = Project::empty();
     project.write("settings.gradle", "rootProject.name = 'app'\n");
-    project.write("build.gradle", "plugins { id 'java' }\nsourceSets.main.java.srcDir 'extra'\n");
-    project.write("src/main/java/Main.java", "class Main {}\n");
+    let junit = format!("dependencies {{ testImplementation files('{}'.split(':')) }}", *JUNIT);
+    project.write("build.gradle", format!("plugins {{ id 'java' }}\nsourceSets.main.java.srcDir 'extra'\n{junit}\n"));
+    project.write("src/main/java/demo/Gauge.java", GAUGE.replace(|it: char| !it.is_ascii(), "?"));
+    project.write("src/test/java/demo/GaugeTest.java", gauge_test(""));
     commit(&project);
     project.write("extra/Extra.java", "class Extra { int two = 1 + 1; }\n");
     project.write("samples/Sample.java", "class Sample { int two = 1 + 1; }\n");
