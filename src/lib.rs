@@ -45,6 +45,7 @@ pub mod model;
 pub mod mutate;
 mod numbers;
 mod packed;
+mod processes;
 pub mod project;
 pub mod rank;
 pub mod report;

@@ -51,9 +51,8 @@ fn cpu_time() -> Duration {
 
 #[cfg(target_os = "linux")]
 fn of_live_children() -> Duration {
-    use std::fs;
-    let of = |pid: &str| {
-        let (pid, mut clock) = (pid.parse().ok()?, 0);
+    let of = |pid: u32| {
+        let (pid, mut clock) = (pid as libc::pid_t, 0);
         // SAFETY: `timespec` holds only integers, and both pointers are to live values.
         let time = unsafe {
             let mut time: libc::timespec = std::mem::zeroed();
@@ -62,9 +61,7 @@ fn of_live_children() -> Duration {
         }?;
         Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
     };
-    let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-    let lists = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
-    lists.map(|list| list.split_whitespace().filter_map(of).sum::<Duration>()).sum()
+    crate::processes::descendants(std::process::id()).into_iter().filter_map(of).sum()
 }
 
 /// Here a child counts only once it has ended.

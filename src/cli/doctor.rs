@@ -9,9 +9,9 @@ use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::progress::Progress;
 use super::{console, signals};
-use crate::execute::{self, Event, Options};
+use crate::execute::{self, Event, Layer, Options};
 use crate::java::Tree;
-use crate::project::{self, BuildOptions, Compilation, Frameworks, Jdk, Layout, Module, TestSuite};
+use crate::project::{self, BuildOptions, Compilation, Frameworks, Jdk, Layout, Module, Project, TestSuite};
 use crate::report::style::{Tone, counted, printable};
 use crate::{Error, Result};
 
@@ -46,6 +46,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     if !project.surroundings.is_empty() {
         around.print()?;
     }
+    confinement(&project).print()?;
     project.warnings.iter().for_each(console::warn);
 
     let (progress, options) = (Progress::new(None), Options { stop, ..Options::default() });
@@ -78,6 +79,23 @@ fn overview(layout: &Layout) -> Section {
     section.row("Sources", counted(sources.len() - unparsable.len(), "file"));
     section.rows("Skipped", unreadable.iter().map(|file| format!("{}: {}", file.path, file.reason)).chain(unparsable));
     section.row("State", View { root: &layout.root, details: false }.path(&layout.state_dir));
+    section
+}
+
+fn confinement(project: &Project) -> Section {
+    let (layer, reach) = match Layer::of(project) {
+        Layer::Seccomp => ("the kernel (seccomp)", "Java, native code and child processes, file by file, and signals"),
+        Layer::Landlock => (
+            "an agent in the JVM, and the kernel (Landlock)",
+            "Java file by file; native code and child processes folder by folder, but not their changes of permissions",
+        ),
+        Layer::Agent => ("an agent in the JVM", "Java only; this system cannot hold native code or child processes"),
+        Layer::Unconfined => ("nothing, because of --unconfined", ""),
+    };
+    let mut section = Section::new("Confinement");
+    section.row("Confined by", layer);
+    section.row("Holds", reach);
+    section.rows("Allowed", project.confinement.writable.iter().map(|path| path.display()));
     section
 }
 

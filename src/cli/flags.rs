@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console;
 use super::progress::Progress;
-use crate::project::{BuildOptions, Diff};
+use crate::project::{BuildOptions, Confinement, Diff};
 use crate::rank::Suppressions;
 use crate::select::{Budget, Completeness, Selection, Utility};
 use crate::{Error, Plan, PlanOptions, Result, mutate};
@@ -49,6 +49,24 @@ pub(super) struct ProjectFlags {
     /// Run the build tool even if nothing has changed since it last ran
     #[arg(long)]
     rebuild: bool,
+    #[command(flatten)]
+    confinement: ConfinementFlags,
+}
+
+#[derive(Args, Debug)]
+pub(super) struct ConfinementFlags {
+    /// Let tests and mutants change this file or folder, though the unmutated tests do not
+    #[arg(long, value_name = "PATH")]
+    allow_write: Vec<PathBuf>,
+    /// Let mutants change and delete whatever you may
+    #[arg(long)]
+    unconfined: bool,
+}
+
+impl ConfinementFlags {
+    pub(super) fn confinement(&self) -> Confinement {
+        Confinement { off: self.unconfined, writable: self.allow_write.clone() }
+    }
 }
 
 impl ProjectFlags {
@@ -64,6 +82,7 @@ impl ProjectFlags {
             jvm_args: self.jvm_arg.clone(),
             rebuild: self.rebuild,
             reports: Vec::new(),
+            confinement: self.confinement.confinement(),
         }
     }
 }

@@ -280,8 +280,8 @@ impl Baseline {
         let suspect = match failures.iter().any(is_denied) {
             true => "A library does not work on this JDK: set JAVA_HOME to the one that the project is tested on.",
             false => {
-                "They run in a copy of the project, without `.git` and with only those folders around it that \
-                 `mutility doctor` lists."
+                "They run in a copy of the project, with only those folders around it that `mutility doctor` lists, \
+                 and cannot use `sudo` or the like unless you give --unconfined."
             }
         };
         Err(Error::project(

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::jvm::Jvm;
 use super::runner;
+use super::sandbox::Launch;
 use super::wire::Request;
 use crate::error::IoContext;
 use crate::project::{Compilation, Project};
@@ -115,7 +116,7 @@ impl Compiler {
         let tools = self.compilation.jdk.home.join("lib/tools.jar");
         java.arg("-cp").arg(runner::classpath([&self.runner, &tools])?).arg("mutility.runner.Compiler");
         java.current_dir(&self.root);
-        Jvm::start(java, &self.dir.join("javac.log"), stop)
+        Jvm::start(Launch::unconfined(java), &self.dir.join("javac.log"), stop)
     }
 }
 

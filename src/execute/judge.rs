@@ -12,6 +12,7 @@ use super::exchange::Outcome;
 use super::lane::Lane;
 use super::observe::Needs;
 use super::plan::{self, Plan, SLOW};
+use super::refusals::Refusals;
 use super::trial::{Finding, Isolation, Row, Subject, Trial};
 use super::worker::Slot;
 use super::{Event, Job, NotRun, Options, Recording, Status, TestIndex, Thrift, Verdict};
@@ -81,8 +82,9 @@ impl<'a> Judge<'a> {
         let stop = limited.as_ref().unwrap_or(&self.options.stop);
         let case =
             Case { index, file, job, plan, stop, disturbing: RefCell::default(), missing_a_class: RefCell::default() };
+        lane.refused = Refusals::default();
         let mut verdict = match self.decide(lane, &case) {
-            Ok(Ok(row)) => self.verdict(plan, row),
+            Ok(Ok(row)) => Verdict { detail: lane.refused.detail(), ..self.verdict(plan, row) },
             Ok(Err(message)) => return Ok(Verdict { detail: Some(message), ..Verdict::bare(Status::Invalid) }),
             Err(error) if error.kind() == ErrorKind::Interrupted && self.options.stop.reason().is_none() => {
                 Verdict::bare(Status::NotRun(NotRun::OutOfTime))

@@ -1,13 +1,13 @@
 //! A child JVM and the socket to it. Dropping it ends the JVM and everything it started.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use super::sandbox::{Launch, Process};
 use super::wire::{Reply, Request};
 use crate::error::IoContext;
 use crate::{Error, Result, Stop};
@@ -28,7 +28,9 @@ pub(super) enum Silence {
 
 pub(super) struct Jvm {
     // Declared first so that it ends while the socket is still open.
-    process: Process,
+    pub process: Process,
+    /// Its standard error.
+    log: File,
     socket: TcpStream,
     /// The JVM halts when this closes, even if mutility is killed.
     _lifeline: TcpStream,
@@ -36,22 +38,21 @@ pub(super) struct Jvm {
     unsent: Vec<u8>,
 }
 
-struct Process {
-    child: Child,
-    log: PathBuf,
-}
-
 impl Jvm {
-    /// Starts `command`, which ends with the main class. Its standard error goes to `log`.
-    pub(super) fn start(mut command: Command, log: &Path, stop: &Stop) -> Result<Self> {
+    /// Starts a JVM whose command ends with the main class. Its standard error goes to `log`.
+    pub(super) fn start(mut launch: Launch, log: &Path, stop: &Stop) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(no_loopback)?;
         listener.set_nonblocking(true).map_err(no_loopback)?;
         // Any local process can connect to the port; only our child knows this.
         let token = rand::random::<i64>();
+        // A mutant may have left a link under this name.
+        let _ = std::fs::remove_file(log);
+        let file = File::options().read(true).append(true).create_new(true).open(log).at("write", log)?;
+        let command = &mut launch.command;
         command.arg(listener.local_addr().map_err(no_loopback)?.port().to_string()).arg(token.to_string());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(log).at("write", log)?).process_group(0);
-        let child = command.spawn().at("start", Path::new(command.get_program()))?;
-        let mut process = Process { child, log: log.to_owned() };
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(file.try_clone().at("write", log)?);
+        let program = PathBuf::from(command.get_program());
+        let (mut process, log) = (launch.spawn().at("start", &program)?, file);
 
         let started = Instant::now();
         let mut first = None;
@@ -59,7 +60,14 @@ impl Jvm {
             if let Some(next) = listener.accept().ok().and_then(|(socket, _)| greet(socket, token).ok()) {
                 match first.take() {
                     Some(socket) => {
-                        return Ok(Self { process, socket, _lifeline: next, received: Vec::new(), unsent: Vec::new() });
+                        return Ok(Self {
+                            process,
+                            log,
+                            socket,
+                            _lifeline: next,
+                            received: Vec::new(),
+                            unsent: Vec::new(),
+                        });
                     }
                     None => first = Some(next),
                 }
@@ -67,9 +75,9 @@ impl Jvm {
             if stop.reason().is_some() {
                 return Err(Error::interrupted());
             }
-            if !matches!(process.child.try_wait(), Ok(None)) || started.elapsed() > LONGEST_START {
+            if !matches!(process.try_wait(), Ok(None)) || started.elapsed() > LONGEST_START {
                 return Err(Error::project(
-                    format_args!("a JVM did not start:\n{}", process.log()),
+                    format_args!("a JVM did not start:\n{}", opening(&log)),
                     "Check the JVM arguments that the build gives its tests; `mutility doctor` shows them.",
                 ));
             }
@@ -107,14 +115,21 @@ impl Jvm {
                     return Ok(Err(Silence::Exited));
                 }
                 Err(_) if started.elapsed() > patience => return Ok(Err(Silence::Hung)),
-                Err(_) => self.process.trim_log(),
+                Err(_) => self.trim_log(),
             }
         }
     }
 
     /// The start of what the JVM wrote to standard error.
     pub(super) fn log(&self) -> String {
-        self.process.log()
+        opening(&self.log)
+    }
+
+    /// Tests can write past `System.err`, as native code and child processes do, and must not fill the disk.
+    fn trim_log(&self) {
+        if self.log.metadata().is_ok_and(|log| log.len() > LOG_SHOWN) {
+            let _ = self.log.set_len(LOG_SHOWN);
+        }
     }
 }
 
@@ -135,29 +150,11 @@ fn no_loopback(error: io::Error) -> Error {
     )
 }
 
-impl Process {
-    /// Tests can write past `System.err`, as native code and child processes do, and must not fill the disk.
-    fn trim_log(&self) {
-        if self.log.metadata().is_ok_and(|log| log.len() > LOG_SHOWN) {
-            let _ = File::options().write(true).open(&self.log).and_then(|log| log.set_len(LOG_SHOWN));
-        }
-    }
-
-    fn log(&self) -> String {
-        let mut bytes = Vec::new();
-        // The log only adds detail to another error.
-        let _ = File::open(&self.log).and_then(|file| file.take(LOG_SHOWN).read_to_end(&mut bytes));
-        let log = String::from_utf8_lossy(&bytes);
-        // The JVM warns of this flag, which is not the user's.
-        log.lines().filter(|line| !line.contains("UseBiasedLocking")).collect::<Vec<_>>().join("\n").trim().to_owned()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // SAFETY: `killpg` takes no pointers. The child leads its own group, whose id is not reused
-        // while any process is in it.
-        unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL) };
-        let _ = self.child.wait();
-    }
+fn opening(mut log: &File) -> String {
+    let mut bytes = Vec::new();
+    // The log only adds detail to another error.
+    let _ = log.rewind().and_then(|()| log.take(LOG_SHOWN).read_to_end(&mut bytes));
+    let log = String::from_utf8_lossy(&bytes);
+    // The JVM warns of this flag, which is not the user's.
+    log.lines().filter(|line| !line.contains("UseBiasedLocking")).collect::<Vec<_>>().join("\n").trim().to_owned()
 }

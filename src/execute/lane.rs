@@ -1,6 +1,7 @@
 //! What one thread executes with: a scratch copy of the project and a worker for each suite in use.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::PoisonError;
 use std::time::Duration;
 
@@ -8,17 +9,17 @@ use rustc_hash::FxHashSet;
 
 use super::build::{Build, Suite};
 use super::exchange::{ClassReport, ClassRun, Outcome};
+use super::refusals::Refusals;
 use super::scratch::Scratch;
 use super::store::Part;
 use super::worker::{Loading, Slot, Worker};
-use crate::project::Project;
+use super::workspace::Workspace;
 use crate::{Error, Result, Stop};
 
 /// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
 const MOST_LOADS: usize = 400;
 /// A project with many modules must not keep a JVM for each.
 const MOST_WORKERS: usize = 3;
-const LARGEST_HEAP_MEGABYTES: u64 = 2048;
 
 /// What has to be done to a slot's classes before the next run in them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,15 +42,10 @@ pub(super) struct Spare<'a> {
 }
 
 impl<'a> Spare<'a> {
-    pub(super) fn start(
-        project: &'a Project,
-        suite: &Suite<'_>,
-        dir: &Path,
-        lanes: usize,
-        stop: &Stop,
-    ) -> Result<Self> {
-        let scratch = Scratch::new(project, dir)?;
-        let mut worker = Worker::start(suite, Loading::Reloadable(heap(lanes)), &scratch, stop)?;
+    /// For the lane with this number.
+    pub(super) fn start(workspace: &Workspace<'a>, suite: &Suite<'_>, lane: usize, stop: &Stop) -> Result<Self> {
+        let (scratch, loading) = (workspace.scratch()?, Loading::Reloadable(workspace.heap()));
+        let mut worker = Worker::start(suite, loading, &scratch, (&workspace.sandbox, lane), stop)?;
         worker.load(Slot::Fresh, &[]);
         match worker.run(Slot::Fresh, &ClassRun::whole("java.lang.Object", Duration::ZERO), stop)?.lost_jvm() {
             true => Err(Error::internal("a spare worker was lost")),
@@ -59,9 +55,10 @@ impl<'a> Spare<'a> {
 }
 
 pub(super) struct Lane<'a> {
-    project: &'a Project,
+    workspace: &'a Workspace<'a>,
     build: &'a Build<'a>,
-    work_dir: &'a Path,
+    /// Its position among the lanes.
+    number: usize,
     heap: u64,
     /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
     running: Vec<Running>,
@@ -72,22 +69,35 @@ pub(super) struct Lane<'a> {
     to_settle: Vec<Vec<String>>,
     /// What its runs have touched since this was last emptied.
     pub touched: FxHashSet<Part>,
+    /// What the sandbox has kept its runs from doing since this was last emptied.
+    pub refused: Refusals,
+    /// The test classes, with their suites, that have started processes on which no layer of the sandbox reports.
+    pub unwatched: BTreeSet<(usize, String)>,
+    /// Whether its JVMs keep a fixed port or a locked file, which no other JVM can use meanwhile.
+    lingers: bool,
+    /// Whether the next run repeats one that may have failed because of another lane, and so must run alone.
+    wants_quiet: bool,
 }
 
 impl<'a> Lane<'a> {
-    /// One of `lanes` lanes, which share the machine's memory.
-    pub(super) fn new(project: &'a Project, build: &'a Build<'a>, work_dir: &'a Path, lanes: usize) -> Self {
-        Self {
-            project,
+    /// As many as the workspace is meant for.
+    pub(super) fn all(workspace: &'a Workspace<'a>, build: &'a Build<'a>) -> Vec<Self> {
+        let lane = |number| Self {
+            workspace,
             build,
-            work_dir,
-            heap: heap(lanes),
+            number,
+            heap: workspace.heap(),
             running: Vec::new(),
             scratch: None,
             untidy: false,
             to_settle: vec![Vec::new(); build.suites.len()],
             touched: FxHashSet::default(),
-        }
+            refused: Refusals::default(),
+            unwatched: BTreeSet::new(),
+            lingers: false,
+            wants_quiet: false,
+        };
+        (0..workspace.lanes).map(lane).collect()
     }
 
     /// Only for a lane that has not run anything.
@@ -142,12 +152,93 @@ impl<'a> Lane<'a> {
 
     /// The next run gets a new JVM and a new copy of the project.
     pub(super) fn start_over(&mut self) {
-        self.running.clear();
+        self.end_jvms();
         self.scratch = None;
+    }
+
+    fn end_jvms(&mut self) {
+        self.running.clear();
+        self.lingers = false;
+        self.workspace.sandbox.release(self.number);
+    }
+
+    /// Between two pieces of work, lets go of what other lanes may need, and of a copy that lacks something.
+    fn rest(&mut self) {
+        if self.is_outgrown() {
+            self.start_over();
+        } else if self.lingers {
+            self.end_jvms();
+        }
+    }
+
+    fn is_outgrown(&self) -> bool {
+        self.scratch.as_ref().is_some_and(|scratch| self.workspace.has_outgrown(scratch))
+    }
+
+    /// Runs a test class when it is this lane's turn. Gives nothing if the run must be repeated, because another lane
+    /// may have affected it or its copy lacked something. The next attempt then gets a new JVM, unless it `goes_on`
+    /// from the baseline's run before.
+    fn in_turn(
+        &mut self,
+        (suite, class): (usize, &str),
+        goes_on: bool,
+        stop: &Stop,
+        run: impl FnOnce(&mut Self) -> Result<ClassReport>,
+    ) -> Result<Option<ClassReport>> {
+        let sandbox = &self.workspace.sandbox;
+        if !sandbox.begin_turn(self.number, class, self.wants_quiet, stop)? {
+            self.end_jvms();
+            return Ok(None);
+        }
+        let report = run(self);
+        let (end, findings) = (sandbox.end_turn(self.number), sandbox.findings(self.number));
+        self.lingers = end.lingers;
+        let is_learning = sandbox.is_learning();
+        let is_needy = is_learning && (findings.started_unwatched || !findings.in_checkout.is_empty());
+        if is_needy {
+            self.workspace.provide_for(&findings);
+            self.unwatched.extend(findings.started_unwatched.then(|| (suite, class.to_owned())));
+        }
+        let report = report?;
+        // By the time that mutants run, classes that change a fixed file are known, and run alone.
+        self.wants_quiet = is_learning && end.exposed && report.worst() != Outcome::Passed;
+        let (is_disturbed, lacks) = (end.delayed || self.wants_quiet, is_needy && self.is_outgrown());
+        if lacks || is_disturbed && !(is_learning && goes_on) {
+            self.start_over();
+        }
+        if lacks || is_disturbed {
+            return Ok(None);
+        }
+        self.refused.add(findings.refused);
+        Ok(Some(report))
     }
 
     /// Runs in a long-lived worker. `overlays` matter only if the slot's classes have to be loaded.
     pub(super) fn run(
+        &mut self,
+        suite: usize,
+        slot: Slot,
+        overlays: &[PathBuf],
+        run: &ClassRun<'_>,
+        stop: &Stop,
+    ) -> Result<ClassReport> {
+        let is_learning = self.workspace.sandbox.is_learning();
+        self.running.retain(|running| is_learning || !running.worker.is_only_for_learning());
+        // Newly loaded classes would start their server again, and find its port taken.
+        let goes_on = |running: &Running| running.suite == suite && running.due[slot as usize] == Due::Nothing;
+        let goes_on = self.running.iter().any(goes_on);
+        if self.lingers && !goes_on {
+            self.end_jvms();
+        }
+        loop {
+            let attempt = |lane: &mut Self| lane.run_now(suite, slot, overlays, run, stop);
+            if let Some(report) = self.in_turn((suite, run.class), goes_on, stop, attempt)? {
+                return Ok(report);
+            }
+        }
+    }
+
+    fn run_now(
         &mut self,
         suite: usize,
         slot: Slot,
@@ -209,22 +300,32 @@ impl<'a> Lane<'a> {
         runs: &[ClassRun<'_>],
         stop: &Stop,
     ) -> Result<Vec<ClassReport>> {
-        self.tidy();
-        let mut worker = None;
         let mut reports = Vec::new();
-        for run in runs {
-            let mut alive = match worker.take() {
-                Some(alive) => alive,
-                None => {
-                    let mut new = self.start(suite, Loading::Classpath(overlays), stop)?;
-                    new.load(Slot::Fresh, &[]);
-                    new
-                }
+        let mut worker: Option<Worker> = None;
+        while let Some(run) = runs.get(reports.len()) {
+            if reports.is_empty() {
+                self.rest();
+                self.tidy();
+            }
+            let attempt = |lane: &mut Self| {
+                let mut alive = match worker.take() {
+                    Some(alive) => alive,
+                    None => {
+                        let mut new = lane.start(suite, Loading::Classpath(overlays), stop)?;
+                        new.load(Slot::Fresh, &[]);
+                        new
+                    }
+                };
+                let report = alive.run(Slot::Fresh, run, stop)?;
+                // The last run's JVM ends within its turn, and so keeps no port.
+                worker = (!report.lost_jvm() && reports.len() + 1 < runs.len()).then_some(alive);
+                Ok(report)
             };
-            let report = alive.run(Slot::Fresh, run, stop)?;
+            match self.in_turn((suite, run.class), false, stop, attempt)? {
+                Some(report) => reports.push(report),
+                None => (worker, reports) = (None, Vec::new()),
+            }
             self.touched.insert(Part::UNKNOWN);
-            worker = (!report.lost_jvm()).then_some(alive);
-            reports.push(report);
         }
         Ok(reports)
     }
@@ -232,18 +333,17 @@ impl<'a> Lane<'a> {
     fn start(&mut self, suite: usize, loading: Loading<'_>, stop: &Stop) -> Result<Worker> {
         let scratch = match &mut self.scratch {
             Some(scratch) if scratch.temp().is_dir() => scratch,
-            missing => missing.insert(Scratch::new(self.project, self.work_dir)?),
+            missing => missing.insert(self.workspace.scratch()?),
         };
-        Worker::start(&self.build.suites[suite], loading, scratch, stop)
+        Worker::start(&self.build.suites[suite], loading, scratch, (&self.workspace.sandbox, self.number), stop)
     }
 }
 
-/// In megabytes, for each of so many lanes.
-fn heap(lanes: usize) -> u64 {
-    // SAFETY: `sysconf` takes no pointers and changes nothing.
-    let (pages, size) = unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-    let physical = (pages.max(0) as u64 * size.max(0) as u64) >> 20;
-    (physical / 2 / lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES)
+/// All that the sandbox has kept the lanes from doing, which they then forget.
+pub(super) fn take_refusals(lanes: &mut [Lane<'_>]) -> Refusals {
+    let mut all = Refusals::default();
+    lanes.iter_mut().for_each(|lane| all.merge(std::mem::take(&mut lane.refused)));
+    all
 }
 
 /// Does `work` on every item, each lane taking the next item when it is free. The first error ends
@@ -258,11 +358,13 @@ pub(super) fn distribute<'a, I: Sync, R: Send>(
     let take_turns = |lane: &mut Lane<'a>| {
         let mut done = Vec::new();
         loop {
+            lane.rest();
             let index = next.fetch_add(1, Relaxed);
             match items.get(index).map(|item| work(lane, item)) {
                 Some(Ok(result)) => done.push((index, result)),
                 Some(Err(error)) => {
                     next.store(items.len(), Relaxed);
+                    lane.rest();
                     return (done, Err(error));
                 }
                 None => return (done, Ok(())),

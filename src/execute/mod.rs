@@ -18,7 +18,9 @@ mod plan;
 mod podium;
 mod prepare;
 mod recheck;
+mod refusals;
 mod runner;
+mod sandbox;
 mod scratch;
 mod settle;
 mod store;
@@ -27,13 +29,17 @@ pub mod trace;
 mod trial;
 mod weave;
 mod wire;
+mod work_dir;
 mod worker;
+mod workspace;
 
 pub(crate) use order::{Order, execute_in_order};
 pub use outcome::{Event, Execution, Job, NotRun, Options, Recording, Status, Test, TestIndex, Thrift, Verdict};
 pub use podium::Podium;
 pub use recheck::recheck;
 pub(crate) use runner::version as runner_version;
+pub(crate) use sandbox::Layer;
+pub use sandbox::{Launch, Process, Sandbox};
 pub use store::Store;
 pub(crate) use survey::survey;
 

@@ -16,7 +16,7 @@ use super::worker::Slot;
 use crate::Result;
 use crate::stopwatch::Stopwatch;
 
-const LONGEST_TEST: Duration = Duration::from_secs(900);
+pub(super) const LONGEST_TEST: Duration = Duration::from_secs(900);
 /// How many times slower than its warm limit a test may be on its first run, under thrift.
 const COLD_FACTOR: u32 = 20;
 

@@ -165,7 +165,7 @@ pub struct Verdict {
     pub covered_by: Vec<TestIndex>,
     /// The tests that detect it, sorted: at most one with [`Recording::FirstKill`].
     pub killed_by: Vec<TestIndex>,
-    /// The compiler's message for an invalid mutant.
+    /// The compiler's message for an invalid mutant. For any other, what the sandbox refused, if anything.
     pub detail: Option<String>,
 }
 

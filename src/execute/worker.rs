@@ -1,13 +1,13 @@
 //! A JVM that runs test classes.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 
 use super::build::Suite;
 use super::exchange::{ClassReport, ClassRun, Coupling, Outcome, Segment};
 use super::jvm::{Jvm, Silence};
 use super::runner;
+use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::store::Part;
 use super::trace::Tracing;
@@ -60,10 +60,21 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub(super) fn start(suite: &Suite<'_>, loading: Loading<'_>, scratch: &Scratch<'_>, stop: &Stop) -> Result<Self> {
+    pub(super) fn start(
+        suite: &Suite<'_>,
+        loading: Loading<'_>,
+        scratch: &Scratch<'_>,
+        (sandbox, lane): (&Sandbox, usize),
+        stop: &Stop,
+    ) -> Result<Self> {
         let settings = suite.settings;
         let all: Vec<PathBuf> = settings.classpath.iter().map(|entry| scratch.path(entry)).collect();
-        let mut java = Command::new(settings.jdk.tool("java"));
+        let mut launch =
+            sandbox.java(lane, &settings.jdk, scratch.dir(), &scratch.working_dir(&settings.working_dir))?;
+        if scratch.contents.has_links() {
+            launch.mind_links();
+        }
+        let java = &mut launch.command;
         // The build's arguments come later, and so win.
         java.args(["-XX:-DontCompileHugeMethods", "-XX:-OmitStackTraceInFastThrow", "-XX:-UsePerfData"]);
         let (folders, own): (Vec<PathBuf>, Vec<PathBuf>) = match loading {
@@ -88,19 +99,21 @@ impl Worker {
         java.arg("-cp")
             .arg(runner::classpath(own.iter().chain([&suite.runner.classes]))?)
             .arg("mutility.runner.Worker");
+        java.envs(scratch.variables());
         java.envs(settings.environment.iter().map(|(name, value)| (name, scratch.text(value))));
-        let working_dir = scratch.path(&settings.working_dir);
-        // A mutant may have removed it; if it cannot be made, starting the JVM says so.
-        let _ = std::fs::create_dir_all(&working_dir);
-        java.current_dir(working_dir);
 
-        let mut jvm = Jvm::start(java, &scratch.log(), stop)?;
+        let mut jvm = Jvm::start(launch, &scratch.log(), stop)?;
         let mut setup = Request::default();
         let shown = if folders.is_empty() { &own } else { &all };
         let shown = runner::classpath(shown.iter().chain([&suite.runner.classes]))?;
         setup.text(suite.runner.framework.name).text(&shown.to_string_lossy());
         jvm.send(setup.paths(&folders).texts(&settings.included_tags).texts(&settings.excluded_tags));
         Ok(Self { jvm, warmed_up: false, loads: 0 })
+    }
+
+    /// Whether it was started with more rights than a mutant may have.
+    pub(super) fn is_only_for_learning(&self) -> bool {
+        self.jvm.process.only_for_learning
     }
 
     /// Loads the project's classes anew, preferring those in `overlays`.

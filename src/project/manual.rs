@@ -114,7 +114,14 @@ impl ManualBuild {
         };
         let modules = vec![Module { name: String::new(), main: Some(main), tests: Some(tests) }];
         let (root, state_dir) = (self.root.clone(), self.state_dir.clone());
-        Ok(Project { root, state_dir, modules, warnings: Vec::new(), surroundings: Vec::new() })
+        Ok(Project {
+            root,
+            state_dir,
+            modules,
+            warnings: Vec::new(),
+            surroundings: Vec::new(),
+            confinement: <_>::default(),
+        })
     }
 
     /// The files in `folders` and `resources`, without those of the `foreign` folders that lie inside.

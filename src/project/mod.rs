@@ -37,7 +37,8 @@ pub(crate) use paths::shared_folder;
 pub use manual::ManualBuild;
 pub use maven::{Dependencies, resolve};
 pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
-pub use options::BuildOptions;
+pub use options::{BuildOptions, Confinement};
+pub(crate) use outside::is_within_size;
 
 use kept::Kept;
 pub(crate) use lock::Lock;
@@ -66,6 +67,7 @@ pub fn build_telling(layout: &Layout, options: &BuildOptions, stop: &Stop, tell:
         project.warnings.extend(differences);
     }
     outside::survey(&mut project);
+    project.confinement = options.confinement.clone();
     Ok(project)
 }
 

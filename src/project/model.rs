@@ -1,10 +1,10 @@
 //! A compiled project as plain data. All paths are absolute.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Layout;
+use super::{Confinement, Layout};
 
 /// A project whose main code and tests have been compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,12 +20,27 @@ pub struct Project {
     pub warnings: Vec<String>,
     /// The files and folders outside the root that tests need: modules, and what they reach through `..`.
     pub surroundings: Vec<PathBuf>,
+    /// What the user says about the sandbox that tests run in.
+    #[serde(skip)]
+    pub confinement: Confinement,
 }
 
 impl Project {
     pub(super) fn new(layout: &Layout, modules: Vec<Module>) -> Self {
         let (root, state_dir) = (layout.root.clone(), layout.state_dir.clone());
-        Self { root, state_dir, modules, warnings: Vec::new(), surroundings: Vec::new() }
+        Self {
+            root,
+            state_dir,
+            modules,
+            warnings: Vec::new(),
+            surroundings: Vec::new(),
+            confinement: Confinement::default(),
+        }
+    }
+
+    /// The top folder of the git repository that the project is in.
+    pub(crate) fn repository(&self) -> Option<&Path> {
+        self.root.ancestors().find(|folder| folder.join(".git").exists())
     }
 }
 

@@ -28,4 +28,15 @@ pub struct BuildOptions {
     pub rebuild: bool,
     /// Files and folders that results are written to, so that a change in them calls for no build.
     pub reports: Vec<PathBuf>,
+    /// What tests may change outside their copy of the project.
+    pub confinement: Confinement,
+}
+
+/// Exceptions to the rule that a mutant may change outside its copy only what the unmutated tests changed there.
+#[derive(Clone, Debug, Default)]
+pub struct Confinement {
+    /// Lets tests and mutants do all that the user may.
+    pub off: bool,
+    /// Files and folders that tests and mutants may change in any way. They need not exist.
+    pub writable: Vec<PathBuf>,
 }

@@ -65,7 +65,8 @@ pub(super) fn survey(project: &mut Project) {
     // Near the top of the file system, a test's `../../etc` is a string that it checks, not a folder that it reads.
     let is_near =
         |path: &&PathBuf| path.parent().and_then(Path::parent).is_some() && !project.state_dir.starts_with(path);
-    let (small, large): (Vec<_>, Vec<_>) = named.iter().filter(is_near).partition(|path| is_small(path));
+    let (small, large): (Vec<_>, Vec<_>) =
+        named.iter().filter(is_near).partition(|path| is_within_size(path, LARGEST_COPY));
     let too_large = large.iter().map(|path| {
         format!("the tests name {}, which is too large to be copied for them", paths::relative(root, path))
     });
@@ -86,15 +87,37 @@ fn named_by(suite: &TestSuite, root: &Path) -> Vec<PathBuf> {
             None => named_in(value, from, root),
         })
         .collect();
+    named.par_extend(texts(suite).flat_map_iter(|text| named_in(&text, from, root)));
+    named
+}
+
+/// The texts in a suite's classes and resources.
+fn texts(suite: &TestSuite) -> impl ParallelIterator<Item = String> {
     let suite_files = suite.jvm_args.iter().filter_map(|argument| argument.strip_prefix(testng::SUITES));
     let folders = suite.classpath.iter().filter(|entry| entry.is_dir());
     let files = folders.flat_map(|dir| paths::walk(dir, |_| false).files);
     let files: Vec<PathBuf> = files.chain(suite_files.flat_map(env::split_paths)).collect();
-    named.par_extend(files.par_iter().flat_map_iter(|file| {
+    files.into_par_iter().map(|file| {
         let bytes = file.metadata().ok().filter(|it| it.len() <= LARGEST_TEXT).and_then(|_| fs::read(file).ok());
-        named_in(&text_of(bytes.unwrap_or_default()), from, root)
-    }));
-    named
+        text_of(bytes.unwrap_or_default())
+    })
+}
+
+impl Project {
+    /// Whether a class, a resource or a setting of the tests has a path that ends with this name.
+    pub(crate) fn names_folder(&self, name: &str) -> bool {
+        let is_named_in = |text: &str| {
+            let is_whole = |(at, _): (usize, &str)| {
+                let after = text[at + name.len()..].trim_start_matches('/');
+                !text[..at].ends_with(is_in_name) && !after.starts_with(is_in_name)
+            };
+            text.match_indices(name).any(is_whole)
+        };
+        self.modules.iter().filter_map(|module| module.tests.as_ref()).any(|suite| {
+            let mut values = suite.jvm_args.iter().chain(suite.environment.iter().map(|(_, value)| value));
+            values.any(|value| is_named_in(value)) || texts(suite).any(|text| is_named_in(&text))
+        })
+    }
 }
 
 /// In a class file each string follows a 1 and two bytes of length, which must not pass for letters.
@@ -107,10 +130,11 @@ fn text_of(mut bytes: Vec<u8>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn is_small(path: &Path) -> bool {
+/// Whether a file, or all that is in a folder, takes at most so many bytes.
+pub(crate) fn is_within_size(path: &Path, most: u64) -> bool {
     // Even an empty file takes a block.
     const BLOCK: u64 = 4096;
     let entries = ignore::WalkBuilder::new(path).standard_filters(false).build().flatten();
     let mut sizes = entries.filter_map(|entry| Some(entry.metadata().ok()?.len().max(BLOCK)));
-    sizes.try_fold(0, |sum, size| Some(sum + size).filter(|&sum| sum <= LARGEST_COPY)).is_some()
+    sizes.try_fold(0, |sum, size| Some(sum + size).filter(|&sum| sum <= most)).is_some()
 }

@@ -90,7 +90,7 @@ fn mutant<'a>(row: &'a Row) -> Mutant<'a> {
     };
     let reason = row.outcome.and_then(|outcome| match outcome.status {
         _ if row.accepted => Some("it is on the accepted list"),
-        Status::Crashed | Status::NotRun(_) => Some(status_words(outcome.status).1),
+        Status::Crashed | Status::NotRun(_) if outcome.detail.is_none() => Some(status_words(outcome.status).1),
         _ => outcome.detail.as_deref(),
     });
     let [start, end] = [row.span.start, row.span.end].map(|offset| Position::of(row.source, offset));

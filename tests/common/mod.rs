@@ -63,6 +63,23 @@ pub static JUNIT: LazyLock<String> = LazyLock::new(|| {
     std::env::join_paths(jars).unwrap().into_string().unwrap()
 });
 
+/// The folder that `variable` names, or else the first of the `usual` ones, where `.ci/run` would find it.
+pub fn installed(variable: &str, usual: impl IntoIterator<Item = PathBuf>) -> PathBuf {
+    let named = std::env::var_os(variable).map(PathBuf::from);
+    named.into_iter().chain(usual).find(|home| home.join("bin").is_dir()).unwrap_or_else(|| panic!("set {variable}"))
+}
+
+pub fn in_cache(name: &str) -> PathBuf {
+    std::env::home_dir().unwrap().join(".cache/mutility-ci").join(name)
+}
+
+pub fn jdk_home(release: u32) -> PathBuf {
+    let jvms = Path::new("/usr/lib/jvm").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+    let system = jvms.filter(|home| home.to_string_lossy().contains(&format!("-{release}-")));
+    let cached = in_cache(&format!("jdk-{release}"));
+    installed(&format!("JAVA_{release}_HOME"), [cached.join("lib/jvm"), cached].into_iter().chain(system))
+}
+
 /// A temporary folder that the program runs in.
 pub struct Project(TempDir);
 

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::{showing_progress, with_miner};
+use crate::cli::flags::ConfinementFlags;
 use crate::corpus::{Lineage, MANIFEST, Miner, Repository, Series};
 use crate::project::BuildOptions;
 use crate::{Error, Result};
@@ -50,12 +51,15 @@ struct GitFlags {
     /// One more argument for the JVMs that run tests
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "path")]
     jvm_arg: Vec<String>,
+    #[command(flatten)]
+    confinement: ConfinementFlags,
 }
 
 impl SourceFlags {
     /// Gives `work` each of the libraries that the flags name, with a miner for the corpus in `dir`.
     pub(super) fn each(self, dir: &Path, mut work: impl FnMut(&Miner, Lineage) -> Result<()>) -> Result<()> {
-        let GitFlags { path, name, sources, tests, classpath, encoding, build_arg, javac_arg, jvm_arg } = self.git;
+        let GitFlags { path, name, sources, tests, classpath, encoding, build_arg, javac_arg, jvm_arg, confinement } =
+            self.git;
         let Some(path) = path else {
             return with_miner(dir, &self.libraries, self.jobs, |miner, all| {
                 all.iter().try_for_each(|series| work(miner, Lineage::Releases(series)))
@@ -73,6 +77,7 @@ impl SourceFlags {
             build_args,
             javac_args,
             jvm_args,
+            confinement: confinement.confinement(),
             ..Default::default()
         };
         let repository = Repository::open(&path, name.as_deref(), options)?;

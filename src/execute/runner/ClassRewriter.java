@@ -26,7 +26,11 @@ abstract class ClassRewriter {
 
     /** The constant for the class itself, once rewriting has begun. */
     short thisClass;
+    /** Those of the method whose prologue is asked for. */
+    int methodModifiers;
 
+    private final int stackSlots;
+    private final byte lastInstruction;
     private final byte[] original;
     private final ByteBuffer in;
     /** All that follows the constants. */
@@ -37,19 +41,27 @@ abstract class ClassRewriter {
     /** The length of the present method's prologue. */
     private int shift;
 
+    /** For prologues that use one stack slot, and epilogues of methods without a result. */
     ClassRewriter(byte[] original) {
+        this(original, 1, RETURN);
+    }
+
+    /** For prologues that use so many stack slots, and epilogues of methods that end with this kind of return. */
+    ClassRewriter(byte[] original, int stackSlots, int lastInstruction) {
         this.original = original;
+        this.stackSlots = stackSlots;
+        this.lastInstruction = (byte) lastInstruction;
         in = ByteBuffer.wrap(original);
         out = ByteBuffer.allocate(2 * original.length);
-        newConstants = ByteBuffer.allocate(original.length + 64);
+        newConstants = ByteBuffer.allocate(original.length + 4096);
         skip(8);
         constantCount = number();
         constants = new int[constantCount];
     }
 
     /**
-     * The instructions to put in front of a method, or null to leave it alone. They may use one stack slot.
-     * Their length must be a multiple of four, which keeps the padding of switches.
+     * The instructions to put in front of a method, or null to leave it alone. Their length must be a multiple of
+     * four, which keeps the padding of switches.
      */
     abstract byte[] prologue(String name, String descriptor) throws IOException;
 
@@ -96,7 +108,7 @@ abstract class ClassRewriter {
     }
 
     private void method() throws IOException {
-        copy(2);
+        methodModifiers = copyNumber();
         String name = text(copyNumber());
         String descriptor = text(copyNumber());
         for (int attributes = copyNumber(); attributes > 0; attributes--) {
@@ -114,13 +126,13 @@ abstract class ClassRewriter {
     /** Jumps are relative and stay as they are; every other offset moves. */
     private void code(byte[] prologue) throws IOException {
         shift = prologue.length;
-        out.putShort((short) Math.max(1, number()));
+        out.putShort((short) Math.max(stackSlots, number()));
         copy(2);
         int length = in.getInt();
         byte[] epilogue = epilogue();
         int end = in.position() + length;
         // A last byte that looks like `return` may be part of a jump.
-        if (epilogue == null || in.get(end - 1) != RETURN || length > 2 && in.get(end - 3) == GOTO) {
+        if (epilogue == null || in.get(end - 1) != lastInstruction || length > 2 && in.get(end - 3) == GOTO) {
             epilogue = new byte[0];
         }
         out.putShort((short) 0).putShort(fitting(length + shift + epilogue.length)).put(prologue);

@@ -62,6 +62,7 @@ impl Context {
             ("the resources", folders::print(entries.iter().filter(|entry| entry.class_name().is_none()))),
             ("the build's settings", build.finish()),
             ("the environment", environment.finish()),
+            ("the confinement", Print::of(&project.confinement)),
             ("the options", Print::of((options.recording, options.allow_failing_tests, &options.skipped_tests))),
         ];
         Self(aspects.into_iter().map(|(name, print)| (name.to_owned(), print)).collect())

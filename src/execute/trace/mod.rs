@@ -39,9 +39,9 @@ use places::Places;
 
 use super::build::Build;
 use super::compiler::Compiler;
-use super::lane::{Lane, distribute};
-use super::scratch::WorkDir;
+use super::lane::{Lane, distribute, take_refusals};
 use super::wire::Request;
+use super::workspace::Workspace;
 use super::{Event, Job, TestIndex};
 use crate::error::IoContext;
 use crate::java::SourceFile;
@@ -85,7 +85,7 @@ pub struct Tracer<'a> {
     /// Without any mutants.
     build: Build<'a>,
     compilers: Vec<Compiler>,
-    work_dir: WorkDir,
+    workspace: Workspace<'a>,
     /// Keeps other runs from rebuilding the classes.
     _locks: Vec<Lock>,
 }
@@ -100,8 +100,8 @@ impl<'a> Tracer<'a> {
         tell: Tell<'_>,
     ) -> Result<Self> {
         let _locks = project.hold(&options.stop)?;
-        let (work_dir, stop) = (WorkDir::new(&project.state_dir)?, &options.stop);
-        let (dir, mut compilers) = (work_dir.path(), Vec::new());
+        let (workspace, stop) = (Workspace::new(project, options.workers.get())?, &options.stop);
+        let (dir, mut compilers) = (workspace.dir(), Vec::new());
         tell(Event::Compiling);
         let build = Build::new(project, &[], dir, stop)?;
         let (statements, overlays) =
@@ -114,14 +114,18 @@ impl<'a> Tracer<'a> {
         let names: Vec<_> =
             suites.flat_map(|(suite, own)| own.settings.classes.iter().map(move |class| (suite, class))).collect();
         let coverer = Coverer { overlays: &overlays, places: &places, tracing: &tracing, options };
-        let mut lanes = lanes(project, &build, &work_dir, options);
-        let mut classes =
-            baseline(&mut lanes, &names, tell, |lane, &(suite, class)| coverer.cover(lane, suite, class))?;
-        if let Some(lane) = lanes.first_mut().filter(|_| options.compare_with_build) {
-            for suite in classes.chunk_by_mut(|one, other| one.suite == other.suite) {
-                cover::compare_with_build(lane, suite, options)?;
+        let mut lanes = Lane::all(&workspace, &build);
+        let mut classes = workspace.sandbox.learn(|| {
+            let mut classes =
+                baseline(&mut lanes, &names, tell, |lane, &(suite, class)| coverer.cover(lane, suite, class))?;
+            if let Some(lane) = lanes.first_mut().filter(|_| options.compare_with_build) {
+                for suite in classes.chunk_by_mut(|one, other| one.suite == other.suite) {
+                    cover::compare_with_build(lane, suite, options)?;
+                }
             }
-        }
+            Ok::<_, Error>(classes)
+        })?;
+        take_refusals(&mut lanes).of_unmutated_tests().into_iter().for_each(|warning| tell(Event::Warning(warning)));
         drop(lanes);
 
         let run_once: BTreeSet<u32> = classes.iter().flat_map(|class| &class.run_once).copied().collect();
@@ -135,7 +139,7 @@ impl<'a> Tracer<'a> {
             return Err(Error::project("no tests were found", "See `mutility doctor` for where tests are sought."));
         }
         let (sources, spectrum) = (sources.to_vec(), Spectrum { statements, tests });
-        Ok(Self { project, sources, places, spectrum, classes, class_of, tracing, build, compilers, work_dir, _locks })
+        Ok(Self { project, sources, places, spectrum, classes, class_of, tracing, build, compilers, workspace, _locks })
     }
 
     /// What the tests execute, and how they end.
@@ -165,10 +169,10 @@ impl<'a> Tracer<'a> {
     }
 
     fn fill(&mut self, impacts: &mut Impacts, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<()> {
-        let Self { project, spectrum, places, classes, compilers, work_dir, .. } = self;
+        let Self { project, spectrum, places, classes, compilers, workspace, .. } = self;
         let cast = Cast::new(spectrum, &self.class_of, &self.sources, jobs, options);
         tell(Event::Compiling);
-        let (dir, stop) = (tempfile::tempdir_in(work_dir.path()).at("write in", work_dir.path())?, &options.stop);
+        let (dir, stop) = (tempfile::tempdir_in(workspace.dir()).at("write in", workspace.dir())?, &options.stop);
         let mut compiling = Overlays { project, build: &self.build, dir: dir.path(), compilers, stop, tell };
         let (mut overlays, mut lines) = (Vec::new(), Vec::new());
         for suite in 0..self.build.suites.len() {
@@ -186,7 +190,7 @@ impl<'a> Tracer<'a> {
         let skipped = cover::unrunnable(&spectrum.tests, options);
         let meetings = cast.meetings(spectrum.tests.len());
         let stage = Stage { spectrum, places, overlays, sites: jobs.len(), skipped, meetings, options };
-        let mut lanes = lanes(project, &build, work_dir, options);
+        let mut lanes = Lane::all(workspace, &build);
         let tracing = &self.tracing;
         let measured = baseline(&mut lanes, &cast.groups, tell, |lane, (class, tests)| {
             Group::measure(&stage, lane, classes[*class].suite, tests, tracing)
@@ -202,7 +206,9 @@ impl<'a> Tracer<'a> {
                 slowest.name
             )));
         }
+        take_refusals(&mut lanes);
         let (rows, outcome) = matrix.rows(&mut lanes, jobs, &cast.near, tell);
+        take_refusals(&mut lanes).of_mutants().into_iter().for_each(|warning| tell(Event::Warning(warning)));
         for TestIndex(test) in matrix.lost() {
             let name = &spectrum.tests[test as usize].name;
             tell(Event::Warning(format!("{name} does not fail steadily on woven code, so only its coverage is used.")));
@@ -210,11 +216,6 @@ impl<'a> Tracer<'a> {
         *impacts = matrix.finish(rows, &lines);
         outcome
     }
-}
-
-fn lanes<'a>(project: &'a Project, build: &'a Build<'a>, work_dir: &'a WorkDir, options: &Options) -> Vec<Lane<'a>> {
-    let count = options.workers.get();
-    (0..count).map(|_| Lane::new(project, build, work_dir.path(), count)).collect()
 }
 
 /// Does `work` on every test class, and tells how far it is.

@@ -13,6 +13,8 @@ use crate::report::{Report, Row};
 
 /// How many survivors, and how many unreached methods, are listed.
 const TOP: usize = 10;
+/// How many confined mutants are listed.
+const REFUSED: usize = 3;
 /// How many lines of each side of a diff are shown.
 const LINES: usize = 4;
 
@@ -28,6 +30,7 @@ impl Page<'_> {
         if !methods.is_empty() {
             self.uncovered(&methods, top)?;
         }
+        self.refused(report)?;
         let summary = report.summary();
         self.summary(report)?;
 
@@ -113,6 +116,28 @@ impl Page<'_> {
             self.more(methods.len() - top)?;
         }
         writeln!(self.out)
+    }
+
+    /// The mutants whose tests were kept from changing something. Only an invalid mutant has any other detail.
+    fn refused(&mut self, report: &Report) -> io::Result<()> {
+        let ran = report.mutants().filter(|row| row.status() != Some(Status::Invalid));
+        let rows: Vec<(Row, &str)> = ran.filter_map(|row| row.outcome?.detail.as_deref().map(|it| (row, it))).collect();
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let top = self.view.top.unwrap_or(REFUSED);
+        self.heading("Confined", "these mutants would have changed something outside their copy of the project")?;
+        for (row, detail) in rows.iter().take(top) {
+            let place = self.paint(Tone::Strong, format!("{}:{}", printable(row.file), row.line));
+            writeln!(self.out, "\n     {}  {place}", self.paint(Tone::Accent, row.id))?;
+            writeln!(self.out, "     {}", self.paint(Tone::Faint, printable(detail)))?;
+        }
+        writeln!(self.out)?;
+        if rows.len() > top {
+            self.more(rows.len() - top)?;
+            writeln!(self.out)?;
+        }
+        Ok(())
     }
 
     fn more(&mut self, count: usize) -> io::Result<()> {

@@ -1,0 +1,298 @@
+//! Keeps the JVMs that run tests from harming anything, and from disturbing each other.
+//!
+//! A layer (`seccomp`, or `agent` with or without `landlock`) reports each `access` of a JVM. The `policy` says whether
+//! it may happen, and `turns` whether it has to wait for another worker.
+
+mod access;
+mod agent;
+mod policy;
+mod process;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+cfg_select! {
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
+        mod landlock;
+        mod seccomp;
+        mod syscalls;
+    }
+    _ => {
+        mod no_kernel_layer;
+        use no_kernel_layer::{self as landlock, self as seccomp};
+    }
+}
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{env, io};
+
+pub use process::Process;
+pub(super) use turns::TurnEnd;
+
+use access::{Access, Action};
+use policy::{Caller, Policy};
+use turns::{Resource, Turns};
+
+use crate::error::IoContext;
+use crate::project::{Jdk, Project};
+use crate::{Result, Stop};
+
+/// What watches the JVMs, from the most thorough to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    /// The kernel stops each system call that changes something, in the JVM and in all that it starts.
+    Seccomp,
+    /// The agent, and for mutants also the kernel's rules on folders.
+    Landlock,
+    /// The agent alone, which sees Java's own operations only.
+    Agent,
+    /// The user has turned confinement off. The agent refuses nothing, and only has workers take turns.
+    Unconfined,
+}
+
+impl Layer {
+    /// The best that this system offers, unless the user wants none.
+    pub(crate) fn of(project: &Project) -> Self {
+        match () {
+            () if project.confinement.off => Self::Unconfined,
+            () if seccomp::is_available() => Self::Seccomp,
+            () if landlock::is_available() => Self::Landlock,
+            () => Self::Agent,
+        }
+    }
+}
+
+/// What was noticed of one worker's JVMs.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// What they were not let do, in order. Each completes "tried to …".
+    pub refused: Vec<String>,
+    /// The paths in that which belong to the real checkout.
+    pub in_checkout: BTreeSet<PathBuf>,
+    /// Whether they started a process that no layer reports on.
+    pub started_unwatched: bool,
+}
+
+struct Shared {
+    layer: Layer,
+    state_dir: PathBuf,
+    policy: Mutex<Policy>,
+    turns: Turns,
+    findings: Vec<Mutex<Findings>>,
+    launches: AtomicUsize,
+    /// Whether a JVM has attached an agent to itself, as Mockito does.
+    attaches: AtomicBool,
+}
+
+/// Confines JVMs. Outside a folder of its own, one may change only what was changed while the sandbox was
+/// [learning](Self::learn), and never the project's checkout.
+#[derive(Clone)]
+pub struct Sandbox(Arc<Shared>);
+
+impl Sandbox {
+    /// For so many workers, each of which runs one test at a time.
+    pub fn new(project: &Project, workers: usize) -> Self {
+        let is_narrow = |dir: &PathBuf| env::home_dir().as_ref() != Some(dir) && !Path::new("/tmp").starts_with(dir);
+        let around = project.repository().map(Path::to_owned).into_iter().chain([project.state_dir.clone()]);
+        let protected = around.filter(is_narrow).chain([project.root.clone()]).chain(project.surroundings.clone());
+        let real = |path: PathBuf| access::resolve(&std::path::absolute(&path).unwrap_or(path), true, 0);
+        let allowed = project.confinement.writable.iter().cloned().map(real).collect();
+        Self(Arc::new(Shared {
+            layer: Layer::of(project),
+            state_dir: project.state_dir.clone(),
+            policy: Mutex::new(Policy::new(protected.map(real).collect(), allowed)),
+            turns: Turns::new(workers),
+            findings: (0..workers).map(|_| Mutex::default()).collect(),
+            launches: AtomicUsize::new(0),
+            attaches: AtomicBool::new(false),
+        }))
+    }
+
+    /// Does `work`, which must run no mutant, and remembers what its JVMs change.
+    pub fn learn<R>(&self, work: impl FnOnce() -> R) -> R {
+        lock(&self.0.policy).learning = true;
+        let result = work();
+        lock(&self.0.policy).learning = false;
+        result
+    }
+
+    /// A `java` command for one of the workers, which may do anything beneath the folder `scratch`.
+    pub fn java(&self, worker: usize, jdk: &Jdk, scratch: &Path, working_dir: &Path) -> Result<Launch> {
+        let watch = Arc::new(Watch {
+            sandbox: self.clone(),
+            worker,
+            id: self.0.launches.fetch_add(1, Relaxed),
+            scratch: scratch.canonicalize().at("find", scratch)?,
+            leader: AtomicU32::new(0),
+            has_ended: AtomicBool::new(false),
+            has_links: AtomicBool::new(false),
+        });
+        let (mut command, mut agent) = (Command::new(jdk.tool("java")), None);
+        command.current_dir(working_dir);
+        if self.layer() != Layer::Seccomp {
+            let (jar, asked) = (agent::jar(jdk, &self.0.state_dir)?, Arc::clone(&watch));
+            let connection = agent::Connection::open(scratch, working_dir.to_owned(), move |it| asked.permits(&it));
+            command.args(agent.insert(connection.at("write in", scratch)?).jvm_args(&jar));
+        }
+        Ok(Launch { command, watch: Some(watch), agent })
+    }
+
+    pub(super) fn layer(&self) -> Layer {
+        self.0.layer
+    }
+
+    pub(super) fn is_learning(&self) -> bool {
+        lock(&self.0.policy).learning
+    }
+
+    /// What has been noticed of a worker's JVMs since the last call.
+    pub(super) fn findings(&self, worker: usize) -> Findings {
+        std::mem::take(&mut lock(&self.0.findings[worker]))
+    }
+
+    /// Waits for the worker's turn to run a test class. With `false`, it must [let go](Self::release) first.
+    pub(super) fn begin_turn(&self, worker: usize, class: &str, alone: bool, stop: &Stop) -> Result<bool> {
+        self.0.turns.begin(worker, class, alone, stop)
+    }
+
+    pub(super) fn end_turn(&self, worker: usize) -> TurnEnd {
+        self.0.turns.end(worker, self.is_learning())
+    }
+
+    /// Lets others have the ports and files that the worker's JVMs used to keep, now that those have ended.
+    pub(super) fn release(&self, worker: usize) {
+        self.0.turns.release(worker);
+    }
+}
+
+/// Answers for one JVM and all that it starts.
+struct Watch {
+    sandbox: Sandbox,
+    worker: usize,
+    id: usize,
+    scratch: PathBuf,
+    /// The process that leads its group.
+    leader: AtomicU32,
+    has_ended: AtomicBool,
+    /// Whether its copy has links to the real checkout, through which an unwatched process could write.
+    has_links: AtomicBool,
+}
+
+impl Watch {
+    fn permits(&self, access: &Access) -> bool {
+        let (shared, caller) = (&*self.sandbox.0, Caller { id: self.id, scratch: &self.scratch });
+        match access {
+            Access::Signal(target) if process::is_within(*target, self.leader.load(Relaxed)) => return true,
+            Access::StartUnwatched => {
+                let (mut findings, is_risky) = (lock(&shared.findings[self.worker]), self.has_links.load(Relaxed));
+                findings.started_unwatched = true;
+                findings.refused.extend(is_risky.then(|| access.to_string()));
+                return !is_risky;
+            }
+            Access::File(Action::Create, path) if path.to_string_lossy().contains("/.attach_pid") => {
+                shared.attaches.store(true, Relaxed);
+            }
+            _ => {}
+        }
+        let is_shared =
+            |path: &Path| !policy::is_private(path, &self.scratch) && !lock(&shared.policy).is_protected(path);
+        let resources = Resource::used_by(access, is_shared);
+        // What is refused needs no turn. What has had to wait finds other files, and so is looked at again.
+        if !resources.is_empty() {
+            let claim = |resource| shared.turns.claim(self.worker, resource, || self.has_ended.load(Relaxed));
+            if self.refuses(access, &lock(&shared.policy), caller) || !resources.iter().all(claim) {
+                return false;
+            }
+            if let Access::File(Action::Write { .. } | Action::Create, file) = access {
+                shared.turns.opened(self.worker, file);
+            }
+        }
+        let mut policy = lock(&shared.policy);
+        if self.has_ended.load(Relaxed) || self.refuses(access, &policy, caller) {
+            return false;
+        }
+        policy.record(access, caller);
+        true
+    }
+
+    fn refuses(&self, access: &Access, policy: &Policy, caller: Caller<'_>) -> bool {
+        let objection = (self.sandbox.layer() != Layer::Unconfined).then(|| policy.objection(access, caller));
+        let Some(refused) = objection.flatten() else { return false };
+        let mut findings = lock(&self.sandbox.0.findings[self.worker]);
+        // A mutant may go on trying for as long as it is let run.
+        if findings.refused.len() < MOST_FINDINGS {
+            findings.refused.push(refused.to_string());
+            if let Access::File(_, path) | Access::Move { from: path, .. } = refused {
+                findings.in_checkout.extend(Some(path).filter(|path| policy.is_protected(path)));
+            }
+        }
+        true
+    }
+
+    /// Must be called once the JVM has ended.
+    fn close(&self) {
+        self.has_ended.store(true, Relaxed);
+        if self.sandbox.layer() != Layer::Unconfined {
+            lock(&self.sandbox.0.policy).sweep(self.id);
+        }
+    }
+}
+
+/// For one run of a test class.
+const MOST_FINDINGS: usize = 1000;
+
+/// A JVM that is ready to start, but for its arguments.
+pub struct Launch {
+    /// Takes the arguments, the environment and the streams.
+    pub command: Command,
+    watch: Option<Arc<Watch>>,
+    agent: Option<agent::Connection>,
+}
+
+impl Launch {
+    /// For a JVM that runs none of the project's code.
+    pub(super) fn unconfined(command: Command) -> Self {
+        Self { command, watch: None, agent: None }
+    }
+
+    /// Says that the JVM's copy has links to the real checkout, so that it must start no process that is not watched.
+    pub(super) fn mind_links(&self) {
+        self.watch.iter().for_each(|watch| watch.has_links.store(true, Relaxed));
+    }
+
+    /// Starts it in a process group of its own.
+    pub fn spawn(self) -> io::Result<Process> {
+        use std::os::unix::process::CommandExt;
+        let Self { mut command, watch, agent } = self;
+        command.process_group(0);
+        let Some(watch) = watch else { return Ok(Process::new(command.spawn()?, false, || {})) };
+        let shared = &watch.sandbox.0;
+        let (layer, is_learning) = (shared.layer, watch.sandbox.is_learning());
+        let child = match layer {
+            Layer::Seccomp => {
+                let asked = Arc::clone(&watch);
+                seccomp::spawn(&mut command, move |access| asked.permits(&access))?
+            }
+            Layer::Landlock if !is_learning => {
+                let writable = lock(&shared.policy).writable().chain([&*watch.scratch]).map(Path::to_owned).collect();
+                landlock::confine(&mut command, writable, shared.attaches.load(Relaxed))?
+            }
+            _ => command.spawn()?,
+        };
+        watch.leader.store(child.id(), Relaxed);
+        let mut process = Process::new(child, layer == Layer::Seccomp, move || {
+            watch.close();
+            drop(agent);
+        });
+        process.only_for_learning = layer == Layer::Landlock && is_learning;
+        Ok(process)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,19 @@
+//! Stands for `seccomp` and `landlock` on systems that have neither.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+
+use super::access::Access;
+
+pub(super) fn is_available() -> bool {
+    false
+}
+
+pub(super) fn spawn(_: &mut Command, _: impl Fn(Access) -> bool) -> io::Result<Child> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(super) fn confine(_: &mut Command, _: Vec<PathBuf>, _: bool) -> io::Result<Child> {
+    Err(io::ErrorKind::Unsupported.into())
+}

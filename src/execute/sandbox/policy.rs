@@ -1,0 +1,201 @@
+//! The rule: outside its own copy, a mutant may change only what the unmutated tests changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::access::{Access, Action};
+
+/// Writing to these changes no file.
+pub(super) const DEVICES: [&str; 8] =
+    ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"];
+/// How the names start that JVMs use in `/tmp`, whatever their temporary folder is.
+const JVM_FILES: [&str; 3] = ["hsperfdata_", ".java_pid", ".attach_pid"];
+
+/// The JVM that asks, with all that it has started.
+#[derive(Clone, Copy)]
+pub(super) struct Caller<'a> {
+    /// Differs from that of any other JVM.
+    pub id: usize,
+    /// The folder of its copy, in which it may do anything.
+    pub scratch: &'a Path,
+}
+
+#[derive(Default)]
+pub(super) struct Policy {
+    /// The real checkout and mutility's own files, which not even the unmutated tests may change.
+    protected: Vec<PathBuf>,
+    /// What the user lets any test change.
+    allowed: Vec<PathBuf>,
+    /// Whether only unmutated tests are running, so that what they do is permitted and remembered.
+    pub learning: bool,
+    /// What the unmutated tests made. All that is in such a folder is theirs too.
+    created: BTreeSet<PathBuf>,
+    /// What was there before, and was changed by them.
+    changed: BTreeSet<PathBuf>,
+    /// The folders that they moved, which takes along files that they never touched.
+    moved_folders: BTreeSet<PathBuf>,
+    /// The folders that they added to. Names are often random, so a mutant may add any there.
+    extended: BTreeSet<PathBuf>,
+    /// Their signals and unreadable changes.
+    others: Vec<Access>,
+    /// What has been made under names that they did not use, and by which JVM.
+    litter: BTreeMap<PathBuf, usize>,
+}
+
+/// What an action comes to, given what is there now.
+enum Effect {
+    /// It fails or changes nothing, and the caller must see the system's own answer, such as "already exists".
+    Nothing,
+    Adds,
+    Changes,
+}
+
+fn effect(action: Action, path: &Path) -> Effect {
+    match (action, path.symlink_metadata()) {
+        (Action::Create, Ok(_)) => Effect::Nothing,
+        (Action::Write { .. }, Ok(entry)) if entry.is_dir() => Effect::Nothing,
+        (_, Ok(_)) => Effect::Changes,
+        (Action::Create | Action::Write { create: true, .. }, Err(_)) if path.parent().is_some_and(Path::is_dir) => {
+            Effect::Adds
+        }
+        (_, Err(_)) => Effect::Nothing,
+    }
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|entry| entry.is_dir())
+}
+
+/// Whether a path is of no concern to anyone but the process that uses it.
+pub(super) fn is_private(path: &Path, scratch: &Path) -> bool {
+    let name_in = |dir: &str| path.strip_prefix(dir).ok()?.iter().next()?.to_str();
+    path.starts_with(scratch)
+        || DEVICES.iter().any(|device| path.starts_with(device))
+        || name_in("/proc").is_some_and(|name| name.parse::<u32>().is_ok())
+        || name_in("/tmp").is_some_and(|name| JVM_FILES.iter().any(|start| name.starts_with(start)))
+}
+
+impl Policy {
+    pub(super) fn new(protected: Vec<PathBuf>, allowed: Vec<PathBuf>) -> Self {
+        Self { protected, allowed, ..Self::default() }
+    }
+
+    /// The part of `access` that must not happen, if any.
+    pub(super) fn objection(&self, access: &Access, caller: Caller<'_>) -> Option<Access> {
+        let permits = |action, path: &Path| self.permits(action, path, caller);
+        let is_fine = match access {
+            Access::File(action, path) => permits(*action, path),
+            Access::Move { from, .. } if from.symlink_metadata().is_err() => true,
+            Access::Move { from, to } => {
+                let arrival = if to.symlink_metadata().is_ok() { Action::Delete } else { Action::Create };
+                if !permits(arrival, to) {
+                    return Some(Access::File(Action::OVERWRITE, to.clone()));
+                }
+                permits(Action::Delete, from) && (!is_folder(from) || self.may_move_folder(from, caller))
+            }
+            Access::Signal(_) | Access::Unreadable(_) => self.learning || self.others.contains(access),
+            Access::Bind(_) | Access::Connect(_) | Access::StartUnwatched => true,
+        };
+        (!is_fine).then(|| access.clone())
+    }
+
+    fn permits(&self, action: Action, path: &Path, caller: Caller<'_>) -> bool {
+        if is_private(path, caller.scratch) {
+            return true;
+        }
+        let is_usual = || self.learning || self.is_allowed(path) || self.is_made(path) || self.changed.contains(path);
+        match effect(action, path) {
+            Effect::Nothing => true,
+            _ if self.is_protected(path) => false,
+            Effect::Adds => is_usual() || path.parent().is_some_and(|parent| self.extended.contains(parent)),
+            Effect::Changes => is_usual(),
+        }
+    }
+
+    fn may_move_folder(&self, path: &Path, caller: Caller<'_>) -> bool {
+        let is_usual =
+            self.learning || self.is_allowed(path) || self.is_made(path) || self.moved_folders.contains(path);
+        is_private(path, caller.scratch) || is_usual && !self.protected.iter().any(|inner| inner.starts_with(path))
+    }
+
+    fn is_allowed(&self, path: &Path) -> bool {
+        self.allowed.iter().any(|allowed| path.starts_with(allowed))
+    }
+
+    /// To allow a folder around the checkout is not to allow the checkout.
+    pub(super) fn is_protected(&self, path: &Path) -> bool {
+        let depth = |list: &[PathBuf]| list.iter().filter(|it| path.starts_with(it)).map(|it| it.iter().count()).max();
+        depth(&self.protected) > depth(&self.allowed)
+    }
+
+    /// Whether tests made it or a folder around it, with a mutant or without.
+    fn is_made(&self, path: &Path) -> bool {
+        path.ancestors().any(|made| self.created.contains(made) || self.litter.contains_key(made))
+    }
+
+    /// Takes note of an access that is about to happen.
+    pub(super) fn record(&mut self, access: &Access, caller: Caller<'_>) {
+        match access {
+            Access::File(action, path) => self.record_file(*action, path, caller),
+            Access::Move { from, to } if from.symlink_metadata().is_ok() => {
+                let is_users = !is_private(from, caller.scratch) && !self.is_made(from);
+                if self.learning && is_users && is_folder(from) {
+                    self.moved_folders.extend([from.clone(), to.clone()]);
+                }
+                // What was the user's does not become the tests' own by a move, away or back.
+                if is_users || self.moved_folders.contains(to) {
+                    self.changed.extend((!is_private(to, caller.scratch)).then(|| to.clone()));
+                } else {
+                    let arrival = if to.symlink_metadata().is_ok() { Action::SetAttributes } else { Action::Create };
+                    self.record_file(arrival, to, caller);
+                    let inside: Vec<_> = self.litter.extract_if(.., |path, _| path.starts_with(from)).collect();
+                    let moved = |(path, jvm): (PathBuf, usize)| Some((to.join(path.strip_prefix(from).ok()?), jvm));
+                    self.litter.extend(inside.into_iter().filter(|(path, _)| path != from).filter_map(moved));
+                }
+                self.record_file(Action::Delete, from, caller);
+            }
+            Access::Signal(_) | Access::Unreadable(_) if !self.others.contains(access) => {
+                self.others.push(access.clone());
+            }
+            _ => {}
+        }
+    }
+
+    fn record_file(&mut self, action: Action, path: &Path, caller: Caller<'_>) {
+        if is_private(path, caller.scratch) || self.is_allowed(path) {
+            return;
+        }
+        let is_known = self.changed.contains(path) || path.ancestors().any(|made| self.created.contains(made));
+        match effect(action, path) {
+            Effect::Adds if self.learning => {
+                self.extended.extend(path.parent().map(Path::to_owned));
+                if !is_known {
+                    self.created.insert(path.to_owned());
+                }
+            }
+            Effect::Changes if self.learning && !is_known => _ = self.changed.insert(path.to_owned()),
+            Effect::Adds if !is_known => _ = self.litter.insert(path.to_owned(), caller.id),
+            Effect::Changes if action == Action::Delete && !is_folder(path) => _ = self.litter.remove(path),
+            _ => {}
+        }
+    }
+
+    /// Removes what a JVM that has ended made under names that the unmutated tests did not use.
+    pub(super) fn sweep(&mut self, jvm: usize) {
+        let litter: Vec<_> = self.litter.extract_if(.., |_, maker| *maker == jvm).collect();
+        for (path, _) in litter.iter().rev() {
+            // One at a time and never through a link, so that nothing goes that the JVM did not make.
+            if path.parent().is_some_and(|parent| parent.canonicalize().is_ok_and(|real| real == parent)) {
+                _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+            }
+        }
+    }
+
+    /// Files and folders beneath which lies all that is permitted, for a layer that cannot be more exact.
+    pub(super) fn writable(&self) -> impl Iterator<Item = &Path> {
+        // What is gone has to be made again, in the folder that held it.
+        let places = self.allowed.iter().chain(&self.changed).chain(&self.extended);
+        places.filter_map(|place| place.ancestors().find(|path| path.exists()))
+    }
+}

@@ -1,0 +1,31 @@
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::sync::Arc;
+
+use super::{Contents, Needs, Scratch};
+use crate::project::Project;
+
+#[test]
+fn tidying_does_not_follow_a_link_that_a_mutant_put_in_a_folders_place() {
+    let dir = tempfile::tempdir().unwrap();
+    let top = dir.path().canonicalize().unwrap();
+    for file in ["shop/data/prices.csv", "home/prices.csv", "home/notes"] {
+        fs::create_dir_all(top.join(file).parent().unwrap()).unwrap();
+        fs::write(top.join(file), file).unwrap();
+    }
+    let (root, state_dir) = (top.join("shop"), top.join("state"));
+    let (modules, warnings, surroundings, confinement) = Default::default();
+    let project = Project { root, state_dir, modules, warnings, surroundings, confinement };
+    let mut scratch = Scratch::new(&project, Arc::new(Contents::new(&project, &Needs::default())), &top).unwrap();
+    for folder in [scratch.path(&top.join("shop/data")), scratch.temp()] {
+        fs::rename(&folder, folder.with_extension("old")).unwrap();
+        symlink(top.join("home"), folder).unwrap();
+    }
+
+    assert!(scratch.restore(&[top.join("shop/data/prices.csv")].into()));
+    assert!(scratch.tidy() && !scratch.path(&top.join("shop/data.old")).exists());
+    drop(scratch);
+    for file in ["home/prices.csv", "home/notes"] {
+        assert_eq!(fs::read_to_string(top.join(file)).unwrap(), file);
+    }
+}
