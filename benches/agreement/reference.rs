@@ -1,10 +1,11 @@
-//! The plain way to judge a mutant. It shares mutility's record of the build, and nothing of its executor.
+//! The plain way to judge a mutant. It shares mutility's record of the build and its sandbox, and nothing else.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use mutility::Stop;
+use mutility::execute::Sandbox;
 use mutility::project::{self, BuildOptions, Compilation, Dependencies, Jdk};
 use serde::{Deserialize, Serialize};
 
@@ -53,10 +54,12 @@ impl Reference {
         let mains: Vec<&Compilation> = project.modules.iter().filter_map(|module| module.main.as_ref()).collect();
         let tools = dir.join("tools");
         compile_tools(&mains.first().ok_or("the project has no code")?.jdk, &tools)?;
-        let mut replica = Replica::new(&project.root, &dir.join("replica"))?;
+        let mut replica = Replica::new(&project.root, &dir.join("scratch/replica"))?;
+        let sandbox = Sandbox::new(&project, 1);
         let (mut modules, mut suites) = (Vec::new(), Vec::new());
         for (at, tests) in project.modules.iter().filter_map(|module| module.tests.as_ref()).enumerate() {
-            suites.push(Suite::prepare(tests, &mut replica, &tools, &dir.join(format!("suite-{at}")))?);
+            let dir = dir.join(format!("suite-{at}"));
+            suites.push(sandbox.learn(|| Suite::prepare(tests, &sandbox, &mut replica, &tools, &dir))?);
         }
         for (at, main) in mains.into_iter().enumerate() {
             modules.push((main.clone(), Javac::start(main, encoding(main), &tools, &dir.join(format!("javac-{at}")))?));

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
+use mutility::execute::{Launch, Sandbox};
 use mutility::project::{self, Dependencies, JUnit, TestSuite};
 
 use super::Result;
@@ -16,6 +17,8 @@ use super::folder::{self, Replica};
 
 /// The exit code of `Reference.java` when all tests pass.
 const ALL_PASSED: i32 = 40;
+/// The exit code of a JVM that has used up its CPU time.
+const KILLED: i32 = 128 + libc::SIGKILL;
 /// Runs the tests of a project that has only JUnit 3.
 const JUNIT_4: [&str; 2] = ["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"];
 /// The CPU time that a suite gets without a mutant.
@@ -29,6 +32,7 @@ pub(super) enum Ending {
 
 pub(super) struct Suite {
     pub tests: TestSuite,
+    sandbox: Sandbox,
     dir: PathBuf,
     /// Most jars come first, since a class-data archive can only cover a prefix of jars.
     classpath: OsString,
@@ -41,7 +45,13 @@ pub(super) struct Suite {
 
 impl Suite {
     /// Runs the tests without mutants, to check them and learn their cost. `tools` holds `Reference.class`.
-    pub(super) fn prepare(tests: &TestSuite, replica: &mut Replica, tools: &Path, dir: &Path) -> Result<Self> {
+    pub(super) fn prepare(
+        tests: &TestSuite,
+        sandbox: &Sandbox,
+        replica: &mut Replica,
+        tools: &Path,
+        dir: &Path,
+    ) -> Result<Self> {
         if tests.jvm_args.iter().any(|argument| argument.starts_with("-Dmutility.methods.")) {
             return Err("the build chooses tests by method, which the reference cannot do".into());
         }
@@ -54,7 +64,8 @@ impl Suite {
         let classpath = env::join_paths(jars.iter().cloned().chain(rest))?;
         let archive = format!("-XX:DumpLoadedClassList={}", dir.join("classes.txt").display());
         let (tests, dir) = (tests.clone(), dir.to_owned());
-        let mut suite = Self { tests, dir, classpath, archive, patience: FIRST_PATIENCE, leaders: None };
+        let mut suite =
+            Self { tests, sandbox: sandbox.clone(), dir, classpath, archive, patience: FIRST_PATIENCE, leaders: None };
 
         let (ending, mut cost) = suite.timed(&suite.tests.classes, replica)?;
         let count = match ending {
@@ -110,10 +121,11 @@ impl Suite {
     }
 
     fn run(&self, classes: &[String], replica: &Replica) -> Result<Ending> {
-        let scratch = self.dir.join("run");
+        let scratch = replica.root.with_file_name("run");
         folder::empty(&scratch)?;
         let result = scratch.join("result");
-        let mut java = self.command(classes, replica, &scratch, &result);
+        let mut launch = self.launch(classes, replica, &scratch, &result)?;
+        let java = &mut launch.command;
         let seconds = self.patience.as_secs_f64().ceil() as libc::rlim_t;
         let limit = libc::rlimit { rlim_cur: seconds, rlim_max: seconds };
         // SAFETY: `setrlimit` may be called between `fork` and `exec`, and `limit` lives in the closure.
@@ -123,41 +135,40 @@ impl Suite {
                 _ => Err(io::Error::last_os_error()),
             });
         }
-        let mut child = java.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        java.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut jvm = launch.spawn()?;
         // A test that blocks uses no CPU time.
         let deadline = Instant::now() + 10 * self.patience;
-        while child.try_wait()?.is_none() {
-            if Instant::now() > deadline {
-                child.kill()?;
-            }
+        while jvm.try_wait()?.is_none() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(10));
         }
-        let (status, said) = (child.wait()?, fs::read_to_string(result).unwrap_or_default());
-        let (class, why) = match (status.code(), said.split_once('\n')) {
+        let (status, said) = (jvm.try_wait()?, fs::read_to_string(result).unwrap_or_default());
+        let code = status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal)));
+        let (class, why) = match (code, said.split_once('\n')) {
             (Some(ALL_PASSED), None) => return Ok(Ending::Passed { tests: said }),
             (_, Some((class, why))) => (class, why.to_owned()),
-            _ if status.signal() == Some(libc::SIGKILL) => ("", format!("no end within {seconds} CPU s")),
-            // Ctrl-C is not the mutant's doing.
-            _ if matches!(status.code(), Some(130 | 143)) => return Err("interrupted".into()),
-            _ => ("", format!("the JVM ended with {status}")),
+            (None | Some(KILLED), _) => ("", format!("no end within {seconds} CPU s")),
+            (Some(code), _) => ("", format!("the JVM ended with {code}")),
         };
         Ok(Ending::Failed { class: class.to_owned(), why })
     }
 
-    fn command(&self, classes: &[String], replica: &Replica, temporary: &Path, result: &Path) -> Command {
+    fn launch(&self, classes: &[String], replica: &Replica, temporary: &Path, result: &Path) -> Result<Launch> {
         let tests = &self.tests;
         let junit = tests.junit.map(|junit| if junit == JUnit::Platform { "platform" } else { "junit" });
         let frameworks: Vec<&str> = junit.into_iter().chain(tests.testng.then_some("testng")).collect();
-        let mut java = Command::new(tests.jdk.tool("java"));
+        let own = replica.root.with_file_name("");
+        let mut launch = self.sandbox.java(0, &tests.jdk, &own, &replica.path(&tests.working_dir))?;
+        let java = &mut launch.command;
         // The first flag means the serial collector, unless the build names another.
         java.args(["-XX:+NeverActAsServerClassMachine", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xmx2g"]);
         java.arg(&self.archive).arg(format!("-Djava.io.tmpdir={}", temporary.display()));
         java.args(tests.jvm_args.iter().map(|argument| replica.text(argument)));
         java.envs(tests.environment.iter().map(|(name, value)| (name, replica.text(value))));
-        java.current_dir(replica.path(&tests.working_dir)).arg("-cp").arg(&self.classpath).arg("Reference").arg(result);
+        java.arg("-cp").arg(&self.classpath).arg("Reference").arg(result);
         java.arg(frameworks.join("\n"));
         java.args([&tests.included_tags, &tests.excluded_tags, classes].map(|list| list.join("\n")));
-        java
+        Ok(launch)
     }
 }
 

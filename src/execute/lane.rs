@@ -332,8 +332,12 @@ impl<'a> Lane<'a> {
 
     fn start(&mut self, suite: usize, loading: Loading<'_>, stop: &Stop) -> Result<Worker> {
         let scratch = match &mut self.scratch {
-            Some(scratch) if scratch.temp().is_dir() => scratch,
-            missing => missing.insert(self.workspace.scratch()?),
+            Some(scratch) if scratch.is_complete() => scratch,
+            // A mutant may have deleted the very classes and libraries that the JVM needs.
+            damaged => {
+                self.running.clear();
+                damaged.insert(self.workspace.scratch()?)
+            }
         };
         Worker::start(&self.build.suites[suite], loading, scratch, (&self.workspace.sandbox, self.number), stop)
     }

@@ -36,7 +36,7 @@ fn a_test_that_finds_the_top_of_the_repository_finds_the_copy() {
         init(&shop, top);
         let before = checkout(&shop);
         let result = shop.run(system, "");
-        assert_eq!([verdict(&result, "choice").0, verdict(&result, "hint").0], ["killed", "survived"]);
+        assert_eq!([verdict(&result, "choice").0, verdict(&result, "hint").0], ["killed", "survived"], "in `{top}`");
         assert_eq!(checkout(&shop), before);
     }
 }

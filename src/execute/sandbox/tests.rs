@@ -155,9 +155,9 @@ fn only_classes_that_share_something_fixed_wait_for_each_other() {
 fn two_runs_that_want_each_others_ports_do_not_wait_for_ever() {
     let (turns, stop, has_asked) = (Turns::new(2), Stop::default(), AtomicBool::new(false));
     let ports = [Resource::Local(1), Resource::Local(2)];
-    for worker in 0..2 {
+    for (worker, port) in ports.iter().enumerate() {
         assert!(turns.begin(worker, &worker.to_string(), false, &stop).unwrap());
-        assert!(turns.claim(worker, &ports[worker], || false));
+        assert!(turns.claim(worker, port, || false));
     }
     thread::scope(|scope| {
         let first = scope.spawn(|| {

@@ -57,6 +57,12 @@ impl<'a> Scratch<'a> {
         Ok(scratch)
     }
 
+    /// Whether nothing that was copied has been deleted.
+    pub(super) fn is_complete(&self) -> bool {
+        let is_there = |(original, _): &(PathBuf, Entry)| self.moved(original).symlink_metadata().is_ok();
+        self.temp().is_dir() && self.contents.entries.iter().all(is_there)
+    }
+
     /// The files whose copies have been changed or deleted.
     pub(super) fn rewritten(&self) -> impl Iterator<Item = PathBuf> {
         self.data.keys().filter(|original| self.rewritten_entry(original).is_some()).cloned()

@@ -33,7 +33,14 @@ fn project(root: &Path) -> Project {
         excluded_tags: Vec::new(),
     };
     let modules = vec![Module { name: String::new(), main: None, tests: Some(tests) }];
-    Project { root: root.to_owned(), state_dir: root.join("state"), modules, warnings: vec![], surroundings: vec![] }
+    Project {
+        root: root.to_owned(),
+        state_dir: root.join("state"),
+        modules,
+        warnings: vec![],
+        surroundings: vec![],
+        confinement: <_>::default(),
+    }
 }
 
 fn write(path: &Path, text: &str) {
