@@ -107,7 +107,7 @@ pub struct Outcome {
     /// All the tests that detect it, if the whole kill matrix was recorded.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub killed_by: Vec<TestIndex>,
-    /// The compiler's message for an invalid mutant.
+    /// The compiler's message for an invalid mutant. For any other, what the sandbox refused, if anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
