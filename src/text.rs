@@ -1,22 +1,41 @@
-//! The text of a file that is only read, however an editor or a shell saved it.
+//! Turns a file's bytes into text. Sources and all other files are decoded here.
+
+mod encoding;
 
 use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+pub use encoding::Encoding;
 
 use crate::error::IoContext;
 use crate::{Error, Result};
+
+/// The text of a file, and how it is stored.
+pub(crate) struct Decoded {
+    pub text: String,
+    pub encoding: Encoding,
+    /// The length of the byte-order mark, which is no part of the text.
+    pub mark: usize,
+}
+
+impl Decoded {
+    /// A byte-order mark decides first, then `named`, and then `chardetng`. As for javac, bytes that are not valid in
+    /// the encoding become U+FFFD.
+    pub(crate) fn new(bytes: &[u8], named: Option<Encoding>) -> Self {
+        let (encoding, mark) =
+            Encoding::marked(bytes).unwrap_or_else(|| (named.unwrap_or_else(|| Encoding::detect(bytes)), 0));
+        Self { text: encoding.decode(&bytes[mark..]), encoding, mark }
+    }
+}
 
 pub(crate) fn read(path: &Path) -> Result<String> {
     decode(path, &fs::read(path).at("read", path)?)
 }
 
-/// As for a source, a byte-order mark decides. Without one, the text is UTF-8 if it can be, else Western.
 pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
-    let text = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }.decode(bytes).0;
-    check_width(&path.display(), &text).map(|()| text.into_owned())
+    let Decoded { text, .. } = Decoded::new(bytes, None);
+    check_width(&path.display(), &text).map(|()| text)
 }
 
 /// Refuses text that was stored in wider units than it was read in, which puts a NUL beside its first character.
@@ -33,6 +52,16 @@ mod tests {
     use super::*;
 
     const TEXT: &str = "{ “Größe” }\r\n";
+
+    #[test]
+    fn the_few_accents_of_a_western_source_are_enough() {
+        let words = "René Müller|©|£|°C|m²|µs|§ 3|é|ü|ß|ñ|ø|å|ç|à|É|×|«a»|año|São João|Ångström|naïve|¿Qué?|€|“a” – b";
+        for word in words.split('|') {
+            for text in [format!("// {word}\nclass A {{}}"), format!("class A {{ String s = \"{word}\"; }}")] {
+                assert_eq!(Decoded::new(&encoding_rs::WINDOWS_1252.encode(&text).0, None).text, text);
+            }
+        }
+    }
 
     #[test]
     fn marked_and_western_text_is_read_and_other_wide_text_is_refused() {

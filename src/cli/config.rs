@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 
 use super::output::Format;
 use super::{console, typed};
-use crate::java::{Encoding, SourceFile};
+use crate::java::SourceFile;
 use crate::report::style::printable;
 use crate::select::Budget;
 use crate::{Error, Result};
@@ -109,8 +109,9 @@ impl File {
     /// A comment may be in any encoding, but a pattern that is misread would match nothing.
     fn warn_of_guess(&self, key: &Spanned<String>, value: &Value) {
         let value = value.to_string();
-        if self.source.encoding() == Encoding::LATIN_1 && !value.is_ascii() {
-            let guess = format!("the file is not UTF-8, so this is read as Latin-1: {}", printable(&value));
+        let encoding = self.source.encoding();
+        if encoding.is_legacy() && !value.is_ascii() {
+            let guess = format!("the file is not UTF-8, so this is read as {encoding}: {}", printable(&value));
             console::warn(self.error(key.span().start, guess, "").cause());
         }
     }

@@ -31,7 +31,7 @@ pub(super) struct ProjectFlags {
     /// Libraries, JUnit among them, written as for `java -cp`
     #[arg(long, value_name = "CP")]
     classpath: Vec<PathBuf>,
-    /// The encoding of the sources [default: the build's, else UTF-8 or Latin-1]
+    /// The encoding of the sources [default: the build's, else detected]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// Where mutility keeps its files [default: target/mutility, build/mutility or .mutility]

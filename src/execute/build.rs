@@ -155,7 +155,7 @@ impl<'a> Build<'a> {
         let compiler = &self.compilers[self.files[file].compiler];
         let text = job.source.spliced(job.span, job.replacement);
         let mut compiler = compiler.lock().unwrap_or_else(PoisonError::into_inner);
-        let errors = compiler.compile(&[(job.source.path(), &text)], output.path(), stop)?;
+        let errors = compiler.compile(&[(job.source, &text)], output.path(), stop)?;
         if let Some(error) = errors.into_iter().next() {
             return Ok(Err(error.message));
         }
@@ -182,8 +182,8 @@ fn compile_woven(compiler: &mut Compiler, weavers: Vec<&mut Weaver<'_>>, output:
     let mut batches = vec![weavers];
     while let Some(mut batch) = batches.pop() {
         let woven: Vec<Woven> = batch.iter().map(|weaver| weaver.weave()).collect();
-        let files: Vec<(&str, &str)> =
-            batch.iter().zip(&woven).map(|(weaver, woven)| (weaver.source().path(), &*woven.text)).collect();
+        let files: Vec<_> =
+            batch.iter().zip(&woven).map(|(weaver, woven)| (weaver.source(), &*woven.text)).collect();
         let errors = compiler.compile(&files, output, stop)?;
         if errors.is_empty() {
             continue;

@@ -10,6 +10,7 @@ use super::runner;
 use super::sandbox::Launch;
 use super::wire::Request;
 use crate::error::IoContext;
+use crate::java::{Encoding, SourceFile};
 use crate::project::{Compilation, Project};
 use crate::{Error, Result, Stop};
 
@@ -59,8 +60,15 @@ impl Compiler {
         self.jvm = earlier.iter_mut().filter(is_alike).find_map(|other| other.jvm.take());
     }
 
-    /// Compiles texts that stand in for the files at these project paths. No errors means success.
-    pub(super) fn compile(&mut self, files: &[(&str, &str)], output: &Path, stop: &Stop) -> Result<Vec<CompileError>> {
+    /// Compiles texts that stand in for these files. No errors means success.
+    pub(super) fn compile(
+        &mut self,
+        files: &[(&SourceFile, &str)],
+        output: &Path,
+        stop: &Stop,
+    ) -> Result<Vec<CompileError>> {
+        let encoding = self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok());
+        let files: Vec<Input<'_>> = files.iter().map(|&(source, text)| Input::new(source, text, encoding)).collect();
         let generated = self.dir.join("generated");
         for dir in [output, &generated] {
             fs::create_dir_all(dir).at("create", dir)?;
@@ -75,8 +83,8 @@ impl Compiler {
         }
         let mut request = Request::default();
         request.texts(&options).count(files.len());
-        for (path, text) in files {
-            request.text(&self.root.join(path).to_string_lossy()).text(text);
+        for file in &files {
+            request.text(&self.root.join(file.source.path()).to_string_lossy()).text(file.for_javac());
         }
 
         // A JVM that was stopped in mid-answer is not used again.
@@ -95,7 +103,7 @@ impl Compiler {
         while !reply.is_empty() {
             let (file, position) = (usize::try_from(reply.int()?), usize::try_from(reply.long()?));
             let place =
-                file.ok().zip(position.ok()).and_then(|(file, at)| Some((file, byte_offset(files.get(file)?.1, at))));
+                file.ok().zip(position.ok()).and_then(|(file, at)| Some((file, files.get(file)?.offset(at))));
             errors.push(CompileError { place, message: reply.text()? });
         }
         // A full disk is no fault of a mutant.
@@ -117,6 +125,34 @@ impl Compiler {
         java.arg("-cp").arg(runner::classpath([&self.runner, &tools])?).arg("mutility.runner.Compiler");
         java.current_dir(&self.root);
         Jvm::start(Launch::unconfined(java), &self.dir.join("javac.log"), stop)
+    }
+}
+
+/// A text to compile. Sources are decoded before the build has told its encoding. If that turns out to be another,
+/// javac must get the characters that it got in the build, or literals would differ from those in the tests.
+struct Input<'a> {
+    source: &'a SourceFile,
+    text: &'a str,
+    /// The text as the build would read it, if that may be different.
+    as_built: Option<SourceFile>,
+}
+
+impl<'a> Input<'a> {
+    fn new(source: &'a SourceFile, text: &'a str, build: Option<Encoding>) -> Self {
+        let other = build.filter(|&encoding| encoding != source.encoding() && !text.is_ascii());
+        Self { source, text, as_built: other.map(|encoding| source.read_as(text, encoding)) }
+    }
+
+    fn for_javac(&self) -> &str {
+        self.as_built.as_ref().map_or(self.text, SourceFile::text)
+    }
+
+    /// The offset in `text` of a position that javac reports.
+    fn offset(&self, position: usize) -> usize {
+        let offset = byte_offset(self.for_javac(), position);
+        let Some(as_built) = &self.as_built else { return offset };
+        let own = self.source.read_as(self.text, self.source.encoding());
+        self.text.floor_char_boundary(own.text_offset(as_built.stored_offset(offset as u32)) as usize)
     }
 }
 

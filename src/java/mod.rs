@@ -1,12 +1,11 @@
 //! Java source: text and encodings, syntax, types, control flow and dependence.
 
-mod encoding;
 pub(crate) mod flow;
 mod source;
 mod syntax;
 mod types;
 
-pub use encoding::Encoding;
+pub use crate::text::Encoding;
 pub use source::{SourceFile, Span};
 pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};
 pub(crate) use types::{Callee, is_jdk_name, jdk_class, written};

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::Encoding;
 use crate::error::IoContext;
-use crate::{Error, Result, text};
+use crate::text::{self, Decoded};
+use crate::{Error, Result};
 
 #[cfg(test)]
 mod tests;
@@ -43,16 +44,19 @@ pub struct SourceFile {
     path: String,
     text: String,
     encoding: Encoding,
-    byte_order_mark: &'static [u8],
     line_starts: Vec<u32>,
-    /// The offsets in the text and in the stored bytes after each character beyond ASCII. Empty for UTF-8.
-    shifts: Vec<(u32, u32)>,
+    /// The file's bytes, unless they are those of the text.
+    stored: Option<Vec<u8>>,
+    /// The length of the byte-order mark.
+    mark: u32,
+    /// Where each character beyond ASCII ends: in the text, and in `stored` after the mark.
+    character_ends: Vec<(u32, u32)>,
 }
 
 impl SourceFile {
     /// A UTF-8 file at `path`, which is relative to the project root and uses `/`.
     pub fn from_text(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(path.into(), text.into(), Encoding::UTF_8, b"")
+        Self::new(path.into(), Decoded { text: text.into(), encoding: Encoding::UTF_8, mark: 0 }, None)
     }
 
     /// Reads a file that is no part of a project's sources, and that messages name by `path`.
@@ -62,7 +66,8 @@ impl SourceFile {
 
     /// Decodes a file as stored.
     ///
-    /// A byte-order mark decides first, then `encoding`. With neither, the file is UTF-8 if it can be, else Latin-1.
+    /// A byte-order mark decides first, then `encoding`. With neither, the encoding is detected. As for javac, bytes
+    /// that are not valid in it are read as U+FFFD.
     pub fn decode(path: impl Into<String>, bytes: impl AsRef<[u8]>, encoding: Option<Encoding>) -> Result<Self> {
         Self::decode_within(MAX_BYTES, path.into(), bytes.as_ref(), encoding)
     }
@@ -72,33 +77,33 @@ impl SourceFile {
             let cause = format!("{path} is larger than {} MiB", limit >> 20);
             return Err(Error::input(cause, "Split the file, or keep it out of the source folders."));
         }
-        let marked = Encoding::marked(bytes);
-        let mark = marked.map_or(&b""[..], |(_, mark)| mark);
-        let guess = || if str::from_utf8(bytes).is_ok() { Encoding::UTF_8 } else { Encoding::LATIN_1 };
-        let encoding = marked.map(|(marked, _)| marked).or(encoding).unwrap_or_else(guess);
-        let unfit = || {
-            let remedy = "Name the file's real encoding with --encoding, or convert it to UTF-8.";
-            Error::input(format_args!("{path} is not valid {encoding}"), remedy)
-        };
-        let text = encoding.decode(&bytes[mark.len()..]).ok_or_else(unfit)?;
-        text::check_width(&path, &text)?;
-        let file = Self::new(path.clone(), text, encoding, mark);
-        // Some East Asian encodings spell a character in two ways; a mutant must not respell it.
-        if encoding != Encoding::UTF_8 && file.encode(&file.text) != bytes {
-            let cause = format!("{path} holds characters that cannot be written back unchanged in {encoding}");
-            return Err(Error::input(cause, "Convert the file to UTF-8."));
-        }
-        Ok(file)
+        let file = Self::from_bytes(path, bytes, encoding);
+        text::check_width(&file.path, &file.text).map(|()| file)
     }
 
-    fn new(path: String, text: String, encoding: Encoding, byte_order_mark: &'static [u8]) -> Self {
-        let shifts = if encoding == Encoding::UTF_8 { Vec::new() } else { shifts(&text, encoding) };
-        Self { path, line_starts: line_starts(text.as_bytes()), text, encoding, byte_order_mark, shifts }
+    fn from_bytes(path: String, bytes: &[u8], encoding: Option<Encoding>) -> Self {
+        let decoded = Decoded::new(bytes, encoding);
+        let stored = (decoded.text.as_bytes() != bytes).then(|| bytes.to_vec());
+        Self::new(path, decoded, stored)
     }
 
-    /// This file with other text: the same path, encoding and byte-order mark.
+    fn new(path: String, Decoded { text, encoding, mark }: Decoded, stored: Option<Vec<u8>>) -> Self {
+        let character_ends = stored.as_ref().map(|bytes| encoding.character_ends(&bytes[mark..])).unwrap_or_default();
+        let line_starts = line_starts(text.as_bytes());
+        Self { path, text, encoding, line_starts, stored, mark: mark as u32, character_ends }
+    }
+
+    /// This file with other text: the same path, encoding and byte-order mark. If the encoding cannot hold the text,
+    /// it is UTF-8 instead.
     pub fn with_text(&self, text: impl Into<String>) -> Self {
-        Self::new(self.path.clone(), text.into(), self.encoding, self.byte_order_mark)
+        let text = text.into();
+        let file = self.read_as(&text, self.encoding);
+        if file.text == text { file } else { Self::from_text(&self.path, text) }
+    }
+
+    /// What a compiler that uses `encoding` would read, if `text` were saved in place of this file.
+    pub(crate) fn read_as(&self, text: &str, encoding: Encoding) -> Self {
+        Self::from_bytes(self.path.clone(), &self.encode(text), Some(encoding))
     }
 
     /// The path relative to the project root, with `/` between its parts.
@@ -132,9 +137,17 @@ impl SourceFile {
 
     /// Where an offset in the text lies in the file as stored.
     pub fn stored_offset(&self, offset: u32) -> u32 {
-        let passed = &self.shifts[..self.shifts.partition_point(|&(in_text, _)| in_text <= offset)];
-        let (in_text, stored) = passed.last().copied().unwrap_or_default();
-        self.byte_order_mark.len() as u32 + stored + (offset - in_text) * self.encoding.ascii_width()
+        let passed = self.character_ends.partition_point(|&(in_text, _)| in_text <= offset);
+        let (in_text, stored) = self.character_ends[..passed].last().copied().unwrap_or_default();
+        self.mark + stored + (offset - in_text) * self.encoding.ascii_width()
+    }
+
+    /// Where an offset in the file as stored lies in the text.
+    pub(crate) fn text_offset(&self, stored: u32) -> u32 {
+        let offset = stored.saturating_sub(self.mark);
+        let passed = self.character_ends.partition_point(|&(_, stored)| stored <= offset);
+        let (in_text, stored) = self.character_ends[..passed].last().copied().unwrap_or_default();
+        self.text.floor_char_boundary((in_text + (offset - stored) / self.encoding.ascii_width()) as usize) as u32
     }
 
     /// The text with `replacement` in place of `span`.
@@ -142,12 +155,23 @@ impl SourceFile {
         [&self.text[..span.start as usize], replacement, &self.text[span.end as usize..]].concat()
     }
 
-    /// `text` stored the way this file is: in its encoding, after its byte-order mark.
+    /// `text` stored the way this file is: in its encoding, after its byte-order mark. The start and the end that it
+    /// shares with this file keep their bytes, even those that are not valid.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let mut bytes = self.byte_order_mark.to_vec();
-        self.encoding.encode(text, &mut bytes);
+        let head = shared_length(self.text.chars(), text.chars());
+        let tail = shared_length(self.text[head..].chars().rev(), text[head..].chars().rev());
+        let stored = self.stored.as_deref().unwrap_or(self.text.as_bytes());
+        let [start, end] = [head, self.text.len() - tail].map(|at| self.stored_offset(at as u32) as usize);
+        let mut bytes = stored[..start.min(stored.len())].to_vec();
+        self.encoding.encode(&text[head..text.len() - tail], &mut bytes);
+        bytes.extend(&stored[end.min(stored.len())..]);
         bytes
     }
+}
+
+/// The length in UTF-8 of the characters that both begin with.
+fn shared_length(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+    one.zip(other).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }
 
 /// Java ends a line with LF, CRLF or a lone CR.
@@ -155,16 +179,4 @@ fn line_starts(text: &[u8]) -> Vec<u32> {
     let ends_line = |at: usize, byte: u8| byte == b'\n' || (byte == b'\r' && text.get(at + 1) != Some(&b'\n'));
     let later = text.iter().enumerate().filter(|&(at, &byte)| ends_line(at, byte)).map(|(at, _)| at as u32 + 1);
     std::iter::once(0).chain(later).collect()
-}
-
-fn shifts(text: &str, encoding: Encoding) -> Vec<(u32, u32)> {
-    let (mut stored, mut done) = (Vec::new(), 0);
-    let mut shifts = Vec::new();
-    for (at, character) in text.char_indices().filter(|(_, character)| !character.is_ascii()) {
-        let end = at + character.len_utf8();
-        encoding.encode(&text[done..end], &mut stored);
-        shifts.push((end as u32, stored.len() as u32));
-        done = end;
-    }
-    shifts
 }

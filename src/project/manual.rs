@@ -163,7 +163,7 @@ impl ManualBuild {
         let (mut all_utf8, mut marked) = (true, None);
         for file in &sources {
             let bytes = fs::read(file).at("read", file)?;
-            all_utf8 &= str::from_utf8(&bytes).is_ok();
+            all_utf8 &= Encoding::detect(&bytes) == Encoding::UTF_8;
             marked = marked.or(Encoding::marked(&bytes).map(|_| file));
             key.update(format!("{file:?}{}", blake3::hash(&bytes)).as_bytes());
         }
@@ -172,6 +172,7 @@ impl ManualBuild {
             let stamp = fs::metadata(&file).map(|file| (file.len(), file.modified().ok())).ok();
             key.update(format!("{file:?}{stamp:?}").as_bytes());
         }
+        // javac takes one encoding for all files, and only in Latin-1 does it refuse no byte.
         let encoding = self.encoding.as_deref().unwrap_or(if all_utf8 { "UTF-8" } else { "ISO-8859-1" });
         let classpath = paths::join_classpath(classpath);
         let fixed = ["-g", "-nowarn", "-encoding", encoding, "-sourcepath", "", "-classpath", &classpath];

@@ -66,7 +66,7 @@ pub struct Compilation {
     pub classes: PathBuf,
     /// What the sources are compiled against, without `classes`.
     pub classpath: Vec<PathBuf>,
-    /// The sources' encoding, if the build names one.
+    /// The encoding that the build's compiler reads the sources in, if that is known.
     pub encoding: Option<String>,
     /// Options for javac that decide what the code means: language level, `-parameters`,
     /// annotation processors. None names an output folder, the classpath, the encoding or lint.

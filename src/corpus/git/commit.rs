@@ -99,6 +99,5 @@ impl Edition for Commit<'_> {
 
 /// Another version of `source`.
 fn like(source: &SourceFile, bytes: &[u8]) -> Option<SourceFile> {
-    let decode = |encoding| SourceFile::decode(source.path(), bytes, encoding).ok();
-    decode(Some(source.encoding())).or_else(|| decode(None))
+    SourceFile::decode(source.path(), bytes, Some(source.encoding())).ok()
 }

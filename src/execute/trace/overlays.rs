@@ -82,7 +82,7 @@ impl Overlays<'_> {
             source_roots: Vec::new(),
             classes: main.map(|main| &main.classes).or(settings.classpath.first()).cloned().unwrap_or_default(),
             classpath: settings.classpath.clone(),
-            encoding: None,
+            encoding: main.and_then(|main| main.encoding.clone()),
             options: main.map(|main| main.options.clone()).unwrap_or_default(),
         };
         let mut folders = Vec::new();

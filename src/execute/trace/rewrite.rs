@@ -144,7 +144,7 @@ pub(super) fn compile(compiler: &mut Compiler, drafts: &mut [Draft<'_>], output:
             continue;
         }
         let texts: Vec<Rendered> = round.iter().map(|draft| draft.render()).collect();
-        let files: Vec<_> = round.iter().zip(&texts).map(|(draft, text)| (draft.source.path(), &*text.text)).collect();
+        let files: Vec<_> = round.iter().zip(&texts).map(|(draft, text)| (draft.source, &*text.text)).collect();
         let errors = compiler.compile(&files, output, stop)?;
         let Some(first) = errors.first() else { continue };
         let mut by_file = vec![Vec::new(); round.len()];

@@ -46,9 +46,37 @@ fn lines_end_at_lf_crlf_and_lone_cr() {
 }
 
 #[test]
-fn a_named_encoding_that_does_not_fit_is_an_error() {
-    for name in ["UTF-8", "US-ASCII", "Shift_JIS"] {
-        assert_eq!(named(b"// caf\xe9\n", name).unwrap_err().cause(), format!("A.java is not valid {name}"));
+fn bytes_that_are_not_valid_are_read_as_javac_does_and_stay_as_they_are() {
+    let forms: [(&str, &[u8], &str); 8] = [
+        ("UTF-8", b"Ren\xe9 M\xfcller", "Ren\u{fffd} M\u{fffd}ller"),
+        ("UTF-8", b"\xe9\xe9\x80\xc3\xa9\xef\xbf\xbd\xf0\x9f", "\u{fffd}\u{fffd}é\u{fffd}\u{fffd}"),
+        ("US-ASCII", b"\xc3\xa9", "\u{fffd}\u{fffd}"),
+        ("Shift_JIS", b"\x93\xfa\xe9", "日\u{fffd}"),
+        // Shift_JIS has this character at 81E0 too, which is how it would be written anew.
+        ("Shift_JIS", b"\x87\x90", "≒"),
+        ("GB18030", b"\xe91", "\u{fffd}1"),
+        ("GB18030", b"\xe91\xc8\xd5", "\u{fffd}1日"),
+        ("EUC-KR", b"\xff", "\u{fffd}"),
+    ];
+    for (name, odd, read) in forms {
+        let stored = |sign: &[u8]| [b"/* ", odd, b" */ 1 ", sign, b" 2 // ", odd, b"\n"].concat();
+        let file = named(&stored(b"+"), name).unwrap();
+        assert_eq!(file.text(), format!("/* {read} */ 1 + 2 // {read}\n"));
+        let (start, in_bytes) = (file.text().find('+').unwrap() as u32, odd.len() as u32 + 9);
+        assert_eq!((file.stored_offset(start), file.text_offset(in_bytes)), (in_bytes, start), "{name}");
+        assert_eq!(file.stored_offset(file.text().len() as u32) as usize, stored(b"+").len());
+        assert_eq!(file.encode(&file.spliced(Span { start, end: start + 1 }, "<<")), stored(b"<<"));
+    }
+}
+
+#[test]
+fn an_encoding_that_is_not_named_is_detected() {
+    let forms = [("windows-1251", "Возвращает цену товара с учётом налога"), ("Shift_JIS", "税込みの価格を返します")];
+    for (name, comment) in forms {
+        let text = format!("/** {comment} */\nclass A {{}}\n");
+        let bytes = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap().encode(&text).0;
+        let file = SourceFile::decode("A.java", bytes, None).unwrap();
+        assert_eq!((file.text(), file.encoding().name()), (&*text, name));
     }
 }
 
@@ -59,12 +87,6 @@ fn encodings_go_by_their_java_names() {
     assert_eq!(named(b"\x93\xfa+", "MS932").unwrap().stored_offset(3), 2);
     assert_eq!(Encoding::named("utf8").unwrap(), Encoding::UTF_8);
     assert!(Encoding::named("klingon").unwrap_err().cause().contains("`klingon`"));
-}
-
-#[test]
-fn a_character_that_would_be_respelled_is_an_error() {
-    // Shift_JIS has "≒" at 81E0 and again at 8790.
-    assert!(named(b"\x87\x90", "Shift_JIS").unwrap_err().cause().contains("written back"));
 }
 
 #[test]

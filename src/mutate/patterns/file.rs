@@ -11,7 +11,7 @@ use toml::Spanned;
 
 use super::read::{self, Side};
 use super::{Pattern, Target};
-use crate::java::{Encoding, SourceFile};
+use crate::java::SourceFile;
 use crate::mutate::Operator;
 use crate::{Error, Result};
 
@@ -94,7 +94,7 @@ impl Pattern {
         let (mut patterns, mut names) = (Vec::new(), FxHashSet::default());
         for entry in toml::from_str::<Body>(file.text()).map_err(unreadable)?.pattern {
             // Were the guess at its encoding wrong, the pattern would match nothing and say nothing.
-            if file.encoding() == Encoding::LATIN_1 && !entry.fixed.get_ref().is_ascii() {
+            if file.encoding().is_legacy() && !entry.fixed.get_ref().is_ascii() {
                 return Err(refuse(entry.fixed.span(), "this code is not valid UTF-8", "Save the file as UTF-8."));
             }
             let named_at = entry.name.as_ref().unwrap_or(&entry.fixed).span();

@@ -24,7 +24,7 @@ impl Layout {
         let encoding = self.files.values().find_map(|origin| origin.encoding);
         let read = |file: PathBuf| {
             let (path, bytes) = (paths::relative(&self.root, &file), fs::read(&file).ok()?);
-            SourceFile::decode(&path, &bytes, encoding).or_else(|_| SourceFile::decode(path, bytes, None)).ok()
+            SourceFile::decode(path, bytes, encoding).ok()
         };
         files.into_par_iter().filter_map(read).collect()
     }

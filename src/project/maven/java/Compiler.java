@@ -1,6 +1,7 @@
 package mutility.maven;
 
 import java.io.File;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -49,13 +50,17 @@ final class Compiler {
         MavenProject project = module.project;
         String generated = project.getBuild().getDirectory() + File.separator;
         Map<String, Object> main = new LinkedHashMap<>();
-        main.put("jdk", module.jdk(parameters, parameters.flag("fork") ? parameters.text("executable") : null));
+        boolean forked = parameters.flag("fork");
+        String jdk = module.jdk(parameters, forked ? parameters.text("executable") : null);
+        main.put("jdk", jdk);
         main.put("source_roots", project.getCompileSourceRoots().stream()
                 .filter(root -> !root.startsWith(generated))
                 .collect(Collectors.toList()));
         main.put("classes", project.getBuild().getOutputDirectory());
         main.put("classpath", module.classpath(artifact -> SCOPES.contains(artifact.getScope())));
-        main.put("encoding", parameters.text("encoding"));
+        // A compiler in another JVM has a default encoding of its own, which cannot be seen from here.
+        boolean inThisJvm = !forked && jdk.equals(System.getProperty("java.home"));
+        main.put("encoding", parameters.text("encoding", inThisJvm ? Charset.defaultCharset().name() : null));
         main.put("options", options());
         return main;
     }

@@ -1,6 +1,9 @@
-//! Character encodings of source files.
+//! Character encodings, by the names and with the meanings that Java gives them.
 
 use std::fmt::{self, Display};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::DecoderResult;
 
 use crate::{Error, Result};
 
@@ -62,32 +65,82 @@ impl Encoding {
         }
     }
 
-    /// The encoding that a byte-order mark at the start of `bytes` declares, and that mark.
-    pub(crate) fn marked(bytes: &[u8]) -> Option<(Self, &'static [u8])> {
-        let marks: [(Self, &[u8]); 3] =
-            [(Self::UTF_8, b"\xEF\xBB\xBF"), (Self::UTF_16LE, b"\xFF\xFE"), (Self::UTF_16BE, b"\xFE\xFF")];
-        marks.into_iter().find(|(_, mark)| bytes.starts_with(mark))
+    /// The encoding that a byte-order mark at the start of `bytes` declares, and the mark's length.
+    pub(crate) fn marked(bytes: &[u8]) -> Option<(Self, usize)> {
+        let (web, length) = encoding_rs::Encoding::for_bom(bytes)?;
+        Some((Self::named(web.name()).ok()?, length))
+    }
+
+    /// The likeliest encoding of a file for which none is named. Valid UTF-8 is always taken as such.
+    pub(crate) fn detect(bytes: &[u8]) -> Self {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        // Lines of ASCII tell nothing, and are most of a source.
+        for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+            detector.feed(line, false);
+        }
+        detector.feed(b"", true);
+        // The library takes the region to prefer as a top-level domain. This one stands for Western Europe.
+        Self(Charset::Web(detector.guess(Some(b"fr"), Utf8Detection::Allow)))
     }
 
     /// The bytes that one ASCII character takes.
-    pub(super) fn ascii_width(self) -> u32 {
+    pub(crate) fn ascii_width(self) -> u32 {
         if matches!(self.0, Charset::Utf16 { .. }) { 2 } else { 1 }
     }
 
-    /// The text that `bytes` hold, if they are valid in this encoding.
-    pub(super) fn decode(self, bytes: &[u8]) -> Option<String> {
-        let web = match self.0 {
-            Charset::Ascii if !bytes.is_ascii() => return None,
-            Charset::Ascii | Charset::Latin1 => return Some(encoding_rs::mem::decode_latin1(bytes).into_owned()),
-            Charset::Utf16 { little_endian: true } => encoding_rs::UTF_16LE,
-            Charset::Utf16 { little_endian: false } => encoding_rs::UTF_16BE,
-            Charset::Web(web) => web,
+    /// Whether this is one of the encodings that came before Unicode.
+    pub(crate) fn is_legacy(self) -> bool {
+        self != Self::UTF_8 && !matches!(self.0, Charset::Utf16 { .. })
+    }
+
+    /// `None` for the two encodings that the web lacks, in which each byte is one character.
+    fn web(self) -> Option<&'static encoding_rs::Encoding> {
+        match self.0 {
+            Charset::Ascii | Charset::Latin1 => None,
+            Charset::Utf16 { little_endian: true } => Some(encoding_rs::UTF_16LE),
+            Charset::Utf16 { little_endian: false } => Some(encoding_rs::UTF_16BE),
+            Charset::Web(web) => Some(web),
+        }
+    }
+
+    /// The text that `bytes` hold, with U+FFFD for each sequence that is not valid.
+    pub(super) fn decode(self, bytes: &[u8]) -> String {
+        let character =
+            |&byte: &u8| if byte.is_ascii() || self == Self::LATIN_1 { byte.into() } else { char::REPLACEMENT_CHARACTER };
+        match self.web() {
+            Some(web) => web.decode_without_bom_handling(bytes).0.into_owned(),
+            None => bytes.iter().map(character).collect(),
+        }
+    }
+
+    /// Where each character beyond ASCII ends: in the decoded text, and in `bytes`.
+    pub(crate) fn character_ends(self, bytes: &[u8]) -> Vec<(u32, u32)> {
+        let Some(web) = self.web() else {
+            let text = self.decode(bytes);
+            let wide = text.char_indices().zip(1..).filter(|((_, character), _)| !character.is_ascii());
+            return wide.map(|((at, character), end)| ((at + character.len_utf8()) as u32, end)).collect();
         };
-        web.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
+        let (mut decoder, mut output) = (web.new_decoder_without_bom_handling(), [0; 16]);
+        let (mut ends, mut in_text, mut read) = (Vec::new(), 0, 0);
+        // The decoder gets one byte at a time, so it writes a character as soon as it has read its last byte.
+        for end in 1..=bytes.len() {
+            loop {
+                let (result, count, written) =
+                    decoder.decode_to_utf8_without_replacement(&bytes[read..end], &mut output, end == bytes.len());
+                (read, in_text) = (read + count, in_text + written);
+                if !output[..written].is_ascii() {
+                    ends.push((in_text as u32, read as u32));
+                }
+                let DecoderResult::Malformed(_, read_ahead) = result else { break };
+                in_text += char::REPLACEMENT_CHARACTER.len_utf8();
+                ends.push((in_text as u32, read as u32 - u32::from(read_ahead)));
+            }
+        }
+        ends
     }
 
     /// Appends `text`. A character that the encoding lacks becomes the unicode escape that means the same to javac.
-    pub(super) fn encode(self, text: &str, out: &mut Vec<u8>) {
+    pub(crate) fn encode(self, text: &str, out: &mut Vec<u8>) {
         if let Charset::Utf16 { little_endian } = self.0 {
             let bytes = if little_endian { u16::to_le_bytes } else { u16::to_be_bytes };
             return out.extend(text.encode_utf16().flat_map(bytes));
