@@ -53,6 +53,11 @@ impl Error {
         Self::new(ErrorKind::Interrupted, "interrupted", "Run the command again to start over.")
     }
 
+    /// The same error in other words.
+    pub(crate) fn with_cause(self, cause: String) -> Self {
+        Self { cause, ..self }
+    }
+
     /// Whose problem this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

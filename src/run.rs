@@ -281,10 +281,11 @@ impl Plan {
         let by_priority: Vec<usize> = survivors.iter().map(|&(position, _)| position).collect();
         let BuildOptions { build_args, javac_args, jvm_args, .. } = &self.build;
         // Hashed, since they may hold secrets.
-        let arguments = blake3::hash(format!("{build_args:?}{javac_args:?}{jvm_args:?}").as_bytes());
+        let arguments = format!("{build_args:?}{javac_args:?}{jvm_args:?}");
+        let hashed = |salt: &str| project::slow_hash(arguments.as_bytes(), salt.as_bytes());
         let joint = self.extent.shard.map(|_| Joint {
+            options: format!("{:?} {} {}", options.recording, options.allow_failing_tests, hashed(&tests)),
             tests,
-            options: format!("{:?} {} {arguments}", options.recording, options.allow_failing_tests),
             seed: self.ranking.seed,
             spreading: self.model.policy().survivor_spreading,
             survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),

@@ -182,8 +182,7 @@ fn compile_woven(compiler: &mut Compiler, weavers: Vec<&mut Weaver<'_>>, output:
     let mut batches = vec![weavers];
     while let Some(mut batch) = batches.pop() {
         let woven: Vec<Woven> = batch.iter().map(|weaver| weaver.weave()).collect();
-        let files: Vec<_> =
-            batch.iter().zip(&woven).map(|(weaver, woven)| (weaver.source(), &*woven.text)).collect();
+        let files: Vec<_> = batch.iter().zip(&woven).map(|(weaver, woven)| (weaver.source(), &*woven.text)).collect();
         let errors = compiler.compile(&files, output, stop)?;
         if errors.is_empty() {
             continue;

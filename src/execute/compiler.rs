@@ -102,8 +102,7 @@ impl Compiler {
         let mut errors = Vec::new();
         while !reply.is_empty() {
             let (file, position) = (usize::try_from(reply.int()?), usize::try_from(reply.long()?));
-            let place =
-                file.ok().zip(position.ok()).and_then(|(file, at)| Some((file, files.get(file)?.offset(at))));
+            let place = file.ok().zip(position.ok()).and_then(|(file, at)| Some((file, files.get(file)?.offset(at))));
             errors.push(CompileError { place, message: reply.text()? });
         }
         // A full disk is no fault of a mutant.
@@ -167,4 +166,17 @@ fn byte_offset(text: &str, units: usize) -> usize {
         seen > units
     };
     text.char_indices().find(past).map_or(text.len(), |(offset, _)| offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_in_the_text_as_the_build_reads_it_leads_back_to_the_same_place() {
+        let source = SourceFile::from_text("A.java", "\"é日\" + 1");
+        let input = Input::new(&source, "\"é日\" - 1", Some(Encoding::LATIN_1));
+        assert_eq!(input.for_javac(), "\"Ã©æ\u{97}¥\" - 1");
+        assert_eq!(&input.text[input.offset(8)..], "- 1");
+    }
 }

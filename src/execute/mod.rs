@@ -85,6 +85,11 @@ fn execute_round(
 ) -> Result<Execution> {
     let mut execution = Execution::default();
     let mut verdicts: Vec<Option<Verdict>> = vec![None; jobs.len()];
+    // Warnings and errors may quote a failing test.
+    let tell = &|event| match event {
+        Event::Warning(warning) => tell(Event::Warning(project.secrets.redact(&warning))),
+        other => tell(other),
+    };
     let outcome = prepare(project, jobs, options, tell, |build, baseline, lanes| {
         execution.files = build.files.iter().map(|file| file.path.clone()).collect();
         execution.tests = baseline.tests.iter().map(|known| known.public.clone()).collect();
@@ -96,7 +101,7 @@ fn execute_round(
         Err(error)
             if error.kind() != ErrorKind::Interrupted && options.stop.reason() != Some(StopReason::Interrupted) =>
         {
-            return Err(error);
+            return Err(project.secrets.redact_error(error));
         }
         _ => {}
     }

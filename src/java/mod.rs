@@ -1,4 +1,4 @@
-//! Java source: text and encodings, syntax, types, control flow and dependence.
+//! Java source: text, syntax, types, control flow and dependence.
 
 pub(crate) mod flow;
 mod source;

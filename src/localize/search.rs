@@ -65,12 +65,13 @@ pub(crate) fn search(
     let warn = |warning| follow(Event::Warning(warning));
     let project = project::build_telling(layout, &options.build, stop, &warn).map_err(blame)?;
     project.warnings.iter().cloned().for_each(warn);
+    let redact = |error| project.secrets.redact_error(error);
 
     let parsed = ranking.sources.iter().enumerate().filter(|(at, _)| ranking.skipped.iter().all(|it| it.0 != *at));
     let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
     let tests = layout.read_tests();
     let tests: Vec<&SourceFile> = tests.iter().collect();
-    let mut tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(blame)?;
+    let mut tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(redact).map_err(blame)?;
     check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
     if !has_failure(tracer.spectrum(), &follow)? {
         let passing_tests = tracer.spectrum().tests.len();
@@ -102,7 +103,7 @@ pub(crate) fn search(
             how.most_passing_tests = 0;
         }
         let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
-        let impacts = tracer.impacts(&jobs, &how, &follow)?;
+        let impacts = tracer.impacts(&jobs, &how, &follow).map_err(redact)?;
         inquiry.record(&trials, &impacts);
         progress.complete = impacts.complete;
         progress.executed = inquiry.evidence.mutants.len();

@@ -74,12 +74,14 @@ impl Jdk {
     pub(super) fn compile(&self, options: &[String], files: &[PathBuf], stop: &Stop) -> Result<Finished> {
         // A file of arguments, since a large project's would not fit on a command line.
         let mut list = tempfile::NamedTempFile::new().at("write to", &env::temp_dir())?;
-        let (for_jvm, for_javac): (Vec<_>, Vec<_>) = options.iter().partition(|option| option.starts_with("-J"));
-        let arguments = for_javac.into_iter().map(Into::into).chain(files.iter().map(|file| file.to_string_lossy()));
+        // javac takes no `-J` from a file. A processor's `-A` may be a password, and the file outlasts a killed run.
+        let (direct, listed): (Vec<_>, Vec<_>) =
+            options.iter().partition(|it| it.starts_with("-J") || it.starts_with("-A"));
+        let arguments = listed.into_iter().map(Into::into).chain(files.iter().map(|file| file.to_string_lossy()));
         let quoted = arguments.map(|argument| format!("\"{}\"\n", argument.replace('\\', r"\\").replace('"', "\\\"")));
         list.write_all(quoted.collect::<String>().as_bytes()).at("write", list.path())?;
         let mut javac = Command::new(self.tool("javac"));
-        javac.arg("-J-XX:TieredStopAtLevel=1").args(for_jvm).arg(format!("@{}", list.path().display()));
+        javac.arg("-J-XX:TieredStopAtLevel=1").args(direct).arg(format!("@{}", list.path().display()));
         process::run(&mut javac, stop)
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::junit::{self, Frameworks};
 use super::testng::TestNg;
 use super::{
-    BuildOptions, Compilation, Dependencies, Jdk, Layout, Module, Project, TestSuite, arguments, layout, maven, paths,
-    process, processors,
+    BuildOptions, Compilation, Dependencies, Jdk, Layout, Module, Project, Secrets, TestSuite, arguments, layout,
+    maven, paths, process, processors, secrets,
 };
 use crate::error::IoContext;
 use crate::java::Encoding;
@@ -121,6 +121,7 @@ impl ManualBuild {
             warnings: Vec::new(),
             surroundings: Vec::new(),
             confinement: <_>::default(),
+            secrets: Secrets::default(),
         })
     }
 
@@ -178,8 +179,12 @@ impl ManualBuild {
         let fixed = ["-g", "-nowarn", "-encoding", encoding, "-sourcepath", "", "-classpath", &classpath];
         let mut options = [fixed.map(str::to_owned).to_vec(), self.javac_args.clone()].concat();
         key.update(format!("{jdk:?}{options:?}").as_bytes());
+        let mut key = key.finalize();
+        if self.javac_args.iter().any(|option| secrets::private_value(option).is_some()) {
+            key = secrets::slow_hash(key.as_bytes(), self.root.as_os_str().as_encoded_bytes());
+        }
 
-        let classes = paths::cached_folder(&self.state_dir.join("classes"), name, key.finalize(), |classes| {
+        let classes = paths::cached_folder(&self.state_dir.join("classes"), name, key, |classes| {
             for (file, name) in &inputs.resources {
                 let copy = classes.join(name);
                 let parent = copy.parent().unwrap_or(classes);

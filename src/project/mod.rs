@@ -5,6 +5,7 @@
 
 mod arguments;
 mod change;
+mod exchange;
 pub(crate) mod git;
 mod gradle;
 mod jdk;
@@ -23,6 +24,7 @@ mod paths;
 mod process;
 mod processors;
 mod recording;
+mod secrets;
 mod services;
 mod testng;
 #[cfg(test)]
@@ -39,6 +41,8 @@ pub use maven::{Dependencies, resolve};
 pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::{BuildOptions, Confinement};
 pub(crate) use outside::is_within_size;
+pub use secrets::Secrets;
+pub(crate) use secrets::slow_hash;
 
 use kept::Kept;
 pub(crate) use lock::Lock;
@@ -60,7 +64,8 @@ pub fn build_telling(layout: &Layout, options: &BuildOptions, stop: &Stop, tell:
         BuildTool::Gradle => kept_or_built(layout, options, stop, tell, gradle::build),
         BuildTool::Javac => manual::build(layout, options, stop),
     }
-    .map_err(|error| locale::explain(error, layout))?;
+    .map_err(|error| Secrets::find(layout, options, &[]).redact_error(locale::explain(error, layout)))?;
+    project.secrets = Secrets::find(layout, options, &project.modules);
     if layout.tool != BuildTool::Javac {
         let compiled = project.modules.iter().filter_map(|module| module.main.as_ref());
         let differences = layout.differences_from(&compiled.flat_map(|main| &main.source_roots).collect::<Vec<_>>());
@@ -98,6 +103,7 @@ fn kept_or_built(
         }
         lock::pause(stop)?;
     };
+    kept.discard();
     let before = kept.before_build();
     let sources = notes::Sources::of(layout);
     let mut built = tool(layout, options, stop)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confinement, Layout};
+use super::{Confinement, Layout, Secrets};
 
 /// A project whose main code and tests have been compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Project {
     /// What the user says about the sandbox that tests run in.
     #[serde(skip)]
     pub confinement: Confinement,
+    /// The values that messages about the project must not show.
+    #[serde(skip)]
+    pub secrets: Secrets,
 }
 
 impl Project {
@@ -35,6 +38,7 @@ impl Project {
             warnings: Vec::new(),
             surroundings: Vec::new(),
             confinement: Confinement::default(),
+            secrets: Secrets::default(),
         }
     }
 
@@ -87,7 +91,7 @@ pub struct TestSuite {
     /// The whole classpath, in order. With the JUnit Platform on it, it has a matching launcher
     /// and engines too. Folders hold the project's own code; jars hold libraries.
     pub classpath: Vec<PathBuf>,
-    /// Arguments for the JVM, system properties included.
+    /// Arguments for the JVM, system properties included. Their values must never be shown or stored.
     pub jvm_args: Vec<String>,
     /// Variables added to the environment. Their values must never be shown or stored.
     pub environment: Vec<(String, String)>,

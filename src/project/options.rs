@@ -40,3 +40,10 @@ pub struct Confinement {
     /// Files and folders that tests and mutants may change in any way. They need not exist.
     pub writable: Vec<PathBuf>,
 }
+
+impl BuildOptions {
+    /// All that is passed on to the build tool, javac and the tests' JVMs.
+    pub(super) fn arguments(&self) -> impl Iterator<Item = &String> {
+        self.build_args.iter().chain(&self.javac_args).chain(&self.jvm_args)
+    }
+}

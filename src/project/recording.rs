@@ -1,12 +1,10 @@
 //! Turns what Maven or Gradle recorded about each module into a [`Project`].
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 use serde::Deserialize;
-use tempfile::TempDir;
 
 use super::junit::{self, Frameworks};
 use super::notes::{self, said_once};
@@ -18,39 +16,10 @@ use super::{
 use crate::error::IoContext;
 use crate::{Error, Result, Stop};
 
-/// A private folder for talking to our code inside the build tool. Records hold the values of
-/// environment variables, so it is never in the state folder, and is removed when dropped.
-pub(super) struct Exchange(TempDir);
-
-impl Exchange {
-    pub(super) fn new() -> Result<Self> {
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix("mutility-").permissions(private).tempdir();
-        folder.map(Self).at("write to", &env::temp_dir())
-    }
-
-    pub(super) fn offer_to(&self, command: &mut Command) {
-        command.env("MUTILITY_EXCHANGE", self.0.path());
-    }
-
-    pub(super) fn file(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    /// The records of all modules, in the order of their files' names.
-    pub(super) fn modules(&self) -> Result<Vec<RecordedModule>> {
-        let files = paths::walk(self.0.path(), |file| !paths::has_extension(file, "json")).files;
-        let read = |file: &PathBuf| {
-            // The parser's own message could quote a value.
-            serde_json::from_slice(&fs::read(file).at("read", file)?)
-                .map_err(|error| Error::internal(format_args!("the build's record is damaged at {}", error.column())))
-        };
-        files.iter().map(read).collect()
-    }
-}
-
 #[derive(Deserialize)]
-pub(super) struct RecordedModule {
+struct RecordedModule {
+    /// Its place in the build's order. A parallel build records its modules in any order.
+    position: usize,
     dir: PathBuf,
     main: Option<RecordedMain>,
     runs: Vec<RecordedRun>,
@@ -118,13 +87,23 @@ pub(super) struct Built {
 /// Gets jars by their coordinates; it is told the build's local repository, if there is one.
 type Fetch<'a> = &'a dyn Fn(&[String], Option<&Path>) -> Result<Vec<PathBuf>>;
 
+/// Each of the `answers` is a module in JSON.
 pub(super) fn project(
-    records: Vec<RecordedModule>,
+    answers: &[String],
     layout: &Layout,
     options: &BuildOptions,
     fetch: Fetch,
     stop: &Stop,
 ) -> Result<Built> {
+    // The parser's own message could quote a value.
+    let damaged =
+        |error: serde_json::Error| Error::internal(format!("the build's record is damaged at {}", error.column()));
+    let records = answers.iter().map(|answer| serde_json::from_str(answer).map_err(damaged));
+    let mut records: Vec<RecordedModule> = records.collect::<Result<_>>()?;
+    // A build that forks its lifecycle may record a module again, and then the last record counts.
+    records.reverse();
+    records.sort_by_key(|record| record.position);
+    records.dedup_by_key(|record| record.position);
     let inputs = records.iter().flat_map(|record| &record.inputs).cloned().collect();
     let outputs = records.iter().flat_map(|record| &record.outputs).map(|dir| paths::real(dir));
     let outputs = outputs.chain([layout.state_dir.clone()]).collect();

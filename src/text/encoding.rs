@@ -105,8 +105,9 @@ impl Encoding {
 
     /// The text that `bytes` hold, with U+FFFD for each sequence that is not valid.
     pub(super) fn decode(self, bytes: &[u8]) -> String {
-        let character =
-            |&byte: &u8| if byte.is_ascii() || self == Self::LATIN_1 { byte.into() } else { char::REPLACEMENT_CHARACTER };
+        let character = |&byte: &u8| {
+            if byte.is_ascii() || self == Self::LATIN_1 { byte.into() } else { char::REPLACEMENT_CHARACTER }
+        };
         match self.web() {
             Some(web) => web.decode_without_bom_handling(bytes).0.into_owned(),
             None => bytes.iter().map(character).collect(),

@@ -1,16 +1,19 @@
 //! Copies of the fixture projects, and changes to them named by their text.
 
-use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, fs};
 
 use mutility::execute::{Event, Job, Options, Status, Store};
 use mutility::java::Span;
 use mutility::project::{self, BuildOptions, Project};
 use mutility::{Result, Stop};
+use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::common::{Ended, mutant};
 
 /// A folder with a space in its name, holding a copy of a fixture or the given files.
 pub struct Scratch {
@@ -56,6 +59,13 @@ impl Scratch {
         project::build(&project::locate(&self.root, options)?, options, &Stop::default())
     }
 
+    /// The program with these words, one worker, and JSON as its output.
+    pub fn mutility(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mutility"));
+        command.args(words.split(' ')).args(["--jobs=1", "--format=json"]).current_dir(&self.root);
+        command
+    }
+
     pub fn mentions(&self, text: &str, dir: &str) -> bool {
         Command::new("grep").args(["-rq", text]).arg(self.root.join(dir)).status().unwrap().success()
     }
@@ -88,6 +98,30 @@ pub fn assert_verdicts(project: &Project, changes: &[Change<'_>]) -> usize {
     });
     assert_eq!(seen.collect::<Vec<_>>(), changes);
     reused.into_inner()
+}
+
+pub fn ended(command: &mut Command) -> Ended {
+    command.output().unwrap().into()
+}
+
+/// Checks that a run on the fixture `shop` killed its mutant and needed no warning. Gives its result.
+#[track_caller]
+pub fn assert_killed(run: Ended) -> Value {
+    let run = run.exits(0);
+    assert!(!run.err.contains("warning"), "{}", run.err);
+    let result = run.json();
+    assert_eq!(mutant(&result, "net - tax")["status"], "killed");
+    result
+}
+
+/// The folder that `variable` names, or else where `.ci/run` would find it.
+pub fn installed(variable: &str, usual: impl IntoIterator<Item = PathBuf>) -> PathBuf {
+    let named = env::var_os(variable).map(PathBuf::from);
+    named.into_iter().chain(usual).find(|home| home.join("bin").is_dir()).unwrap_or_else(|| panic!("set {variable}"))
+}
+
+pub fn in_cache(name: &str) -> PathBuf {
+    env::home_dir().unwrap().join(".cache/mutility-ci").join(name)
 }
 
 pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {

@@ -1,7 +1,6 @@
 //! Mutants are judged as the build would judge them.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use mutility::Stop;
@@ -9,17 +8,7 @@ use mutility::execute::Status::{Killed, NoCoverage, Survived};
 use mutility::project::{self, BuildOptions};
 
 use crate::common::{Ended, mutant};
-use crate::scratch::{Scratch, assert_verdicts, strings};
-
-/// The folder that `variable` names, or else where `.ci/run` would find it.
-fn installed(variable: &str, usual: impl IntoIterator<Item = PathBuf>) -> PathBuf {
-    let named = env::var_os(variable).map(PathBuf::from);
-    named.into_iter().chain(usual).find(|home| home.join("bin").is_dir()).unwrap_or_else(|| panic!("set {variable}"))
-}
-
-fn in_cache(name: &str) -> PathBuf {
-    env::home_dir().unwrap().join(".cache/mutility-ci").join(name)
-}
+use crate::scratch::{Scratch, assert_verdicts, in_cache, installed, strings};
 
 #[test]
 fn a_reactor_with_generators_modules_agents_spring_and_testng_is_judged_on_two_jdks() {

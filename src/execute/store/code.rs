@@ -40,7 +40,8 @@ pub(super) struct Habits {
 }
 
 impl Code {
-    pub(super) fn read(folders: &Folders, entries: &[Entry], named: &mut NamedFiles<'_>) -> Result<Self> {
+    /// The `salt` is for the values of environment variables.
+    pub(super) fn read(folders: &Folders, entries: &[Entry], named: &mut NamedFiles<'_>, salt: Print) -> Result<Self> {
         let files = entries.par_iter().filter_map(|entry| Some((entry.class_name()?, entry)));
         let classes = files.map(|(name, entry)| Ok((name, entry, Class::read(&folders.read(entry)?))));
         let mut code = Self::default();
@@ -48,13 +49,18 @@ impl Code {
         let classes = classes.collect::<Result<Vec<_>>>()?;
         // One class may read the variables that others name.
         let reads_environment = classes.iter().any(|(_, _, class)| class.reads_environment);
+        let mut variables = FxHashMap::default();
+        let mut variable = |name: &str| {
+            let value = Print::of((name, env::var_os(name)?));
+            Some(*variables.entry(value).or_insert_with(|| value.hardened(salt)))
+        };
         for (name, entry, mut class) in classes {
             if entry.folder < folders.main {
                 code.declare(name, &class);
             }
             for text in &class.texts {
                 let is_variable = reads_environment && !text.is_empty() && !text.contains(['=', '\0']);
-                let (files, value) = (named.prints(text), is_variable.then(|| env::var_os(text)).flatten());
+                let (files, value) = (named.prints(text), is_variable.then(|| variable(text)).flatten());
                 if !files.is_empty() || value.is_some() {
                     class.shape = Print::of((class.shape, text, files, value));
                 }

@@ -16,6 +16,13 @@ use crate::project::{Jdk, Project};
 /// The inherited variables that the JVM itself heeds.
 const VARIABLES: [&str; 7] =
     ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ", "LANG", "LC_ALL", "LC_CTYPE"];
+pub(super) const VERSION: &str = "the version of mutility";
+const CLASSPATH: &str = "the classpath";
+/// The aspects that may hold passwords; a build may filter one into a resource. Their prints are salted with that of
+/// the classpath, which differs between projects but not between machines.
+const PRIVATE: [&str; 3] = ["the resources", "the build's settings", "the environment"];
+/// Raise this when prints are made in another way.
+const PRINTS: u32 = 2;
 const SEPARATORS: [char; 3] = ['=', ':', ','];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,22 +62,25 @@ impl Context {
                 environment.add(variables.collect::<BTreeSet<_>>());
             }
         }
+        let resources = folders::print(entries.iter().filter(|entry| entry.class_name().is_none()));
+        let (classpath, private) = (classpath.finish(), [resources, build.finish(), environment.finish()]);
+        let private: Vec<_> =
+            PRIVATE.into_par_iter().zip(private).map(|(name, it)| (name, it.hardened(classpath))).collect();
         let aspects = [
-            ("the version of mutility", Print::of((env!("CARGO_PKG_VERSION"), runner::version()))),
+            (VERSION, Print::of((env!("CARGO_PKG_VERSION"), runner::version(), PRINTS))),
             ("the JDK", jdk.finish()),
-            ("the classpath", classpath.finish()),
-            ("the resources", folders::print(entries.iter().filter(|entry| entry.class_name().is_none()))),
-            ("the build's settings", build.finish()),
-            ("the environment", environment.finish()),
+            (CLASSPATH, classpath),
             ("the confinement", Print::of(&project.confinement)),
             ("the options", Print::of((options.recording, options.allow_failing_tests, &options.skipped_tests))),
         ];
-        Self(aspects.into_iter().map(|(name, print)| (name.to_owned(), print)).collect())
+        Self(aspects.into_iter().chain(private).map(|(name, print)| (name.to_owned(), print)).collect())
     }
 
     /// The names of the aspects in which `other` differs.
     pub(super) fn differences(&self, other: &Self) -> Vec<&str> {
-        self.0.iter().filter(|&(name, print)| other.0.get(name) != Some(print)).map(|(name, _)| &**name).collect()
+        let differs = |name: &str| self.0.get(name) != other.0.get(name);
+        let is_comparable = |name: &str| !PRIVATE.contains(&name) || !differs(CLASSPATH) && !differs(VERSION);
+        self.0.keys().map(|name| &**name).filter(|name| differs(name) && is_comparable(name)).collect()
     }
 }
 

@@ -35,7 +35,7 @@ impl<'a> Inputs<'a> {
         let entries = folders.entries()?;
         let mut named = NamedFiles::new(project, &folders, store);
         let context = Context::new(project, options, (&folders, &entries), &mut named);
-        let code = Code::read(&folders, &entries, &mut named)?;
+        let code = Code::read(&folders, &entries, &mut named, Print::of(&context))?;
         let suites = project.modules.iter().enumerate().filter_map(|(at, module)| Some((at, module.tests.as_ref()?)));
         Ok(Self {
             context,

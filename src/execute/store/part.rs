@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::project::slow_hash;
+
 const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
@@ -56,6 +58,11 @@ impl Print {
 
     pub(super) fn of_bytes(bytes: &[u8]) -> Self {
         blake3::hash(bytes).into()
+    }
+
+    /// For a print that covers what may be a password: one that is slow to check a guess against.
+    pub(super) fn hardened(self, salt: Self) -> Self {
+        slow_hash(&self.0.to_le_bytes(), &salt.0.to_le_bytes()).into()
     }
 }
 

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::context::Context;
+use super::context::{Context, VERSION};
 use super::ledger::Page;
 use super::part::Print;
 
@@ -34,6 +34,21 @@ struct Listed {
     size: u64,
     /// Whether it has the present context.
     own: bool,
+}
+
+/// What the first lines of a file say.
+enum Header {
+    Context(Context),
+    OtherFormat,
+}
+
+fn header(path: &Path) -> Option<Header> {
+    let mut lines = BufReader::new(File::open(path).ok()?.take(LONGEST_HEADER)).lines();
+    let format = lines.next()?.ok().filter(|line| line.starts_with(FORMAT.trim_end_matches(char::is_numeric)))?;
+    if format != FORMAT {
+        return Some(Header::OtherFormat);
+    }
+    serde_json::from_str(&lines.next()?.ok()?).ok().map(Header::Context)
 }
 
 impl Shelf {
@@ -65,23 +80,29 @@ impl Shelf {
             }
         }
         notes.extend(self.absorbed.is_empty().then(|| self.mismatch()).flatten());
+        self.remove_other_versions();
         notes
     }
 
     /// How the present context differs from the nearest that is stored.
     fn mismatch(&self) -> Option<String> {
-        let differences = |file: &Listed| {
-            let mut lines = BufReader::new(File::open(&file.path).ok()?.take(LONGEST_HEADER)).lines();
-            let format =
-                lines.next()?.ok().filter(|line| line.starts_with(FORMAT.trim_end_matches(char::is_numeric)))?;
-            if format != FORMAT {
-                return Some(vec!["the version of mutility"]);
-            }
-            Some(self.context.differences(&serde_json::from_str(&lines.next()?.ok()?).ok()?))
+        let differences = |file: &Listed| match header(&file.path)? {
+            Header::Context(context) => Some(self.context.differences(&context)),
+            Header::OtherFormat => Some(vec![VERSION]),
         };
         let all = self.list().iter().rev().filter_map(differences).collect::<Vec<_>>();
         let nearest = all.into_iter().filter(|aspects| !aspects.is_empty()).min_by_key(Vec::len)?;
         Some(format!("no stored verdict is reused, because of a change in {}.", nearest.join(" and ")))
+    }
+
+    /// Another version's verdicts are never reused, and its prints may be quick hashes of passwords.
+    fn remove_other_versions(&self) {
+        for file in self.list().into_iter().filter(|file| !file.own) {
+            if matches!(header(&file.path), Some(Header::Context(it)) if self.context.differences(&it).contains(&VERSION))
+            {
+                let _ = fs::remove_file(&file.path);
+            }
+        }
     }
 
     fn decode(&self, path: &Path, bytes: &[u8]) -> Option<Page> {

@@ -40,6 +40,7 @@ fn project(root: &Path) -> Project {
         warnings: vec![],
         surroundings: vec![],
         confinement: <_>::default(),
+        secrets: <_>::default(),
     }
 }
 
@@ -186,7 +187,18 @@ fn the_sample_of_version_1_is_read() {
 }
 
 #[test]
-fn a_page_of_another_version_is_named_and_kept() {
+fn a_page_with_quick_hashes_of_passwords_is_named_and_dropped() {
+    let (_dir, root) = folder();
+    let (project, dir) = (project(&root), root.join("store"));
+    fs::create_dir(&dir).unwrap();
+    fs::copy(crate::samples::path("verdicts-1"), dir.join("9a5e32d91f7d4eba-1f8c0262b8d3b346.verdicts")).unwrap();
+    let (verdicts, notes) = read(&dir, inputs(&project, &[], &Options::default()).context);
+    assert!(verdicts == 0 && notes.contains("the version of mutility"), "{notes}");
+    assert_eq!(files(&dir).len(), 0);
+}
+
+#[test]
+fn a_page_in_another_format_is_named_and_kept() {
     let (_dir, dir) = folder();
     write(&dir.join("0123456789abcdef-0123456789abcdef.verdicts"), "mutility verdicts 2\nanything");
     let (verdicts, notes) = read(&dir, context(17));

@@ -106,7 +106,7 @@ impl<'a> Tracer<'a> {
         let build = Build::new(project, &[], dir, stop)?;
         let (statements, overlays) =
             Overlays { project, build: &build, dir, compilers: &mut compilers, stop, tell }.probe(sources)?;
-        let places = Places::new(sources, test_sources, &statements);
+        let places = Places::new(sources, test_sources, &statements, &project.secrets);
         let tracing =
             Tracing { work_dir: dir.to_string_lossy().into_owned(), probes: statements.len(), strict: Vec::new() };
 

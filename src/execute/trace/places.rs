@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::record::{Call, Record};
 use super::{Failure, Frame, Statement};
 use crate::java::SourceFile;
+use crate::project::Secrets;
 
 /// Source files by their names.
 pub(super) struct Files<'a>(HashMap<&'a str, Vec<(usize, &'a SourceFile)>>);
@@ -33,17 +34,23 @@ pub(super) struct Places<'a> {
     pub tests: Files<'a>,
     /// For a file and a line, the first statement that has it, and that statement's first line.
     by_line: HashMap<(usize, u32), (u32, u32)>,
+    secrets: &'a Secrets,
 }
 
 impl<'a> Places<'a> {
-    pub(super) fn new(sources: &[&'a SourceFile], tests: &[&'a SourceFile], statements: &[Statement]) -> Self {
+    pub(super) fn new(
+        sources: &[&'a SourceFile],
+        tests: &[&'a SourceFile],
+        statements: &[Statement],
+        secrets: &'a Secrets,
+    ) -> Self {
         let mut by_line = HashMap::new();
         for (position, statement) in (0..).zip(statements) {
             for &line in &statement.lines {
                 by_line.entry((statement.file, line)).or_insert((position, statement.lines[0]));
             }
         }
-        Self { main: Files::new(sources), tests: Files::new(tests), by_line }
+        Self { main: Files::new(sources), tests: Files::new(tests), by_line, secrets }
     }
 
     /// A call's line, or in main code the first line of its statement, since woven mutants are written on that.
@@ -72,7 +79,7 @@ impl<'a> Places<'a> {
             }
         }
         let (exception, message) =
-            chain.first().map(|top| (top.class.clone(), top.message.clone())).unwrap_or_default();
+            chain.first().map(|top| (top.class.clone(), self.secrets.redact(&top.message))).unwrap_or_default();
         record.fails().then_some(Failure { ending, exception, message, frames })
     }
 }

@@ -6,8 +6,9 @@ mod tests;
 use std::path::Path;
 use std::{env, fs};
 
+use super::exchange::Exchange;
 use super::process::Finished;
-use super::recording::{self, Built, Exchange};
+use super::recording::{self, Built};
 use super::{BuildOptions, Dependencies, Jdk, Layout, maven, paths, process};
 use crate::error::IoContext;
 use crate::{Error, ErrorKind, Result, Stop};
@@ -37,11 +38,11 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         )
     })?;
     let exchange = Exchange::new()?;
-    let mut run = record(program, layout, options, &exchange, stop)?;
+    let (mut run, mut answers) = record(program, layout, options, &exchange, stop)?;
     let wrapper_failed = !run.success && WRAPPER_FAILURES.iter().any(|sign| run.output.contains(sign));
     let stand_in = installed.as_ref().filter(|_| wrapper.is_some() && wrapper_failed);
     if let Some(installed) = stand_in {
-        run = record(installed, layout, options, &exchange, stop)?;
+        (run, answers) = record(installed, layout, options, &exchange, stop)?;
     }
     if !run.success {
         let name = if wrapper.is_some() { "./gradlew" } else { "gradle" };
@@ -51,7 +52,7 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         ));
     }
     let fetch = |jars: &[String], _: Option<&_>| maven::resolve_until(jars, Dependencies::None, stop);
-    let mut built = recording::project(exchange.modules()?, layout, options, &fetch, stop)?;
+    let mut built = recording::project(&answers, layout, options, &fetch, stop)?;
     if stand_in.is_some() {
         built.project.warnings.push("`./gradlew --version` fails, so the Gradle on PATH built the project".into());
     }
@@ -64,7 +65,7 @@ fn record(
     options: &BuildOptions,
     exchange: &Exchange,
     stop: &Stop,
-) -> Result<Finished> {
+) -> Result<(Finished, Vec<String>)> {
     let script = exchange.file("record.gradle");
     fs::write(&script, SCRIPT).at("write", &script)?;
     let mut command = process::script(program);
@@ -72,8 +73,7 @@ fn record(
     command.args(&options.build_args).arg("mutilityRecord");
     // Only this variable reaches the JVM that Gradle forks without replacing the build's own options.
     process::start_quickly(&mut command, "JAVA_TOOL_OPTIONS");
-    exchange.offer_to(&mut command);
-    process::run(&mut command, stop).inspect_err(|error| {
+    exchange.run(&mut command, stop).inspect_err(|error| {
         if error.kind() == ErrorKind::Interrupted {
             end_build_jvm(exchange);
         }

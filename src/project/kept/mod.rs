@@ -3,7 +3,7 @@
 //! A record holds while a digest does: of the options, the environment, the day, and the size and
 //! times of every file that the build read or wrote.
 
-mod masks;
+mod references;
 mod stamps;
 #[cfg(test)]
 mod tests;
@@ -19,11 +19,11 @@ use serde::{Deserialize, Serialize};
 
 use super::recording::Built;
 use super::{BuildOptions, BuildTool, Jdk, Layout, Project, outside, paths};
-use masks::Masks;
+use references::Sources;
 use stamps::Stamps;
 
 const FILE: &str = "build.json";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Maven and Gradle look for newer snapshots once a day.
 const DAY_SECONDS: u64 = 24 * 60 * 60;
 /// Arguments that ask the build tool not to trust what it has.
@@ -42,7 +42,7 @@ struct Stored {
     digest: String,
     /// The files and folders that the digest covers.
     watched: BTreeSet<PathBuf>,
-    /// With references in place of the environment's values.
+    /// With references in place of its values.
     project: Project,
 }
 
@@ -90,7 +90,17 @@ impl<'a> Kept<'a> {
         }
         let stored: Stored = serde_json::from_slice(bytes).map_err(|_| unusable("is damaged"))?;
         let digest = self.stamps(&stored.watched).and_then(|stamps| self.digest(&stored.project, &stamps));
-        Ok((digest == Some(stored.digest)).then(|| Masks::new(&self.environment).reveal(stored.project)).flatten())
+        Ok((digest == Some(stored.digest)).then(|| self.sources().reveal(stored.project)).flatten())
+    }
+
+    /// Removes the record, which a build is about to outdate. Another version's may hold passwords.
+    pub(super) fn discard(&self) {
+        // A record that stays is checked like any other.
+        let _ = fs::remove_file(self.file());
+    }
+
+    fn sources(&self) -> Sources<'_> {
+        Sources::new(&self.environment, self.options)
     }
 
     pub(super) fn before_build(&self) -> Before {
@@ -112,7 +122,12 @@ impl<'a> Kept<'a> {
         if stamps.changed_since(earlier, before.time, &self.layout.root, &built.outputs) {
             return None;
         }
-        let project = Masks::new(&self.environment).hide(built.project.clone(), &scripts)?;
+        let is_output = |file: &Path| built.outputs.iter().any(|output| file.starts_with(output));
+        let is_named = |file: &Path| watched.contains(file) && paths::has_extension(file, "xml");
+        let mut files: Vec<&Path> =
+            stamps.files().filter(|it| (holds_values(it) || is_named(it)) && !is_output(it)).collect();
+        files.sort_by_key(|file| (file.starts_with(&self.layout.root), is_build_file(file)));
+        let project = self.sources().hide(built.project.clone(), &files)?;
         let stored = Stored { version: VERSION, digest: self.digest(&project, &stamps)?, watched, project };
         fs::create_dir_all(&self.layout.state_dir).ok()?;
         // Like any temporary file, it can be read by its owner alone.
@@ -181,7 +196,8 @@ impl<'a> Kept<'a> {
         Stamps::of(watched, reports.chain([self.layout.state_dir.clone()]).collect())
     }
 
-    /// Covers the record too, so that damage to it shows.
+    /// Covers the record too, so that damage to it shows. The files' inodes and times, which are stored nowhere, salt
+    /// the hash, so it cannot confirm a guess at a password among the options or variables.
     fn digest(&self, project: &Project, stamps: &Stamps) -> Option<String> {
         let Layout { root, state_dir, .. } = self.layout;
         let BuildOptions { classpath, encoding, build_args, javac_args, jvm_args, .. } = self.options;
@@ -196,4 +212,14 @@ impl<'a> Kept<'a> {
 fn is_build_file(file: &Path) -> bool {
     ["gradle", "kts"].iter().any(|extension| paths::has_extension(file, extension))
         || ["pom.xml", "gradle.properties", "maven.config", "settings.xml"].iter().any(|name| file.ends_with(name))
+}
+
+/// Whether a build may take the values for its tests from this file.
+fn holds_values(file: &Path) -> bool {
+    let has_any = |extensions: &[&str]| extensions.iter().any(|extension| paths::has_extension(file, extension));
+    let is_plugin = || file.iter().any(|folder| folder == "buildSrc" || folder == "build-logic");
+    is_build_file(file)
+        || has_any(&["properties", "toml", "pom"])
+        || has_any(&["groovy", "java", "kt"]) && is_plugin()
+        || file.ends_with(".env")
 }

@@ -23,19 +23,24 @@ struct Shop {
 impl Shop {
     fn new() -> Self {
         let (_dir, top) = folder(&[
-            ("shop/pom.xml", "<project><mode>open-sesame</mode><spec>${basedir}/../api/shop.yaml</spec></project>"),
+            (
+                "shop/pom.xml",
+                "<project><mode>open-sesame</mode><url>db://me:${env.PASSWORD}@here</url>\
+                <spec>${basedir}/../api/shop.yaml</spec></project>",
+            ),
             (SOURCE, "class A {}"),
             ("shop/src/test/resources/.git/config", ""),
             ("shop/target/classes/A.class", "1"),
             ("shop/.git/index", ""),
             ("api/shop.yaml", ""),
-            ("parent/pom.xml", ""),
+            ("parent/pom.xml", "<mail>tiger&amp;lily-of-the-valley</mail> a b 1 ! /reports"),
             ("repository/1-SNAPSHOT/lib.jar", ""),
             ("repository/1-SNAPSHOT/lib.pom", ""),
             ("repository/lombok.jar", ""),
             ("unrelated/notes", ""),
         ]);
-        let options = BuildOptions { reports: vec![top.join("shop/result.json")], ..BuildOptions::default() };
+        let (reports, build_args) = (vec![top.join("shop/result.json")], vec!["-Dgiven=rosebud".into()]);
+        let options = BuildOptions { reports, build_args, ..BuildOptions::default() };
         let layout = project::locate(&top.join("shop"), &options).unwrap();
         let (jdk, classes) = (Jdk::find().unwrap(), top.join("shop/target/classes"));
         let main = Compilation {
@@ -52,7 +57,17 @@ impl Shop {
             testng: false,
             classes: vec!["ATest".into()],
             classpath: vec![classes],
-            jvm_args: ["-Durl=db://me:hünter2@here", "-Dpin=907", "-Dkey=swordfish"].map(String::from).to_vec(),
+            jvm_args: [
+                "-Durl=db://me:hünter2@here",
+                "-Dpin=907",
+                "-Dkey=swordfish",
+                "-Dgiven=rosebud",
+                "-Duser.country=NZ",
+            ]
+            .map(String::from)
+            .into_iter()
+            .chain(["-Dmail=tiger&lily-of-the-valley".into(), format!("-Dout={}/shop/target/reports", top.display())])
+            .collect(),
             environment: vec![("MODE".into(), "open-sesame".into()), ("PASSED".into(), "hünter2".into())],
             working_dir: layout.root.clone(),
             included_tags: Vec::new(),
@@ -87,17 +102,20 @@ fn holds(kept: &Kept<'_>) -> bool {
 }
 
 #[test]
-fn a_record_comes_back_whole_and_holds_no_value_of_the_environment() {
+fn a_record_comes_back_whole_and_holds_no_value() {
     let mut shop = Shop::new();
     assert!(shop.build(|| shop.write("shop/target/classes/B.class")));
     let bytes = shop.kept().read().unwrap();
-    for secret in ["nter2", "=907", "swordfish", "open-sesame"] {
+    for secret in ["nter2", "=907", "swordfish", "open-sesame", "rosebud", "tiger", "lily"] {
         assert!(!String::from_utf8_lossy(&bytes).contains(secret), "{secret}");
     }
     assert_eq!(format!("{:?}", shop.kept().check(&bytes).unwrap().unwrap()), format!("{:?}", shop.built.project));
 
-    shop.built.project.modules[0].tests.as_mut().unwrap().environment[0].1 = "computed by the build".into();
-    assert!(!shop.build(|| {}));
+    // The second could be spelled with references to single characters.
+    for computed in ["computed by the build", "a!b!1"] {
+        shop.built.project.modules[0].tests.as_mut().unwrap().jvm_args[0] = format!("-Dvault={computed}");
+        assert!(!shop.build(|| {}), "{computed}");
+    }
 }
 
 #[test]
@@ -167,6 +185,6 @@ fn a_damaged_or_newer_record_is_named_and_never_used() {
     let check = |text: &str| shop.kept().check(text.as_bytes()).map(|project| project.is_some());
     let file = Path::new("target/mutility/build.json").display();
     assert!(check(&text[..99]).unwrap_err().ends_with(&format!("{file} is damaged, so Maven ran again")));
-    assert!(check("{\"version\": 2}").unwrap_err().contains("another version"));
+    assert!(check("{\"version\": 1}").unwrap_err().contains("another version"));
     assert_eq!((check(&text.replace("ATest", "BTest")), check(&text)), (Ok(false), Ok(true)));
 }

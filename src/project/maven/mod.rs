@@ -12,12 +12,16 @@ use std::process::Command;
 pub(super) use repository::resolve_until;
 pub use repository::{Dependencies, resolve};
 
-use super::recording::{self, Built, Exchange};
+use super::exchange::Exchange;
+use super::recording::{self, Built};
 use super::{BuildOptions, Jdk, Layout, paths, process};
 use crate::{Error, ErrorKind, Result, Stop};
 
 /// The last phase before the tests run: some builds enhance classes or copy files in it.
 const PHASE: &str = "process-test-classes";
+/// The build cache extension would store our build, which stops short of the tests, as an entry without classes. The
+/// user's next build would then skip compiling and find no tests. It fails if it is off and also told to skip.
+const NO_BUILD_CACHE: [&str; 2] = ["-Dmaven.build.cache.enabled=false", "-Dmaven.build.cache.skipCache=false"];
 /// Maven's closing advice, which says nothing about the failure.
 const BOILERPLATE: [&str; 3] = ["-> [Help", "To see the full stack trace", "Re-run Maven using"];
 /// What opens the list of a crashed plug-in's jars.
@@ -26,8 +30,7 @@ const REALM: &str = "--------------------";
 /// Compiles the code and the tests in one run of Maven.
 pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Built> {
     let maven = Maven::new(&layout.root, &layout.state_dir, &options.build_args, stop)?;
-    let exchange = Exchange::new()?;
-    let run = process::run(maven.command(&exchange).arg(PHASE), stop)?;
+    let (run, answers) = Exchange::new()?.run(maven.command().arg(PHASE), stop)?;
     if !run.success {
         return Err(Error::project(
             format_args!("the Maven build failed:\n{}", failure(&run.output)),
@@ -38,7 +41,7 @@ pub(super) fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Res
         Some(jars) => Ok(jars),
         None => maven.fetch(jars, Dependencies::None, stop),
     };
-    let mut built = recording::project(exchange.modules()?, layout, options, &fetch, stop)?;
+    let mut built = recording::project(&answers, layout, options, &fetch, stop)?;
     if maven.stands_in {
         built.project.warnings.push("`./mvnw --version` fails, so the Maven on PATH built the project".into());
     }
@@ -81,13 +84,12 @@ impl Maven {
         if self.program.ends_with("mvnw") { "./mvnw" } else { "mvn" }
     }
 
-    fn command(&self, exchange: &Exchange) -> Command {
+    fn command(&self) -> Command {
         const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
         let (theirs, args): (Vec<_>, Vec<_>) = self.args.iter().partition(|arg| arg.starts_with(EXTENSIONS));
         let extensions = theirs.last().map_or(EXTENSIONS.to_owned(), |arg| format!("{arg}:"));
         let mut command = launcher(&self.program, &self.dir);
-        command.args(args).arg(format!("{extensions}{}", self.extension.display()));
-        exchange.offer_to(&mut command);
+        command.args(args).args(NO_BUILD_CACHE).arg(format!("{extensions}{}", self.extension.display()));
         command
     }
 }

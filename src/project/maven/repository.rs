@@ -5,8 +5,7 @@ use std::{env, fs};
 
 use super::Maven;
 use crate::error::IoContext;
-use crate::project::process;
-use crate::project::recording::Exchange;
+use crate::project::exchange::Exchange;
 use crate::{Error, Result, Stop};
 
 /// Maven only reads the user's repositories and mirrors for a project, so it gets an empty one.
@@ -53,16 +52,16 @@ impl Maven {
     /// Fetches jars with this project's repositories and settings. No plug-in runs.
     pub(super) fn fetch(&self, jars: &[String], dependencies: Dependencies, stop: &Stop) -> Result<Vec<PathBuf>> {
         let exchange = Exchange::new()?;
-        let (wanted, found) = (exchange.file("wanted"), exchange.file("found"));
+        let wanted = exchange.file("wanted");
         fs::write(&wanted, format!("{dependencies:?}\n{}", jars.join("\n"))).at("write", &wanted)?;
-        let run = process::run(self.command(&exchange).arg("validate"), stop)?;
+        let (run, found) = exchange.run(self.command().arg("validate"), stop)?;
         if !run.success {
             return Err(Error::input(
                 format_args!("Maven cannot fetch {}:\n{}", jars.join(", "), super::failure(&run.output)),
                 "Check the coordinates, the network and the repositories in Maven's settings.",
             ));
         }
-        Ok(fs::read_to_string(&found).at("read", &found)?.lines().map(PathBuf::from).collect())
+        Ok(found.into_iter().map(PathBuf::from).collect())
     }
 }
 

@@ -50,6 +50,7 @@ final class BuiltModule {
         }
         Parameters compiler = Compiler.choose(project, executions("maven-compiler-plugin", "compile"));
         Map<String, Object> module = new LinkedHashMap<>();
+        module.put("position", session.getProjects().indexOf(project));
         module.put("dir", project.getBasedir());
         module.put("main", compiler == null ? null : new Compiler(this, compiler).describe());
         module.put("runs", runs);

@@ -4,12 +4,16 @@ import java.io.File;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.maven.RepositoryUtils;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenExecutionRequest;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Parent;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.repository.LocalRepositoryManager;
 
 /** The files and folders that a module's build reads, besides its dependencies. */
 final class Inputs {
@@ -27,7 +31,9 @@ final class Inputs {
         inputs.add(request.getGlobalToolchainsFile(), request.getUserToolchainsFile());
         for (MavenProject child = project; child.getParent() != null; child = child.getParent()) {
             inputs.add(child.getParent().getFile());
-            inputs.addSnapshot(child.getParent().getArtifact());
+            Parent parent = child.getModel().getParent();
+            inputs.addStored(new DefaultArtifact(
+                    parent.getGroupId(), parent.getArtifactId(), "pom", child.getParent().getVersion()));
         }
         project.getCompileSourceRoots().forEach(root -> inputs.add(new File(root)));
         project.getTestCompileSourceRoots().forEach(root -> inputs.add(new File(root)));
@@ -53,8 +59,13 @@ final class Inputs {
     /** A release never changes. */
     private void addSnapshot(Artifact artifact) {
         if (artifact != null && artifact.isSnapshot()) {
-            add(new File(session.getLocalRepository().getBasedir(), session.getLocalRepository().pathOf(artifact)));
+            addStored(RepositoryUtils.toArtifact(artifact));
         }
+    }
+
+    private void addStored(org.eclipse.aether.artifact.Artifact artifact) {
+        LocalRepositoryManager local = session.getRepositorySession().getLocalRepositoryManager();
+        add(new File(local.getRepository().getBasedir(), local.getPathForLocalArtifact(artifact)));
     }
 
     /** The absolute paths in a plug-in's configuration. */

@@ -2,13 +2,13 @@ package mutility.maven;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import javax.inject.Inject;
 import javax.inject.Named;
@@ -30,6 +30,7 @@ import org.eclipse.aether.RepositorySystem;
 /**
  * The extension's entry point. It talks to mutility through the folder that MUTILITY_EXCHANGE names:
  * if a file "wanted" is there it fetches those jars, and otherwise it describes each module once built.
+ * Either way it writes to the pipe "answers" there.
  */
 @Named("mutility")
 @Singleton
@@ -66,6 +67,8 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
             project.getBuild().setPlugins(plugins);
             project.getBuild().flushPluginMap();
             project.getProperties().setProperty("jacoco.skip", "true");
+            // The build cache is off, and some of its versions fail if they are told to skip as well.
+            project.getProperties().remove("maven.build.cache.skipCache");
         }
         if (fetching) {
             try {
@@ -78,7 +81,16 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
 
     private void fetch(Jars jars) throws IOException, RepositoryException {
         List<String> wanted = Files.readAllLines(exchange.resolve("wanted"), StandardCharsets.UTF_8);
-        Files.write(exchange.resolve("found"), jars.fetch(wanted.get(0), wanted.subList(1, wanted.size())));
+        for (String jar : jars.fetch(wanted.get(0), wanted.subList(1, wanted.size()))) {
+            answer(jar);
+        }
+    }
+
+    /** Modules may be built in parallel. Opened for reading too, a pipe does not wait for a reader. */
+    private synchronized void answer(String line) throws IOException {
+        try (RandomAccessFile pipe = new RandomAccessFile(exchange.resolve("answers").toFile(), "rw")) {
+            pipe.write((line + "\n").getBytes(StandardCharsets.UTF_8));
+        }
     }
 
     @Override
@@ -93,8 +105,7 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
             List<MojoExecution> plan = new ArrayList<>(
                     lifecycle.get().calculateExecutionPlan(session, "test").getMojoExecutions());
             BuiltModule module = new BuiltModule(session, project, plan, toolchains, repositories);
-            Path file = exchange.resolve(String.format("%05d.json", session.getProjects().indexOf(project)));
-            Files.write(file, Collections.singleton(Json.of(module.describe())));
+            answer(Json.of(module.describe()));
         } catch (Exception e) {
             throw new IllegalStateException("cannot read the settings of " + project.getId() + ": " + e, e);
         }
