@@ -8,6 +8,7 @@ mod build;
 mod compiler;
 mod docket;
 mod exchange;
+mod janitor;
 mod judge;
 mod jvm;
 mod lane;

@@ -5,16 +5,18 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use super::janitor::Janitor;
 use crate::Result;
 use crate::error::IoContext;
 
 const PREFIX: &str = "work-";
 const LOCK: &str = "lock";
 
-/// One execution's folder. It is removed when dropped, or by a later execution if this one is killed.
+/// One execution's folder. It is removed when dropped or when mutility is killed, or else by a later execution.
 pub(super) struct WorkDir {
     dir: TempDir,
     _lock: File,
+    _janitor: Janitor,
 }
 
 impl WorkDir {
@@ -32,7 +34,7 @@ impl WorkDir {
         let (draft, path) = (dir.path().join("new-lock"), dir.path().join(LOCK));
         let lock = File::create(&draft).at("write", &draft)?;
         lock.lock().and_then(|()| fs::rename(&draft, &path)).at("lock", &path)?;
-        Ok(Self { dir, _lock: lock })
+        Ok(Self { _janitor: Janitor::of(dir.path()), dir, _lock: lock })
     }
 
     pub(super) fn path(&self) -> &Path {

@@ -53,7 +53,9 @@ fn a_run_outlives_an_earlier_one_that_was_killed_and_a_later_one_on_other_source
     killed.kill().unwrap();
     killed.wait().unwrap();
     assert_ends(&jvm);
-    assert_eq!(work_folders(&project), 1);
+    wait_until("the copies of the project were gone", || work_folders(&project) == 0);
+    // This is what stays if the whole machine stops.
+    project.write(".mutility/work-abandoned/lock", "");
 
     let (first, _) = stalled(&project, &elsewhere);
     project.write(TEST, gauge_test("@Test public void isOfAge() { assertTrue(Gauge.isAdult(18)); }"));
