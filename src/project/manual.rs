@@ -180,7 +180,7 @@ impl ManualBuild {
         let mut options = [fixed.map(str::to_owned).to_vec(), self.javac_args.clone()].concat();
         key.update(format!("{jdk:?}{options:?}").as_bytes());
         let mut key = key.finalize();
-        if self.javac_args.iter().any(|option| secrets::private_value(option).is_some()) {
+        if self.javac_args.iter().any(|option| secrets::may_hold_password(option)) {
             key = secrets::slow_hash(key.as_bytes(), self.root.as_os_str().as_encoded_bytes());
         }
 

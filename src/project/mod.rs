@@ -42,7 +42,7 @@ pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::{BuildOptions, Confinement};
 pub(crate) use outside::is_within_size;
 pub use secrets::Secrets;
-pub(crate) use secrets::slow_hash;
+pub(crate) use secrets::{may_hold_password, slow_hash};
 
 use kept::Kept;
 pub(crate) use lock::Lock;

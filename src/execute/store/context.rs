@@ -11,7 +11,7 @@ use super::folders::{self, Entry, Folders};
 use super::named::NamedFiles;
 use super::part::{Print, Printer};
 use crate::execute::{Options, runner};
-use crate::project::{Jdk, Project};
+use crate::project::{Jdk, Project, may_hold_password};
 
 /// The inherited variables that the JVM itself heeds.
 const VARIABLES: [&str; 7] =
@@ -62,10 +62,15 @@ impl Context {
                 environment.add(variables.collect::<BTreeSet<_>>());
             }
         }
-        let resources = folders::print(entries.iter().filter(|entry| entry.class_name().is_none()));
-        let (classpath, private) = (classpath.finish(), [resources, build.finish(), environment.finish()]);
-        let private: Vec<_> =
-            PRIVATE.into_par_iter().zip(private).map(|(name, it)| (name, it.hardened(classpath))).collect();
+        let resources = || entries.iter().filter(|entry| entry.class_name().is_none());
+        let private = [
+            (folders::print(resources()), resources().next().is_some()),
+            (build.finish(), has_private_option(project)),
+            (environment.finish(), has_private_variable(project)),
+        ];
+        let classpath = classpath.finish();
+        let harden = |(print, is_private): (Print, bool)| if is_private { print.hardened(classpath) } else { print };
+        let private: Vec<_> = PRIVATE.into_par_iter().zip(private.into_par_iter().map(harden)).collect();
         let aspects = [
             (VERSION, Print::of((env!("CARGO_PKG_VERSION"), runner::version(), PRINTS))),
             ("the JDK", jdk.finish()),
@@ -82,6 +87,18 @@ impl Context {
         let is_comparable = |name: &str| !PRIVATE.contains(&name) || !differs(CLASSPATH) && !differs(VERSION);
         self.0.keys().map(|name| &**name).filter(|name| differs(name) && is_comparable(name)).collect()
     }
+}
+
+fn has_private_option(project: &Project) -> bool {
+    project.modules.iter().any(|module| {
+        let for_javac = module.main.iter().flat_map(|main| &main.options);
+        for_javac.chain(module.tests.iter().flat_map(|tests| &tests.jvm_args)).any(|option| may_hold_password(option))
+    })
+}
+
+fn has_private_variable(project: &Project) -> bool {
+    project.modules.iter().filter_map(|module| module.tests.as_ref()).any(|tests| !tests.environment.is_empty())
+        || VARIABLES.iter().flat_map(env::var).any(|value| value.split_whitespace().any(may_hold_password))
 }
 
 /// The content of each jar.

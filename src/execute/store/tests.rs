@@ -89,6 +89,19 @@ fn the_context_follows_content_and_not_paths() {
 }
 
 #[test]
+fn only_a_print_that_may_cover_a_password_is_salted() {
+    let print = |option: &str, jar: &str| {
+        let (_dir, root) = folder();
+        let mut project = project(&root);
+        write(&root.join("lib/a.jar"), jar);
+        project.modules[0].tests.as_mut().unwrap().jvm_args = vec![option.to_owned()];
+        serde_json::json!(inputs(&project, &[], &Options::default()).context)["the build's settings"].as_u64().unwrap()
+    };
+    assert_ne!(print("-Dpin=1234", "one"), print("-Dpin=1234", "other"));
+    assert_eq!(print("-Dquick=true", "one"), print("-Dquick=true", "other"));
+}
+
+#[test]
 fn a_key_is_the_same_wherever_its_member_moves() {
     let (_dir, root) = folder();
     let project = project(&root);

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::{env, fmt};
 
-use argon2::{Algorithm, Argon2, Block, Params, Version};
+use argon2::{Algorithm, Argon2, Params, Version};
 
 use super::{BuildOptions, Layout, Module};
 use crate::Error;
@@ -139,6 +139,11 @@ pub(super) fn private_value(option: &str) -> Option<(&str, &str)> {
     option.split_once('=').filter(|_| !PUBLIC_OPTIONS.iter().any(|start| option.starts_with(start)))
 }
 
+/// Whether an option has a value that may be a password, and so calls for a [`slow_hash`].
+pub(crate) fn may_hold_password(option: &str) -> bool {
+    private_value(option).is_some_and(|(_, value)| !value.starts_with('/') && !["true", "false"].contains(&value))
+}
+
 /// Whether `text` can be cut at `offset` without cutting a word or a character.
 pub(super) fn is_word_boundary(text: &str, offset: usize) -> bool {
     let is_inside = |(before, after): (&str, &str)| {
@@ -158,10 +163,10 @@ pub(super) fn find_word<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item 
 /// Stores and shards compare hashes from several machines, so the salt cannot be random. It should differ between projects.
 pub(crate) fn slow_hash(content: &[u8], salt: &[u8]) -> blake3::Hash {
     let params = Params::new(HASH_BLOCKS, 2, 1, None).expect("the costs are within Argon2's limits");
-    let (mut hash, memory) = ([0; blake3::OUT_LEN], vec![Block::new(); HASH_BLOCKS as usize]);
+    let mut hash = [0; blake3::OUT_LEN];
     let [content, salt] = [content, salt].map(blake3::hash);
     Argon2::new(Algorithm::Argon2id, Version::V0x13, params)
-        .hash_password_into_with_memory(content.as_bytes(), salt.as_bytes(), &mut hash, memory)
+        .hash_password_into(content.as_bytes(), salt.as_bytes(), &mut hash)
         .expect("the lengths are within Argon2's limits");
     hash.into()
 }
