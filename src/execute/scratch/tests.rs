@@ -14,8 +14,8 @@ fn tidying_does_not_follow_a_link_that_a_mutant_put_in_a_folders_place() {
         fs::write(top.join(file), file).unwrap();
     }
     let (root, state_dir) = (top.join("shop"), top.join("state"));
-    let (modules, warnings, surroundings, confinement) = Default::default();
-    let project = Project { root, state_dir, modules, warnings, surroundings, confinement };
+    let (modules, warnings, surroundings, confinement, secrets) = Default::default();
+    let project = Project { root, state_dir, modules, warnings, surroundings, confinement, secrets };
     let mut scratch = Scratch::new(&project, Arc::new(Contents::new(&project, &Needs::default())), &top).unwrap();
     for folder in [scratch.path(&top.join("shop/data")), scratch.temp()] {
         fs::rename(&folder, folder.with_extension("old")).unwrap();

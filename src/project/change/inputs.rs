@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folders::with_resources;
 use super::is_java;
-use crate::project::{Layout, paths};
+use crate::project::{Layout, paths, slow_hash};
 
 /// Looked for in every folder from the sources up to the project's root.
 const BUILD_FILES: [&str; 7] = [
@@ -81,6 +81,10 @@ fn files_in(folder: &Path, root: &Path, state_dir: &Path) -> Vec<PathBuf> {
 }
 
 fn hash(file: &Path) -> Option<String> {
-    let hash = blake3::Hasher::new().update_reader(File::open(file).ok()?).ok()?.finalize();
+    let mut hash = blake3::Hasher::new().update_reader(File::open(file).ok()?).ok()?.finalize();
+    // CI jobs add passwords to this file, and the rest of it is there for anyone to read.
+    if file.ends_with("gradle.properties") {
+        hash = slow_hash(hash.as_bytes(), b"gradle.properties");
+    }
     Some(hash.to_hex()[..16].to_owned())
 }
