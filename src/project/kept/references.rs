@@ -52,6 +52,10 @@ impl<'a> Sources<'a> {
     /// A build may join a value from several pieces, as in `jdbc:h2:${basedir}/db;PASSWORD=${db.password}`.
     /// A piece that is the path of an existing file or folder stays as it is.
     fn references_to(&self, value: &str, sources: &[Source<'_>]) -> Option<String> {
+        // Maven makes `true` of a bare `-Dname`, so that may be in no source.
+        if secrets::is_boolean(value) {
+            return Some(value.to_owned());
+        }
         let (mut stored, mut rest, mut pieces) = (String::new(), value, 0);
         while !rest.is_empty() {
             let ends: Vec<usize> = (1..=rest.len()).filter(|&end| is_word_boundary(rest, end)).collect();

@@ -63,6 +63,7 @@ impl Shop {
                 "-Dkey=swordfish",
                 "-Dgiven=rosebud",
                 "-Duser.country=NZ",
+                "-Dquick=true",
             ]
             .map(String::from)
             .into_iter()

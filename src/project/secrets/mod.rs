@@ -64,7 +64,7 @@ impl Secrets {
         for (name, value) in named {
             for (name, value) in parts(&name, &value) {
                 if (value.len() >= SHORTEST || is_telling(name) && value.len() >= SHORTEST / 2)
-                    && !["true", "false"].contains(&value)
+                    && !is_boolean(value)
                     && !(value.starts_with('/') && Path::new(value).exists())
                     && seen.insert(value.to_owned())
                     && find_word(code, value).next().is_none()
@@ -126,6 +126,10 @@ fn parts<'a>(name: &'a str, value: &'a str) -> impl Iterator<Item = (&'a str, &'
     own.chain(settings.map(|(name, value)| (name, value.trim_matches(['"', '\'']))))
 }
 
+pub(super) fn is_boolean(value: &str) -> bool {
+    matches!(value, "true" | "false")
+}
+
 fn is_telling(name: &str) -> bool {
     TELLING_NAMES.iter().any(|word| name.to_lowercase().contains(word))
 }
@@ -141,7 +145,7 @@ pub(super) fn private_value(option: &str) -> Option<(&str, &str)> {
 
 /// Whether an option has a value that may be a password, and so calls for a [`slow_hash`].
 pub(crate) fn may_hold_password(option: &str) -> bool {
-    private_value(option).is_some_and(|(_, value)| !value.starts_with('/') && !["true", "false"].contains(&value))
+    private_value(option).is_some_and(|(_, value)| !value.starts_with('/') && !is_boolean(value))
 }
 
 /// Whether `text` can be cut at `offset` without cutting a word or a character.
