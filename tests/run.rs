@@ -101,6 +101,7 @@ fn ctrl_c_and_sigterm_leave_a_valid_report() {
             }";
         project.write(TEST, gauge_test(stall));
         let mut command = project.command("run --jobs 1 --format json=result.json");
+        command.arg("--allow-write").arg(&marker);
         command.env("MARKER", &marker).env("LC_ALL", "C.UTF-8").stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         while !marker.exists() && child.try_wait().unwrap().is_none() {

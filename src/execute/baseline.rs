@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::build::{Build, Placed};
 use super::exchange::{ClassReport, Coupling, Outcome, Segment};
-use super::lane::{Lane, distribute};
+use super::lane::Lane;
+use super::lanes::distribute;
 use super::observe::{Needs, Observation, Observer};
 use super::settle::settle;
 use super::store::Footprint;

@@ -12,6 +12,7 @@ mod janitor;
 mod judge;
 mod jvm;
 mod lane;
+mod lanes;
 mod observe;
 mod order;
 mod outcome;

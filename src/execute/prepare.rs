@@ -3,7 +3,8 @@
 use super::baseline::{Baseline, TestClass};
 use super::build::{Build, Suite};
 use super::exchange::{ClassRun, Limit};
-use super::lane::{Lane, Spare, distribute, take_refusals};
+use super::lane::{Lane, Spare};
+use super::lanes::{distribute, take_refusals};
 use super::observe::{LONGEST_TEST, failing};
 use super::sandbox::Layer;
 use super::workspace::Workspace;

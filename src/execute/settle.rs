@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 
 use super::baseline::Baseline;
-use super::lane::{Lane, distribute};
+use super::lane::Lane;
+use super::lanes::distribute;
 use super::observe::{Observation, Observer, failing};
 use super::worker::Slot;
 use super::{Options, Recording};

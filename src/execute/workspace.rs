@@ -12,7 +12,7 @@ use crate::project::Project;
 const LARGEST_HEAP_MEGABYTES: u64 = 2048;
 
 pub(super) struct Workspace<'a> {
-    project: &'a Project,
+    pub project: &'a Project,
     pub sandbox: Sandbox,
     pub lanes: usize,
     copies: Mutex<(Needs, Arc<Contents>)>,

@@ -43,12 +43,14 @@ export function mutant(replacement) {
  * Writes `name`, whose extension is its format, from an edited copy of the stored run.
  * @param {string} name
  * @param {(stored: any) => void} edit
+ * @param {string[]} flags
  */
-export function rewrite(name, edit) {
+export function rewrite(name, edit, ...flags) {
   const [state, stored] = [`${name}.state`, JSON.parse(read("app/.mutility/last-run.json"))];
   edit(stored);
   mkdirSync(path(state));
   writeFileSync(path(`${state}/last-run.json`), JSON.stringify(stored));
-  mutility("report", "--state-dir", state, "--top", "all", "--format", `${name.split(".")[1]}`, "--output", name);
+  const format = `${name.split(".")[1]}`;
+  mutility("report", "--state-dir", state, "--top", "all", "--format", format, "--output", name, ...flags);
   return name;
 }

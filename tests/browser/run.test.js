@@ -1,9 +1,10 @@
 // The page of a run, as a tester uses it.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { shows, visit } from "./chromium.js";
-import { mutant, mutility, rewrite, run, toKill } from "./reports.js";
+import { mutant, mutility, path, rewrite, run, toKill } from "./reports.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -109,9 +110,8 @@ test("source, paths, test names and messages stay text", () => {
 });
 
 test("an accepted survivor is set apart, and the next one comes first", () => {
-  const name = rewrite("accepted.html", (stored) => {
-    stored.entries.find((/** @type {{id: string}} */ it) => it.id === toKill[0]?.id).listed = true;
-  });
+  writeFileSync(path("accepted.txt"), `version 1\n${toKill[0]?.id}\n`);
+  const name = rewrite("accepted.html", () => {}, "--accepted", "accepted.txt");
   return visit(name, async (page) => {
     await shows(detail(page), `--mutant ${toKill[1]?.id}`);
     await shows(detail(page), "Number 1 to kill");

@@ -5,7 +5,8 @@ use std::fs;
 use std::process::Command;
 
 use crate::common::{Ended, files};
-use crate::scratch::{Scratch, assert_killed, ended, in_cache, installed};
+use crate::common::{in_cache, installed};
+use crate::scratch::{Scratch, assert_killed, ended};
 use crate::secrets::{Passwords, SYSTEM_PROPERTIES};
 
 #[test]

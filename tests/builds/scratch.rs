@@ -1,10 +1,10 @@
 //! Copies of the fixture projects, and changes to them named by their text.
 
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs};
 
 use mutility::execute::{Event, Job, Options, Status, Store};
 use mutility::java::Span;
@@ -112,16 +112,6 @@ pub fn assert_killed(run: Ended) -> Value {
     let result = run.json();
     assert_eq!(mutant(&result, "net - tax")["status"], "killed");
     result
-}
-
-/// The folder that `variable` names, or else where `.ci/run` would find it.
-pub fn installed(variable: &str, usual: impl IntoIterator<Item = PathBuf>) -> PathBuf {
-    let named = env::var_os(variable).map(PathBuf::from);
-    named.into_iter().chain(usual).find(|home| home.join("bin").is_dir()).unwrap_or_else(|| panic!("set {variable}"))
-}
-
-pub fn in_cache(name: &str) -> PathBuf {
-    env::home_dir().unwrap().join(".cache/mutility-ci").join(name)
 }
 
 pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {

@@ -1,21 +1,17 @@
 //! Mutants are judged as the build would judge them.
 
-use std::path::Path;
 use std::process::Command;
 
 use mutility::Stop;
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
 use mutility::project::{self, BuildOptions};
 
-use crate::common::{Ended, mutant};
-use crate::scratch::{Scratch, assert_verdicts, in_cache, installed, strings};
+use crate::common::{Ended, in_cache, installed, jdk_home, mutant};
+use crate::scratch::{Scratch, assert_verdicts, strings};
 
 #[test]
 fn a_reactor_with_generators_modules_agents_spring_and_testng_is_judged_on_two_jdks() {
-    let jvms = Path::new("/usr/lib/jvm").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
-    let usual = jvms.filter(|home| home.to_string_lossy().contains("-25-")).chain([in_cache("jdk-25/lib/jvm")]);
-    let home =
-        format!("<configuration><jdkHome>{}</jdkHome></configuration>", installed("JAVA_25_HOME", usual).display());
+    let home = format!("<configuration><jdkHome>{}</jdkHome></configuration>", jdk_home(25).display());
     let scratch = Scratch::of("maven-bank");
     let toolchain = format!("<toolchain><type>jdk</type><provides><version>25</version></provides>{home}</toolchain>");
     scratch.write("bank/toolchains.xml", &format!("<toolchains>{toolchain}</toolchains>"));
@@ -110,7 +106,7 @@ fn java_beside_kotlin_is_judged_by_kotlin_tests_and_a_rewritten_source_is_named(
 #[test]
 fn a_reactor_is_judged_on_jdk_8_and_an_edit_to_another_modules_test_reruns_only_its_mutants() {
     let scratch = Scratch::of("maven-java-8");
-    let home = installed("JAVA_8_HOME", [in_cache("jdk-8")]);
+    let home = jdk_home(8);
     let run = || {
         let mut mutility = Command::new(env!("CARGO_BIN_EXE_mutility"));
         mutility.args(["run", "--jobs=1", "--operators=math,conditionals-boundary", "--format=json"]);
@@ -145,7 +141,7 @@ fn mutants_that_are_compiled_alone_on_jdk_8_take_effect_and_leave_the_others_be(
 
     let mut mutility = Command::new(env!("CARGO_BIN_EXE_mutility"));
     mutility.args(["run", "--jobs=1", "--operators=math", "--no-filter=constant-field", "--format=json"]);
-    mutility.current_dir(&scratch.root).env("JAVA_HOME", installed("JAVA_8_HOME", [in_cache("jdk-8")]));
+    mutility.current_dir(&scratch.root).env("JAVA_HOME", jdk_home(8));
     let result = Ended::from(mutility.output().unwrap()).exits(0).json();
     let statuses = ["6 / 4", "7 / 3", "n / 2", "a - b"].map(|replacement| &mutant(&result, replacement)["status"]);
     assert_eq!(statuses, ["killed", "survived", "killed", "killed"]);

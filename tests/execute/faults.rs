@@ -76,13 +76,15 @@ fn the_matrix_has_no_holes_after_a_crash_or_an_endless_loop() {
 
 #[test]
 fn a_worker_is_replaced_before_old_class_loaders_can_pile_up() {
-    let jvms = tempfile::tempdir().unwrap();
+    let jvms = tempfile::NamedTempFile::new().unwrap();
     let code = "public class Code { static final int[] SIZES = {5}; }";
     let test = format!(
         "public class CodeTest {{
             @Test public void loads() throws Exception {{
                 assertEquals(1, Code.SIZES.length);
-                new java.io.File({:?}, \"\" + ProcessHandle.current().pid()).createNewFile();
+                try (java.io.Writer out = new java.io.FileWriter({:?}, true)) {{
+                    out.write(ProcessHandle.current().pid() + \"\\n\");
+                }}
             }}
         }}",
         jvms.path()
@@ -90,5 +92,6 @@ fn a_worker_is_replaced_before_old_class_loaders_can_pile_up() {
     let sizes: Vec<String> = (6..420).map(|size| size.to_string()).collect();
     let changes: Vec<_> = sizes.iter().map(|size| ("5", &**size, Survived)).collect();
     Fixture::new(JUNIT_4, code, &[("CodeTest", &test)]).assert_verdicts(&changes);
-    assert_eq!(jvms.path().read_dir().unwrap().count(), 2);
+    let pids = std::fs::read_to_string(jvms.path()).unwrap();
+    assert_eq!(pids.lines().collect::<std::collections::BTreeSet<_>>().len(), 2);
 }

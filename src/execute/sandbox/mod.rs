@@ -1,15 +1,17 @@
 //! Keeps the JVMs that run tests from harming anything, and from disturbing each other.
 //!
-//! A layer (`seccomp`, or `agent` with or without `landlock`) reports each `access` of a JVM. The `policy` says whether
-//! it may happen, and `turns` whether it has to wait for another worker.
+//! A layer (`seccomp`, or `agent` with or without `landlock`) reports each `access` of a JVM to its `watch`. The
+//! `policy` says whether it may happen, and `turns` whether it has to wait for another worker's `resource`.
 
 mod access;
 mod agent;
 mod policy;
 mod process;
+mod resource;
 #[cfg(test)]
 mod tests;
 mod turns;
+mod watch;
 
 cfg_select! {
     all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
@@ -24,18 +26,19 @@ cfg_select! {
 }
 
 use std::collections::BTreeSet;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, io};
 
 pub use process::Process;
 pub(super) use turns::TurnEnd;
 
-use access::{Access, Action};
-use policy::{Caller, Policy};
-use turns::{Resource, Turns};
+use policy::Policy;
+use turns::Turns;
+use watch::Watch;
 
 use crate::error::IoContext;
 use crate::project::{Jdk, Project};
@@ -122,15 +125,7 @@ impl Sandbox {
 
     /// A `java` command for one of the workers, which may do anything beneath the folder `scratch`.
     pub fn java(&self, worker: usize, jdk: &Jdk, scratch: &Path, working_dir: &Path) -> Result<Launch> {
-        let watch = Arc::new(Watch {
-            sandbox: self.clone(),
-            worker,
-            id: self.0.launches.fetch_add(1, Relaxed),
-            scratch: scratch.canonicalize().at("find", scratch)?,
-            leader: AtomicU32::new(0),
-            has_ended: AtomicBool::new(false),
-            has_links: AtomicBool::new(false),
-        });
+        let watch = Arc::new(Watch::new(self.clone(), worker, scratch.canonicalize().at("find", scratch)?));
         let (mut command, mut agent) = (Command::new(jdk.tool("java")), None);
         command.current_dir(working_dir);
         if self.layer() != Layer::Seccomp {
@@ -169,82 +164,6 @@ impl Sandbox {
     }
 }
 
-/// Answers for one JVM and all that it starts.
-struct Watch {
-    sandbox: Sandbox,
-    worker: usize,
-    id: usize,
-    scratch: PathBuf,
-    /// The process that leads its group.
-    leader: AtomicU32,
-    has_ended: AtomicBool,
-    /// Whether its copy has links to the real checkout, through which an unwatched process could write.
-    has_links: AtomicBool,
-}
-
-impl Watch {
-    fn permits(&self, access: &Access) -> bool {
-        let (shared, caller) = (&*self.sandbox.0, Caller { id: self.id, scratch: &self.scratch });
-        match access {
-            Access::Signal(target) if process::is_within(*target, self.leader.load(Relaxed)) => return true,
-            Access::StartUnwatched => {
-                let (mut findings, is_risky) = (lock(&shared.findings[self.worker]), self.has_links.load(Relaxed));
-                findings.started_unwatched = true;
-                findings.refused.extend(is_risky.then(|| access.to_string()));
-                return !is_risky;
-            }
-            Access::File(Action::Create, path) if path.to_string_lossy().contains("/.attach_pid") => {
-                shared.attaches.store(true, Relaxed);
-            }
-            _ => {}
-        }
-        let is_shared =
-            |path: &Path| !policy::is_private(path, &self.scratch) && !lock(&shared.policy).is_protected(path);
-        let resources = Resource::used_by(access, is_shared);
-        // What is refused needs no turn. What has had to wait finds other files, and so is looked at again.
-        if !resources.is_empty() {
-            let claim = |resource| shared.turns.claim(self.worker, resource, || self.has_ended.load(Relaxed));
-            if self.refuses(access, &lock(&shared.policy), caller) || !resources.iter().all(claim) {
-                return false;
-            }
-            if let Access::File(Action::Write { .. } | Action::Create, file) = access {
-                shared.turns.opened(self.worker, file);
-            }
-        }
-        let mut policy = lock(&shared.policy);
-        if self.has_ended.load(Relaxed) || self.refuses(access, &policy, caller) {
-            return false;
-        }
-        policy.record(access, caller);
-        true
-    }
-
-    fn refuses(&self, access: &Access, policy: &Policy, caller: Caller<'_>) -> bool {
-        let objection = (self.sandbox.layer() != Layer::Unconfined).then(|| policy.objection(access, caller));
-        let Some(refused) = objection.flatten() else { return false };
-        let mut findings = lock(&self.sandbox.0.findings[self.worker]);
-        // A mutant may go on trying for as long as it is let run.
-        if findings.refused.len() < MOST_FINDINGS {
-            findings.refused.push(refused.to_string());
-            if let Access::File(_, path) | Access::Move { from: path, .. } = refused {
-                findings.in_checkout.extend(Some(path).filter(|path| policy.is_protected(path)));
-            }
-        }
-        true
-    }
-
-    /// Must be called once the JVM has ended.
-    fn close(&self) {
-        self.has_ended.store(true, Relaxed);
-        if self.sandbox.layer() != Layer::Unconfined {
-            lock(&self.sandbox.0.policy).sweep(self.id);
-        }
-    }
-}
-
-/// For one run of a test class.
-const MOST_FINDINGS: usize = 1000;
-
 /// A JVM that is ready to start, but for its arguments.
 pub struct Launch {
     /// Takes the arguments, the environment and the streams.
@@ -266,7 +185,6 @@ impl Launch {
 
     /// Starts it in a process group of its own.
     pub fn spawn(self) -> io::Result<Process> {
-        use std::os::unix::process::CommandExt;
         let Self { mut command, watch, agent } = self;
         command.process_group(0);
         let Some(watch) = watch else { return Ok(Process::new(command.spawn()?, false, || {})) };

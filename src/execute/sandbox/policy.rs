@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
 use super::access::{Access, Action};
@@ -9,8 +10,6 @@ use super::access::{Access, Action};
 /// Writing to these changes no file.
 pub(super) const DEVICES: [&str; 8] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"];
-/// How the names start that JVMs use in `/tmp`, whatever their temporary folder is.
-const JVM_FILES: [&str; 3] = ["hsperfdata_", ".java_pid", ".attach_pid"];
 
 /// The JVM that asks, with all that it has started.
 #[derive(Clone, Copy)]
@@ -56,6 +55,8 @@ fn effect(action: Action, path: &Path) -> Effect {
         (Action::Create, Ok(_)) => Effect::Nothing,
         (Action::Write { .. }, Ok(entry)) if entry.is_dir() => Effect::Nothing,
         (_, Ok(_)) => Effect::Changes,
+        // The caller may reach it through a folder that it has open, though the whole path is too long or barred.
+        (_, Err(error)) if !matches!(error.kind(), NotFound | NotADirectory) => Effect::Changes,
         (Action::Create | Action::Write { create: true, .. }, Err(_)) if path.parent().is_some_and(Path::is_dir) => {
             Effect::Adds
         }
@@ -69,11 +70,18 @@ fn is_folder(path: &Path) -> bool {
 
 /// Whether a path is of no concern to anyone but the process that uses it.
 pub(super) fn is_private(path: &Path, scratch: &Path) -> bool {
-    let name_in = |dir: &str| path.strip_prefix(dir).ok()?.iter().next()?.to_str();
+    let in_proc = path.strip_prefix("/proc").ok().and_then(|inner| inner.iter().next()?.to_str());
     path.starts_with(scratch)
         || DEVICES.iter().any(|device| path.starts_with(device))
-        || name_in("/proc").is_some_and(|name| name.parse::<u32>().is_ok())
-        || name_in("/tmp").is_some_and(|name| JVM_FILES.iter().any(|start| name.starts_with(start)))
+        || in_proc.is_some_and(|name| name.parse::<u32>().is_ok())
+}
+
+/// The process that a file in `/tmp` is about, if it is one that JVMs keep there whatever their temporary folder is.
+pub(super) fn jvm_of(path: &Path) -> Option<i32> {
+    let name = path.to_str()?.strip_prefix("/tmp/")?;
+    let counters = name.strip_prefix("hsperfdata_").and_then(|rest| Some(rest.split_once('/')?.1));
+    let number = counters.or(name.strip_prefix(".java_pid")).or(name.strip_prefix(".attach_pid"))?;
+    number.trim_end_matches(".tmp").parse().ok().filter(|&process| process > 0)
 }
 
 impl Policy {

@@ -137,8 +137,8 @@ pub(super) fn accesses(thread: u32, number: Option<c_long>, arguments: [u64; 6])
     let known = CALLS.iter().chain(OLDER_CALLS).find(|(own, _)| Some(*own) == number);
     match known.map(|&(number, call)| Stopped { thread, number, arguments }.accesses(call)) {
         Some(Ok(accesses)) => accesses,
-        // A bad pointer or descriptor, which the kernel will refuse in the same way.
-        Some(Err(error)) if matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ENOENT)) => Vec::new(),
+        // The thread has been killed, or gave a bad pointer or descriptor, which the kernel will refuse too.
+        Some(Err(error)) if matches!(error.raw_os_error(), Some(libc::ESRCH | libc::EFAULT | libc::ENOENT)) => Vec::new(),
         _ => {
             let program = fs::read_to_string(format!("/proc/{thread}/comm")).unwrap_or_default();
             vec![Access::Unreadable(program.trim().to_owned())]

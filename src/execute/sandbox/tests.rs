@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::access::{Access, Action};
 use super::policy::{Caller, Policy};
-use super::turns::{Resource, Turns};
+use super::resource::Resource;
+use super::turns::Turns;
 use crate::Stop;
 
 /// A disk with a checkout, a worker's copy within it, and a home folder. Nothing here deletes but the policy's sweep.

@@ -5,96 +5,15 @@
 //! class claims the resource before it starts.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::access::{Access, Action};
+use super::resource::Resource;
 use crate::{Error, Result, Stop};
 
 /// How often a wait looks whether it is still wanted.
 const POLL: Duration = Duration::from_millis(50);
-const DNS_PORT: u16 = 53;
-/// The mode bit of folders such as `/tmp`, in which no program expects to be alone.
-const STICKY: u32 = 0o1000;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Resource {
-    /// A port that a test listens on.
-    Listening(u16),
-    /// A port of this machine that a test connects to, such as a database's.
-    Local(u16),
-    Remote(SocketAddr),
-    /// A file, or a folder with all that is in it.
-    Path(PathBuf),
-    /// A file that is only appended to.
-    Log(PathBuf),
-}
-
-impl Resource {
-    /// What an access needs to itself. `is_shared` says whether other workers may change a path too.
-    pub(super) fn used_by(access: &Access, is_shared: impl Fn(&Path) -> bool) -> Vec<Self> {
-        // A test that adds to a folder or deletes from it may well count what is in it.
-        let entry = |path: &Path| {
-            let is_common = |folder: &Path| folder.metadata().is_ok_and(|it| it.permissions().mode() & STICKY != 0);
-            Self::Path(path.parent().filter(|folder| folder.exists() && !is_common(folder)).unwrap_or(path).to_owned())
-        };
-        match access {
-            Access::File(_, path) if !is_shared(path) => Vec::new(),
-            // This is how programs make sure of a folder, also of one as wide as the home folder.
-            Access::File(Action::Create, path) if path.is_dir() => Vec::new(),
-            Access::File(Action::Write { append: true, .. }, path) => vec![Self::Log(path.clone())],
-            Access::File(action, path) if *action == Action::Delete || !path.exists() => vec![entry(path)],
-            Access::File(_, path) => vec![Self::Path(path.clone())],
-            Access::Move { from, to } => {
-                [from, to].into_iter().filter(|it| is_shared(it)).map(|it| entry(it)).collect()
-            }
-            Access::Bind(port @ 1..) => vec![Self::Listening(*port)],
-            Access::Connect(address) => match (address.ip().to_canonical(), address.port()) {
-                (_, 0 | DNS_PORT) => Vec::new(),
-                (host, port) if host.is_loopback() || host.is_unspecified() => vec![Self::Local(port)],
-                _ => vec![Self::Remote(*address)],
-            },
-            _ => Vec::new(),
-        }
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Listening(one) | Self::Local(one), Self::Listening(other) | Self::Local(other)) => one == other,
-            (Self::Path(one) | Self::Log(one), Self::Path(other) | Self::Log(other)) => {
-                one.starts_with(other) || other.starts_with(one)
-            }
-            _ => self == other,
-        }
-    }
-
-    /// Whether a server still listens on it, or a process still has it locked, as an embedded database does.
-    fn is_busy(&self) -> bool {
-        let is_taken = |error: std::io::Error| error.kind() == std::io::ErrorKind::AddrInUse;
-        match self {
-            Self::Listening(port) => {
-                let address = (Ipv4Addr::UNSPECIFIED, *port);
-                TcpListener::bind(address).is_err_and(is_taken) || UdpSocket::bind(address).is_err_and(is_taken)
-            }
-            Self::Path(path) => path.is_file() && File::open(path).is_ok_and(|it| is_locked(&it)),
-            Self::Local(_) | Self::Remote(_) | Self::Log(_) => false,
-        }
-    }
-}
-
-fn is_locked(file: &File) -> bool {
-    // SAFETY: `flock` holds only integers, so zeros are a valid value, and the pointer is to a live one.
-    unsafe {
-        let mut lock: libc::flock = std::mem::zeroed();
-        lock.l_type = libc::F_WRLCK as _;
-        libc::fcntl(file.as_raw_fd(), libc::F_GETLK, &mut lock) == 0 && lock.l_type != libc::F_UNLCK as libc::c_short
-    }
-}
 
 #[derive(Default)]
 struct Worker {

@@ -39,7 +39,8 @@ use places::Places;
 
 use super::build::Build;
 use super::compiler::Compiler;
-use super::lane::{Lane, distribute, take_refusals};
+use super::lane::Lane;
+use super::lanes::{distribute, take_refusals};
 use super::wire::Request;
 use super::workspace::Workspace;
 use super::{Event, Job, TestIndex};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::matrix::{Found, Matrix};
 use super::{RowStatus, Tell};
 use crate::Result;
-use crate::execute::lane::{Lane, distribute};
+use crate::execute::lane::Lane;
+use crate::execute::lanes::distribute;
 use crate::execute::{Event, Job, NotRun, Status, TestIndex};
 use crate::numbers::counted;
 

@@ -1,0 +1,99 @@
+//! Answers each access of one JVM, whichever layer reports it.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use super::access::{Access, Action};
+use super::policy::{self, Caller, Policy};
+use super::resource::Resource;
+use super::{Layer, Sandbox, lock, process};
+
+/// For one run of a test class.
+const MOST_FINDINGS: usize = 1000;
+
+/// Answers for one JVM and all that it starts.
+pub(super) struct Watch {
+    pub sandbox: Sandbox,
+    worker: usize,
+    id: usize,
+    pub scratch: PathBuf,
+    /// The process that leads its group.
+    pub leader: AtomicU32,
+    has_ended: AtomicBool,
+    /// Whether its copy has links to the real checkout, through which an unwatched process could write.
+    pub has_links: AtomicBool,
+}
+
+impl Watch {
+    /// `scratch` is a real path.
+    pub(super) fn new(sandbox: Sandbox, worker: usize, scratch: PathBuf) -> Self {
+        let (leader, has_ended, has_links) = Default::default();
+        Self { id: sandbox.0.launches.fetch_add(1, Relaxed), sandbox, worker, scratch, leader, has_ended, has_links }
+    }
+
+    /// May wait for another worker's run to end.
+    pub(super) fn permits(&self, access: &Access) -> bool {
+        let (shared, caller) = (&*self.sandbox.0, Caller { id: self.id, scratch: &self.scratch });
+        match access {
+            Access::Signal(target) if process::is_within(*target, self.leader.load(Relaxed)) => return true,
+            Access::StartUnwatched => {
+                let (mut findings, is_risky) = (lock(&shared.findings[self.worker]), self.has_links.load(Relaxed));
+                findings.started_unwatched = true;
+                findings.refused.extend(is_risky.then(|| access.to_string()));
+                return !is_risky;
+            }
+            Access::File(Action::Create, path) if path.to_string_lossy().contains("/.attach_pid") => {
+                shared.attaches.store(true, Relaxed);
+            }
+            _ => {}
+        }
+        // A new JVM also looks through the files of all others, and copes if it cannot. That is no news to the user.
+        if let Access::File(_, path) | Access::Move { from: path, .. } = access
+            && let Some(jvm) = policy::jvm_of(path).filter(|_| shared.layer != Layer::Unconfined)
+        {
+            let stays_its_own = !matches!(access, Access::Move { to, .. } if policy::jvm_of(to) != Some(jvm));
+            return stays_its_own && process::is_within(jvm, self.leader.load(Relaxed));
+        }
+        let is_shared =
+            |path: &Path| !policy::is_private(path, &self.scratch) && !lock(&shared.policy).is_protected(path);
+        let resources = Resource::used_by(access, is_shared);
+        // What is refused needs no turn. What has had to wait finds other files, and so is looked at again.
+        if !resources.is_empty() {
+            let claim = |resource| shared.turns.claim(self.worker, resource, || self.has_ended.load(Relaxed));
+            if self.refuses(access, &lock(&shared.policy), caller) || !resources.iter().all(claim) {
+                return false;
+            }
+            if let Access::File(Action::Write { .. } | Action::Create, file) = access {
+                shared.turns.opened(self.worker, file);
+            }
+        }
+        let mut policy = lock(&shared.policy);
+        if self.has_ended.load(Relaxed) || self.refuses(access, &policy, caller) {
+            return false;
+        }
+        policy.record(access, caller);
+        true
+    }
+
+    fn refuses(&self, access: &Access, policy: &Policy, caller: Caller<'_>) -> bool {
+        let objection = (self.sandbox.layer() != Layer::Unconfined).then(|| policy.objection(access, caller));
+        let Some(refused) = objection.flatten() else { return false };
+        let mut findings = lock(&self.sandbox.0.findings[self.worker]);
+        // A mutant may go on trying for as long as it is let run.
+        if findings.refused.len() < MOST_FINDINGS {
+            findings.refused.push(refused.to_string());
+            if let Access::File(_, path) | Access::Move { from: path, .. } = refused {
+                findings.in_checkout.extend(Some(path).filter(|path| policy.is_protected(path)));
+            }
+        }
+        true
+    }
+
+    /// Must be called once the JVM has ended.
+    pub(super) fn close(&self) {
+        self.has_ended.store(true, Relaxed);
+        if self.sandbox.layer() != Layer::Unconfined {
+            lock(&self.sandbox.0.policy).sweep(self.id);
+        }
+    }
+}
