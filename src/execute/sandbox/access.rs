@@ -47,6 +47,7 @@ pub(super) enum Access {
     /// Starts a process whose own attempts will not be seen.
     StartUnwatched,
     /// A change by the program of this name, whose arguments cannot be read.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only seccomp reads arguments"))]
     Unreadable(String),
 }
 

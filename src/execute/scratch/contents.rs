@@ -81,7 +81,7 @@ impl Contents {
         let mut parts: Vec<PathBuf> = [&project.root].into_iter().chain(&project.surroundings).cloned().collect();
         let survey = Survey { project, needs, classpath, tracked: tracked(&parts) };
 
-        // A test that looks for the top of the repository leaves the copy and finds the real one. To read, that will do.
+        // A test that looks for the repository's top leaves the copy and finds the real one. That does for reading.
         let is_beyond = |path: &&PathBuf| !parts.iter().chain([&project.state_dir]).any(|it| path.starts_with(it));
         let is_written = |top: &&Path| needs.written.iter().filter(is_beyond).any(|path| path.starts_with(top));
         let repository = project.repository().filter(is_written);

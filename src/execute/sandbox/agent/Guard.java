@@ -84,8 +84,7 @@ public final class Guard {
                 require(Supervisor.DELETE, a, 0);
                 break;
             case COPY:
-                boolean replaces = c != null && Arrays.asList((Object[]) c).contains(StandardCopyOption.REPLACE_EXISTING);
-                if (replaces) {
+                if (c != null && Arrays.asList((Object[]) c).contains(StandardCopyOption.REPLACE_EXISTING)) {
                     require(Supervisor.DELETE, b, 0);
                 }
                 require(Supervisor.CREATE, b, 0);
@@ -204,7 +203,10 @@ public final class Guard {
 
     /** The path of an entry of a {@code SecureDirectoryStream}. */
     private static Object inStream(Object stream, Object name) {
-        return stream == null || name == null ? null : ((Path) field(field(stream, "ds"), "dir")).resolve(name.toString());
+        if (stream == null || name == null) {
+            return null;
+        }
+        return ((Path) field(field(stream, "ds"), "dir")).resolve(name.toString());
     }
 
     /** The socket classes differ in the order of their arguments. The first number is always the port. */
@@ -215,8 +217,11 @@ public final class Guard {
             host = argument instanceof InetAddress ? (InetAddress) argument : host;
             port = port == null && argument instanceof Integer ? (Integer) argument : port;
         }
-        if (host != null
-                && !(kind == Kind.BIND ? supervisor.permits(Supervisor.BIND, port) : supervisor.permitsConnection(host, port))) {
+        if (host == null) {
+            return;
+        }
+        boolean binds = kind == Kind.BIND;
+        if (!(binds ? supervisor.permits(Supervisor.BIND, port) : supervisor.permitsConnection(host, port))) {
             throw new SocketException("Permission denied");
         }
     }
