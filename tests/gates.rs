@@ -33,6 +33,33 @@ fn a_test_that_is_weakened_beside_a_change_to_main_code_fails_the_gate() {
 }
 
 #[test]
+fn a_test_that_is_dropped_while_its_class_is_renamed_fails_the_gate() {
+    let project = Project::tested();
+    let area = "assertEquals(6, Gauge.area(\"m\\u00b2\", 2, 3));";
+    project.write(TEST, gauge_test(&format!("@Test public void multiplies() {{ {area} }}")));
+    commit(&project);
+    fs::remove_file(project.path(SOURCE)).unwrap();
+    project.write("src/demo/Meter.java", GAUGE.replace("Gauge", "Meter"));
+    project.write(TEST, gauge_test("").replace("Gauge.", "Meter."));
+    let result = project.mutility(&format!("{DIFF} --format json")).exits(1).json();
+    assert_eq!(mutant(&result, "width / height")["status"], "no_coverage");
+}
+
+#[test]
+fn a_line_that_is_added_to_a_resource_and_switches_a_test_off_fails_the_gate() {
+    let project = Project::tested();
+    let test = "@Test public void multiplies() throws Exception {
+        org.junit.Assume.assumeTrue(getClass().getResourceAsStream(\"skipped.txt\").readAllBytes().length < 9);
+        assertEquals(6, Gauge.area(\"m\\u00b2\", 2, 3)); }";
+    project.write(TEST, gauge_test(test));
+    project.write("test/demo/skipped.txt", "none\n");
+    commit(&project);
+    project.write("test/demo/skipped.txt", "none\nmultiplies\n");
+    let result = project.mutility(&format!("{DIFF} --format json")).exits(1).json();
+    assert_eq!(mutant(&result, "width / height")["status"], "no_coverage");
+}
+
+#[test]
 fn changes_without_mutants_pass() {
     let project = Project::tested();
     project.write("src/demo/Legacy.java", "package demo;\nclass Legacy { int one = 1 + 0; }\n");

@@ -36,14 +36,14 @@ struct Running {
 }
 
 /// A worker for the first suite that has loaded its test framework, and has run no test.
-pub(super) struct Spare<'a> {
+pub(super) struct Spare {
     worker: Worker,
-    scratch: Scratch<'a>,
+    scratch: Scratch,
 }
 
-impl<'a> Spare<'a> {
+impl Spare {
     /// For the lane with this number.
-    pub(super) fn start(workspace: &Workspace<'a>, suite: &Suite<'_>, lane: usize, stop: &Stop) -> Result<Self> {
+    pub(super) fn start(workspace: &Workspace<'_>, suite: &Suite<'_>, lane: usize, stop: &Stop) -> Result<Self> {
         let (scratch, loading) = (workspace.scratch()?, Loading::Reloadable(workspace.heap()));
         let mut worker = Worker::start(suite, loading, &scratch, (&workspace.sandbox, lane), stop)?;
         worker.load(Slot::Fresh, &[]);
@@ -62,7 +62,7 @@ pub(super) struct Lane<'a> {
     heap: u64,
     /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
     running: Vec<Running>,
-    scratch: Option<Scratch<'a>>,
+    scratch: Option<Scratch>,
     /// Whether the next run that needs fresh state must tidy the copy first.
     untidy: bool,
     /// By suite, the classes that the settled slot initializes.
@@ -101,7 +101,7 @@ impl<'a> Lane<'a> {
     }
 
     /// Only for a lane that has not run anything.
-    pub(super) fn adopt(&mut self, Spare { worker, scratch }: Spare<'a>) {
+    pub(super) fn adopt(&mut self, Spare { worker, scratch }: Spare) {
         self.running = vec![Running { suite: 0, worker, due: [Due::Load; Slot::ALL.len()] }];
         self.scratch = Some(scratch);
     }
@@ -140,13 +140,13 @@ impl<'a> Lane<'a> {
     pub(super) fn tidy(&mut self) -> bool {
         self.untidy = false;
         let rewritten = self.build.rewritten.read().unwrap_or_else(PoisonError::into_inner);
-        self.scratch.as_mut().is_some_and(|scratch| scratch.restore(&rewritten) | scratch.tidy())
+        self.scratch.as_ref().map(Scratch::files).is_some_and(|mut files| files.restore(&rewritten) | files.tidy())
     }
 
     /// Has every lane put back the files that tests have changed or deleted here. Looking at all files is too slow
     /// to do for each mutant.
     pub(super) fn note_rewritten_files(&self) {
-        let found: Vec<PathBuf> = self.scratch.iter().flat_map(Scratch::rewritten).collect();
+        let found: Vec<PathBuf> = self.scratch.iter().flat_map(|scratch| scratch.files().rewritten()).collect();
         self.build.rewritten.write().unwrap_or_else(PoisonError::into_inner).extend(found);
     }
 
@@ -191,14 +191,17 @@ impl<'a> Lane<'a> {
             return Ok(None);
         }
         let report = run(self);
+        if sandbox.has_displaced(self.number) {
+            self.running.clear();
+        }
         let (end, findings) = (sandbox.end_turn(self.number), sandbox.findings(self.number));
         self.lingers = end.lingers;
         let is_learning = sandbox.is_learning();
-        let is_needy = is_learning && (findings.started_unwatched || !findings.in_checkout.is_empty());
+        let is_needy = is_learning && !findings.in_checkout.is_empty();
         if is_needy {
-            self.workspace.provide_for(&findings);
-            self.unwatched.extend(findings.started_unwatched.then(|| (suite, class.to_owned())));
+            self.workspace.provide_for(&findings.in_checkout);
         }
+        self.unwatched.extend((is_learning && findings.started_unwatched).then(|| (suite, class.to_owned())));
         let report = report?;
         // By the time that mutants run, classes that change a fixed file are known, and run alone.
         self.wants_quiet = is_learning && end.exposed && report.worst() != Outcome::Passed;

@@ -63,16 +63,16 @@ impl Worker {
     pub(super) fn start(
         suite: &Suite<'_>,
         loading: Loading<'_>,
-        scratch: &Scratch<'_>,
+        scratch: &Scratch,
         (sandbox, lane): (&Sandbox, usize),
         stop: &Stop,
     ) -> Result<Self> {
         let settings = suite.settings;
-        let all: Vec<PathBuf> = settings.classpath.iter().map(|entry| scratch.path(entry)).collect();
-        let mut launch =
-            sandbox.java(lane, &settings.jdk, scratch.dir(), &scratch.working_dir(&settings.working_dir))?;
-        if scratch.contents.has_links() {
-            launch.mind_links();
+        let places = &scratch.places;
+        let all: Vec<PathBuf> = settings.classpath.iter().map(|entry| places.path(entry)).collect();
+        let mut launch = sandbox.java(lane, &settings.jdk, &places.dir, &places.working_dir(&settings.working_dir))?;
+        if let Some(fill) = scratch.filler() {
+            launch.report_lookups(fill);
         }
         let java = &mut launch.command;
         // The build's arguments come later, and so win.
@@ -94,15 +94,15 @@ impl Worker {
         if !settings.jvm_args.iter().any(|argument| argument.starts_with("-XX:+Use") && argument.ends_with("GC")) {
             java.arg("-XX:+UseSerialGC");
         }
-        java.arg(format!("-Djava.io.tmpdir={}", scratch.temp().display()));
-        java.args(settings.jvm_args.iter().map(|argument| scratch.text(argument)));
+        java.arg(format!("-Djava.io.tmpdir={}", places.temp().display()));
+        java.args(settings.jvm_args.iter().map(|argument| places.text(argument)));
         java.arg("-cp")
             .arg(runner::classpath(own.iter().chain([&suite.runner.classes]))?)
             .arg("mutility.runner.Worker");
-        java.envs(scratch.variables());
-        java.envs(settings.environment.iter().map(|(name, value)| (name, scratch.text(value))));
+        java.envs(places.variables());
+        java.envs(settings.environment.iter().map(|(name, value)| (name, places.text(value))));
 
-        let mut jvm = Jvm::start(launch, &scratch.log(), stop)?;
+        let mut jvm = Jvm::start(launch, &places.log(), stop)?;
         let mut setup = Request::default();
         let shown = if folders.is_empty() { &own } else { &all };
         let shown = runner::classpath(shown.iter().chain([&suite.runner.classes]))?;

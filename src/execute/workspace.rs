@@ -1,59 +1,65 @@
 //! What all lanes of one execution share: its folder, its sandbox, and the plan of their copies of the project.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::sandbox::{Findings, Layer, Sandbox};
-use super::scratch::{Contents, Needs, Scratch};
+use super::sandbox::{Layer, Sandbox};
+use super::scratch::{Contents, Scratch};
 use super::work_dir::WorkDir;
 use crate::Result;
 use crate::project::Project;
 
 const LARGEST_HEAP_MEGABYTES: u64 = 2048;
 
+/// The plan of the copies.
+struct Copies {
+    /// The paths in the real checkout that the unmutated tests tried to change.
+    written: BTreeSet<PathBuf>,
+    contents: Arc<Contents>,
+}
+
 pub(super) struct Workspace<'a> {
     pub project: &'a Project,
     pub sandbox: Sandbox,
     pub lanes: usize,
-    copies: Mutex<(Needs, Arc<Contents>)>,
+    copies: Mutex<Copies>,
     dir: WorkDir,
 }
 
 impl<'a> Workspace<'a> {
     pub(super) fn new(project: &'a Project, lanes: usize) -> Result<Self> {
         let (dir, sandbox) = (WorkDir::new(&project.state_dir)?, Sandbox::new(project, lanes));
-        let needs = Needs { unwatched: sandbox.layer() == Layer::Unconfined, ..Needs::default() };
-        let contents = Arc::new(Contents::new(project, &needs));
-        Ok(Self { project, sandbox, lanes, copies: Mutex::new((needs, contents)), dir })
+        let written = BTreeSet::new();
+        let contents = Arc::new(Contents::new(project, &written, sandbox.layer() == Layer::Seccomp));
+        Ok(Self { project, sandbox, lanes, copies: Mutex::new(Copies { written, contents }), dir })
     }
 
     pub(super) fn dir(&self) -> &Path {
         self.dir.path()
     }
 
-    fn copies(&self) -> MutexGuard<'_, (Needs, Arc<Contents>)> {
+    fn copies(&self) -> MutexGuard<'_, Copies> {
         self.copies.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A new copy of the project.
-    pub(super) fn scratch(&self) -> Result<Scratch<'a>> {
-        let contents = Arc::clone(&self.copies().1);
-        Scratch::new(self.project, contents, self.dir())
+    pub(super) fn scratch(&self) -> Result<Scratch> {
+        let contents = Arc::clone(&self.copies().contents);
+        Scratch::new(contents, self.dir())
     }
 
     /// Whether a new copy would hold more than this one.
-    pub(super) fn has_outgrown(&self, scratch: &Scratch<'_>) -> bool {
-        !Arc::ptr_eq(&self.copies().1, &scratch.contents)
+    pub(super) fn has_outgrown(&self, scratch: &Scratch) -> bool {
+        !Arc::ptr_eq(&self.copies().contents, &scratch.places.contents)
     }
 
-    /// Has later copies hold what the unmutated tests were found to need.
-    pub(super) fn provide_for(&self, findings: &Findings) {
-        let (needs, contents) = &mut *self.copies();
-        let before = (needs.written.len(), needs.unwatched);
-        needs.written.extend(findings.in_checkout.iter().cloned());
-        needs.unwatched |= findings.started_unwatched;
-        if before != (needs.written.len(), needs.unwatched) {
-            let new = Contents::new(self.project, needs);
+    /// Has later copies take the writes that the unmutated tests were refused in the real checkout.
+    pub(super) fn provide_for(&self, refused: &BTreeSet<PathBuf>) {
+        let Copies { written, contents } = &mut *self.copies();
+        if !refused.is_subset(written) {
+            written.extend(refused.iter().cloned());
+            let new = Contents::new(self.project, written, self.sandbox.layer() == Layer::Seccomp);
             if new != **contents {
                 *contents = Arc::new(new);
             }

@@ -1,7 +1,8 @@
-//! The `git` program.
+//! The `git` program, and its folders.
 
+use std::fs;
 use std::io::{Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::error::IoContext;
@@ -54,5 +55,30 @@ impl Git<'_> {
 
     fn failure(&self, complaint: &str) -> Error {
         Error::input(format_args!("cannot read the history of {}: {complaint}", self.dir.display()), self.remedy)
+    }
+}
+
+/// Where git keeps the state of a checkout. For a worktree or a submodule, that is outside it.
+pub(crate) struct GitFolder {
+    /// Has the checkout's own `HEAD` and index.
+    pub own: PathBuf,
+    /// Has the objects and the branches, and holds `own`.
+    pub common: PathBuf,
+}
+
+impl GitFolder {
+    /// Both paths are real ones. `None` unless `top` is the top folder of a checkout.
+    pub(crate) fn of(top: &Path) -> Option<Self> {
+        let named_in = |file: PathBuf, prefix: &str| {
+            Some(file.with_file_name("").join(fs::read_to_string(&file).ok()?.strip_prefix(prefix)?.trim()))
+        };
+        let own = named_in(top.join(".git"), "gitdir:").unwrap_or_else(|| top.join(".git"));
+        let common = named_in(own.join("commondir"), "").unwrap_or_else(|| own.clone());
+        Some(Self { own: own.canonicalize().ok()?, common: common.canonicalize().ok()? })
+    }
+
+    /// Whether this is the folder in which a repository keeps its objects.
+    pub(crate) fn holds_objects(folder: &Path) -> bool {
+        folder.ends_with("objects") && folder.with_file_name("HEAD").is_file()
     }
 }

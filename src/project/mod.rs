@@ -32,6 +32,7 @@ mod tests;
 
 pub use change::Diff;
 pub(crate) use change::{Base, Change, ChangedTests, Inputs};
+pub(crate) use git::GitFolder;
 pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
 pub(crate) use paths::shared_folder;
@@ -40,7 +41,7 @@ pub use manual::ManualBuild;
 pub use maven::{Dependencies, resolve};
 pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::{BuildOptions, Confinement};
-pub(crate) use outside::is_within_size;
+pub(crate) use outside::are_within_size;
 pub use secrets::Secrets;
 pub(crate) use secrets::{may_hold_password, slow_hash};
 

@@ -66,7 +66,7 @@ pub(super) fn survey(project: &mut Project) {
     let is_near =
         |path: &&PathBuf| path.parent().and_then(Path::parent).is_some() && !project.state_dir.starts_with(path);
     let (small, large): (Vec<_>, Vec<_>) =
-        named.iter().filter(is_near).partition(|path| is_within_size(path, LARGEST_COPY));
+        named.iter().filter(is_near).partition(|path| are_within_size([&*paths::real(path)], LARGEST_COPY));
     let too_large = large.iter().map(|path| {
         format!("the tests name {}, which is too large to be copied for them", paths::relative(root, path))
     });
@@ -103,23 +103,6 @@ fn texts(suite: &TestSuite) -> impl ParallelIterator<Item = String> {
     })
 }
 
-impl Project {
-    /// Whether a class, a resource or a setting of the tests has a path that ends with this name.
-    pub(crate) fn names_folder(&self, name: &str) -> bool {
-        let is_named_in = |text: &str| {
-            let is_whole = |(at, _): (usize, &str)| {
-                let after = text[at + name.len()..].trim_start_matches('/');
-                !text[..at].ends_with(is_in_name) && !after.starts_with(is_in_name)
-            };
-            text.match_indices(name).any(is_whole)
-        };
-        self.modules.iter().filter_map(|module| module.tests.as_ref()).any(|suite| {
-            let mut values = suite.jvm_args.iter().chain(suite.environment.iter().map(|(_, value)| value));
-            values.any(|value| is_named_in(value)) || texts(suite).any(|text| is_named_in(&text))
-        })
-    }
-}
-
 /// In a class file each string follows a 1 and two bytes of length, which must not pass for letters.
 fn text_of(mut bytes: Vec<u8>) -> String {
     for at in 2..bytes.len() {
@@ -130,11 +113,17 @@ fn text_of(mut bytes: Vec<u8>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// Whether a file, or all that is in a folder, takes at most so many bytes.
-pub(crate) fn is_within_size(path: &Path, most: u64) -> bool {
+/// Whether these files and folders, with all that is in them, take at most so many bytes together.
+pub(crate) fn are_within_size<'a>(paths: impl IntoIterator<Item = &'a Path>, most: u64) -> bool {
     // Even an empty file takes a block.
     const BLOCK: u64 = 4096;
-    let entries = ignore::WalkBuilder::new(path).standard_filters(false).build().flatten();
-    let mut sizes = entries.filter_map(|entry| Some(entry.metadata().ok()?.len().max(BLOCK)));
-    sizes.try_fold(0, |sum, size| Some(sum + size).filter(|&sum| sum <= most)).is_some()
+    let (mut pending, mut sum): (Vec<PathBuf>, u64) = (paths.into_iter().map(Path::to_owned).collect(), 0);
+    while let Some(path) = pending.pop().filter(|_| sum <= most) {
+        let Ok(about) = path.symlink_metadata() else { continue };
+        sum += about.len().max(BLOCK);
+        if about.is_dir() {
+            pending.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+    }
+    sum <= most
 }

@@ -191,9 +191,11 @@ impl Plan {
         let jobs: Vec<Job> = mutants.iter().map(|it| Job::new(&self.ranking.sources[it.file], &it.mutant)).collect();
         let (ran, covered_by) = execute::survey(&versions.project, &jobs, options)?;
         let changed = tests.among(ran.iter().map(|test| (&*test.class, &*test.name)));
+        let mut is_idle = changed.clone();
+        covered_by.iter().flatten().for_each(|test| is_idle[test.0 as usize] = false);
+        let named = tests.named(versions, is_idle.contains(&true) || !changed.contains(&true));
         let is_named = |job: &Job| {
-            let class = Path::new(job.source.path()).file_stem().unwrap_or_default();
-            versions.named.contains(&*class.to_string_lossy())
+            named.contains(&*Path::new(job.source.path()).file_stem().unwrap_or_default().to_string_lossy())
         };
         let reached = jobs.iter().zip(covered_by);
         Ok(reached.map(|(job, tests)| is_named(job) || tests.iter().any(|test| changed[test.0 as usize])).collect())

@@ -191,3 +191,22 @@ fn a_mutant_may_use_another_name_where_tests_add_files_and_leaves_none_behind() 
     assert_eq!(verdict(&shop.run(System::Whole, ""), "hint"), ("survived", ""));
     assert_eq!(Vec::from_iter(snapshot(&shop.path("outside")).into_keys()), ["entry-2", "entry-2/data"]);
 }
+
+#[test]
+fn a_folder_that_a_test_keeps_in_its_temporary_folder_meanwhile_comes_back_when_a_mutant_fails_it() {
+    let test = "@Rule public org.junit.rules.TemporaryFolder temporary = new org.junit.rules.TemporaryFolder();
+        @Test public void startsWithoutSettings() throws Exception { Code.hint(1);
+            Path settings = OUTSIDE.resolve(\"settings\"), kept = temporary.getRoot().toPath().resolve(\"kept\");
+            Files.move(settings, kept);
+            Files.createDirectory(settings);
+            assertEquals(0, Code.choice(1));
+            Files.delete(settings);
+            Files.move(kept, settings); }";
+    for system in [System::Whole, System::Bare] {
+        let shop = Shop::new(&[("SettingsTest", test)]);
+        shop.top.write("outside/settings/keys", "a day's work");
+        let (before, result) = (snapshot(&shop.path("outside")), shop.run(system, "--jobs 2"));
+        assert_eq!([verdict(&result, "choice").0, verdict(&result, "hint").0], ["killed", "survived"]);
+        assert_eq!(snapshot(&shop.path("outside")), before);
+    }
+}

@@ -78,22 +78,43 @@ fn a_fixed_file_that_one_class_changes_and_another_only_reads() {
     assert_undisturbed(System::Whole, 0, [writes, reads]);
 }
 
-#[test]
-fn a_local_database() {
+/// The port of a server that stores the first byte of two, and answers the second with what is stored.
+fn database() -> u16 {
     let database = TcpListener::bind("127.0.0.1:0").unwrap();
     let (port, value) = (database.local_addr().unwrap().port(), Arc::new(AtomicUsize::new(0)));
-    // It stores the first byte that a client sends, and answers the second with what is stored.
     thread::spawn(move || {
         for mut client in database.incoming().flatten() {
             let (value, mut byte) = (Arc::clone(&value), [0]);
-            thread::spawn(move || {
-                client.read_exact(&mut byte)?;
-                value.store(byte[0].into(), SeqCst);
-                client.read_exact(&mut byte)?;
-                client.write_all(&[value.load(SeqCst) as u8])
+            thread::spawn(move || -> std::io::Result<()> {
+                loop {
+                    client.read_exact(&mut byte)?;
+                    value.store(byte[0].into(), SeqCst);
+                    client.read_exact(&mut byte)?;
+                    client.write_all(&[value.load(SeqCst) as u8])?;
+                }
             });
         }
     });
+    port
+}
+
+#[test]
+fn a_connection_that_a_library_keeps_open() {
+    // The map of a JDK class stands for a pool, which outlives the project's classes.
+    let test = "@Test public void stores() throws Exception {
+        Map<Object, Object> pool = java.security.Security.getProviders()[0];
+        if (!pool.containsKey(PORT)) pool.put(PORT, new Socket(InetAddress.getLoopbackAddress(), PORT));
+        Socket database = (Socket) pool.get(PORT);
+        int row = new Random().nextInt(256);
+        database.getOutputStream().write(row);
+        Thread.sleep(150);
+        database.getOutputStream().write(0);
+        assertEquals(row, database.getInputStream().read()); }";
+    assert_undisturbed(System::Whole, database(), [test; 2]);
+}
+
+#[test]
+fn a_local_database() {
     let test = "@Test public void stores() throws Exception {
         try (Socket database = new Socket(InetAddress.getLoopbackAddress(), PORT)) {
             int row = new Random().nextInt(256);
@@ -101,5 +122,5 @@ fn a_local_database() {
             Thread.sleep(150);
             database.getOutputStream().write(0);
             assertEquals(row, database.getInputStream().read()); } }";
-    assert_undisturbed(System::Whole, port, [test; 2]);
+    assert_undisturbed(System::Whole, database(), [test; 2]);
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::fs;
 use std::net::SocketAddr;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 /// The kernel gives up on a path after as many links.
@@ -70,9 +71,33 @@ impl Display for Access {
     }
 }
 
+/// A real path that a process is about to use in any way, also only to read it or to pass through it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only seccomp reports these"))]
+pub(in crate::execute) enum Lookup<'a> {
+    Entry(&'a Path),
+    /// It is about to be moved, with all that is in it.
+    Moving(&'a Path),
+}
+
+/// Is told of each lookup before it happens.
+pub(super) type OnLookup = Box<dyn Fn(Lookup<'_>) + Send>;
+
+/// The numbers of a file's device and inode, which stay the same under any name.
+pub(super) type FileId = (u64, u64);
+
+pub(super) fn file_id(path: &Path) -> Option<FileId> {
+    path.symlink_metadata().ok().map(|file| (file.dev(), file.ino()))
+}
+
 /// What the absolute `path` leads to for the process `caller`, with no links and no `..` left in it. Its end need
 /// not exist. A link at the very end is followed only if `follow` is set.
 pub(super) fn resolve(path: &Path, follow: bool, caller: u32) -> PathBuf {
+    resolve_visiting(path, follow, caller, |_| {})
+}
+
+/// Like [`resolve`], but tells `visit` of each entry on the way before it looks at that.
+pub(super) fn resolve_visiting(path: &Path, follow: bool, caller: u32, visit: impl Fn(&Path)) -> PathBuf {
     let names = |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
     let bytes = path.as_os_str().as_encoded_bytes();
     let follow = follow || bytes.ends_with(b"/") || bytes.ends_with(b"/.");
@@ -85,6 +110,7 @@ pub(super) fn resolve(path: &Path, follow: bool, caller: u32) -> PathBuf {
         } else if name != "." {
             // The first name of an absolute path is `/`, which starts over.
             resolved.push(name);
+            visit(&resolved);
             if (follow || !pending.is_empty())
                 && let Ok(target) = fs::read_link(&resolved)
                 && links.next().is_some()

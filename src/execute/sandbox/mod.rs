@@ -5,6 +5,7 @@
 
 mod access;
 mod agent;
+mod displaced;
 mod policy;
 mod process;
 mod resource;
@@ -33,15 +34,17 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, io};
 
+pub(super) use access::Lookup;
 pub use process::Process;
 pub(super) use turns::TurnEnd;
 
+use access::OnLookup;
 use policy::Policy;
 use turns::Turns;
 use watch::Watch;
 
 use crate::error::IoContext;
-use crate::project::{Jdk, Project};
+use crate::project::{GitFolder, Jdk, Project};
 use crate::{Result, Stop};
 
 /// What watches the JVMs, from the most thorough to the least.
@@ -100,7 +103,8 @@ impl Sandbox {
     /// For so many workers, each of which runs one test at a time.
     pub fn new(project: &Project, workers: usize) -> Self {
         let is_narrow = |dir: &PathBuf| env::home_dir().as_ref() != Some(dir) && !Path::new("/tmp").starts_with(dir);
-        let around = project.repository().map(Path::to_owned).into_iter().chain([project.state_dir.clone()]);
+        let git = project.repository().and_then(GitFolder::of).map(|git| git.common);
+        let around = project.repository().map(Path::to_owned).into_iter().chain(git).chain([project.state_dir.clone()]);
         let protected = around.filter(is_narrow).chain([project.root.clone()]).chain(project.surroundings.clone());
         let real = |path: PathBuf| access::resolve(&std::path::absolute(&path).unwrap_or(path), true, 0);
         let allowed = project.confinement.writable.iter().cloned().map(real).collect();
@@ -133,7 +137,7 @@ impl Sandbox {
             let connection = agent::Connection::open(scratch, working_dir.to_owned(), move |it| asked.permits(&it));
             command.args(agent.insert(connection.at("write in", scratch)?).jvm_args(&jar));
         }
-        Ok(Launch { command, watch: Some(watch), agent })
+        Ok(Launch { command, watch: Some(watch), agent, on_lookup: None })
     }
 
     pub(super) fn layer(&self) -> Layer {
@@ -154,6 +158,11 @@ impl Sandbox {
         self.0.turns.begin(worker, class, alone, stop)
     }
 
+    /// Whether the worker's tests have moved something of the user's, and not back. That is undone when their JVM ends.
+    pub(super) fn has_displaced(&self, worker: usize) -> bool {
+        lock(&self.0.policy).displaced.remains(worker)
+    }
+
     pub(super) fn end_turn(&self, worker: usize) -> TurnEnd {
         self.0.turns.end(worker, self.is_learning())
     }
@@ -170,22 +179,23 @@ pub struct Launch {
     pub command: Command,
     watch: Option<Arc<Watch>>,
     agent: Option<agent::Connection>,
+    on_lookup: Option<OnLookup>,
 }
 
 impl Launch {
     /// For a JVM that runs none of the project's code.
     pub(super) fn unconfined(command: Command) -> Self {
-        Self { command, watch: None, agent: None }
+        Self { command, watch: None, agent: None, on_lookup: None }
     }
 
-    /// Says that the JVM's copy has links to the real checkout, so that it must start no process that is not watched.
-    pub(super) fn mind_links(&self) {
-        self.watch.iter().for_each(|watch| watch.has_links.store(true, Relaxed));
+    /// Has `tell` called before the JVM, or anything that it starts, looks at a path. Only seccomp can do that.
+    pub(super) fn report_lookups(&mut self, tell: impl Fn(Lookup<'_>) + Send + 'static) {
+        self.on_lookup = Some(Box::new(tell));
     }
 
     /// Starts it in a process group of its own.
     pub fn spawn(self) -> io::Result<Process> {
-        let Self { mut command, watch, agent } = self;
+        let Self { mut command, watch, agent, on_lookup } = self;
         command.process_group(0);
         let Some(watch) = watch else { return Ok(Process::new(command.spawn()?, false, || {})) };
         let shared = &watch.sandbox.0;
@@ -193,7 +203,7 @@ impl Launch {
         let child = match layer {
             Layer::Seccomp => {
                 let asked = Arc::clone(&watch);
-                seccomp::spawn(&mut command, move |access| asked.permits(&access))?
+                seccomp::spawn(&mut command, move |access| asked.permits(&access), on_lookup)?
             }
             Layer::Landlock if !is_learning => {
                 let writable = lock(&shared.policy).writable().chain([&*watch.scratch]).map(Path::to_owned).collect();

@@ -4,13 +4,13 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use super::access::Access;
+use super::access::{Access, OnLookup};
 
 pub(super) fn is_available() -> bool {
     false
 }
 
-pub(super) fn spawn(_: &mut Command, _: impl Fn(Access) -> bool) -> io::Result<Child> {
+pub(super) fn spawn(_: &mut Command, _: impl Fn(Access) -> bool, _: Option<OnLookup>) -> io::Result<Child> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -5,7 +5,8 @@ use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
-use super::access::{Access, Action};
+use super::access::{Access, Action, FileId, file_id};
+use super::displaced::Displaced;
 
 /// Writing to these changes no file.
 pub(super) const DEVICES: [&str; 8] =
@@ -16,6 +17,7 @@ pub(super) const DEVICES: [&str; 8] =
 pub(super) struct Caller<'a> {
     /// Differs from that of any other JVM.
     pub id: usize,
+    pub worker: usize,
     /// The folder of its copy, in which it may do anything.
     pub scratch: &'a Path,
 }
@@ -36,10 +38,13 @@ pub(super) struct Policy {
     moved_folders: BTreeSet<PathBuf>,
     /// The folders that they added to. Names are often random, so a mutant may add any there.
     extended: BTreeSet<PathBuf>,
+    /// The files that they gave a second name, each with its first. That permits nothing else.
+    linked: BTreeMap<FileId, PathBuf>,
     /// Their signals and unreadable changes.
     others: Vec<Access>,
     /// What has been made under names that they did not use, and by which JVM.
     litter: BTreeMap<PathBuf, usize>,
+    pub displaced: Displaced,
 }
 
 /// What an action comes to, given what is there now.
@@ -68,6 +73,11 @@ fn is_folder(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|entry| entry.is_dir())
 }
 
+/// Such a folder cannot be deleted.
+fn is_filled_folder(path: &Path) -> bool {
+    is_folder(path) && fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some())
+}
+
 /// Whether a path is of no concern to anyone but the process that uses it.
 pub(super) fn is_private(path: &Path, scratch: &Path) -> bool {
     let in_proc = path.strip_prefix("/proc").ok().and_then(|inner| inner.iter().next()?.to_str());
@@ -91,7 +101,15 @@ impl Policy {
 
     /// The part of `access` that must not happen, if any.
     pub(super) fn objection(&self, access: &Access, caller: Caller<'_>) -> Option<Access> {
-        let permits = |action, path: &Path| self.permits(action, path, caller);
+        let guarded = |action, path: &Path| {
+            self.displaced.guarded(path).filter(|_| !self.learning && !matches!(effect(action, path), Effect::Nothing))
+        };
+        if let Access::File(action, path) = access
+            && let Some(origin) = guarded(*action, path)
+        {
+            return Some(Access::File(*action, origin));
+        }
+        let permits = |action, path: &Path| guarded(action, path).is_none() && self.permits(action, path, caller);
         let is_fine = match access {
             Access::File(action, path) => permits(*action, path),
             Access::Move { from, .. } if from.symlink_metadata().is_err() => true,
@@ -100,7 +118,8 @@ impl Policy {
                 if !permits(arrival, to) {
                     return Some(Access::File(Action::OVERWRITE, to.clone()));
                 }
-                permits(Action::Delete, from) && (!is_folder(from) || self.may_move_folder(from, caller))
+                let may_leave = self.displaced.is_at(from) || permits(Action::Delete, from);
+                may_leave && (!is_folder(from) || self.may_move_folder(from, caller))
             }
             Access::Signal(_) | Access::Unreadable(_) => self.learning || self.others.contains(access),
             Access::Bind(_) | Access::Connect(_) | Access::StartUnwatched => true,
@@ -109,7 +128,8 @@ impl Policy {
     }
 
     fn permits(&self, action: Action, path: &Path, caller: Caller<'_>) -> bool {
-        if is_private(path, caller.scratch) {
+        let path = self.first_name(action, path).unwrap_or(path);
+        if is_private(path, caller.scratch) || action == Action::HardLink && self.linked.values().any(|it| it == path) {
             return true;
         }
         let is_usual = || self.learning || self.is_allowed(path) || self.is_made(path) || self.changed.contains(path);
@@ -119,6 +139,12 @@ impl Policy {
             Effect::Adds => is_usual() || path.parent().is_some_and(|parent| self.extended.contains(parent)),
             Effect::Changes => is_usual(),
         }
+    }
+
+    /// The user's file that an action reaches through a hard link.
+    fn first_name(&self, action: Action, path: &Path) -> Option<&Path> {
+        let id = (!self.linked.is_empty() && action != Action::Delete).then(|| file_id(path))??;
+        self.linked.get(&id).map(PathBuf::as_path).filter(|first| file_id(first) == Some(id))
     }
 
     fn may_move_folder(&self, path: &Path, caller: Caller<'_>) -> bool {
@@ -145,9 +171,18 @@ impl Policy {
     /// Takes note of an access that is about to happen.
     pub(super) fn record(&mut self, access: &Access, caller: Caller<'_>) {
         match access {
-            Access::File(action, path) => self.record_file(*action, path, caller),
+            Access::File(action, path) => {
+                if self.learning {
+                    self.displaced.learn(path);
+                }
+                if *action == Action::Delete && !is_filled_folder(path) {
+                    self.displaced.forget(path);
+                }
+                self.record_file(*action, path, caller);
+            }
             Access::Move { from, to } if from.symlink_metadata().is_ok() => {
                 let is_users = !is_private(from, caller.scratch) && !self.is_made(from);
+                self.displaced.follow(from, to, is_users && !self.is_allowed(from), (caller.id, caller.worker));
                 if self.learning && is_users && is_folder(from) {
                     self.moved_folders.extend([from.clone(), to.clone()]);
                 }
@@ -171,6 +206,7 @@ impl Policy {
     }
 
     fn record_file(&mut self, action: Action, path: &Path, caller: Caller<'_>) {
+        let path = &self.first_name(action, path).unwrap_or(path).to_owned();
         if is_private(path, caller.scratch) || self.is_allowed(path) {
             return;
         }
@@ -181,6 +217,9 @@ impl Policy {
                 if !is_known {
                     self.created.insert(path.to_owned());
                 }
+            }
+            Effect::Changes if action == Action::HardLink => {
+                self.linked.extend(file_id(path).map(|id| (id, path.clone())))
             }
             Effect::Changes if self.learning && !is_known => _ = self.changed.insert(path.to_owned()),
             Effect::Adds if !is_known => _ = self.litter.insert(path.to_owned(), caller.id),
@@ -203,7 +242,8 @@ impl Policy {
     /// Files and folders beneath which lies all that is permitted, for a layer that cannot be more exact.
     pub(super) fn writable(&self) -> impl Iterator<Item = &Path> {
         // What is gone has to be made again, in the folder that held it.
-        let places = self.allowed.iter().chain(&self.changed).chain(&self.extended);
+        let places = self.allowed.iter().chain(&self.changed).chain(&self.extended).map(PathBuf::as_path);
+        let places = places.chain(self.linked.values().filter_map(|file| file.parent()));
         places.filter_map(|place| place.ancestors().find(|path| path.exists()))
     }
 }

@@ -1,6 +1,7 @@
 //! The ports and files that all workers see, and that two of them cannot use at once.
 
-use std::fs::File;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
@@ -71,10 +72,34 @@ impl Resource {
                 let address = (Ipv4Addr::UNSPECIFIED, *port);
                 TcpListener::bind(address).is_err_and(is_taken) || UdpSocket::bind(address).is_err_and(is_taken)
             }
+            // A `FileHandler` locks `shop.log.lck`, and takes another name if it cannot.
+            Self::Path(path) if path.extension().is_some_and(|it| it == "lck") && path.with_extension("").is_file() => {
+                false
+            }
             Self::Path(path) => path.is_file() && File::open(path).is_ok_and(|it| is_locked(&it)),
             Self::Local(_) | Self::Remote(_) | Self::Log(_) => false,
         }
     }
+}
+
+/// Leaves those of the `resources` that are servers to which a connection may still be open, as one in a pool is.
+pub(super) fn retain_connected(resources: &mut BTreeSet<Resource>) {
+    const ESTABLISHED: &str = "01";
+    let port = |resource: &Resource| match resource {
+        Resource::Local(port) => Some(*port),
+        Resource::Remote(address) => Some(address.port()),
+        _ => None,
+    };
+    resources.retain(|resource| port(resource).is_some());
+    // Where there is no such table, any connection may be open.
+    let Some(Ok(table)) = (!resources.is_empty()).then(|| fs::read_to_string("/proc/net/tcp")) else { return };
+    let tables = table + &fs::read_to_string("/proc/net/tcp6").unwrap_or_default();
+    let peer = |line: &str| {
+        let mut fields = line.split_whitespace().skip(2);
+        u16::from_str_radix(fields.next()?.rsplit(':').next()?, 16).ok().filter(|_| fields.next() == Some(ESTABLISHED))
+    };
+    let peers: BTreeSet<Option<u16>> = tables.lines().map(peer).collect();
+    resources.retain(|resource| peers.contains(&port(resource)));
 }
 
 fn is_locked(file: &File) -> bool {

@@ -1,6 +1,6 @@
 //! The kernel layer: a seccomp filter stops each system call that changes something, and mutility answers it.
 //!
-//! The filter passes to all threads and child processes, needs no privileges, and leaves reading alone. A process
+//! The filter passes to all threads and child processes, needs no privileges, and as a rule leaves reading alone. A process
 //! could change a call's arguments after they were checked, so this guards against accidents and not against attacks.
 
 use std::io;
@@ -12,7 +12,7 @@ use std::thread;
 
 use libc::sock_filter;
 
-use super::access::{Access, Action};
+use super::access::{Access, Action, OnLookup};
 use super::syscalls::{self, ARCHITECTURE, OPENS, WRITE_FLAGS};
 
 /// Offsets in `seccomp_data`.
@@ -33,7 +33,7 @@ pub(super) fn is_available() -> bool {
         let mut probe = Command::new("/bin/sh");
         probe.args(["-c", ": > /dev/zero"]).stdin(Stdio::null()).stderr(Stdio::null());
         let note = move |access| noted.lock().map(|mut seen| seen.push(access)).is_ok();
-        let passes = spawn(&mut probe, note).and_then(|mut child| child.wait()).is_ok_and(|status| status.success());
+        let passes = spawn(&mut probe, note, None).and_then(|mut child| child.wait()).is_ok_and(|status| status.success());
         passes && seen.lock().is_ok_and(|seen| seen.contains(&Access::File(Action::OVERWRITE, "/dev/zero".into())))
     });
     *WORKS
@@ -41,14 +41,15 @@ pub(super) fn is_available() -> bool {
 
 /// Starts `command` so that each of its accesses happens only if `permit` agrees. The child that is returned is the
 /// command's parent, and ends when the command does, with its exit code or with 128 plus its signal.
-pub(super) fn spawn(command: &mut Command, permit: impl Fn(Access) -> bool + Send + 'static) -> io::Result<Child> {
+pub(super) fn spawn(command: &mut Command, permit: impl Fn(Access) -> bool + Send + 'static, on_lookup: Option<OnLookup>) -> io::Result<Child> {
+    let (lookups, on_lookup) = (on_lookup.is_some(), on_lookup.unwrap_or_else(|| Box::new(|_| {})));
     // SAFETY: `adopt_orphans` makes only calls that are safe between `fork` and `exec`.
     unsafe { command.pre_exec(adopt_orphans) };
     let (sender, receiver) = std::sync::mpsc::channel();
-    thread::Builder::new().spawn(move || receiver.recv().map(|listener| supervise(&listener, permit)))?;
+    thread::Builder::new().spawn(move || receiver.recv().map(|listener| supervise(&listener, permit, &on_lookup)))?;
     // A filter holds for the thread that installs it and for what that starts, so one is used up for it.
     let start = move || {
-        _ = sender.send(install()?);
+        _ = sender.send(install(filter(lookups))?);
         command.spawn()
     };
     thread::scope(|scope| scope.spawn(start).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -59,6 +60,7 @@ pub(super) fn spawn(command: &mut Command, permit: impl Fn(Access) -> bool + Sen
 fn adopt_orphans() -> io::Result<()> {
     // SAFETY: These are plain system calls, and the only pointer is to a live local.
     unsafe {
+        let mutility = libc::getppid();
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
         let command = match libc::fork() {
             -1 => return Err(io::Error::last_os_error()),
@@ -74,6 +76,8 @@ fn adopt_orphans() -> io::Result<()> {
             match libc::wait(&mut status) {
                 -1 if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted => libc::_exit(1),
                 ended if ended != command => {}
+                // mutility has been killed, so nobody else will end what the tests started.
+                _ if libc::getppid() != mutility && libc::getpgrp() == libc::getpid() => _ = libc::kill(0, libc::SIGKILL),
                 _ if libc::WIFEXITED(status) => libc::_exit(libc::WEXITSTATUS(status)),
                 _ => libc::_exit(128 + libc::WTERMSIG(status)),
             }
@@ -81,7 +85,8 @@ fn adopt_orphans() -> io::Result<()> {
     }
 }
 
-fn filter() -> Vec<sock_filter> {
+/// With `lookups`, it also stops the calls that only look a path up.
+fn filter(lookups: bool) -> Vec<sock_filter> {
     let instruction = |code: u32, k: u32, jt: u8, jf: u8| sock_filter { code: code as u16, jt, jf, k };
     let load = |offset| instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset, 0, 0);
     let give = |answer| instruction(libc::BPF_RET | libc::BPF_K, answer, 0, 0);
@@ -91,11 +96,14 @@ fn filter() -> Vec<sock_filter> {
 
     let mut program = vec![load(ARCH), test(libc::BPF_JEQ, ARCHITECTURE, 1, 0), ask];
     program.extend([load(NUMBER), test(libc::BPF_JGE, FOREIGN_NUMBERS, 0, 1), ask]);
-    for &(number, flags) in OPENS {
+    // A signal to the caller's own group, which must work without a supervisor too.
+    program.extend([test(libc::BPF_JEQ, libc::SYS_kill as u32, 0, 4), load(ARGUMENTS)]);
+    program.extend([test(libc::BPF_JEQ, 0, 0, 1), allow, ask]);
+    for &(number, flags) in OPENS.iter().filter(|_| !lookups) {
         program.extend([test(libc::BPF_JEQ, number as u32, 0, 4), load(ARGUMENTS + 8 * flags as u32)]);
         program.extend([test(libc::BPF_JSET, WRITE_FLAGS as u32, 0, 1), ask, allow]);
     }
-    for number in syscalls::watched() {
+    for number in syscalls::watched(lookups) {
         program.extend([test(libc::BPF_JEQ, number as u32, 0, 1), ask]);
     }
     // What goes through io_uring is not seen. Programs do without it, as they must in most containers.
@@ -105,8 +113,7 @@ fn filter() -> Vec<sock_filter> {
 }
 
 /// Filters the calling thread, and gives the descriptor on which its calls arrive.
-fn install() -> io::Result<OwnedFd> {
-    let mut instructions = filter();
+fn install(mut instructions: Vec<sock_filter>) -> io::Result<OwnedFd> {
     let program = libc::sock_fprog { len: instructions.len() as u16, filter: instructions.as_mut_ptr() };
     // Without the second flag, older kernels slow a filtered process down to guard it against speculation.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
@@ -125,7 +132,7 @@ fn install() -> io::Result<OwnedFd> {
 }
 
 /// Answers calls until no process has the filter. Without a supervisor, each watched call fails.
-fn supervise(listener: &OwnedFd, permit: impl Fn(Access) -> bool) {
+fn supervise(listener: &OwnedFd, permit: impl Fn(Access) -> bool, on_lookup: &OnLookup) {
     let descriptor = listener.as_raw_fd();
     loop {
         let mut wanted = libc::pollfd { fd: descriptor, events: libc::POLLIN, revents: 0 };
@@ -143,7 +150,7 @@ fn supervise(listener: &OwnedFd, permit: impl Fn(Access) -> bool) {
         };
         let is_foreign = call.data.arch != ARCHITECTURE || call.data.nr as u32 >= FOREIGN_NUMBERS;
         let number = (!is_foreign).then_some(call.data.nr.into());
-        let accesses = syscalls::accesses(call.pid, number, call.data.args);
+        let accesses = syscalls::accesses(call.pid, number, call.data.args, on_lookup);
         let denial = if let [Access::Signal(_)] = accesses[..] { libc::EPERM } else { libc::EACCES };
         let (error, flags) = match accesses.into_iter().all(&permit) {
             true => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),

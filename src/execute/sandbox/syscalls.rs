@@ -1,4 +1,4 @@
-//! The system calls that change something, and what their arguments say.
+//! The system calls that change something or look a path up, and what their arguments say.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use libc::c_long;
 
-use super::access::{Access, Action, resolve};
+use super::access::{Access, Action, Lookup, OnLookup, resolve_visiting};
 
 /// `AUDIT_ARCH_X86_64` or `AUDIT_ARCH_AARCH64`.
 pub(super) const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
@@ -57,6 +57,8 @@ enum Call {
     Connect,
     Signal,
     SignalByDescriptor,
+    /// Changes nothing.
+    Look(Place),
 }
 
 use Action::{Create, Delete, SetAttributes};
@@ -127,15 +129,37 @@ const OLDER_CALLS: &[(c_long, Call)] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_CALLS: &[(c_long, Call)] = &[];
 
-/// The numbers of all calls that [`accesses`] understands.
-pub(super) fn watched() -> impl Iterator<Item = c_long> {
-    CALLS.iter().chain(OLDER_CALLS).map(|(number, _)| *number)
+/// The calls other than `open` that only look a path up.
+const LOOKUPS: &[(c_long, Call)] = &[
+    (libc::SYS_newfstatat, Call::Look(At(0))),
+    (libc::SYS_statx, Call::Look(At(0))),
+    (libc::SYS_faccessat, Call::Look(At(0))),
+    (libc::SYS_faccessat2, Call::Look(At(0))),
+    (libc::SYS_readlinkat, Call::Look(At(0))),
+    (libc::SYS_execve, Call::Look(Named(0))),
+    (libc::SYS_execveat, Call::Look(At(0))),
+    (libc::SYS_chdir, Call::Look(Named(0))),
+    (libc::SYS_statfs, Call::Look(Named(0))),
+    (libc::SYS_inotify_add_watch, Call::Look(Named(1))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_stat, Call::Look(Named(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_lstat, Call::Look(Named(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_access, Call::Look(Named(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_readlink, Call::Look(Named(0))),
+];
+
+/// The numbers of the calls that change something, and with `lookups` also of those that look a path up.
+pub(super) fn watched(lookups: bool) -> impl Iterator<Item = c_long> {
+    CALLS.iter().chain(OLDER_CALLS).chain(LOOKUPS.iter().filter(move |_| lookups)).map(|(number, _)| *number)
 }
 
 /// What a call of this thread would do. A call of another architecture has no `number`.
-pub(super) fn accesses(thread: u32, number: Option<c_long>, arguments: [u64; 6]) -> Vec<Access> {
-    let known = CALLS.iter().chain(OLDER_CALLS).find(|(own, _)| Some(*own) == number);
-    match known.map(|&(number, call)| Stopped { thread, number, arguments }.accesses(call)) {
+pub(super) fn accesses(thread: u32, number: Option<c_long>, arguments: [u64; 6], on_lookup: &OnLookup) -> Vec<Access> {
+    let known = CALLS.iter().chain(OLDER_CALLS).chain(LOOKUPS).find(|(own, _)| Some(*own) == number);
+    match known.map(|&(number, call)| Stopped { thread, number, arguments, on_lookup }.accesses(call)) {
         Some(Ok(accesses)) => accesses,
         // The thread has been killed, or gave a bad pointer or descriptor, which the kernel will refuse too.
         Some(Err(error)) if matches!(error.raw_os_error(), Some(libc::ESRCH | libc::EFAULT | libc::ENOENT)) => Vec::new(),
@@ -147,13 +171,14 @@ pub(super) fn accesses(thread: u32, number: Option<c_long>, arguments: [u64; 6])
 }
 
 /// A thread that is stopped in a call.
-struct Stopped {
+struct Stopped<'a> {
     thread: u32,
     number: c_long,
     arguments: [u64; 6],
+    on_lookup: &'a OnLookup,
 }
 
-impl Stopped {
+impl Stopped<'_> {
     fn accesses(&self, call: Call) -> io::Result<Vec<Access>> {
         let has = |argument: usize, flag: i32| self.arguments[argument] as i32 & flag != 0;
         Ok(match call {
@@ -169,6 +194,7 @@ impl Stopped {
             Call::Open2 => self.open(At(0), u64::from_ne_bytes(self.array(self.arguments[2])?) as i32)?,
             Call::Rename(from, to) => {
                 let (from, to) = (self.path(from, false)?, self.path(to, false)?);
+                [&from, &to].into_iter().for_each(|path| (self.on_lookup)(Lookup::Moving(path)));
                 let swaps = self.number == libc::SYS_renameat2 && has(4, libc::RENAME_EXCHANGE as i32);
                 let back = swaps.then(|| Access::Move { from: to.clone(), to: from.clone() });
                 [Access::Move { from, to }].into_iter().chain(back).collect()
@@ -179,6 +205,7 @@ impl Stopped {
                 vec![Access::File(Action::HardLink, old), Access::File(Create, new)]
             }
             Call::Bind | Call::Connect => self.socket(matches!(call, Call::Bind))?.into_iter().collect(),
+            Call::Look(place) => self.look(place),
             Call::Signal => self.signal(self.arguments[0] as i32),
             Call::SignalByDescriptor => {
                 let about = fs::read_to_string(self.in_proc(&format!("fdinfo/{}", self.arguments[0] as i32)))?;
@@ -188,9 +215,15 @@ impl Stopped {
         })
     }
 
+    /// Tells of the entries on the way to a place. There is nothing to refuse, even if the path cannot be read.
+    fn look(&self, place: Place) -> Vec<Access> {
+        _ = self.path(place, true);
+        Vec::new()
+    }
+
     fn open(&self, place: Place, flags: i32) -> io::Result<Vec<Access>> {
         if flags & WRITE_FLAGS == 0 {
-            return Ok(Vec::new());
+            return Ok(self.look(place));
         }
         let (create, append) = (flags & libc::O_CREAT != 0, flags & (libc::O_APPEND | libc::O_TRUNC) == libc::O_APPEND);
         let action = if create && flags & libc::O_EXCL != 0 { Create } else { Action::Write { create, append } };
@@ -208,7 +241,7 @@ impl Stopped {
                 name.truncate((self.arguments[2] as u32 as usize).saturating_sub(2));
                 // A socket without a name, or with an abstract one, is no file.
                 let path = (!name.is_empty()).then(|| self.absolute(libc::AT_FDCWD, &name)).transpose()?;
-                return Ok(path.map(|path| Access::File(Create, resolve(&path, false, self.thread))));
+                return Ok(path.map(|path| Access::File(Create, self.resolve(&path, false))));
             }
             _ => return Ok(None),
         };
@@ -234,7 +267,11 @@ impl Stopped {
         };
         let name = if pointer == 0 { Vec::new() } else { self.text(pointer)? };
         let path = self.absolute(folder, &name)?;
-        Ok(if name.is_empty() { path } else { resolve(&path, follow, self.thread) })
+        Ok(if name.is_empty() { path } else { self.resolve(&path, follow) })
+    }
+
+    fn resolve(&self, path: &Path, follow: bool) -> PathBuf {
+        resolve_visiting(path, follow, self.thread, |entry| (self.on_lookup)(Lookup::Entry(entry)))
     }
 
     fn absolute(&self, folder: i32, name: &[u8]) -> io::Result<PathBuf> {

@@ -1,4 +1,5 @@
 use std::fs;
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread;
@@ -31,7 +32,7 @@ impl Disk {
     }
 
     fn asks(&mut self, access: Access) -> bool {
-        let caller = Caller { id: 1, scratch: &self.scratch };
+        let caller = Caller { id: 1, worker: 0, scratch: &self.scratch };
         let is_permitted = self.policy.objection(&access, caller).is_none();
         if is_permitted {
             self.policy.record(&access, caller);
@@ -103,6 +104,45 @@ fn a_folder_that_tests_move_away_and_back_stays_the_users() {
 }
 
 #[test]
+fn what_a_mutant_leaves_out_of_place_is_guarded_and_put_back() {
+    for (users, aside) in
+        [("home/photos", "work/shop/copy/kept"), ("home/photos", "home/old"), ("home/notes", "home/old")]
+    {
+        let mut disk = Disk::new(&[]);
+        let inner = |path: &str| if users == "home/photos" { format!("{path}/one") } else { path.to_owned() };
+        fs::write(disk.top.join(inner(users)), "a day's work").unwrap();
+        assert!(disk.unmutated(|disk| disk.moves(users, aside) && disk.moves(aside, users)));
+        assert!(!disk.policy.displaced.remains(0));
+
+        assert!(disk.moves(users, aside) && disk.makes_folder(users) && disk.policy.displaced.remains(0));
+        assert!(!disk.may(Action::Delete, &inner(aside)) && !disk.may(Action::OVERWRITE, &inner(aside)));
+        assert!(!disk.asks(Access::Move { from: disk.top.join(users), to: disk.top.join(aside) }));
+        disk.policy.displaced.put_back(1);
+        assert_eq!(fs::read_to_string(disk.top.join(inner(users))).unwrap(), "a day's work");
+        assert!(!disk.top.join(aside).exists());
+    }
+}
+
+#[test]
+fn a_move_that_fails_leaves_nothing_to_put_back() {
+    let mut disk = Disk::new(&[]);
+    assert!(!disk.unmutated(|disk| disk.moves("home/notes", "home/photos")) && !disk.policy.displaced.remains(0));
+    disk.policy.displaced.put_back(1);
+    assert!(disk.top.join("home/notes").is_file() && disk.top.join("home/photos/one").is_file());
+}
+
+#[test]
+fn a_hard_link_by_the_unmutated_tests_lets_a_mutant_change_the_file_under_neither_name() {
+    let mut disk = Disk::new(&[]);
+    assert!(
+        disk.unmutated(|disk| disk.may(Action::HardLink, "home/notes")) && disk.may(Action::HardLink, "home/notes")
+    );
+    fs::hard_link(disk.top.join("home/notes"), disk.top.join("work/shop/copy/link")).unwrap();
+    assert!(!disk.may(Action::Delete, "home/notes") && !disk.may(Action::OVERWRITE, "home/notes"));
+    assert!(!disk.may(Action::OVERWRITE, "work/shop/copy/link") && disk.may(Action::Delete, "work/shop/copy/link"));
+}
+
+#[test]
 fn a_sweep_removes_only_what_a_mutant_made() {
     let mut disk = Disk::new(&[]);
     assert!(disk.unmutated(|disk| disk.makes_folder("home/usual") && disk.may(Action::OVERWRITE, "home/app.log")));
@@ -150,6 +190,40 @@ fn only_classes_that_share_something_fixed_wait_for_each_other() {
     turns.end(0, false);
     assert!(turns.begin(0, "Settings", false, &Stop::default()).unwrap());
     assert_eq!(startable(), [false; 4]);
+}
+
+#[test]
+fn a_connection_that_stays_open_is_claimed_by_every_class_until_it_closes() {
+    let (turns, server) = (Turns::new(2), TcpListener::bind("127.0.0.1:0").unwrap());
+    let pooled = TcpStream::connect(server.local_addr().unwrap()).unwrap();
+    let database = Resource::Local(server.local_addr().unwrap().port());
+    run(&turns, 0, "First", &database);
+    run(&turns, 1, "Second", &database);
+    assert!(turns.begin(0, "Third", false, &Stop::default()).unwrap() && !can_start(&turns, 1, "Fourth"));
+    drop(pooled);
+    turns.end(0, false);
+    assert!(turns.begin(0, "Third", false, &Stop::default()).unwrap() && can_start(&turns, 1, "Fourth"));
+}
+
+#[test]
+fn a_worker_that_waits_goes_before_one_that_has_just_had_its_turn() {
+    let (turns, has_asked) = (Turns::new(2), AtomicBool::new(false));
+    (0..2).for_each(|_| run(&turns, 0, "Server", &Resource::Listening(1)));
+    assert!(turns.begin(0, "Server", false, &Stop::default()).unwrap());
+    assert!(turns.begin(1, "Other", false, &Stop::default()).unwrap());
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            turns.claim(1, &Resource::Listening(1), || {
+                has_asked.store(true, SeqCst);
+                false
+            })
+        });
+        while !has_asked.load(SeqCst) {
+            thread::sleep(Duration::from_millis(1));
+        }
+        turns.end(0, false);
+        assert!(!can_start(&turns, 0, "Server"));
+    });
 }
 
 #[test]

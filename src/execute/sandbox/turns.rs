@@ -2,14 +2,14 @@
 //!
 //! A run of a test class claims a resource when it first touches it, and holds it to its end. If another worker
 //! holds it, the run waits, and is repeated afterwards because waiting may have changed its outcome. From then on the
-//! class claims the resource before it starts.
+//! class claims the resource before it starts. So does every class in a JVM that has kept a connection to a server.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::resource::Resource;
+use super::resource::{self, Resource};
 use crate::{Error, Result, Stop};
 
 /// How often a wait looks whether it is still wanted.
@@ -22,11 +22,14 @@ struct Worker {
     held: BTreeSet<Resource>,
     /// What the present run has touched, and what earlier ones left busy.
     touched: BTreeSet<Resource>,
+    /// The servers to which earlier runs have left a connection open, which any later one may use.
+    connected: BTreeSet<Resource>,
+    /// Its place in the queue while it waits, and what it waits for.
+    request: Option<(usize, Vec<Resource>)>,
     /// The files that the present run has opened for writing.
     opened: BTreeSet<PathBuf>,
     /// Whether it runs, or waits to run, while no other worker does.
     alone: bool,
-    waiting: bool,
     /// Whether the present run has had to wait.
     delayed: bool,
     /// Whether another worker has changed a file during the present run.
@@ -40,6 +43,8 @@ struct State {
     needs: BTreeMap<String, BTreeSet<Resource>>,
     /// In how many runs each resource of the unmutated tests was used. One with a random name is used in only one.
     uses: BTreeMap<Resource, usize>,
+    /// How many requests have had to wait.
+    queued: usize,
 }
 
 impl State {
@@ -55,8 +60,16 @@ impl State {
         self.needs.get(class).into_iter().flatten()
     }
 
-    fn is_blocked(&self, worker: usize, class: &str) -> bool {
-        self.needs_of(class).any(|needed| self.rivals(worker, needed).next().is_some())
+    fn is_blocked(&self, worker: usize, wanted: &[Resource]) -> bool {
+        wanted.iter().any(|wanted| self.rivals(worker, wanted).next().is_some())
+    }
+
+    /// Whether another worker has been waiting longer for any of the same.
+    fn is_behind(&self, worker: usize, wanted: &[Resource]) -> bool {
+        let place = self.workers[worker].request.as_ref().map_or(usize::MAX, |(place, _)| *place);
+        let earlier =
+            self.others(worker).filter_map(|other| other.request.as_ref()).filter(|(other, _)| *other < place);
+        earlier.flat_map(|(_, theirs)| theirs).any(|theirs| wanted.iter().any(|wanted| wanted.overlaps(theirs)))
     }
 
     /// Reading is not watched, so any test may be reading a fixed file that this class changes.
@@ -64,14 +77,15 @@ impl State {
         self.needs_of(class).any(|needed| matches!(needed, Resource::Path(_)) && self.uses.get(needed) > Some(&1))
     }
 
-    fn may_start(&self, worker: usize, class: &str) -> bool {
+    fn may_start(&self, worker: usize, wanted: &[Resource]) -> bool {
         let own = &self.workers[worker];
         let is_in_the_way = |other: &Worker| match other.class {
             Some(_) => own.alone || other.alone,
             // One that waits to run alone goes first, unless it may be waiting for what this one holds.
             None => other.alone && !own.alone && own.held.is_empty(),
         };
-        !self.is_blocked(worker, class) && !self.others(worker).any(is_in_the_way)
+        let yields = own.held.is_empty() && !own.alone && self.is_behind(worker, wanted);
+        !yields && !self.is_blocked(worker, wanted) && !self.others(worker).any(is_in_the_way)
     }
 }
 
@@ -101,11 +115,12 @@ impl Turns {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wait<'a>(&self, worker: usize, mut state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
-        state.workers[worker].waiting = true;
-        let mut state = self.changed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
-        state.workers[worker].waiting = false;
-        state
+    /// The worker stays in the queue until its `request` is cleared.
+    fn wait<'a>(&self, worker: usize, wanted: &[Resource], mut state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
+        state.queued += 1;
+        let place = state.queued;
+        state.workers[worker].request.get_or_insert_with(|| (place, wanted.to_vec()));
+        self.changed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0
     }
 
     /// Waits until the worker can have all that the class is known to need, and with `alone` until no other runs.
@@ -114,16 +129,17 @@ impl Turns {
     pub(super) fn begin(&self, worker: usize, class: &str, alone: bool, stop: &Stop) -> Result<bool> {
         let mut state = self.state();
         state.workers[worker].alone = alone || state.must_run_alone(class);
-        while !state.may_start(worker, class) {
-            let may_deadlock = !state.workers[worker].held.is_empty() && state.is_blocked(worker, class);
+        let wanted: Vec<Resource> = state.needs_of(class).chain(&state.workers[worker].connected).cloned().collect();
+        while !state.may_start(worker, &wanted) {
+            let may_deadlock = !state.workers[worker].held.is_empty() && state.is_blocked(worker, &wanted);
             if may_deadlock || stop.reason().is_some() {
-                state.workers[worker].alone = false;
+                (state.workers[worker].alone, state.workers[worker].request) = (false, None);
                 return if may_deadlock { Ok(false) } else { Err(Error::interrupted()) };
             }
-            state = self.wait(worker, state);
+            state = self.wait(worker, &wanted, state);
         }
-        let needs: Vec<Resource> = state.needs_of(class).cloned().collect();
-        state.workers[worker].held.extend(needs);
+        state.workers[worker].request = None;
+        state.workers[worker].held.extend(wanted);
         state.workers[worker].class = Some(class.to_owned());
         let changes_files = |other: &Worker| other.touched.iter().any(|it| matches!(it, Resource::Path(_)));
         let exposed = state.others(worker).any(|other| other.class.is_some() && changes_files(other));
@@ -141,7 +157,7 @@ impl Turns {
             return true;
         }
         while let Some(class) = state.workers[worker].class.clone().filter(|_| !is_over()) {
-            let Some(is_stuck) = state.rivals(worker, resource).map(|rival| rival.waiting).max() else {
+            let Some(is_stuck) = state.rivals(worker, resource).map(|rival| rival.request.is_some()).max() else {
                 state.workers[worker].held.insert(resource.clone());
                 state.workers[worker].touched.insert(resource.clone());
                 for (number, other) in state.workers.iter_mut().enumerate() {
@@ -152,10 +168,12 @@ impl Turns {
             state.workers[worker].delayed = true;
             state.needs.entry(class).or_default().insert(resource.clone());
             if is_stuck {
+                state.workers[worker].request = None;
                 return false;
             }
-            state = self.wait(worker, state);
+            state = self.wait(worker, std::slice::from_ref(resource), state);
         }
+        state.workers[worker].request = None;
         true
     }
 
@@ -168,7 +186,8 @@ impl Turns {
     /// Ends a run, and frees all that is no longer in use. What an `unmutated` run has touched is remembered.
     pub(super) fn end(&self, worker: usize, unmutated: bool) -> TurnEnd {
         let state = &mut *self.state();
-        let Worker { class, mut touched, opened, delayed, exposed, .. } = std::mem::take(&mut state.workers[worker]);
+        let Worker { class, mut touched, mut connected, opened, delayed, exposed, .. } =
+            std::mem::take(&mut state.workers[worker]);
         touched.extend(opened.into_iter().map(Resource::Path).filter(Resource::is_busy));
         for (resource, class) in touched.iter().zip(class.iter().cycle()) {
             if !unmutated && !state.uses.contains_key(resource) {
@@ -178,9 +197,11 @@ impl Turns {
             *uses += 1;
             state.needs.entry(class.clone()).or_default().extend((*uses > 1).then(|| resource.clone()));
         }
+        connected.extend(touched.iter().cloned());
+        resource::retain_connected(&mut connected);
         touched.retain(|resource| state.uses.contains_key(resource) && resource.is_busy());
         let lingers = !touched.is_empty();
-        state.workers[worker] = Worker { held: touched.clone(), touched, ..Worker::default() };
+        state.workers[worker] = Worker { held: touched.clone(), touched, connected, ..Worker::default() };
         self.changed.notify_all();
         TurnEnd { delayed, exposed, lingers }
     }

@@ -7,6 +7,7 @@ use super::access::{Access, Action};
 use super::policy::{self, Caller, Policy};
 use super::resource::Resource;
 use super::{Layer, Sandbox, lock, process};
+use crate::project::GitFolder;
 
 /// For one run of a test class.
 const MOST_FINDINGS: usize = 1000;
@@ -20,28 +21,21 @@ pub(super) struct Watch {
     /// The process that leads its group.
     pub leader: AtomicU32,
     has_ended: AtomicBool,
-    /// Whether its copy has links to the real checkout, through which an unwatched process could write.
-    pub has_links: AtomicBool,
 }
 
 impl Watch {
     /// `scratch` is a real path.
     pub(super) fn new(sandbox: Sandbox, worker: usize, scratch: PathBuf) -> Self {
-        let (leader, has_ended, has_links) = Default::default();
-        Self { id: sandbox.0.launches.fetch_add(1, Relaxed), sandbox, worker, scratch, leader, has_ended, has_links }
+        let (leader, has_ended) = Default::default();
+        Self { id: sandbox.0.launches.fetch_add(1, Relaxed), sandbox, worker, scratch, leader, has_ended }
     }
 
     /// May wait for another worker's run to end.
     pub(super) fn permits(&self, access: &Access) -> bool {
-        let (shared, caller) = (&*self.sandbox.0, Caller { id: self.id, scratch: &self.scratch });
+        let (shared, caller) = (&*self.sandbox.0, Caller { id: self.id, worker: self.worker, scratch: &self.scratch });
         match access {
             Access::Signal(target) if process::is_within(*target, self.leader.load(Relaxed)) => return true,
-            Access::StartUnwatched => {
-                let (mut findings, is_risky) = (lock(&shared.findings[self.worker]), self.has_links.load(Relaxed));
-                findings.started_unwatched = true;
-                findings.refused.extend(is_risky.then(|| access.to_string()));
-                return !is_risky;
-            }
+            Access::StartUnwatched => lock(&shared.findings[self.worker]).started_unwatched = true,
             Access::File(Action::Create, path) if path.to_string_lossy().contains("/.attach_pid") => {
                 shared.attaches.store(true, Relaxed);
             }
@@ -71,7 +65,9 @@ impl Watch {
         if self.has_ended.load(Relaxed) || self.refuses(access, &policy, caller) {
             return false;
         }
-        policy.record(access, caller);
+        if shared.layer != Layer::Unconfined {
+            policy.record(access, caller);
+        }
         true
     }
 
@@ -79,8 +75,12 @@ impl Watch {
         let objection = (self.sandbox.layer() != Layer::Unconfined).then(|| policy.objection(access, caller));
         let Some(refused) = objection.flatten() else { return false };
         let mut findings = lock(&self.sandbox.0.findings[self.worker]);
+        // git touches or links an object that it finds in another repository, and writes its own if it cannot.
+        let is_borrowed = |path: &Path| path.ancestors().any(GitFolder::holds_objects);
+        let is_news =
+            !matches!(&refused, Access::File(Action::SetAttributes | Action::HardLink, path) if is_borrowed(path));
         // A mutant may go on trying for as long as it is let run.
-        if findings.refused.len() < MOST_FINDINGS {
+        if is_news && findings.refused.len() < MOST_FINDINGS {
             findings.refused.push(refused.to_string());
             if let Access::File(_, path) | Access::Move { from: path, .. } = refused {
                 findings.in_checkout.extend(Some(path).filter(|path| policy.is_protected(path)));
@@ -92,8 +92,8 @@ impl Watch {
     /// Must be called once the JVM has ended.
     pub(super) fn close(&self) {
         self.has_ended.store(true, Relaxed);
-        if self.sandbox.layer() != Layer::Unconfined {
-            lock(&self.sandbox.0.policy).sweep(self.id);
-        }
+        let mut policy = lock(&self.sandbox.0.policy);
+        policy.displaced.put_back(self.id);
+        policy.sweep(self.id);
     }
 }

@@ -2,7 +2,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::sync::Arc;
 
-use super::{Contents, Needs, Scratch};
+use super::{Contents, Scratch};
 use crate::project::Project;
 
 #[test]
@@ -16,14 +16,14 @@ fn tidying_does_not_follow_a_link_that_a_mutant_put_in_a_folders_place() {
     let (root, state_dir) = (top.join("shop"), top.join("state"));
     let (modules, warnings, surroundings, confinement, secrets) = Default::default();
     let project = Project { root, state_dir, modules, warnings, surroundings, confinement, secrets };
-    let mut scratch = Scratch::new(&project, Arc::new(Contents::new(&project, &Needs::default())), &top).unwrap();
-    for folder in [scratch.path(&top.join("shop/data")), scratch.temp()] {
+    let scratch = Scratch::new(Arc::new(Contents::new(&project, &[].into(), false)), &top).unwrap();
+    for folder in [scratch.places.path(&top.join("shop/data")), scratch.places.temp()] {
         fs::rename(&folder, folder.with_extension("old")).unwrap();
         symlink(top.join("home"), folder).unwrap();
     }
 
-    assert!(scratch.restore(&[top.join("shop/data/prices.csv")].into()));
-    assert!(scratch.tidy() && !scratch.path(&top.join("shop/data.old")).exists());
+    assert!(scratch.files().restore(&[top.join("shop/data/prices.csv")].into()));
+    assert!(scratch.files().tidy() && !scratch.places.path(&top.join("shop/data.old")).exists());
     drop(scratch);
     for file in ["home/prices.csv", "home/notes"] {
         assert_eq!(fs::read_to_string(top.join(file)).unwrap(), file);

@@ -26,10 +26,22 @@ pub(super) struct Former {
 pub(crate) struct Versions {
     pub project: Project,
     /// The words in the old tests that cannot run, which is all that is known of what they covered.
-    pub named: BTreeSet<String>,
+    named: BTreeSet<String>,
 }
 
 impl ChangedTests {
+    /// The simple names of the classes that tests may have covered which cannot be run as they were. `is_idle` says
+    /// that a changed test reaches no mutant now, as when it is skipped.
+    pub(crate) fn named(&self, versions: Versions, is_idle: bool) -> BTreeSet<String> {
+        let ([removed, added], mut named) = (&self.replaced, versions.named);
+        named.extend(self.named_if_idle.iter().filter(|_| is_idle).cloned());
+        // A class that is gone may live on under any of the new names.
+        if !named.is_disjoint(removed) {
+            named.extend(added.iter().cloned());
+        }
+        named
+    }
+
     /// `dir` is an empty folder that lasts as long as the result is used.
     pub(crate) fn versions(&self, project: &Project, dir: &Path, stop: &Stop) -> Result<Versions> {
         let mut project = Project { warnings: Vec::new(), ..project.clone() };

@@ -108,6 +108,12 @@ impl Change {
         edited.filter(|(path, _)| is_unknown(path)).map(|(path, _)| paths::relative(&layout.root, path)).collect()
     }
 
+    /// The simple names of the classes in those changed Java files that are `wanted`.
+    fn classes(&self, wanted: impl Fn(&Path, &FileChange) -> bool) -> BTreeSet<String> {
+        let files = self.files.iter().filter(|(path, file)| is_java(path) && wanted(path, file));
+        files.filter_map(|(path, _)| Some(path.file_stem()?.to_string_lossy().into_owned())).collect()
+    }
+
     fn file(&mut self, path: &Path) -> &mut FileChange {
         self.files.entry(paths::real(path)).or_default()
     }

@@ -21,6 +21,10 @@ pub(crate) struct ChangedTests {
     /// The words in the tests that lost something and cannot be run as they were: those that are not Java, and those
     /// that read a changed resource.
     pub(super) named: BTreeSet<String>,
+    /// The words in such tests where lines were only added. One of those may still switch a test off.
+    pub(super) named_if_idle: BTreeSet<String>,
+    /// The classes whose files were removed or renamed, and those whose files are new, by their simple names.
+    pub(super) replaced: [BTreeSet<String>; 2],
     /// Every word in the files of the changed tests.
     words: BTreeSet<String>,
 }
@@ -46,7 +50,7 @@ impl ChangedTests {
     pub(crate) fn of(change: &Change, layout: &Layout) -> Option<Self> {
         let (folders, main) = (TestFolders::of(layout), layout.real_files());
         let (mut files, mut resources) = (BTreeMap::new(), Vec::new());
-        let (mut former, mut named) = (Vec::new(), BTreeSet::new());
+        let (mut former, mut named, mut named_if_idle) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         for (path, file) in &change.files {
             if main.contains(path) || path.starts_with(&layout.state_dir) || !is_java(path) && !folders.hold(path) {
                 continue;
@@ -56,7 +60,9 @@ impl ChangedTests {
                 let (outline, touched, lost) = compare(path, old, new.as_deref());
                 if !is_java(path) && lost_lines(old, new.as_deref()) {
                     named.extend(outline.words.iter().cloned());
-                } else if let Some(text) = file.old.clone().filter(|_| lost && is_java(path)) {
+                } else if !is_java(path) {
+                    named_if_idle.extend(outline.words.iter().cloned());
+                } else if let Some(text) = file.old.clone().filter(|_| lost) {
                     let (path, class) = (path.clone(), outline.class.clone());
                     former.push(Former { path, class, text, deleted: new.is_none() });
                 }
@@ -75,7 +81,7 @@ impl ChangedTests {
         files.extend(others);
         for (resource, lost) in resources {
             let words = mark_readers(&mut files, resource, folders.owner(resource));
-            named.extend(words.into_iter().filter(|_| lost));
+            if lost { &mut named } else { &mut named_if_idle }.extend(words);
         }
         let mut all: Vec<(Outline, Touched)> = files.into_values().collect();
         spread(&mut all);
@@ -85,7 +91,8 @@ impl ChangedTests {
             // Two modules may have a class of one name.
             classes.entry(outline.class).and_modify(|known| known.whole = true).or_insert(touched);
         }
-        (!classes.is_empty()).then_some(Self { classes, former, named, words })
+        let replaced = [change.classes(|path, _| !path.exists()), change.classes(|_, file| file.old.is_none())];
+        (!classes.is_empty()).then_some(Self { classes, former, named, named_if_idle, replaced, words })
     }
 
     /// Whether the file of a changed test names the class of the source at `path`.
