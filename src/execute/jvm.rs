@@ -48,8 +48,10 @@ impl Jvm {
         // A mutant may have left a link under this name.
         let _ = std::fs::remove_file(log);
         let file = File::options().read(true).append(true).create_new(true).open(log).at("write", log)?;
+        let port = listener.local_addr().map_err(no_loopback)?.port();
+        launch.connects_to(port);
         let command = &mut launch.command;
-        command.arg(listener.local_addr().map_err(no_loopback)?.port().to_string()).arg(token.to_string());
+        command.arg(port.to_string()).arg(token.to_string());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(file.try_clone().at("write", log)?);
         let program = PathBuf::from(command.get_program());
         let (mut process, log) = (launch.spawn().at("start", &program)?, file);

@@ -188,6 +188,11 @@ impl Launch {
         Self { command, watch: None, agent: None, on_lookup: None }
     }
 
+    /// Names the port on which the JVM will talk to mutility, which no other worker uses.
+    pub(super) fn connects_to(&self, port: u16) {
+        self.watch.iter().for_each(|watch| watch.own_port.store(port, Relaxed));
+    }
+
     /// Has `tell` called before the JVM, or anything that it starts, looks at a path. Only seccomp can do that.
     pub(super) fn report_lookups(&mut self, tell: impl Fn(Lookup<'_>) + Send + 'static) {
         self.on_lookup = Some(Box::new(tell));

@@ -54,6 +54,15 @@ impl Resource {
         }
     }
 
+    /// The port, if this is a server that tests connect to.
+    pub(super) fn server_port(&self) -> Option<u16> {
+        match self {
+            Self::Local(port) => Some(*port),
+            Self::Remote(address) => Some(address.port()),
+            _ => None,
+        }
+    }
+
     pub(super) fn overlaps(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Listening(one) | Self::Local(one), Self::Listening(other) | Self::Local(other)) => one == other,
@@ -82,24 +91,18 @@ impl Resource {
     }
 }
 
-/// Leaves those of the `resources` that are servers to which a connection may still be open, as one in a pool is.
+/// Leaves those of the servers to which a connection may still be open, as one in a pool is.
 pub(super) fn retain_connected(resources: &mut BTreeSet<Resource>) {
     const ESTABLISHED: &str = "01";
-    let port = |resource: &Resource| match resource {
-        Resource::Local(port) => Some(*port),
-        Resource::Remote(address) => Some(address.port()),
-        _ => None,
-    };
-    resources.retain(|resource| port(resource).is_some());
     // Where there is no such table, any connection may be open.
-    let Some(Ok(table)) = (!resources.is_empty()).then(|| fs::read_to_string("/proc/net/tcp")) else { return };
+    let Ok(table) = fs::read_to_string("/proc/net/tcp") else { return };
     let tables = table + &fs::read_to_string("/proc/net/tcp6").unwrap_or_default();
     let peer = |line: &str| {
         let mut fields = line.split_whitespace().skip(2);
         u16::from_str_radix(fields.next()?.rsplit(':').next()?, 16).ok().filter(|_| fields.next() == Some(ESTABLISHED))
     };
     let peers: BTreeSet<Option<u16>> = tables.lines().map(peer).collect();
-    resources.retain(|resource| peers.contains(&port(resource)));
+    resources.retain(|resource| peers.contains(&resource.server_port()));
 }
 
 fn is_locked(file: &File) -> bool {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::access::{Access, Action};
 use super::policy::{Caller, Policy};
 use super::resource::Resource;
-use super::turns::Turns;
+use super::turns::{CONNECTION_POLL, Turns};
 use crate::Stop;
 
 /// A disk with a checkout, a worker's copy within it, and a home folder. Nothing here deletes but the policy's sweep.
@@ -201,6 +201,7 @@ fn a_connection_that_stays_open_is_claimed_by_every_class_until_it_closes() {
     run(&turns, 1, "Second", &database);
     assert!(turns.begin(0, "Third", false, &Stop::default()).unwrap() && !can_start(&turns, 1, "Fourth"));
     drop(pooled);
+    thread::sleep(CONNECTION_POLL);
     turns.end(0, false);
     assert!(turns.begin(0, "Third", false, &Stop::default()).unwrap() && can_start(&turns, 1, "Fourth"));
 }

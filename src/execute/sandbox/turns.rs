@@ -7,13 +7,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::resource::{self, Resource};
 use crate::{Error, Result, Stop};
 
 /// How often a wait looks whether it is still wanted.
 const POLL: Duration = Duration::from_millis(50);
+/// How often a worker looks whether its connections are still open, which takes the kernel several milliseconds.
+pub(super) const CONNECTION_POLL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct Worker {
@@ -24,6 +26,8 @@ struct Worker {
     touched: BTreeSet<Resource>,
     /// The servers to which earlier runs have left a connection open, which any later one may use.
     connected: BTreeSet<Resource>,
+    /// When that was last checked.
+    checked: Option<Instant>,
     /// Its place in the queue while it waits, and what it waits for.
     request: Option<(usize, Vec<Resource>)>,
     /// The files that the present run has opened for writing.
@@ -186,7 +190,7 @@ impl Turns {
     /// Ends a run, and frees all that is no longer in use. What an `unmutated` run has touched is remembered.
     pub(super) fn end(&self, worker: usize, unmutated: bool) -> TurnEnd {
         let state = &mut *self.state();
-        let Worker { class, mut touched, mut connected, opened, delayed, exposed, .. } =
+        let Worker { class, mut touched, mut connected, mut checked, opened, delayed, exposed, .. } =
             std::mem::take(&mut state.workers[worker]);
         touched.extend(opened.into_iter().map(Resource::Path).filter(Resource::is_busy));
         for (resource, class) in touched.iter().zip(class.iter().cycle()) {
@@ -197,11 +201,14 @@ impl Turns {
             *uses += 1;
             state.needs.entry(class.clone()).or_default().extend((*uses > 1).then(|| resource.clone()));
         }
-        connected.extend(touched.iter().cloned());
-        resource::retain_connected(&mut connected);
+        connected.extend(touched.iter().filter(|resource| resource.server_port().is_some()).cloned());
+        if !connected.is_empty() && checked.is_none_or(|time| time.elapsed() >= CONNECTION_POLL) {
+            resource::retain_connected(&mut connected);
+            checked = Some(Instant::now());
+        }
         touched.retain(|resource| state.uses.contains_key(resource) && resource.is_busy());
         let lingers = !touched.is_empty();
-        state.workers[worker] = Worker { held: touched.clone(), touched, connected, ..Worker::default() };
+        state.workers[worker] = Worker { held: touched.clone(), touched, connected, checked, ..Worker::default() };
         self.changed.notify_all();
         TurnEnd { delayed, exposed, lingers }
     }

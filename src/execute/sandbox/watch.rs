@@ -1,7 +1,7 @@
 //! Answers each access of one JVM, whichever layer reports it.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, Ordering::Relaxed};
 
 use super::access::{Access, Action};
 use super::policy::{self, Caller, Policy};
@@ -20,14 +20,16 @@ pub(super) struct Watch {
     pub scratch: PathBuf,
     /// The process that leads its group.
     pub leader: AtomicU32,
+    /// The port on which it talks to mutility.
+    pub own_port: AtomicU16,
     has_ended: AtomicBool,
 }
 
 impl Watch {
     /// `scratch` is a real path.
     pub(super) fn new(sandbox: Sandbox, worker: usize, scratch: PathBuf) -> Self {
-        let (leader, has_ended) = Default::default();
-        Self { id: sandbox.0.launches.fetch_add(1, Relaxed), sandbox, worker, scratch, leader, has_ended }
+        let (leader, own_port, has_ended) = Default::default();
+        Self { id: sandbox.0.launches.fetch_add(1, Relaxed), sandbox, worker, scratch, leader, own_port, has_ended }
     }
 
     /// May wait for another worker's run to end.
@@ -35,6 +37,7 @@ impl Watch {
         let (shared, caller) = (&*self.sandbox.0, Caller { id: self.id, worker: self.worker, scratch: &self.scratch });
         match access {
             Access::Signal(target) if process::is_within(*target, self.leader.load(Relaxed)) => return true,
+            Access::Connect(address) if address.port() == self.own_port.load(Relaxed) => return true,
             Access::StartUnwatched => lock(&shared.findings[self.worker]).started_unwatched = true,
             Access::File(Action::Create, path) if path.to_string_lossy().contains("/.attach_pid") => {
                 shared.attaches.store(true, Relaxed);
