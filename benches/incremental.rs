@@ -15,10 +15,11 @@ use std::time::Instant;
 
 use common::Usage;
 use libraries::{BUILD_ARGS, Result};
-use mutility::execute::{Event, Options, Store};
+use mutility::execute::{Event, Options};
 use mutility::java::{Field, Kind, SourceFile, Span, Tree};
 use mutility::project::{self, BuildOptions};
 use mutility::report::Report;
+use mutility::store::Store;
 use mutility::{Plan, PlanOptions, Stop};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 /// Each may use only those before it.
-const ORDER: &str = "error numbers text packed samples processes stopwatch stop java mutate features analyze model \
-                     select rank project learn execute localize audit report run corpus evaluate cli";
+const ORDER: &str = "error numbers text packed samples sync processes stopwatch stop java mutate features analyze model \
+                     select rank project learn weave jvm execute store localize audit report run corpus evaluate cli";
 
 /// The top modules that the paths from `crate` in `code` lead to.
 fn imported(code: &str) -> Vec<&str> {

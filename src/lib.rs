@@ -37,6 +37,8 @@ mod evaluate;
 pub mod execute;
 pub mod features;
 pub mod java;
+#[doc(hidden)]
+pub mod jvm;
 #[cfg(test)]
 mod layers;
 pub mod learn;
@@ -55,8 +57,14 @@ mod samples;
 pub mod select;
 mod stop;
 mod stopwatch;
+pub mod store;
+mod sync;
 mod text;
+mod weave;
 
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use run::Judging;
 pub use run::{Plan, PlanOptions};
 pub use stop::{Stop, StopReason};
+use sync::lock;

@@ -12,13 +12,16 @@ fn a_completeness_picks_a_threshold_that_is_expected_to_reach_it() {
     let aimed = project.json(&format!("{RANK} --completeness 80%"));
     let (summary, expected) = (&aimed["summary"], &aimed["summary"]["expected"]);
     assert!((0.8..0.85).contains(&expected["completeness"].as_f64().unwrap()), "{summary:#}");
-    assert!(expected["share"].as_f64() < Some(0.7) && expected["mutants"] == summary["selected"], "{summary:#}");
+    let [selected_count, mutants] = ["selected", "mutants"].map(|name| summary[name].as_f64().unwrap());
+    assert_eq!(expected["mutants"].as_f64().unwrap(), selected_count);
+    assert!((expected["share"].as_f64().unwrap() - selected_count / mutants).abs() < 0.01, "{summary:#}");
+    assert!((0.2..0.7).contains(&(selected_count / mutants)), "{summary:#}");
     let by_threshold = project.json(&format!("{RANK} --min-utility {}", expected["min_utility"]));
     assert_eq!((selected(&by_threshold), &by_threshold["summary"]), (selected(&aimed), summary));
 
     let capped = project.json(&format!("{RANK} --completeness 80% --budget 5"));
     assert_eq!(selected(&capped), selected(&aimed)[..5]);
-    assert!(capped["summary"]["expected"]["completeness"].as_f64() < Some(0.5));
+    assert!((0.05..0.5).contains(&capped["summary"]["expected"]["completeness"].as_f64().unwrap()), "{capped:#}");
     let all = project.json(&format!("{RANK} --completeness 100%"));
     assert_eq!(all["summary"]["selected"], summary["mutants"]);
 

@@ -101,7 +101,9 @@ fn it_ranks_the_faulty_method_first_says_why_in_every_format_and_can_learn_from_
     project.mutility("eval --localize --corpus own").exits(0).prints("One project").prints("TraPT, assertions");
     let own = project.json("localize --localize-model own.model --min-utility 0.2");
     assert_eq!((&own["summary"]["technique"], &ranking(&own)[0]["method"]), (&json!("learned"), &json!(DEPOSIT)));
-    assert!(own["summary"]["selected_mutants"].as_u64() < own["summary"]["reached_mutants"].as_u64());
+    let [selected, reached] =
+        ["selected_mutants", "reached_mutants"].map(|name| own["summary"][name].as_u64().unwrap());
+    assert!(0 < selected && selected < reached, "{selected} of {reached}");
 }
 
 #[test]

@@ -140,9 +140,9 @@ fn without_a_jdk_it_says_so() {
 fn without_tests_it_says_so() {
     let project = Project::tested();
     std::fs::remove_file(project.path(TEST)).unwrap();
-    project.mutility("run").refuses(3, "no test", "test");
+    project.mutility("run").refuses(3, "no tests found in", "sources with --tests");
     project.write(TEST, "package demo; public class GaugeTest {}");
-    project.mutility("run").refuses(3, "no test", "test");
+    project.mutility("run").refuses(3, "no tests were found", "Write a JUnit test");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use mutility::Stop;
-use mutility::execute::Sandbox;
+use mutility::jvm::Sandbox;
 use mutility::project::{self, BuildOptions, Compilation, Dependencies, Jdk};
 use serde::{Deserialize, Serialize};
 

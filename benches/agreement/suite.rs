@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
-use mutility::execute::{Launch, Sandbox};
+use mutility::jvm::{Launch, Sandbox};
 use mutility::project::{self, Dependencies, JUnit, TestSuite};
 
 use super::Result;

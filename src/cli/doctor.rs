@@ -9,8 +9,9 @@ use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::progress::Progress;
 use super::{console, signals};
-use crate::execute::{self, Event, Layer, Options};
+use crate::execute::{Event, Options, Recorders, Session};
 use crate::java::Tree;
+use crate::jvm::sandbox::Layer;
 use crate::project::{self, BuildOptions, Compilation, Frameworks, Jdk, Layout, Module, Project, TestSuite};
 use crate::report::style::{Tone, counted, printable};
 use crate::{Error, Result};
@@ -55,11 +56,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             progress.follow(event);
         }
     };
-    let baseline = execute::execute(&project, &[], &options, &follow)?;
+    let session =
+        Session::open(&project, &[], &options, Recorders::default(), &follow).and_then(Session::require_tests);
+    let baseline = session.map(|session| session.execution(Vec::new()));
     drop(progress);
     if options.stop.reason().is_some() {
         return Err(Error::interrupted());
     }
+    let baseline = baseline?;
     let set_aside = baseline.tests.iter().filter(|test| test.set_aside).map(|test| &test.name);
     let mut section = Section::new("Without any mutant");
     section.row("Passing", counted(baseline.tests.len() - set_aside.clone().count(), "test"));

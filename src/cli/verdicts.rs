@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::execute::Store;
+use crate::store::Store;
 use crate::{Error, Plan, Result};
 
 #[derive(Args, Debug)]

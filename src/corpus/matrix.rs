@@ -1,21 +1,24 @@
 //! Runs mutants against every test that reaches them, for as long as an allowance of CPU time lasts.
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::record::micros;
 use super::{Miner, Mining, MutantRow, TestColumn};
-use crate::execute::{self, Execution, Job, NotRun, Options, Order, Recording, Status, Test, TestIndex, Thrift};
+use crate::execute::{
+    Event, Execution, Job, NotRun, Options, Recorders, Recording, Session, Status, Test, TestIndex, Verdict,
+};
 use crate::java::SourceFile;
 use crate::mutate::Mutant;
 use crate::project::Project;
-use crate::select::adaptive::Reach;
 use crate::stopwatch::Stopwatch;
-use crate::{Error, Result, Stop};
+use crate::{Error, ErrorKind, Result, Stop, lock};
 
-pub(super) const THRIFT: Thrift =
-    Thrift { slowest_test: Duration::from_millis(100), longest_job: Duration::from_secs(10) };
+pub(super) const LONGEST_TEST: Duration = Duration::from_millis(100);
+/// A job that takes this much longer than its tests did at first is left as [`NotRun::OutOfTime`].
+const LONGEST_JOB: Duration = Duration::from_secs(10);
 /// For the mutants of a matrix. One in 400 takes longer, and those would take as long as all the others together.
 const LONGEST_ROW: Duration = Duration::from_secs(2);
 
@@ -24,6 +27,13 @@ const LONGEST_ROW: Duration = Duration::from_secs(2);
 pub(super) struct Matrix {
     pub tests: Vec<TestColumn>,
     pub rows: Vec<MutantRow>,
+}
+
+/// What it took to judge one job.
+struct Effort {
+    cpu: Duration,
+    /// The tests that reach it, but in which it changes no value.
+    uninfected: Vec<TestIndex>,
 }
 
 /// The id up to which there are `most` mutants. Ids are hashes, so those are a sample that knows nothing of a fault.
@@ -66,15 +76,11 @@ impl Miner<'_> {
             return Ok(Matrix::default());
         }
         let jobs: Vec<Job<'_>> = mutants.iter().map(|(source, mutant)| Job::new(source, mutant)).collect();
-        let ration = Ration { allowance, workers: self.workers.get(), jobs: jobs.len(), spent: Mutex::default() };
-        let thrift = Some(Thrift { longest_job: LONGEST_ROW, ..THRIFT });
-        let options = Options { thrift, ..self.options(Recording::Matrix, skipped_tests, stop) };
-        let tell = |event| (self.tell)(Mining::Execution(event));
-        let Execution { tests, verdicts, .. } =
-            self.unless_stopped(execute::execute_in_order(project, &jobs, &options, &ration, &tell))?;
-        let costs: Vec<Duration> = ration.spent().jobs.iter().map_while(|&(_, cost)| cost).collect();
+        let options = self.options(Recording::Matrix, skipped_tests, stop);
+        let (Execution { tests, verdicts, .. }, efforts) =
+            self.judge_in_order(project, &jobs, &options, LONGEST_ROW, allowance)?;
 
-        let covering = verdicts[..costs.len()].iter().flat_map(|verdict| &verdict.covered_by);
+        let covering = verdicts[..efforts.len()].iter().flat_map(|verdict| &verdict.covered_by);
         let covering: BTreeSet<TestIndex> = covering.copied().collect();
         let usable = (0..).map(TestIndex).zip(&tests).filter(|(_, test)| !test.set_aside);
         let (kept, tests): (Vec<TestIndex>, _) = usable
@@ -83,16 +89,14 @@ impl Miner<'_> {
             .unzip();
         let positions =
             |tests: &[TestIndex]| tests.iter().filter_map(|test| Some(kept.binary_search(test).ok()? as u32)).collect();
-        let blind = std::mem::take(&mut ration.spent().blind);
-        let facts = mutants.iter().zip(&verdicts).zip(costs).zip(&blind);
-        let rows = facts.map(|((((_, mutant), verdict), cost), blind)| MutantRow {
+        let rows = mutants.iter().zip(&verdicts).zip(efforts).map(|(((_, mutant), verdict), effort)| MutantRow {
             id: mutant.id.0,
             status: verdict.status,
             covered_by: positions(&verdict.covered_by),
             killed_by: positions(&verdict.killed_by),
-            unchanged_in: Some(positions(blind)),
+            unchanged_in: Some(positions(&effort.uninfected)),
             micros: (!verdict.covered_by.is_empty() && verdict.status != Status::NotRun(NotRun::OutOfTime))
-                .then(|| micros(cost)),
+                .then(|| micros(effort.cpu)),
         });
         Ok(Matrix { tests, rows: rows.collect() })
     }
@@ -105,60 +109,60 @@ impl Miner<'_> {
         skipped_tests: Vec<String>,
         stop: Stop,
     ) -> Result<Execution> {
-        let options = self.options(recording, skipped_tests, stop);
-        self.unless_stopped(execute::execute(project, jobs, &options, &|event| (self.tell)(Mining::Execution(event))))
+        Ok(self
+            .judge_in_order(project, jobs, &self.options(recording, skipped_tests, stop), LONGEST_JOB, Duration::MAX)?
+            .0)
     }
 
     fn options(&self, recording: Recording, skipped_tests: Vec<String>, stop: Stop) -> Options {
-        let (workers, thrift) = (self.workers, Some(THRIFT));
-        Options { workers, recording, allow_failing_tests: true, skipped_tests, thrift, podium: None, stop }
+        let (workers, longest_test) = (self.workers, Some(LONGEST_TEST));
+        Options { workers, recording, allow_failing_tests: true, skipped_tests, longest_test, stop }
     }
 
-    fn unless_stopped(&self, execution: Result<Execution>) -> Result<Execution> {
-        self.stop.reason().map_or(execution, |_| Err(Error::interrupted()))
-    }
-}
-
-/// Hands out the jobs in their order until the allowance is spent, and notes what each costs.
-struct Ration {
-    allowance: Duration,
-    workers: usize,
-    jobs: usize,
-    spent: Mutex<Spent>,
-}
-
-#[derive(Default)]
-struct Spent {
-    all: Option<Stopwatch>,
-    /// As in [`Order::start`].
-    blind: Vec<Vec<TestIndex>>,
-    /// For each job that has started: since when, and its cost once it is judged.
-    jobs: Vec<(Stopwatch, Option<Duration>)>,
-}
-
-impl Ration {
-    fn spent(&self) -> MutexGuard<'_, Spent> {
-        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Order for Ration {
-    fn start(&self, reach: &[Reach], blind: &[Vec<TestIndex>]) -> usize {
-        *self.spent() = Spent { all: Some(Stopwatch::start(1)), blind: blind.to_vec(), jobs: Vec::new() };
-        reach.iter().filter(|reach| reach.tests > 0).count()
-    }
-
-    fn next(&self) -> Option<usize> {
-        let mut spent = self.spent();
-        let job = spent.jobs.len();
-        (job < self.jobs && spent.all?.spent() < self.allowance).then(|| {
-            spent.jobs.push((Stopwatch::start(self.workers), None));
-            job
-        })
-    }
-
-    fn judged(&self, job: usize, _: Status) {
-        let (watch, cost) = &mut self.spent().jobs[job];
-        *cost = Some(watch.cpu());
+    /// Judges the jobs in their order until `allowance` is spent or the options say to stop. Also gives the effort for
+    /// the first ones, up to one that was not finished.
+    fn judge_in_order(
+        &self,
+        project: &Project,
+        jobs: &[Job<'_>],
+        options: &Options,
+        longest_job: Duration,
+        allowance: Duration,
+    ) -> Result<(Execution, Vec<Effort>)> {
+        let (tell, workers) = (|event| (self.tell)(Mining::Execution(event)), options.workers.get());
+        let (unfinished, results) = (Verdict::bare(Status::NotRun(NotRun::OutOfTime)), Mutex::new(BTreeMap::new()));
+        let mut execution = Execution::default();
+        let outcome = Session::open(project, jobs, options, Recorders::default(), &tell).and_then(|session| {
+            let (session, all, next) = (session.require_tests()?, Stopwatch::start(1), AtomicUsize::new(0));
+            execution = session.execution(Vec::new());
+            tell(Event::Planned {
+                to_execute: (0..jobs.len()).filter(|&job| !session.reach(job).tests.is_empty()).count(),
+            });
+            session.on_each_worker(|| {
+                let job = (all.spent() < allowance).then(|| next.fetch_add(1, Relaxed));
+                let Some(job) = job.filter(|&job| job < jobs.len()) else { return Ok(false) };
+                let (reach, watch) = (session.reach(job), Stopwatch::start(workers));
+                // The job before may have cost the JVM, and then this one meets its tests cold.
+                let verdict =
+                    match session.judge(job, &options.stop.allowing(longest_job + reach.cold_duration, workers)) {
+                        Err(error) if error.kind() == ErrorKind::Interrupted && options.stop.reason().is_none() => {
+                            Verdict { covered_by: reach.tests, ..unfinished.clone() }
+                        }
+                        judgement => judgement?.verdict,
+                    };
+                tell(Event::Judged { job, status: verdict.status, executed: !verdict.covered_by.is_empty() });
+                lock(&results).insert(job, (verdict, Effort { cpu: watch.cpu(), uninfected: reach.uninfected }));
+                Ok(true)
+            })
+        });
+        match outcome {
+            _ if self.stop.reason().is_some() => return Err(Error::interrupted()),
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            _ => {}
+        }
+        let mut results = std::mem::take(&mut *lock(&results));
+        execution.verdicts =
+            (0..jobs.len()).map(|job| results.get(&job).map_or(&unfinished, |it| &it.0).clone()).collect();
+        Ok((execution, (0..).map_while(|job| Some(results.remove(&job)?.1)).collect()))
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::edition::Edition;
 use super::history::{self, Age};
-use super::matrix::{self, Matrix, THRIFT};
+use super::matrix::{self, LONGEST_TEST, Matrix};
 use super::reversion::{self, Reversion};
 use super::sharing::Donor;
 use super::survey::{Candidate, Survey};
@@ -253,5 +253,5 @@ impl Site<'_> {
 
 /// One that was too slow even for a second run has no duration.
 fn is_slow(test: &Test) -> bool {
-    test.set_aside && (test.duration > THRIFT.slowest_test || test.duration.is_zero())
+    test.set_aside && (test.duration > LONGEST_TEST || test.duration.is_zero())
 }

@@ -105,7 +105,7 @@ pub(super) fn write(dir: &Path, release: &Release) -> Result<()> {
 
 pub(super) fn encode(path: &Path, release: &impl Serialize) -> Result<()> {
     let dir = path.parent().unwrap_or(path);
-    let stored = Stored { format: FORMAT, runner: crate::execute::runner_version(), release };
+    let stored = Stored { format: FORMAT, runner: crate::jvm::runner::version(), release };
     let json = serde_json::to_string(&stored).map_err(Error::internal)?;
     fs::create_dir_all(dir).at("create", dir)?;
     let mut file = tempfile::NamedTempFile::new_in(dir).at("write in", dir)?;

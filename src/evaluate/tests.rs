@@ -293,7 +293,7 @@ fn adaptive_selection_is_charged_for_each_mutant_and_credited_for_each_test_that
     for (at, mutant) in case.mutants.iter_mut().enumerate() {
         mutant.survives = at >= 45;
         let duration = std::time::Duration::from_secs(if mutant.survives { 0 } else { 1 });
-        let reach = Reach { tests: 1, seeing: 1, duration };
+        let reach = Reach { tests: 1, infected: 1, duration };
         mutant.expense = Expense { reach, seconds: 1.0, timed: true };
     }
     // Those that rank first are also the likeliest to survive.

@@ -3,28 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use super::build::{Build, Placed};
-use super::exchange::{ClassReport, Coupling, Outcome, Segment};
+use super::build::Build;
+use super::ladder::Isolation;
 use super::lane::Lane;
-use super::lanes::distribute;
-use super::observe::{Needs, Observation, Observer};
-use super::settle::settle;
-use super::store::Footprint;
-use super::weave::{Placement, Site};
-use super::worker::Slot;
-use super::{Event, Options, Recording, Test, TestIndex};
+use super::lanes::{distribute, for_each_class};
+use super::observe::{LONGEST_TEST, Observation, Observer};
+use super::risky_methods::RiskyMethods;
+use super::{Event, Footprint, Options, Recording, Tell, Test, TestIndex};
+use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Segment, Slot};
+use crate::weave::{Placement, Site};
 use crate::{Error, Result};
 
 const NAMES_SHOWN: usize = 20;
 /// How libraries fail on a JDK that is too new or too old for them.
 const WRONG_JDK: [&str; 3] =
     ["InaccessibleObjectException", "UnsupportedClassVersionError", "Unsupported class file major version"];
-
-/// The changed files that declare a class. Two modules may each have one of the same name.
-type FilesByClass<'a> = HashMap<&'a str, Vec<usize>>;
 
 /// What running something cost without mutants.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,10 +54,11 @@ pub(super) struct TestClass {
     pub renewable: Option<Slot>,
     /// Whether it changes static state even without a mutant.
     pub disturbs: bool,
+    starts_processes: bool,
     pub set_up: Cost,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
-    /// The tests that must not run without [`Needs::OwnLibraries`].
+    /// The tests that must not run below [`Isolation::Libraries`].
     pub apart: Vec<String>,
     pub footprint: Footprint,
 }
@@ -72,9 +68,12 @@ pub(super) struct KnownTest {
     /// Its position in [`Baseline::classes`].
     pub class: usize,
     pub cost: Cost,
-    pub needs: Needs,
-    /// Whether it fails with the same message every time, if it fails.
-    pub steady_message: bool,
+    /// The lowest level at which it behaves as it does in the build.
+    pub isolation: Isolation,
+    /// Whether it has the main code set state in the JDK or in a library.
+    pub writes_globals: bool,
+    /// The class of the exception that it fails with, if its message differs from run to run.
+    pub unsteady_exception: Option<String>,
 }
 
 /// The tests that visit one site.
@@ -93,171 +92,190 @@ pub(super) struct Baseline {
     /// By site.
     pub visitors: Vec<Visitors>,
     /// By job, the sorted tests that reach it, but in which it would never change a value.
-    pub blind: Vec<Vec<TestIndex>>,
+    pub uninfected: Vec<Vec<TestIndex>>,
     /// Tests whose visits are unknown, so that they must be taken to reach everything.
     pub unobserved: Vec<TestIndex>,
+    /// The changed files that have a method which sets state in the JDK or in a library.
+    pub writing_files: BTreeSet<usize>,
+}
+
+/// What is known before any test runs.
+pub(super) struct Context<'a> {
+    pub options: &'a Options,
+    pub risky: &'a RiskyMethods,
+    /// By job, the site of its switch.
+    pub switches: Vec<Option<Site>>,
+    /// For each changed file, the binary names of its top-level classes.
+    pub files: Vec<&'a [String]>,
+    pub tell: Tell<'a>,
 }
 
 impl Baseline {
-    pub(super) fn measure(
-        build: &Build<'_>,
+    /// Runs every test class. Also gives what was seen of each.
+    pub(super) fn measure<'a>(
+        build: &'a Build<'_>,
+        risky: &'a RiskyMethods,
         lanes: &mut [Lane<'_>],
-        options: &Options,
-        tell: &(dyn Fn(Event) + Sync),
-    ) -> Result<Self> {
+        options: &'a Options,
+        tell: Tell<'_>,
+    ) -> Result<(Self, Vec<(Observer<'a>, Observation)>)> {
         let suites = build.suites.iter().enumerate();
-        let observers: Vec<Observer<'_>> = suites
-            .flat_map(|(suite, own)| {
-                own.settings.classes.iter().map(move |class| Observer { build, options, suite, class })
-            })
-            .collect();
-        let (done, total) = (AtomicUsize::new(0), observers.len());
-        tell(Event::Baseline { done: 0, total });
-        let (observations, outcome) = distribute(lanes, &observers, |lane, observer| {
-            let seen = observer.observe(lane)?;
-            tell(Event::Baseline { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-            Ok(seen)
-        });
-        outcome?;
+        let classes = suites.flat_map(|(suite, own)| own.settings.classes.iter().map(move |class| (suite, class)));
+        let observers: Vec<_> =
+            classes.map(|(suite, class)| Observer { build, risky, options, suite, class }).collect();
+        let observations = for_each_class(lanes, &observers, tell, |lane, observer| observer.observe(lane))?;
 
-        let (visitors, blind) = (vec![Visitors::default(); build.placed.len()], vec![Vec::new(); build.placed.len()]);
-        let mut baseline = Self { visitors, blind, ..Self::default() };
-        let mut files = FilesByClass::new();
-        for (file, changed) in build.files.iter().enumerate() {
-            changed.classes.iter().for_each(|class| files.entry(class).or_default().push(file));
-        }
-        let observed: Vec<_> = observers.iter().zip(observations.into_iter().flatten()).collect();
-        for (observer, seen) in &observed {
-            baseline.add(observer, seen, &files, tell);
-        }
+        let switch = |placement| if let Placement::Switched(site) = placement { Some(site) } else { None };
+        let switches = build.placed.iter().map(|placed| switch(placed.as_ref()?.placement)).collect();
+        let files = build.files.iter().map(|file| &*file.classes).collect();
+        let seen = observers.iter().zip(&observations).map(|(observer, seen)| (observer.suite, observer.class, seen));
+        let mut baseline = Self::of(&Context { options, risky, switches, files, tell }, seen);
         if let (false, Some(lane)) = (options.allow_failing_tests, lanes.first_mut()) {
-            baseline.refuse_failures(&observers, lane, tell)?;
+            baseline.excuse_dependent_tests(&observers, lane, tell)?;
+            baseline.refuse_failures()?;
         }
-        settle(&mut baseline, &observed, lanes, options)?;
-        Ok(baseline)
+        Ok((baseline, observers.into_iter().zip(observations).collect()))
     }
 
-    fn add(&mut self, observer: &Observer<'_>, seen: &Observation, files: &FilesByClass<'_>, tell: &dyn Fn(Event)) {
-        let (options, first, start) = (observer.options, &seen.first, self.tests.len());
-        let indivisible =
-            first.outside.outcome != Outcome::Passed || first.coupling == Coupling::Ordered && !first.tests.is_empty();
+    /// From what was seen of each test class, which comes with its suite and its name.
+    pub(super) fn of<'s>(context: &Context<'_>, seen: impl Iterator<Item = (usize, &'s str, &'s Observation)>) -> Self {
+        // Two modules may each have a class of the same name.
+        let mut files: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (file, classes) in context.files.iter().enumerate() {
+            classes.iter().for_each(|class| files.entry(class).or_default().push(file));
+        }
+        let writing = context.risky.writing_classes.iter().filter_map(|class| files.get(&**class));
+        let mut baseline = Self {
+            visitors: vec![Visitors::default(); context.switches.len()],
+            uninfected: vec![Vec::new(); context.switches.len()],
+            writing_files: writing.flatten().copied().collect(),
+            ..Self::default()
+        };
+        for (suite, class, seen) in seen {
+            let loads = match seen.own_jvm.is_some() || !seen.apart.is_empty() {
+                true => (0..context.files.len()).collect(),
+                false => loaded_files(&seen.first, &files).into_iter().collect(),
+            };
+            baseline.add(context, (suite, class), seen, &loads);
+        }
+        baseline
+    }
+
+    fn add(&mut self, context: &Context<'_>, (suite, class): (usize, &str), seen: &Observation, loads: &Arc<[usize]>) {
+        let (options, first, start, footprint) = (context.options, &seen.first, self.tests.len(), Footprint::of(seen));
+        let warn = |warning| (context.tell)(Event::Warning(warning));
+        let is_ordered = first.state.coupling == Coupling::Ordered && !first.tests.is_empty();
+        let indivisible = first.outside.outcome != Outcome::Passed || is_ordered;
         let parts = |report: &ClassReport| match indivisible {
-            true => [(observer.class.to_owned(), report.as_one())].into(),
+            true => [(class.to_owned(), report.as_one())].into(),
             false => report.tests.clone(),
         };
-        let class: Arc<str> = observer.class.into();
-        let second = seen.second.as_ref().map(parts);
-        let loads: Arc<[usize]> = match seen.own_jvm || !seen.apart.is_empty() {
-            true => (0..observer.build.files.len()).collect(),
-            false => loaded_files(first, files).into_iter().collect(),
+        let (second, shared_name) = (seen.second.as_ref().map(parts), Arc::<str>::from(class));
+        let test = |name, duration, failure, set_aside| Test {
+            name,
+            class: Arc::clone(&shared_name),
+            duration,
+            failure,
+            set_aside,
+            loads: Arc::clone(loads),
         };
         // Whichever test comes first pays for set-up and initialization, so all of them are credited.
-        let run_once = seen.run_once();
+        let (run_once, all_visits) = (seen.run_once(), first.as_one().visits);
         let shared: BTreeSet<Site> = first.outside.visits.keys().chain(&run_once).copied().collect();
-        let all_visits = first.as_one().visits;
         run_once.iter().for_each(|site| self.visitors[site.0 as usize].run_once = true);
 
         for (name, cold) in parts(first).into_iter().chain(seen.apart.clone()) {
-            let warm = second.as_ref().map(|second| second.get(&name));
-            let needs = match warm {
-                _ if seen.own_jvm => Needs::OwnJvm,
-                _ if seen.apart.contains_key(&name) => Needs::OwnLibraries,
-                Some(warm) if warm.is_none_or(|warm| warm.outcome != cold.outcome) => Needs::FreshClasses,
-                _ => Needs::Nothing,
+            let (index, warm) = (TestIndex(self.tests.len() as u32), second.as_ref().and_then(|all| all.get(&name)));
+            let isolation = match first.state.leftovers {
+                _ if seen.own_jvm.is_some() => Isolation::OwnJvm,
+                _ if seen.apart.contains_key(&name) => Isolation::Libraries,
+                Leftovers::UntilExit => Isolation::NewJvm,
+                Leftovers::UntilReload => Isolation::Fresh,
+                _ if second.is_some() && warm.is_none_or(|warm| warm.outcome != cold.outcome) => Isolation::Fresh,
+                _ => Isolation::Warm,
             };
             let flaky = seen.flaky.contains(&name) || seen.flaky.contains("") || indivisible && !seen.flaky.is_empty();
             if flaky {
-                tell(Event::Warning(format!(
-                    "{name} passes and fails by turns without any mutant, so it is set aside."
-                )));
+                warn(format!("{name} passes and fails by turns without any mutant, so it is set aside."));
             }
-            let index = TestIndex(self.tests.len() as u32);
-            for &job in cold.harmless.keys() {
-                if let Some(Placed { placement: Placement::Switched(site), .. }) = &observer.build.placed[job]
-                    && !shared.contains(site)
-                    && let Some(warm) = warm.flatten()
-                    && [&cold, warm].iter().all(|run| run.harmless.get(&job) == run.visits.get(site))
+            for &job in cold.uninfected.keys() {
+                if let (Some(site), Some(warm)) = (context.switches[job], warm)
+                    && !shared.contains(&site)
+                    && [&cold, warm].iter().all(|run| run.uninfected.get(&job) == run.visits.get(&site))
                 {
-                    self.blind[job].push(index);
+                    self.uninfected[job].push(index);
                 }
             }
-            let (warm, fails) = (warm.flatten().unwrap_or(&cold), cold.outcome != Outcome::Passed);
+            let (warm, fails) = (warm.unwrap_or(&cold), cold.outcome != Outcome::Passed);
+            let is_too_slow = |longest| warm.duration > longest || isolation > Isolation::Fresh;
             let set_aside = flaky
                 || cold.outcome > Outcome::Failed
                 || fails && !(options.allow_failing_tests && options.recording == Recording::Matrix)
-                || options.thrift.is_some_and(|thrift| needs != Needs::Nothing || warm.duration > thrift.slowest_test);
-            if seen.upset_by_weaving && !set_aside {
-                self.unobserved.push(index);
-            }
+                || options.longest_test.is_some_and(is_too_slow);
+            self.unobserved.extend((seen.upset_by_weaving && !set_aside).then_some(index));
             for site in cold.visits.keys().chain(&shared).collect::<BTreeSet<_>>().into_iter().filter(|_| !set_aside) {
                 let count = if shared.contains(site) { all_visits.get(site) } else { cold.visits.get(site) };
                 self.visitors[site.0 as usize].tests.push((index, count.copied().unwrap_or(0)));
             }
-            let failure = (fails && !flaky).then(|| cold.failure.clone());
-            let public = Test {
-                name,
-                class: Arc::clone(&class),
-                duration: warm.duration,
-                failure,
-                set_aside,
-                loads: Arc::clone(&loads),
-            };
-            let steady_message = warm.failure == cold.failure;
+            let mut touched = footprint.of_test(&name).iter().chain(&*footprint.shared);
             self.tests.push(KnownTest {
-                public,
+                writes_globals: touched.any(|part| context.risky.global_writers.contains(part)),
+                public: test(name, warm.duration, (fails && !flaky).then(|| cold.failure.clone()), set_aside),
                 class: self.classes.len(),
                 cost: Cost::from(&cold),
-                needs,
-                steady_message,
+                isolation,
+                unsteady_exception: (warm.failure != cold.failure).then(|| cold.exception.clone()),
             });
         }
-        for (name, failure) in &seen.left_out {
-            let (name, failure, loads) = (name.clone(), failure.clone(), Arc::clone(&loads));
-            let public =
-                Test { name, class: Arc::clone(&class), duration: Duration::ZERO, failure, set_aside: true, loads };
-            let (class, cost) = (self.classes.len(), Cost::default());
-            self.tests.push(KnownTest { public, class, cost, needs: Needs::OwnJvm, steady_message: false });
-        }
-        if seen.own_jvm {
-            let why =
-                if seen.upset_by_weaving { "fails on woven code with no mutant on" } else { "fails in a shared JVM" };
-            tell(Event::Warning(format!(
-                "{} {why}, so it gets a new JVM for each mutant, which is slow. {}",
-                observer.class,
-                opening(&seen.shared_failure)
-            )));
+        self.tests.extend(seen.left_out.iter().map(|(name, failure)| KnownTest {
+            public: test(name.clone(), Duration::ZERO, failure.clone(), true),
+            class: self.classes.len(),
+            cost: Cost::default(),
+            isolation: Isolation::OwnJvm,
+            writes_globals: false,
+            unsteady_exception: None,
+        }));
+        if let Some((why, failure)) = seen.own_jvm.as_ref().filter(|_| options.longest_test.is_none()) {
+            warn(
+                format!("{class} {why}, so it gets a new JVM for each mutant, which is slow. {}", opening(failure))
+                    .trim_end()
+                    .to_owned(),
+            );
         }
         self.classes.push(TestClass {
-            suite: observer.suite,
-            name: observer.class.to_owned(),
+            suite,
+            name: class.to_owned(),
             tests: start..self.tests.len(),
             indivisible,
-            shares_fixture: first.coupling == Coupling::SharedFixture,
+            shares_fixture: first.state.coupling == Coupling::SharedFixture,
             renewable: seen.stateless.then_some(Slot::Pristine),
-            disturbs: first.disturbed,
+            disturbs: first.state.disturbed,
+            starts_processes: first.started_process,
             set_up: Cost::from(&first.outside),
             left_out: seen.left_out.keys().cloned().collect(),
             apart: seen.apart.keys().cloned().collect(),
-            footprint: Footprint::of(seen),
+            footprint,
         });
     }
 
-    /// Fails if tests do. Those that pass when the classes before them have run are only set aside.
-    fn refuse_failures(&mut self, observers: &[Observer<'_>], lane: &mut Lane<'_>, tell: &dyn Fn(Event)) -> Result<()> {
+    /// Sets aside, as not failing, the tests that pass when the classes before them have run.
+    fn excuse_dependent_tests(
+        &mut self,
+        observers: &[Observer<'_>],
+        lane: &mut Lane<'_>,
+        tell: Tell<'_>,
+    ) -> Result<()> {
         let failing = self.tests.iter().filter(|known| known.public.failure.is_some());
-        let last_by_suite: BTreeMap<usize, usize> =
-            failing.map(|known| (observers[known.class].suite, known.class)).collect();
+        let last_by_suite: BTreeMap<usize, usize> = failing.map(|it| (observers[it.class].suite, it.class)).collect();
         for (suite, last) in last_by_suite {
-            let (first, options) =
-                (observers.partition_point(|observer| observer.suite < suite), observers[last].options);
-            if first == last {
-                continue;
-            }
-            let runs: Vec<_> = observers[first..=last].iter().map(|observer| observer.request([].iter())).collect();
-            for (class, report) in (first..).zip(lane.run_in_own_jvm(suite, &[], &runs, &options.stop)?) {
-                for known in &mut self.tests[self.classes[class].tests.clone()] {
-                    if report.worst() == Outcome::Passed && known.public.failure.take().is_some() {
-                        let name = &known.public.name;
+            let first = observers.partition_point(|observer| observer.suite < suite);
+            let runs = observers[first..=last].iter().filter(|_| first < last).map(|observer| observer.request([]));
+            let reports = lane.run_in_own_jvm(suite, &[], &Vec::from_iter(runs), &observers[last].options.stop)?;
+            for (class, _) in (first..).zip(reports).filter(|(_, report)| report.worst() == Outcome::Passed) {
+                for Test { name, failure, .. } in
+                    self.tests[self.classes[class].tests.clone()].iter_mut().map(|it| &mut it.public)
+                {
+                    if failure.take().is_some() {
                         tell(Event::Warning(format!(
                             "{name} passes only after other test classes, so it is set aside."
                         )));
@@ -265,20 +283,20 @@ impl Baseline {
                 }
             }
         }
-        let failures: Vec<String> = self
-            .tests
-            .iter()
-            .filter_map(|known| {
-                let Test { name, failure, .. } = &known.public;
-                failure.as_ref().map(|failure| format!("\n  {name}: {}", failure.trim().replace('\n', "\n    ")))
-            })
-            .collect();
+        Ok(())
+    }
+
+    /// Fails if tests do.
+    pub(super) fn refuse_failures(&self) -> Result<()> {
+        let describe = |KnownTest { public: Test { name, failure, .. }, .. }: &KnownTest| {
+            failure.as_ref().map(|failure| format!("\n  {name}: {}", failure.trim().replace('\n', "\n    ")))
+        };
+        let failures: Vec<String> = self.tests.iter().filter_map(describe).collect();
         if failures.is_empty() {
             return Ok(());
         }
         let (count, shown) = (failures.len(), failures[..failures.len().min(NAMES_SHOWN)].concat());
-        let is_denied = |failure: &String| WRONG_JDK.iter().any(|sign| failure.contains(sign));
-        let suspect = match failures.iter().any(is_denied) {
+        let suspect = match failures.iter().any(|failure| WRONG_JDK.iter().any(|sign| failure.contains(sign))) {
             true => "A library does not work on this JDK: set JAVA_HOME to the one that the project is tested on.",
             false => {
                 "They run in a copy of the project, with only those folders around it that `mutility doctor` lists, \
@@ -289,6 +307,32 @@ impl Baseline {
             format_args!("{count} {} without any mutant:{shown}", if count == 1 { "test fails" } else { "tests fail" }),
             format_args!("Make the tests pass, or set the failing ones aside with --allow-failing-tests. {suspect}"),
         ))
+    }
+
+    /// Landlock holds a test's child processes, but what those change without a mutant could not be seen. If they need
+    /// more than it lets them, their tests would fail with every mutant, and then be taken for flaky.
+    pub(super) fn check_child_processes(&self, lanes: &mut [Lane<'_>], options: &Options) -> Result<()> {
+        let classes: Vec<&TestClass> = self.classes.iter().filter(|class| class.starts_processes).collect();
+        let check = |lane: &mut Lane<'_>, class: &&TestClass| {
+            let run = ClassRun::whole(&class.name, class.left_out.iter().chain(&options.skipped_tests), LONGEST_TEST);
+            let report = lane.run_in_own_jvm(class.suite, &[], &[run], &options.stop)?.pop().unwrap_or_default();
+            let tests = self.tests[class.tests.clone()].iter().map(|known| &known.public);
+            let usable: Vec<_> = tests.filter(|test| !test.set_aside && test.failure.is_none()).collect();
+            let counts =
+                |name: &str| usable.iter().any(|test| test.name == name || name.is_empty() || class.indivisible);
+            if !report.failing().into_iter().any(counts) {
+                return Ok(());
+            }
+            Err(Error::project(
+                format_args!(
+                    "{} starts a process, and fails once that is confined: {}",
+                    class.name,
+                    report.as_one().failure
+                ),
+                "On this system mutility cannot see what a process writes. Name those paths with --allow-write.",
+            ))
+        };
+        distribute(lanes, &classes, check).1
     }
 
     pub(super) fn test(&self, index: TestIndex) -> &KnownTest {
@@ -303,11 +347,11 @@ fn opening(failure: &str) -> String {
     lines.next().filter(|_| first.ends_with(':')).map_or(first.to_owned(), |next| format!("{first} {next}"))
 }
 
-/// The changed files that hold a class which was loaded.
-fn loaded_files(report: &ClassReport, files: &FilesByClass<'_>) -> BTreeSet<usize> {
+/// The changed files that hold a class which was loaded, given the `files` that declare each top-level class.
+fn loaded_files(report: &ClassReport, files: &HashMap<&str, Vec<usize>>) -> BTreeSet<usize> {
     let file = |class: &String| {
         let mut outer_names = class.match_indices('$').map(|(at, _)| &class[..at]).chain([class.as_str()]);
         outer_names.find_map(|name| files.get(name))
     };
-    report.loaded.iter().filter_map(file).flatten().copied().collect()
+    report.state.loaded.iter().filter_map(file).flatten().copied().collect()
 }

@@ -3,19 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::Job;
-use super::compiler::{CompileError, Compiler};
-use super::runner::{self, Runner};
-use super::weave::{Placement, Weaver, Woven};
 use crate::error::IoContext;
 use crate::java::SourceFile;
+use crate::jvm::compiler::{CompileError, Compiler};
+use crate::jvm::runner::{self, Runner};
 use crate::project::{Compilation, Jdk, Project, TestSuite};
-use crate::{Error, Result, Stop};
+use crate::weave::{Job, Placement, Weaver, Woven};
+use crate::{Error, Result, Stop, lock};
 
 /// A module's tests, ready to run.
 pub(super) struct Suite<'a> {
@@ -71,8 +70,8 @@ pub(super) struct Build<'a> {
     pub files: Vec<ChangedFile>,
     /// One for each job, unless the build does not compile its file.
     pub placed: Vec<Option<Placed>>,
-    /// The project's files that tests change or delete in their copies.
-    pub rewritten: RwLock<BTreeSet<PathBuf>>,
+    /// The suites for which [`Self::woven_everywhere`] has made its folder.
+    equipment: Mutex<BTreeSet<usize>>,
     compilers: Vec<Mutex<Compiler>>,
     dir: PathBuf,
 }
@@ -91,8 +90,8 @@ impl<'a> Build<'a> {
         stop: &Stop,
     ) -> Result<Self> {
         let (suites, placed) = (Suite::all(project)?, vec![None; jobs.len()]);
-        let (files, rewritten, compilers) = Default::default();
-        let mut build = Self { suites, files, placed, rewritten, compilers, dir: dir.to_owned() };
+        let (files, equipment, compilers) = Default::default();
+        let mut build = Self { suites, files, placed, equipment, compilers, dir: dir.to_owned() };
 
         let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();
         for (index, job) in jobs.iter().enumerate() {
@@ -149,12 +148,22 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
+    /// A suite's woven classes, with all that they need in a process or a class loader that has only their folder.
+    pub(super) fn woven_everywhere(&self, suite: usize) -> Result<Vec<PathBuf>> {
+        let (mut made, folder) = (lock(&self.equipment), self.dir.join(format!("equipment-{suite}")));
+        if !made.contains(&suite) {
+            self.suites[suite].runner.equip_children(&folder)?;
+            made.insert(suite);
+        }
+        Ok([&self.suites[suite].woven[..], &[folder]].concat())
+    }
+
     /// Splices one job into its file and compiles that: a folder of classes, or javac's complaint.
     pub(super) fn compile_alone(&self, file: usize, job: &Job<'_>, stop: &Stop) -> Result<Result<TempDir, String>> {
         let output = tempfile::tempdir_in(&self.dir).at("write in", &self.dir)?;
         let compiler = &self.compilers[self.files[file].compiler];
         let text = job.source.spliced(job.span, job.replacement);
-        let mut compiler = compiler.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut compiler = lock(compiler);
         let errors = compiler.compile(&[(job.source, &text)], output.path(), stop)?;
         if let Some(error) = errors.into_iter().next() {
             return Ok(Err(error.message));

@@ -1,20 +1,18 @@
 //! What one thread executes with: a scratch copy of the project and a worker for each suite in use.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::PoisonError;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::build::{Build, Suite};
-use super::exchange::{ClassReport, ClassRun, Outcome};
 use super::refusals::Refusals;
-use super::scratch::Scratch;
-use super::store::Part;
-use super::worker::{Loading, Slot, Worker};
 use super::workspace::Workspace;
-use crate::{Error, Result, Stop};
+use crate::jvm::sandbox::{Findings, Layer};
+use crate::jvm::scratch::{Overlay, Scratch};
+use crate::jvm::{ClassReport, ClassRun, Input, Loading, Outcome, Part, Slot, Worker, WorkerSettings};
+use crate::{Error, Result, Stop, lock};
 
 /// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
 const MOST_LOADS: usize = 400;
@@ -32,6 +30,8 @@ enum Due {
 struct Running {
     suite: usize,
     worker: Worker,
+    /// How often it has loaded the project.
+    loads: usize,
     due: [Due; Slot::ALL.len()],
 }
 
@@ -44,10 +44,10 @@ pub(super) struct Spare {
 impl Spare {
     /// For the lane with this number.
     pub(super) fn start(workspace: &Workspace<'_>, suite: &Suite<'_>, lane: usize, stop: &Stop) -> Result<Self> {
-        let (scratch, loading) = (workspace.scratch()?, Loading::Reloadable(workspace.heap()));
-        let mut worker = Worker::start(suite, loading, &scratch, (&workspace.sandbox, lane), stop)?;
-        worker.load(Slot::Fresh, &[]);
-        match worker.run(Slot::Fresh, &ClassRun::whole("java.lang.Object", Duration::ZERO), stop)?.lost_jvm() {
+        let scratch = workspace.scratch()?;
+        let mut worker = Worker::start(settings(workspace, suite, lane, false), &scratch, stop)?;
+        worker.load(Slot::Fresh, &[])?;
+        match worker.run(Slot::Fresh, &ClassRun::whole("java.lang.Object", [], Duration::ZERO), stop)?.lost_jvm() {
             true => Err(Error::internal("a spare worker was lost")),
             false => Ok(Self { worker, scratch }),
         }
@@ -55,11 +55,8 @@ impl Spare {
 }
 
 pub(super) struct Lane<'a> {
-    workspace: &'a Workspace<'a>,
-    build: &'a Build<'a>,
     /// Its position among the lanes.
     number: usize,
-    heap: u64,
     /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
     running: Vec<Running>,
     scratch: Option<Scratch>,
@@ -71,29 +68,27 @@ pub(super) struct Lane<'a> {
     pub touched: FxHashSet<Part>,
     /// What the sandbox has kept its runs from doing since this was last emptied.
     pub refused: Refusals,
-    /// The test classes, with their suites, that have started processes on which no layer of the sandbox reports.
-    pub unwatched: BTreeSet<(usize, String)>,
     /// Whether its JVMs keep a fixed port or a locked file, which no other JVM can use meanwhile.
     lingers: bool,
     /// Whether the next run repeats one that may have failed because of another lane, and so must run alone.
     wants_quiet: bool,
+    build: Arc<Build<'a>>,
+    workspace: Arc<Workspace<'a>>,
 }
 
 impl<'a> Lane<'a> {
     /// As many as the workspace is meant for.
-    pub(super) fn all(workspace: &'a Workspace<'a>, build: &'a Build<'a>) -> Vec<Self> {
+    pub(super) fn all(workspace: &Arc<Workspace<'a>>, build: &Arc<Build<'a>>) -> Vec<Self> {
         let lane = |number| Self {
-            workspace,
-            build,
+            workspace: Arc::clone(workspace),
+            build: Arc::clone(build),
             number,
-            heap: workspace.heap(),
             running: Vec::new(),
             scratch: None,
             untidy: false,
             to_settle: vec![Vec::new(); build.suites.len()],
             touched: FxHashSet::default(),
             refused: Refusals::default(),
-            unwatched: BTreeSet::new(),
             lingers: false,
             wants_quiet: false,
         };
@@ -102,7 +97,7 @@ impl<'a> Lane<'a> {
 
     /// Only for a lane that has not run anything.
     pub(super) fn adopt(&mut self, Spare { worker, scratch }: Spare) {
-        self.running = vec![Running { suite: 0, worker, due: [Due::Load; Slot::ALL.len()] }];
+        self.running = vec![Running { suite: 0, worker, loads: 1, due: [Due::Load; Slot::ALL.len()] }];
         self.scratch = Some(scratch);
     }
 
@@ -131,7 +126,7 @@ impl<'a> Lane<'a> {
     }
 
     fn schedule(&mut self, slot: Slot, due: Due) {
-        self.running.retain(|running| running.worker.loads < MOST_LOADS);
+        self.running.retain(|running| running.loads < MOST_LOADS);
         self.running.iter_mut().for_each(|running| running.due[slot as usize] = due.max(running.due[slot as usize]));
     }
 
@@ -139,7 +134,7 @@ impl<'a> Lane<'a> {
     /// there were any.
     pub(super) fn tidy(&mut self) -> bool {
         self.untidy = false;
-        let rewritten = self.build.rewritten.read().unwrap_or_else(PoisonError::into_inner);
+        let rewritten = lock(&self.workspace.rewritten).clone();
         self.scratch.as_ref().map(Scratch::files).is_some_and(|mut files| files.restore(&rewritten) | files.tidy())
     }
 
@@ -147,7 +142,7 @@ impl<'a> Lane<'a> {
     /// to do for each mutant.
     pub(super) fn note_rewritten_files(&self) {
         let found: Vec<PathBuf> = self.scratch.iter().flat_map(|scratch| scratch.files().rewritten()).collect();
-        self.build.rewritten.write().unwrap_or_else(PoisonError::into_inner).extend(found);
+        lock(&self.workspace.rewritten).extend(found);
     }
 
     /// The next run gets a new JVM and a new copy of the project.
@@ -156,7 +151,8 @@ impl<'a> Lane<'a> {
         self.scratch = None;
     }
 
-    fn end_jvms(&mut self) {
+    /// The next run gets a new JVM.
+    pub(super) fn end_jvms(&mut self) {
         self.running.clear();
         self.lingers = false;
         self.workspace.sandbox.release(self.number);
@@ -180,12 +176,12 @@ impl<'a> Lane<'a> {
     /// from the baseline's run before.
     fn in_turn(
         &mut self,
-        (suite, class): (usize, &str),
+        class: &str,
         goes_on: bool,
         stop: &Stop,
         run: impl FnOnce(&mut Self) -> Result<ClassReport>,
     ) -> Result<Option<ClassReport>> {
-        let sandbox = &self.workspace.sandbox;
+        let sandbox = self.workspace.sandbox.clone();
         if !sandbox.begin_turn(self.number, class, self.wants_quiet, stop)? {
             self.end_jvms();
             return Ok(None);
@@ -201,8 +197,7 @@ impl<'a> Lane<'a> {
         if is_needy {
             self.workspace.provide_for(&findings.in_checkout);
         }
-        self.unwatched.extend((is_learning && findings.started_unwatched).then(|| (suite, class.to_owned())));
-        let report = report?;
+        let mut report = report?;
         // By the time that mutants run, classes that change a fixed file are known, and run alone.
         self.wants_quiet = is_learning && end.exposed && report.worst() != Outcome::Passed;
         let (is_disturbed, lacks) = (end.delayed || self.wants_quiet, is_needy && self.is_outgrown());
@@ -213,7 +208,22 @@ impl<'a> Lane<'a> {
             return Ok(None);
         }
         self.refused.add(findings.refused.iter().map(|what| self.workspace.project.secrets.redact(what)));
+        report.started_process = findings.started_process;
+        self.note_inputs(&mut report, &findings);
+        self.touched.extend(report.segments().flat_map(|segment| &segment.touched));
         Ok(Some(report))
+    }
+
+    /// Has what a run read count among the parts that it touched.
+    fn note_inputs(&self, report: &mut ClassReport, findings: &Findings) {
+        if self.workspace.records_dependencies {
+            let is_unseen = findings.started_process && self.workspace.sandbox.layer() != Layer::Seccomp;
+            report.inputs.extend((findings.used_server || is_unseen).then_some(Input::Untracked));
+            report.inputs.extend(findings.started_process.then_some(Input::Environment));
+            let inputs: Vec<_> = std::mem::take(&mut report.inputs).into_iter().map(|it| (it.part(), it)).collect();
+            report.outside.touched.extend(inputs.iter().map(|(part, _)| part));
+            lock(&self.workspace.inputs).extend(inputs);
+        }
     }
 
     /// Runs in a long-lived worker. `overlays` matter only if the slot's classes have to be loaded.
@@ -235,7 +245,7 @@ impl<'a> Lane<'a> {
         }
         loop {
             let attempt = |lane: &mut Self| lane.run_now(suite, slot, overlays, run, stop);
-            if let Some(report) = self.in_turn((suite, run.class), goes_on, stop, attempt)? {
+            if let Some(report) = self.in_turn(run.class, goes_on, stop, attempt)? {
                 return Ok(report);
             }
         }
@@ -252,8 +262,7 @@ impl<'a> Lane<'a> {
         let mut running = match self.running.iter().position(|running| running.suite == suite) {
             Some(position) => self.running.remove(position),
             None => {
-                let worker = self.start(suite, Loading::Reloadable(self.heap), stop)?;
-                Running { suite, worker, due: [Due::Load; Slot::ALL.len()] }
+                Running { suite, worker: self.start(suite, false, stop)?, loads: 0, due: [Due::Load; Slot::ALL.len()] }
             }
         };
         if self.untidy && slot != Slot::Warm {
@@ -261,17 +270,17 @@ impl<'a> Lane<'a> {
         }
         let due = std::mem::replace(&mut running.due[slot as usize], Due::Nothing);
         if slot == Slot::Settled && due == Due::Load {
-            running.worker.settle(&self.to_settle[suite]);
+            running.worker.settle(&self.to_settle[suite])?;
         }
         match due {
             Due::Nothing => {}
-            Due::Renew => running.worker.renew(slot, overlays),
-            Due::Load => running.worker.load(slot, overlays),
+            Due::Renew => running.worker.renew(slot, overlays)?,
+            Due::Load => running.worker.load(slot, overlays)?,
         }
         let report = running.worker.run(slot, run, stop)?;
-        self.touched.extend(report.segments().flat_map(|segment| &segment.touched));
+        running.loads = report.state.loads;
         // Threads that a failing test left behind may still be running the mutant.
-        let haunted = report.left_threads && report.worst() != Outcome::Passed;
+        let haunted = report.state.left_threads && report.worst() != Outcome::Passed;
         if !report.lost_jvm() && !haunted {
             self.running.push(running);
         }
@@ -290,12 +299,14 @@ impl<'a> Lane<'a> {
         stop: &Stop,
     ) -> Result<ClassReport> {
         self.unload(Slot::Fresh);
-        let report = self.run(suite, Slot::Fresh, &self.build.suites[suite].with_libraries(overlays), run, stop);
+        let overlays = self.build.suites[suite].with_libraries(overlays);
+        let report = self.run(suite, Slot::Fresh, &overlays, run, stop);
         self.unload(Slot::Fresh);
         report
     }
 
-    /// Runs classes one after another in a new JVM that is set up as the build would.
+    /// Runs classes one after another in a new JVM that is set up as the build would. Meanwhile the classes in
+    /// `overlays` take the place of the project's own in its copy.
     pub(super) fn run_in_own_jvm(
         &mut self,
         suite: usize,
@@ -304,7 +315,7 @@ impl<'a> Lane<'a> {
         stop: &Stop,
     ) -> Result<Vec<ClassReport>> {
         let mut reports = Vec::new();
-        let mut worker: Option<Worker> = None;
+        let mut worker: Option<(Worker, Overlay)> = None;
         while let Some(run) = runs.get(reports.len()) {
             if reports.is_empty() {
                 self.rest();
@@ -314,17 +325,19 @@ impl<'a> Lane<'a> {
                 let mut alive = match worker.take() {
                     Some(alive) => alive,
                     None => {
-                        let mut new = lane.start(suite, Loading::Classpath(overlays), stop)?;
-                        new.load(Slot::Fresh, &[]);
-                        new
+                        let classpath = &lane.build.suites[suite].settings.classpath.clone();
+                        let overlay = Overlay::install(&lane.intact_scratch()?.places, classpath, overlays)?;
+                        let mut new = lane.start(suite, true, stop)?;
+                        new.load(Slot::Fresh, &[])?;
+                        (new, overlay)
                     }
                 };
-                let report = alive.run(Slot::Fresh, run, stop)?;
+                let report = alive.0.run(Slot::Fresh, run, stop)?;
                 // The last run's JVM ends within its turn, and so keeps no port.
                 worker = (!report.lost_jvm() && reports.len() + 1 < runs.len()).then_some(alive);
                 Ok(report)
             };
-            match self.in_turn((suite, run.class), false, stop, attempt)? {
+            match self.in_turn(run.class, false, stop, attempt)? {
                 Some(report) => reports.push(report),
                 None => (worker, reports) = (None, Vec::new()),
             }
@@ -333,15 +346,38 @@ impl<'a> Lane<'a> {
         Ok(reports)
     }
 
-    fn start(&mut self, suite: usize, loading: Loading<'_>, stop: &Stop) -> Result<Worker> {
-        let scratch = match &mut self.scratch {
-            Some(scratch) if scratch.is_complete() => scratch,
-            // A mutant may have deleted the very classes and libraries that the JVM needs.
-            damaged => {
+    fn intact_scratch(&mut self) -> Result<&Scratch> {
+        // A mutant may have deleted the very classes and libraries that a JVM needs.
+        let scratch = match self.scratch.take_if(|scratch| scratch.is_complete()) {
+            Some(scratch) => scratch,
+            None => {
                 self.running.clear();
-                damaged.insert(self.workspace.scratch()?)
+                self.workspace.scratch()?
             }
         };
-        Worker::start(&self.build.suites[suite], loading, scratch, (&self.workspace.sandbox, self.number), stop)
+        Ok(self.scratch.insert(scratch))
+    }
+
+    fn start(&mut self, suite: usize, as_built: bool, stop: &Stop) -> Result<Worker> {
+        let (workspace, build) = (Arc::clone(&self.workspace), Arc::clone(&self.build));
+        Worker::start(settings(&workspace, &build.suites[suite], self.number, as_built), self.intact_scratch()?, stop)
+    }
+}
+
+/// `as_built` puts the project on the JVM's own classpath.
+fn settings<'s>(
+    workspace: &'s Workspace<'_>,
+    suite: &'s Suite<'_>,
+    number: usize,
+    as_built: bool,
+) -> WorkerSettings<'s> {
+    WorkerSettings {
+        suite: suite.settings,
+        runner: &suite.runner,
+        loading: if as_built { Loading::Classpath } else { Loading::Reloadable(workspace.heap()) },
+        sandbox: &workspace.sandbox,
+        number,
+        records_methods: workspace.records_dependencies || !workspace.risky.is_empty(),
+        records_inputs: workspace.records_dependencies,
     }
 }

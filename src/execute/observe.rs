@@ -7,31 +7,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use super::Options;
 use super::build::Build;
-use super::exchange::{ClassReport, ClassRun, Coupling, Limit, Outcome, Segment};
 use super::lane::Lane;
-use super::weave::Site;
-use super::worker::Slot;
+use super::risky_methods::RiskyMethods;
 use crate::Result;
+use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Part, Segment, Slot};
 use crate::stopwatch::Stopwatch;
+use crate::weave::Site;
 
 pub(super) const LONGEST_TEST: Duration = Duration::from_secs(900);
-/// How many times slower than its warm limit a test may be on its first run, under thrift.
+/// How many times [`Options::longest_test`] a test may take on its first run.
 const COLD_FACTOR: u32 = 20;
-
-/// The least isolation under which a test class, or one test, behaves as it does in the build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Needs {
-    /// It can run again and again with the same classes.
-    Nothing,
-    /// It depends on static state being fresh.
-    FreshClasses,
-    /// A library must find the project's classes by name, as when it reads serialized objects.
-    OwnLibraries,
-    /// It fails under our class loader, or on woven code.
-    OwnJvm,
-}
 
 /// What was seen of one test class.
 #[derive(Default)]
@@ -42,11 +31,10 @@ pub(super) struct Observation {
     pub second: Option<ClassReport>,
     /// Tests that took the JVM down or were too slow, and how; the runs above leave them out.
     pub left_out: BTreeMap<String, Option<String>>,
-    /// Tests that pass only with [`Needs::OwnLibraries`], as they ran then; the runs above leave them out too.
+    /// Tests that pass only with their libraries loaded anew, as they ran then; the runs above leave them out too.
     pub apart: BTreeMap<String, Segment>,
-    pub own_jvm: bool,
-    /// How it failed in the shared JVM, if it gets one of its own.
-    pub shared_failure: String,
+    /// If it needs a JVM of its own: why, and how it failed in the shared one.
+    pub own_jvm: Option<(&'static str, String)>,
     /// Whether it behaves differently on woven code, so that its visits are unknown.
     pub upset_by_weaving: bool,
     /// Tests whose outcome differs between runs with fresh classes.
@@ -54,7 +42,7 @@ pub(super) struct Observation {
     /// Whether it leaves nothing behind that a later run could see: no static state, files or threads.
     pub stateless: bool,
     /// Whether all that it leaves behind is static state that can be watched.
-    pub restless: bool,
+    pub restorable: bool,
 }
 
 impl Observation {
@@ -69,11 +57,21 @@ impl Observation {
         let second = other.map(|other| other.as_one().visits).unwrap_or_default();
         first.keys().chain(second.keys()).filter(|site| first.get(site) != second.get(site)).copied().collect()
     }
+
+    fn enters(&self, methods: &FxHashSet<Part>) -> bool {
+        self.first.segments().flat_map(|segment| &segment.touched).any(|part| methods.contains(part))
+    }
+
+    fn in_own_jvm(first: ClassReport, why: &'static str, failure: String) -> Self {
+        Self { first, own_jvm: Some((why, failure)), ..Self::default() }
+    }
 }
 
 /// One test class, and the means to run it.
+#[derive(Clone, Copy)]
 pub(super) struct Observer<'a> {
     pub build: &'a Build<'a>,
+    pub risky: &'a RiskyMethods,
     pub options: &'a Options,
     pub suite: usize,
     pub class: &'a str,
@@ -89,42 +87,70 @@ impl<'a> Observer<'a> {
                 break;
             }
         }
-        if self.options.thrift.is_none() && seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
+        let pollutes = seen.enters(&self.risky.global_writers) || seen.first.state.leftovers == Leftovers::UntilExit;
+        if seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
             self.try_with_libraries(lane, &mut seen)?;
         }
-        if self.options.thrift.is_none() && (seen.first.worst() != Outcome::Passed || !seen.left_out.is_empty()) {
+        if seen.first.worst() != Outcome::Passed || seen.left_out.values().any(Option::is_some) {
             self.compare_with_build(lane, &mut seen)?;
         }
-        if seen.own_jvm || !seen.apart.is_empty() {
+        if seen.own_jvm.is_none() && (seen.first.started_process || seen.enters(&self.risky.loader_makers)) {
+            self.look_for_hidden_visits(lane, &mut seen)?;
+        }
+        if seen.own_jvm.is_some() || !seen.apart.is_empty() {
             lane.note_rewritten_files();
         }
-        if seen.own_jvm || seen.first.lost_jvm() || seen.first.segments().all(|segment| segment.visits.is_empty()) {
-            return Ok(seen);
+        let reaches_a_site = seen.first.segments().any(|segment| !segment.visits.is_empty());
+        if seen.own_jvm.is_none() && !seen.first.lost_jvm() && reaches_a_site {
+            self.repeat(lane, &mut seen)?;
         }
-        let second = self.run(lane, &seen, false)?;
-        if failing(&second) != failing(&seen.first) {
-            // Either the tests need fresh state, or they are flaky. Fresh state tells which.
-            let third = self.run(lane, &seen, true)?;
-            seen.flaky =
-                failing(&third).symmetric_difference(&failing(&seen.first)).map(|&name| name.to_owned()).collect();
+        // The next class would find that state, and skip the code that sets it.
+        if pollutes {
+            lane.end_jvms();
         }
-        let is_contained = seen.flaky.is_empty() && !second.left_threads && !lane.tidy();
-        let repeats = failing(&second) == failing(&seen.first);
-        seen.stateless = is_contained && repeats && seen.first.pristine && second.pristine;
-        seen.restless = is_contained && !seen.stateless && seen.first.to_settle.is_some();
-        seen.second = Some(second);
         Ok(seen)
     }
 
-    /// A request for the whole class but the tests left out.
-    pub(super) fn request(&self, left_out: impl Iterator<Item = &'a String>) -> ClassRun<'a> {
-        let skipped = left_out.chain(&self.options.skipped_tests);
-        let patience = self.options.thrift.map_or(LONGEST_TEST, |thrift| 2 * COLD_FACTOR * thrift.slowest_test);
-        ClassRun {
-            record: Some(self.build.placed.len()),
-            named: skipped.map(|name| (name.as_str(), Limit::NONE)).collect(),
-            ..ClassRun::whole(self.class, patience)
+    /// Runs the class again with the same classes, to see what it has left behind.
+    fn repeat(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
+        let second = self.run(lane, seen, false)?;
+        let repeats = second.failing() == seen.first.failing();
+        if !repeats {
+            // Either the tests need fresh state, or they are flaky. Fresh state tells which.
+            let third = self.run(lane, seen, true)?;
+            let differing =
+                third.failing().symmetric_difference(&seen.first.failing()).map(|&it| it.to_owned()).collect();
+            seen.flaky = differing;
+            if !seen.flaky.is_empty() && seen.apart.is_empty() && self.works_once_in_each_jvm(lane, seen)? {
+                lane.end_jvms();
+                (seen.own_jvm, seen.flaky) = (Some(("passes only once in a JVM", third.as_one().failure)), [].into());
+                return Ok(());
+            }
         }
+        let is_contained = seen.flaky.is_empty() && !second.state.left_threads && !lane.tidy();
+        seen.stateless = is_contained && repeats && seen.first.state.pristine && second.state.pristine;
+        seen.restorable = is_contained && !seen.stateless && seen.first.state.to_settle.is_some();
+        seen.second = Some(second);
+        Ok(())
+    }
+
+    /// Whether it is state in the JDK or in a library that makes a second run differ, and not chance.
+    fn works_once_in_each_jvm(&self, lane: &mut Lane<'_>, seen: &Observation) -> Result<bool> {
+        for expected in [&[true, false][..], &[true], &[true]] {
+            let runs: Vec<_> = expected.iter().map(|_| self.request(seen.left_out.keys())).collect();
+            let reports = lane.run_in_own_jvm(self.suite, &[], &runs, &self.options.stop)?;
+            if !reports.iter().map(|report| report.failing() == seen.first.failing()).eq(expected.iter().copied()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// A request for the whole class but the tests left out.
+    pub(super) fn request(&self, left_out: impl IntoIterator<Item = &'a String>) -> ClassRun<'a> {
+        let skipped = left_out.into_iter().chain(&self.options.skipped_tests);
+        let patience = self.options.longest_test.map_or(LONGEST_TEST, |longest| 2 * COLD_FACTOR * longest);
+        ClassRun { record: Some(self.build.placed.len()), ..ClassRun::whole(self.class, skipped, patience) }
     }
 
     fn run(&self, lane: &mut Lane<'_>, seen: &Observation, fresh: bool) -> Result<ClassReport> {
@@ -135,15 +161,10 @@ impl<'a> Observer<'a> {
     }
 
     pub(super) fn run_in(&self, slot: Slot, lane: &mut Lane<'_>, seen: &Observation) -> Result<ClassReport> {
-        let woven = &self.build.suites[self.suite].woven;
-        let watch = self.options.thrift.map(|_| Stopwatch::start(self.options.workers.get()));
-        let mut report = lane.run(
-            self.suite,
-            slot,
-            woven,
-            &self.request(seen.left_out.keys().chain(seen.apart.keys())),
-            &self.options.stop,
-        )?;
+        let request = self.request(seen.left_out.keys().chain(seen.apart.keys()));
+        let watch = self.options.longest_test.map(|_| Stopwatch::start(self.options.workers.get()));
+        let mut report =
+            lane.run(self.suite, slot, &self.build.suites[self.suite].woven, &request, &self.options.stop)?;
         // Which tests count as slow must not depend on what else the machine is doing.
         if let Some(pace) = watch.map(|watch| watch.pace()) {
             report.tests.values_mut().for_each(|test| test.duration = test.duration.mul_f64(pace));
@@ -151,14 +172,19 @@ impl<'a> Observer<'a> {
         Ok(report)
     }
 
+    fn run_in_own_jvm(&self, lane: &mut Lane<'_>, overlays: &[PathBuf], run: ClassRun<'_>) -> Result<ClassReport> {
+        Ok(lane.run_in_own_jvm(self.suite, overlays, &[run], &self.options.stop)?.pop().unwrap_or_default())
+    }
+
     /// Whether there were new tests to leave out.
     fn leave_out(&self, seen: &mut Observation) -> bool {
         let before = seen.left_out.len();
+        let longest = self.options.longest_test.map(|longest| COLD_FACTOR * longest);
         for (name, test) in &seen.first.tests {
-            if test.outcome >= Outcome::OutOfMemory {
-                seen.left_out.insert(name.clone(), Some(test.failure.clone()));
-            } else if self.options.thrift.is_some_and(|thrift| test.duration > COLD_FACTOR * thrift.slowest_test) {
+            if longest.is_some_and(|longest| test.duration > longest || test.outcome == Outcome::Hung) {
                 seen.left_out.insert(name.clone(), None);
+            } else if test.outcome >= Outcome::OutOfMemory {
+                seen.left_out.insert(name.clone(), Some(test.failure.clone()));
             }
         }
         seen.left_out.len() > before
@@ -166,12 +192,12 @@ impl<'a> Observer<'a> {
 
     /// Sets the failing tests apart if they pass once the libraries can see the project, and the rest pass without them.
     fn try_with_libraries(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
-        let (suite, failed) = (&self.build.suites[self.suite], failing(&seen.first));
-        if failed.contains("") || seen.first.coupling == Coupling::Ordered || suite.with_libraries(&[]).is_empty() {
+        let (suite, failed) = (&self.build.suites[self.suite], seen.first.failing());
+        if failed.contains("") || seen.first.state.coupling == Coupling::Ordered || suite.with_libraries(&[]).is_empty()
+        {
             return Ok(());
         }
-        let mut report =
-            lane.run_with_libraries(self.suite, &suite.woven, &self.request([].iter()), &self.options.stop)?;
+        let mut report = lane.run_with_libraries(self.suite, &suite.woven, &self.request([]), &self.options.stop)?;
         if report.worst() != Outcome::Passed {
             return Ok(());
         }
@@ -179,7 +205,7 @@ impl<'a> Observer<'a> {
         // Any of them may be the one that pays for set-up and initialization, which no other run shows.
         let all = report.as_one();
         for test in report.tests.values_mut() {
-            (test.visits, test.ticks) = (all.visits.clone(), all.ticks);
+            (test.visits, test.ticks, test.touched) = (all.visits.clone(), all.ticks, all.touched.clone());
         }
         let mut rest = Observation { apart: report.tests, ..Observation::default() };
         rest.first = self.run(lane, &rest, true)?;
@@ -191,27 +217,46 @@ impl<'a> Observer<'a> {
 
     /// Finds out whether failures are the tests' own, or come from our class loader or our weaving.
     fn compare_with_build(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
-        let mut own_jvm = |overlays: &[PathBuf]| -> Result<ClassReport> {
-            let runs = [self.request([].iter())];
-            Ok(lane.run_in_own_jvm(self.suite, overlays, &runs, &self.options.stop)?.pop().unwrap_or_default())
-        };
-        let truth = own_jvm(&[])?;
-        let same = seen.left_out.is_empty() && failing(&truth) == failing(&seen.first);
-        if same || truth.lost_jvm() {
+        let (slow, lost): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            seen.left_out.clone().into_iter().partition(|it| it.1.is_none());
+        let truth = self.run_in_own_jvm(lane, &[], self.request(slow.keys()))?;
+        if truth.lost_jvm() || lost.is_empty() && truth.failing() == seen.first.failing() {
             return Ok(());
         }
-        let woven = own_jvm(&self.build.suites[self.suite].woven)?;
-        let upset_by_weaving = failing(&woven) != failing(&truth);
-        let first = if upset_by_weaving { truth } else { woven };
-        let lost = seen.left_out.values().flatten().next().cloned();
-        let shared_failure = lost.unwrap_or_else(|| seen.first.as_one().failure);
-        *seen = Observation { first, own_jvm: true, shared_failure, upset_by_weaving, ..Observation::default() };
+        let woven = self.run_in_own_jvm(lane, &self.build.woven_everywhere(self.suite)?, self.request(slow.keys()))?;
+        let failure = lost.into_values().flatten().next().unwrap_or_else(|| seen.first.as_one().failure);
+        *seen = match woven.failing() == truth.failing() {
+            true => Observation::in_own_jvm(woven, "fails in a shared JVM", failure),
+            false => Observation {
+                upset_by_weaving: true,
+                ..Observation::in_own_jvm(truth, "fails on woven code with no mutant on", failure)
+            },
+        };
+        seen.left_out = slow;
         Ok(())
     }
-}
 
-/// The names of the tests that did not pass; the empty name stands for the class itself.
-pub(super) fn failing(report: &ClassReport) -> BTreeSet<&str> {
-    let all = report.tests.iter().map(|(name, test)| (name.as_str(), test)).chain([("", &report.outside)]);
-    all.filter(|(_, test)| test.outcome != Outcome::Passed).map(|(name, _)| name).collect()
+    /// A process that a test starts, or a class loader that it makes, may read the project's classes from their
+    /// folder. So the class runs once with the woven classes in that folder, to see whether it then reaches more.
+    fn look_for_hidden_visits(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
+        let woven =
+            self.run_in_own_jvm(lane, &self.build.woven_everywhere(self.suite)?, self.request(seen.left_out.keys()))?;
+        let reaches_more = |(name, test): (&String, &Segment)| {
+            let known = |site| {
+                seen.first.tests.get(name).or(seen.apart.get(name)).is_some_and(|it| it.visits.contains_key(site))
+            };
+            !test.visits.keys().all(known)
+        };
+        let why = match () {
+            () if woven.failing() != seen.first.failing() => return Ok(()),
+            () if woven.segments().any(|it| it.has_child_visits) => "runs the project's code in another process",
+            () if seen.enters(&self.risky.loader_makers) && woven.tests.iter().any(reaches_more) => {
+                "loads the project's classes from their folder"
+            }
+            () => return Ok(()),
+        };
+        let left_out = std::mem::take(&mut seen.left_out);
+        *seen = Observation { left_out, ..Observation::in_own_jvm(woven, why, String::new()) };
+        Ok(())
+    }
 }

@@ -6,30 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Podium;
-use crate::java::{SourceFile, Span};
-use crate::mutate::Mutant;
 use crate::stop::Stop;
-
-/// One change to judge.
-#[derive(Clone, Copy, Debug)]
-pub struct Job<'a> {
-    /// The file it changes.
-    pub source: &'a SourceFile,
-    /// The text it replaces.
-    pub span: Span,
-    /// The text that goes there.
-    pub replacement: &'a str,
-    /// See [`Mutant::keeps_type`](crate::mutate::Mutant::keeps_type).
-    pub keeps_type: bool,
-}
-
-impl<'a> Job<'a> {
-    /// The job for a mutant of `source`.
-    pub fn new(source: &'a SourceFile, mutant: &'a Mutant) -> Self {
-        Self { source, span: mutant.span, replacement: &mutant.replacement, keeps_type: mutant.keeps_type }
-    }
-}
 
 /// How much of each mutant's row in the kill matrix is filled in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,10 +30,8 @@ pub struct Options {
     pub allow_failing_tests: bool,
     /// Tests that are never run, by name.
     pub skipped_tests: Vec<String>,
-    /// Limits that trade exactness for speed. Without them every verdict is confirmed.
-    pub thrift: Option<Thrift>,
-    /// Which survivors to confirm on the isolated path.
-    pub podium: Option<Podium>,
+    /// Sets aside the tests that take longer than this in a warm JVM, or that cannot share one.
+    pub longest_test: Option<Duration>,
     /// When to stop early.
     pub stop: Stop,
 }
@@ -68,22 +43,10 @@ impl Default for Options {
             recording: Recording::default(),
             allow_failing_tests: false,
             skipped_tests: Vec::new(),
-            thrift: None,
-            podium: None,
+            longest_test: None,
             stop: Stop::default(),
         }
     }
-}
-
-/// Limits for recording kill matrices in bulk. Under them, tests that are slow or cannot share a
-/// JVM are set aside, survivors are not confirmed with fresh classes, and only a few killers in each
-/// test class are checked without the mutant.
-#[derive(Clone, Copy, Debug)]
-pub struct Thrift {
-    /// A test that takes longer in a warm JVM is set aside.
-    pub slowest_test: Duration,
-    /// A mutant that takes this much longer than its tests did at first is left as [`NotRun::OutOfTime`].
-    pub longest_job: Duration,
 }
 
 /// What became of a mutant.
@@ -156,7 +119,7 @@ pub struct Test {
     pub loads: Arc<[usize]>,
 }
 
-/// The result for one [`Job`].
+/// The result for one [`Job`](super::Job).
 #[derive(Clone, Debug)]
 pub struct Verdict {
     /// What became of it.
@@ -187,6 +150,9 @@ pub struct Execution {
     pub verdicts: Vec<Verdict>,
 }
 
+/// Hears of progress.
+pub(crate) type Tell<'a> = &'a (dyn Fn(Event) + Sync);
+
 /// Progress, for whoever is watching. Events may come from any thread.
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -213,7 +179,7 @@ pub enum Event {
         /// How many of the jobs need tests to be run.
         to_execute: usize,
     },
-    /// The execution has ended, and took so many verdicts from a [`Store`](super::Store).
+    /// The execution has ended, and took so many verdicts from a [`Store`](crate::store::Store).
     Reused {
         /// How many.
         verdicts: usize,

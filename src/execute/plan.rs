@@ -5,14 +5,21 @@ use std::time::Duration;
 
 use super::baseline::{Baseline, Cost};
 use super::build::{Build, Placed};
-use super::exchange::Limit;
-use super::weave::{Placement, Site};
-use super::{Options, TestIndex};
+use super::ladder::{Isolation, OpenTest, Proof};
+use super::{Recording, TestIndex};
+use crate::jvm::Limit;
+use crate::weave::{Placement, Site};
 
 /// A test this slow runs after the quick ones, and only once for a survivor.
 pub(super) const SLOW: Duration = Duration::from_millis(100);
+/// How long a test may take with a mutant under which each loop ends, as when that only defeats a cache.
+pub(super) const EXTENSION: Duration = Duration::from_secs(20);
+/// How many tests are tried for a quick kill although a survivor has to meet them again.
+const MOST_TRIES: usize = 16;
 
 pub(super) struct Plan {
+    /// The position of the changed file in the build.
+    pub file: usize,
     /// Where to switch the mutant on. Without one, it is spliced in and compiled alone.
     pub switch: Option<Site>,
     /// Whether warm classes may already hold what the changed code computes.
@@ -42,7 +49,7 @@ impl Plan {
     }
 
     /// The plan for splicing the mutant in, unless this is one.
-    pub(super) fn isolated(self) -> Option<Self> {
+    pub(super) fn for_confirming(self) -> Option<Self> {
         self.switch.map(|_| Self { switch: None, confirms: true, ..self })
     }
 
@@ -51,21 +58,50 @@ impl Plan {
         self.switch.is_some() && !self.run_once
     }
 
-    /// The tests that reach the job, in no particular order.
-    pub(super) fn reaching(job: usize, build: &Build<'_>, baseline: &Baseline) -> Vec<TestIndex> {
-        build.placed[job].as_ref().map(|placed| Self::unordered(placed, baseline).tests).unwrap_or_default()
+    /// Where on the ladder each test starts that the job at `index` has to meet.
+    pub(super) fn open_tests(&self, index: usize, baseline: &Baseline, recording: Recording) -> Vec<OpenTest> {
+        // A spliced mutant takes no short cut, so that it can serve as a check.
+        let is_infected =
+            |test: &&TestIndex| self.switch.is_none() || baseline.uninfected[index].binary_search(test).is_err();
+        let mut tries = 0..MOST_TRIES;
+        let open = |&test: &TestIndex| {
+            let known = baseline.test(test);
+            let class = &baseline.classes[known.class];
+            let proof = match () {
+                () if known.writes_globals => Proof::NewJvm,
+                () if class.renewable.is_some() && !class.shares_fixture => Proof::Any,
+                () => Proof::FreshClasses,
+            };
+            // Warm classes go first only where most mutants stop at a quick kill.
+            let seeks_quick_kill =
+                self.may_run_warm() && recording == Recording::FirstKill && known.public.duration <= SLOW;
+            let level = match known.isolation {
+                // What the original has left in the JVM may fail a mutant that no longer clears it.
+                low if known.writes_globals && baseline.writing_files.contains(&self.file) => {
+                    low.max(Isolation::NewJvm)
+                }
+                Isolation::Warm if seeks_quick_kill && (proof == Proof::Any || tries.next().is_some()) => {
+                    Isolation::Warm
+                }
+                other => other.max(Isolation::Fresh),
+            };
+            OpenTest { test, level, proof }
+        };
+        self.tests.iter().filter(is_infected).map(open).collect()
     }
 
-    fn unordered(placed: &Placed, baseline: &Baseline) -> Self {
+    /// A plan whose tests are in no particular order.
+    pub(super) fn unordered(placed: &Placed, baseline: &Baseline) -> Self {
         let (Placement::Switched(site) | Placement::Probed(site)) = placed.placement else {
             // Code cannot run unless its class is loaded.
             let all = (0..).map(TestIndex).zip(&baseline.tests);
             let loading = all.filter(|(_, known)| !known.public.set_aside && known.public.loads.contains(&placed.file));
             let tests = loading.map(|(test, _)| test).collect();
-            return Self { switch: None, run_once: true, tests, visits: 0, confirms: false };
+            return Self { file: placed.file, switch: None, run_once: true, tests, visits: 0, confirms: false };
         };
         let visitors = &baseline.visitors[site.0 as usize];
         Self {
+            file: placed.file,
             switch: (placed.placement == Placement::Switched(site)).then_some(site),
             run_once: visitors.run_once,
             tests: visitors.tests.iter().map(|&(test, _)| test).chain(baseline.unobserved.iter().copied()).collect(),
@@ -75,16 +111,13 @@ impl Plan {
     }
 
     /// The loop limit for something that cost this much without the mutant. Visits to the mutant count as passes.
-    pub(super) fn limit(&self, cost: Cost, options: &Options) -> Limit {
-        let passes = cost.ticks.saturating_add(self.visits);
-        let suspect = passes.saturating_mul(20).saturating_add(100_000);
-        match options.thrift {
-            Some(_) => Limit { suspect, grace: Duration::from_millis(50), certain: suspect.saturating_mul(10) },
-            None => Limit {
-                suspect,
-                grace: Duration::from_millis(250) + 5 * cost.cold,
-                certain: suspect.saturating_mul(10).saturating_add(2_000_000),
-            },
+    pub(super) fn limit(&self, cost: Cost) -> Limit {
+        let suspect = cost.ticks.saturating_add(self.visits).saturating_mul(20).saturating_add(100_000);
+        Limit {
+            suspect,
+            grace: Duration::from_millis(250) + 5 * cost.cold,
+            certain: suspect.saturating_mul(10).saturating_add(20_000_000),
+            extension: EXTENSION,
         }
     }
 }

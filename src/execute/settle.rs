@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use super::baseline::Baseline;
 use super::lane::Lane;
 use super::lanes::distribute;
-use super::observe::{Observation, Observer, failing};
-use super::worker::Slot;
+use super::observe::{Observation, Observer};
 use super::{Options, Recording};
 use crate::Result;
+use crate::jvm::Slot;
 
 /// For a test class that visits fewer sites, the trial run costs more than it can save.
 const FEWEST_SITES: usize = 4;
@@ -19,18 +19,17 @@ const FEWEST_SITES: usize = 4;
 /// Gives the settled slot to the classes that behave in it as they do with fresh classes.
 pub(super) fn settle(
     baseline: &mut Baseline,
-    observed: &[(&Observer<'_>, Observation)],
+    observed: &[(Observer<'_>, Observation)],
     lanes: &mut [Lane<'_>],
     options: &Options,
 ) -> Result<()> {
     let is_candidate = |seen: &Observation| {
-        let seeks_kills = options.thrift.is_none() && options.recording == Recording::FirstKill;
-        seeks_kills && seen.restless && seen.first.as_one().visits.len() >= FEWEST_SITES
+        options.recording == Recording::FirstKill && seen.restorable && seen.first.as_one().visits.len() >= FEWEST_SITES
     };
     let mut candidates: Vec<usize> = (0..observed.len()).filter(|&class| is_candidate(&observed[class].1)).collect();
     let mut known = BTreeSet::new();
     for (observer, seen) in candidates.iter().map(|&class| &observed[class]) {
-        let names = seen.first.to_settle.iter().flatten();
+        let names = seen.first.state.to_settle.iter().flatten();
         for name in names.filter(|&name| known.insert((observer.suite, name))) {
             lanes.iter_mut().for_each(|lane| lane.will_settle(observer.suite, name));
         }
@@ -39,8 +38,8 @@ pub(super) fn settle(
     // If the initializers alone disturb each other's state, no class need try.
     for suite in candidates.iter().map(|&class| observed[class].0.suite).collect::<BTreeSet<_>>() {
         let Some(&class) = candidates.iter().find(|&&class| observed[class].0.suite == suite) else { continue };
-        let nothing = Observer { class: "java.lang.Object", ..*observed[class].0 };
-        if !nothing.run_in(Slot::Settled, &mut lanes[0], &Observation::default())?.pristine {
+        let nothing = Observer { class: "java.lang.Object", ..observed[class].0 };
+        if !nothing.run_in(Slot::Settled, &mut lanes[0], &Observation::default())?.state.pristine {
             candidates.retain(|&class| observed[class].0.suite != suite);
         }
     }
@@ -49,7 +48,7 @@ pub(super) fn settle(
         let (observer, seen) = &observed[class];
         lane.reset();
         let report = observer.run_in(Slot::Settled, lane, seen)?;
-        let fits = failing(&report) == failing(&seen.first) && report.pristine && !report.left_threads;
+        let fits = report.failing() == seen.first.failing() && report.state.pristine && !report.state.left_threads;
         Ok((report, fits && !lane.tidy()))
     });
     for (&class, (report, fits)) in candidates.iter().zip(reports.into_iter().flatten()) {

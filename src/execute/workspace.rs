@@ -1,14 +1,18 @@
-//! What all lanes of one execution share: its folder, its sandbox, and the plan of their copies of the project.
+//! What all lanes of one session share: its folder, its sandbox, and the plan of their copies of the project.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::sandbox::{Layer, Sandbox};
-use super::scratch::{Contents, Scratch};
+use rustc_hash::FxHashMap;
+
+use super::risky_methods::RiskyMethods;
 use super::work_dir::WorkDir;
-use crate::Result;
+use crate::jvm::sandbox::{Layer, Sandbox};
+use crate::jvm::scratch::{Contents, Scratch};
+use crate::jvm::{Input, Part};
 use crate::project::Project;
+use crate::{Result, lock};
 
 const LARGEST_HEAP_MEGABYTES: u64 = 2048;
 
@@ -23,40 +27,44 @@ pub(super) struct Workspace<'a> {
     pub project: &'a Project,
     pub sandbox: Sandbox,
     pub lanes: usize,
+    pub risky: RiskyMethods,
+    pub records_dependencies: bool,
+    /// What tests have read, by the part that stands for it.
+    pub inputs: Mutex<FxHashMap<Part, Input>>,
+    /// The project's files that tests change or delete in their copies.
+    pub rewritten: Mutex<BTreeSet<PathBuf>>,
     copies: Mutex<Copies>,
     dir: WorkDir,
 }
 
 impl<'a> Workspace<'a> {
-    pub(super) fn new(project: &'a Project, lanes: usize) -> Result<Self> {
+    pub(super) fn new(project: &'a Project, lanes: usize, records_dependencies: bool) -> Result<Self> {
         let (dir, sandbox) = (WorkDir::new(&project.state_dir)?, Sandbox::new(project, lanes));
         let written = BTreeSet::new();
         let contents = Arc::new(Contents::new(project, &written, sandbox.layer() == Layer::Seccomp));
-        Ok(Self { project, sandbox, lanes, copies: Mutex::new(Copies { written, contents }), dir })
+        let (risky, copies) = (RiskyMethods::of(project), Mutex::new(Copies { written, contents }));
+        let (inputs, rewritten) = Default::default();
+        Ok(Self { project, sandbox, lanes, risky, records_dependencies, inputs, rewritten, copies, dir })
     }
 
     pub(super) fn dir(&self) -> &Path {
         self.dir.path()
     }
 
-    fn copies(&self) -> MutexGuard<'_, Copies> {
-        self.copies.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// A new copy of the project.
     pub(super) fn scratch(&self) -> Result<Scratch> {
-        let contents = Arc::clone(&self.copies().contents);
+        let contents = Arc::clone(&lock(&self.copies).contents);
         Scratch::new(contents, self.dir())
     }
 
     /// Whether a new copy would hold more than this one.
     pub(super) fn has_outgrown(&self, scratch: &Scratch) -> bool {
-        !Arc::ptr_eq(&self.copies().contents, &scratch.places.contents)
+        !Arc::ptr_eq(&lock(&self.copies).contents, &scratch.places.contents)
     }
 
     /// Has later copies take the writes that the unmutated tests were refused in the real checkout.
     pub(super) fn provide_for(&self, refused: &BTreeSet<PathBuf>) {
-        let Copies { written, contents } = &mut *self.copies();
+        let Copies { written, contents } = &mut *lock(&self.copies);
         if !refused.is_subset(written) {
             written.extend(refused.iter().cloned());
             let new = Contents::new(self.project, written, self.sandbox.layer() == Layer::Seccomp);

@@ -35,7 +35,7 @@ pub(crate) use change::{Base, Change, ChangedTests, Inputs};
 pub(crate) use git::GitFolder;
 pub(crate) use junit::Frameworks;
 pub use layout::{BuildTool, Layout, Unreadable, locate};
-pub(crate) use paths::shared_folder;
+pub(crate) use paths::{relative, shared_folder};
 
 pub use manual::ManualBuild;
 pub use maven::{Dependencies, resolve};

@@ -13,7 +13,7 @@ use crate::error::IoContext;
 use crate::{Error, Result};
 
 /// `path` relative to `root`, with `/` between its parts; it starts with `..` if it lies outside.
-pub(super) fn relative(root: &Path, path: &Path) -> String {
+pub(crate) fn relative(root: &Path, path: &Path) -> String {
     let shared = root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = root.components().skip(shared).map(|_| "..".into());
     let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());

@@ -1,19 +1,18 @@
 //! Runs a plan with [adaptive](crate::select::adaptive) selection.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use super::Plan;
-use crate::execute::{self, Event, Execution, NotRun, Order, Status, TestIndex};
+use super::queue::AdaptiveBudget;
+use crate::execute::{self, Event, Execution, NotRun, Status};
 use crate::model::Target;
 use crate::rank::{self, Undetected};
 use crate::report::Report;
-use crate::select::adaptive::{Adaptive, Offer, Reach};
+use crate::select::adaptive::{Offer, Reach};
 use crate::select::{Selection, Survivor};
 use crate::{Error, Result};
 
 impl Plan {
     /// Has the run spend the budget on the mutants that it finds likeliest to survive for their cost, among all above
-    /// the threshold. Which those are depends on how long tests take. No verdict is reused or stored.
+    /// the threshold. Which those are depends on how long tests take.
     pub fn adapt(&mut self) -> Result<()> {
         if self.selection.shard.is_some() {
             let cause = "--adaptive cannot be used with --shard: shards must agree beforehand on the mutants";
@@ -42,8 +41,8 @@ impl Plan {
             (position, Offer { file, candidate, reach: Reach::default() })
         };
         let (open, offers): (Vec<usize>, _) = scored.into_iter().map(offer).unzip();
-        let chooser = Chooser { offers, most, seed: self.ranking.seed, state: Mutex::default() };
-        let mut execution = self.execute(&open, options, Some(&chooser), observe)?;
+        let budget = AdaptiveBudget { offers, most, seed: self.ranking.seed };
+        let mut execution = self.execute(&open, options, Some(&budget), observe)?;
 
         // If the run was cut short, the best of the rest stand for those that it would have chosen.
         let is_judged = |status| !matches!(status, Status::NotRun(_));
@@ -57,36 +56,5 @@ impl Plan {
             verdicts.extend(selected.then_some(verdict));
         }
         self.conclude(&positions, Execution { verdicts, ..execution }, options)
-    }
-}
-
-struct Chooser {
-    offers: Vec<Offer>,
-    most: usize,
-    seed: u64,
-    state: Mutex<Option<Adaptive>>,
-}
-
-impl Chooser {
-    fn state(&self) -> MutexGuard<'_, Option<Adaptive>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Order for Chooser {
-    fn start(&self, reach: &[Reach], _: &[Vec<TestIndex>]) -> usize {
-        let offers = self.offers.iter().zip(reach).map(|(&offer, &reach)| Offer { reach, ..offer });
-        *self.state() = Some(Adaptive::new(offers.collect(), self.most, self.seed));
-        reach.iter().filter(|reach| reach.tests > 0).count().min(self.most)
-    }
-
-    fn next(&self) -> Option<usize> {
-        self.state().as_mut()?.take()
-    }
-
-    fn judged(&self, job: usize, status: Status) {
-        if let Some(adaptive) = self.state().as_mut().filter(|_| status.is_detected() || status == Status::Survived) {
-            adaptive.learn(job, status == Status::Survived);
-        }
     }
 }

@@ -9,7 +9,7 @@ use super::Plan;
 use super::displaced::Displaced;
 use crate::Result;
 use crate::error::IoContext;
-use crate::execute::{self, Event, Job};
+use crate::execute::{self, Event, Job, Recorders, Recording, Session, Test, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::mutate::MutantId;
 use crate::project::{self, BuildTool, Change, ChangedTests, Diff, Layout, Project};
@@ -189,7 +189,7 @@ impl Plan {
         let versions = tests.versions(project, dir.path(), &options.stop)?;
         versions.project.warnings.iter().for_each(|warning| observe(Event::Warning(warning.clone())));
         let jobs: Vec<Job> = mutants.iter().map(|it| Job::new(&self.ranking.sources[it.file], &it.mutant)).collect();
-        let (ran, covered_by) = execute::survey(&versions.project, &jobs, options)?;
+        let (ran, covered_by) = coverage(&versions.project, &jobs, options)?;
         let changed = tests.among(ran.iter().map(|test| (&*test.class, &*test.name)));
         let mut is_idle = changed.clone();
         covered_by.iter().flatten().for_each(|test| is_idle[test.0 as usize] = false);
@@ -200,4 +200,18 @@ impl Plan {
         let reached = jobs.iter().zip(covered_by);
         Ok(reached.map(|(job, tests)| is_named(job) || tests.iter().any(|test| changed[test.0 as usize])).collect())
     }
+}
+
+/// The project's tests, and for each job the ones that reach it. Failing tests count, and there may be no tests.
+fn coverage(
+    project: &Project,
+    jobs: &[Job<'_>],
+    options: &execute::Options,
+) -> Result<(Vec<Test>, Vec<Vec<TestIndex>>)> {
+    if execute::Scope::all_classes(project).is_empty() {
+        return Ok((Vec::new(), vec![Vec::new(); jobs.len()]));
+    }
+    let options = execute::Options { recording: Recording::Matrix, allow_failing_tests: true, ..options.clone() };
+    let session = Session::open(project, jobs, &options, Recorders::default(), &|_| {})?;
+    Ok((session.tests().cloned().collect(), (0..jobs.len()).map(|job| session.reach(job).tests).collect()))
 }

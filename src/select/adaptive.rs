@@ -28,8 +28,8 @@ pub(crate) struct Reach {
     /// How many tests reach it.
     pub tests: usize,
     /// In how many of those it may change a value. The others are not run against it.
-    pub seeing: usize,
-    /// What the seeing tests take together in a warm JVM.
+    pub infected: usize,
+    /// What the infected tests take together in a warm JVM.
     pub duration: Duration,
 }
 
@@ -143,7 +143,7 @@ impl Method {
     fn value(&self, Offer { candidate, reach, .. }: &Offer) -> f64 {
         let statement = self.statements.get(&candidate.locus.statement).copied().unwrap_or_default();
         let killable = f64::from(candidate.score);
-        let survival = match reach.seeing {
+        let survival = match reach.infected {
             0 => 1.0,
             tests => {
                 let foreseen = (-killable.exp_m1()).clamp(0.01, 0.95) / (tests as f64).powf(FALL_WITH_TESTS);
@@ -171,7 +171,11 @@ mod tests {
         let offer = |(place, &(method, tests, millis)): (u32, &(u32, usize, u64))| {
             let locus = Locus { expression: place, statement: place, branch: method, method };
             let candidate = Candidate { id: MutantId(place.into()), locus, score: -0.1 + 0.001 * place as f32 };
-            Offer { file: 0, candidate, reach: Reach { tests, seeing: tests, duration: Duration::from_millis(millis) } }
+            Offer {
+                file: 0,
+                candidate,
+                reach: Reach { tests, infected: tests, duration: Duration::from_millis(millis) },
+            }
         };
         (0..).zip(all).map(offer).collect()
     }
@@ -189,7 +193,7 @@ mod tests {
     #[test]
     fn of_mutants_that_change_no_value_and_so_must_survive_the_likeliest_to_be_killable_goes_first() {
         let mut all = offers(&[(0, 1, 0), (1, 50, 0), (2, 50, 0)]);
-        all[1..].iter_mut().for_each(|offer| offer.reach.seeing = 0);
+        all[1..].iter_mut().for_each(|offer| offer.reach.infected = 0);
         assert_eq!(taken(all, 3, |at| at > 0), [2, 1, 0]);
     }
 

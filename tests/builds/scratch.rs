@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mutility::execute::{Event, Job, Options, Status, Store};
+use mutility::Judging;
+use mutility::execute::{Event, Job, Options, Status};
 use mutility::java::Span;
 use mutility::project::{self, BuildOptions, Project};
+use mutility::store::Store;
 use mutility::{Result, Stop};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -91,7 +93,10 @@ pub fn assert_verdicts(project: &Project, changes: &[Change<'_>]) -> usize {
         _ => {}
     };
     let store = Store { dir: project.state_dir.join("verdicts"), limit: u64::MAX };
-    let execution = store.execute(project, &jobs.collect::<Vec<_>>(), &options, &tell).unwrap();
+    let jobs: Vec<_> = jobs.collect();
+    let mut judging = Judging::new(project, &jobs, &options);
+    judging.store = Some(&store);
+    let execution = judging.run(&tell).unwrap();
     let seen = changes.iter().zip(&execution.verdicts).map(|(&(class, original, replacement, ..), verdict)| {
         let killer = verdict.killed_by.first().map(|test| &execution.tests[test.0 as usize].name);
         (class, original, replacement, verdict.status, killer.and_then(|it| it.rsplit('.').next()).unwrap_or(""))

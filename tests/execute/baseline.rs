@@ -1,8 +1,9 @@
 //! Tests that fail, or behave oddly, without any mutant.
 
 use mutility::ErrorKind;
+use mutility::Judging;
 use mutility::execute::Status::{Killed, NoCoverage, Survived};
-use mutility::execute::{Options, Recording, recheck};
+use mutility::execute::{Options, Recording};
 
 use crate::fixture::{Fixture, JUNIT_4, WITH_LANG, names, one_worker};
 
@@ -100,7 +101,10 @@ fn a_recheck_runs_the_far_tests_only_if_the_near_ones_miss() {
     let helper = "class Helper { static int spare() { return Code.spare(); } }";
     let fixture = Fixture::new(JUNIT_4, CODE, &[("NearTest", near), ("FarTest", far), ("Helper", helper)]);
     for (job, tests_run) in [(fixture.job("a < b", "a > b"), 1), (fixture.job("5", "6"), 2)] {
-        let execution = recheck(&fixture.project, &[job], &one_worker(), &|_| {}).unwrap();
+        let (jobs, options) = ([job], one_worker());
+        let mut recheck = Judging::new(&fixture.project, &jobs, &options);
+        recheck.nearby_first = true;
+        let execution = fixture.run(&recheck).unwrap();
         assert_eq!((execution.verdicts[0].status, execution.tests.len()), (Killed, tests_run));
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use mutility::execute::Status::{Killed, Survived};
-use mutility::execute::{Options, Podium, Recording};
+use mutility::execute::{Options, Recording};
 
 use crate::fixture::{Fixture, JUNIT_4, JUNIT_5_WITH_VINTAGE, WITH_LANG, names, one_worker};
 
@@ -147,8 +147,6 @@ fn confirming_a_survivor_finds_what_it_leaks_through_state_that_cannot_be_watche
         @Test public void b() { assertNull(Code.USER.get()); }
     }";
     let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
-    let podium = Some(Podium::new(|survivors| survivors.iter().copied().collect()));
     let jobs = [fixture.job("USER.remove();", ""), fixture.job("USER.set(name);", "")];
-    let execution = fixture.execute(&jobs, &Options { podium, ..one_worker() }).unwrap();
-    assert_eq!(execution.verdicts.iter().map(|verdict| verdict.status).collect::<Vec<_>>(), [Killed, Survived]);
+    assert_eq!(fixture.confirming(2, &jobs), [Killed, Survived]);
 }

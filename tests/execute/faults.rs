@@ -60,6 +60,45 @@ fn loops_overflows_exits_and_hangs_get_one_verdict_each() {
 }
 
 #[test]
+fn a_mutant_that_is_only_slower_survives_and_an_endless_one_does_not() {
+    let code = "public class Code {
+        final Map<Integer, Long> known = new HashMap<>();
+        final boolean caches = true != false;
+        long derive(int seed) {
+            if (known.containsKey(seed)) return known.get(seed);
+            long key = seed;
+            for (int round = 0; round < 200_000; round++) { key = (key * 31 + round) % 1_000_003; }
+            if (caches) known.put(seed, key);
+            return key;
+        }
+        long ways(int stairs) {
+            if (stairs < 2 || known.containsKey(-stairs)) return known.getOrDefault(-stairs, 1L);
+            long ways = ways(stairs - 1) + ways(stairs - 2);
+            known.put(-stairs, ways);
+            return ways;
+        }
+        static int nested(int rows) {
+            int cells = 0;
+            for (int row = 0; row != rows; row += 1) { for (int column = 0; column < 30; column++) cells++; }
+            return cells;
+        }
+        static boolean next(int[] left) { return left[0]-- > 0; }
+    }";
+    let test = "public class CodeTest {
+        @Test public void derives() { Code code = new Code(); for (int i = 0; i < 1500; i++) assertEquals(code.derive(7), code.derive(7)); }
+        @Test public void climbs() { assertEquals(39088169, new Code().ways(37)); }
+        @Test public void nests() { assertEquals(90, Code.nested(3)); }
+        @Test public void iterates() { int[] left = {3}; while (Code.next(left)) {} }
+    }";
+    Fixture::new(JUNIT_4, code, &[("CodeTest", test)]).assert_verdicts(&[
+        ("true != false", "true == false", Survived),
+        ("known.put(-stairs, ways);", "", Survived),
+        ("row += 1", "row += 2", Timeout),
+        ("left[0]-- > 0", "true", Timeout),
+    ]);
+}
+
+#[test]
 fn the_matrix_has_no_holes_after_a_crash_or_an_endless_loop() {
     let fixture = Fixture::new(JUNIT_4, CODE, &[("CodeTest", TEST)]);
     let jobs = [fixture.job("return steps;", "{ System.exit(1); return 0; }"), fixture.job("return 1;", "return 0;")];

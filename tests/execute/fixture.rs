@@ -1,14 +1,15 @@
 //! A tiny project written from strings, and changes to it named by their text.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use mutility::execute::{self, Event, Execution, Job, Options, Status, TestIndex};
+use mutility::execute::{Event, Execution, Job, Options, Status, TestIndex};
 use mutility::java::{SourceFile, Span};
 use mutility::project::{self, Dependencies, Jdk, ManualBuild, Project};
-use mutility::{Result, Stop};
+use mutility::{Judging, Result, Stop};
 use tempfile::TempDir;
 
 pub const JUNIT_3: &str = "junit:junit:3.8.2";
@@ -19,6 +20,11 @@ pub const JUNIT_5_WITH_VINTAGE: &str =
 pub const JUNIT_6: &str = "org.junit.jupiter:junit-jupiter:6.1.3";
 pub const TESTNG: &str = "org.testng:testng:7.12.0 junit:junit:4.13.2";
 pub const WITH_LANG: &str = "junit:junit:4.13.2 org.apache.commons:commons-lang3:3.14.0";
+pub const WITH_LOGGING: &str = "junit:junit:4.13.2 org.apache.logging.log4j:log4j-api:2.23.1";
+pub const WITH_H2: &str = "junit:junit:4.13.2 com.h2database:h2:2.5.252";
+pub const WITH_OLD_H2: &str = "junit:junit:4.13.2 com.h2database:h2:2.0.206";
+pub const WITH_HSQLDB: &str = "junit:junit:4.13.2 org.hsqldb:hsqldb:2.7.4";
+pub const WITH_DERBY: &str = "junit:junit:4.13.2 org.apache.derby:derby:10.14.2.0";
 pub const MOCKITO_JUNIT_4: &str = "junit:junit:4.13.2 org.mockito:mockito-core:5.24.0";
 pub const MOCKITO_VINTAGE: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.junit.vintage:junit-vintage-engine:5.14.5 org.mockito:mockito-core:5.24.0";
 pub const MOCKITO: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.mockito:mockito-core:5.24.0";
@@ -48,7 +54,7 @@ impl Fixture {
         let imports = match junit {
             JUNIT_3 => "import junit.framework.*;",
             TESTNG => "import org.testng.annotations.*; import static org.testng.Assert.*;",
-            JUNIT_4 | WITH_LANG | MOCKITO_JUNIT_4 => {
+            _ if junit.starts_with(JUNIT_4) => {
                 "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*; import static org.junit.Assert.*;"
             }
             _ if junit.starts_with("org.testng") => {
@@ -98,7 +104,19 @@ impl Fixture {
     }
 
     pub fn execute(&self, jobs: &[Job<'_>], options: &Options) -> Result<Execution> {
-        execute::execute(&self.project, jobs, options, &|event| {
+        self.run(&Judging::new(&self.project, jobs, options))
+    }
+
+    /// The verdicts of a run in one worker that confirms so many of the first survivors.
+    pub fn confirming(&self, count: usize, jobs: &[Job<'_>]) -> Vec<Status> {
+        let (options, first) = (one_worker(), |all: &BTreeSet<usize>| all.iter().copied().take(count).collect());
+        let mut judging = Judging::new(&self.project, jobs, &options);
+        judging.shown_first = Some(&first);
+        self.run(&judging).unwrap().verdicts.iter().map(|verdict| verdict.status).collect()
+    }
+
+    pub fn run(&self, judging: &Judging<'_>) -> Result<Execution> {
+        judging.run(&|event| {
             if let Event::Warning(warning) = event {
                 self.warnings.lock().unwrap().push(warning);
             }

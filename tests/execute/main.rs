@@ -2,9 +2,11 @@
 
 mod baseline;
 mod classes;
+mod elsewhere;
 mod faults;
 mod fixture;
 mod frameworks;
+mod leftovers;
 mod pitfalls;
 mod shortcuts;
 mod state;

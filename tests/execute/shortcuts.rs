@@ -1,7 +1,7 @@
 //! What is left out for speed changes no verdict, and is really left out.
 
+use mutility::execute::Job;
 use mutility::execute::Status::{Killed, Survived, Timeout};
-use mutility::execute::{Job, Options, Podium};
 
 use crate::fixture::{Fixture, JUNIT_4, JUNIT_5, JUNIT_5_WITH_VINTAGE, one_worker};
 
@@ -250,9 +250,7 @@ fn the_first_survivors_are_judged_again_on_their_own() {
     let fixture = Fixture::new(JUNIT_5, code, &[("CodeTest", test)]);
     let jobs = [("\"a\"", "\"hidden\""), ("\"b\"", "\"plain\""), ("\"c\"", "\"hidden\"")]
         .map(|(old, new)| fixture.job(old, new));
-    let podium = Podium::new(|survivors| survivors.iter().copied().take(1).collect());
-    let execution = fixture.execute(&jobs, &Options { podium: Some(podium), ..one_worker() }).unwrap();
-    assert_eq!(Vec::from_iter(execution.verdicts.iter().map(|verdict| verdict.status)), [Killed, Survived, Survived]);
+    assert_eq!(fixture.confirming(1, &jobs), [Killed, Survived, Survived]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod common;
 mod copies;
 mod harm;
+mod reads;
 mod shop;
 mod system;
 mod turns;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::common::{Ended, JUNIT, Project, mutants};
 use crate::system::System;
 
-/// The one mutant of `choice` gives 1 in place of 0. Those of `hint` change nothing that a test checks.
+/// The one mutant of `choice` gives 2 in place of 0. Those of `hint` change nothing that a test checks.
 const CODE: &str = "package shop;
 public class Code {
     public static int choice(int a) { return a / 2; }

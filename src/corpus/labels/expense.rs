@@ -26,13 +26,13 @@ impl Expense {
         if own.is_empty() {
             return Self { timed: row.micros.is_some(), ..Self::default() };
         }
-        let sees = |test: &u32| row.unchanged_in.as_ref().is_none_or(|blind| !blind.contains(test));
+        let sees = |test: &u32| row.unchanged_in.as_ref().is_none_or(|uninfected| !uninfected.contains(test));
         let reaching = own.len();
         own.retain(sees);
         // As in a run, the tests that are named after the class go first.
         let class = member.split(['#', '$']).next().and_then(|class| class.rsplit('.').next()).unwrap_or_default();
         own.sort_by_cached_key(|&test| !tests[test as usize].name.contains(class));
-        let reach = Reach { tests: reaching, seeing: own.len(), duration: own.iter().map(time).sum() };
+        let reach = Reach { tests: reaching, infected: own.len(), duration: own.iter().map(time).sum() };
         let spent = match own.iter().position(|test| row.killed_by.binary_search(test).is_ok()) {
             // The killer runs again, without the mutant and with it.
             Some(killer) => own[..=killer].iter().map(time).sum::<Duration>() + 2 * time(&own[killer]),

@@ -134,5 +134,5 @@ fn a_run_pays_for_existing_tests_up_to_the_first_killer_at_the_pace_that_was_mea
     let (covered_by, unchanged_in) = (vec![0, 1, 2], Some(vec![0]));
     let row = MutantRow { covered_by, unchanged_in, ..MutantRow::bare(0, Status::Survived) };
     let Expense { reach, seconds, .. } = Expense::of(&row, "a.B#f()", &tests, &[true, true, false]);
-    assert_eq!((reach.tests, reach.seeing, (seconds * 1e6).round() as u32 - overhead), (2, 1, 10_000));
+    assert_eq!((reach.tests, reach.infected, (seconds * 1e6).round() as u32 - overhead), (2, 1, 10_000));
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::places::Places;
-use super::record::{Call, Record, Thrown};
+use super::record::Record;
 use super::{Change, Ending, Level, TestIndex};
+use crate::jvm::{Call, Thrown};
 
 /// What has an outcome of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +107,7 @@ impl Expected {
 }
 
 fn has_failed(record: &Record, assertion: u32) -> bool {
-    record.failures.iter().any(|thrown| thrown.caught_at == Some(assertion))
+    record.thrown.iter().any(|thrown| thrown.caught_at == Some(assertion))
 }
 
 /// A change in one part of one test.

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::places::Places;
-use super::record::{Record, Records, Venue, whole_class};
-use super::{Ending, Options, SetAside, Test, Tracing};
+use super::record::{Record, Records, Venue};
+use super::{Ending, Options, SetAside, Test};
 use crate::Result;
-use crate::execute::exchange::{ClassRun, Outcome};
 use crate::execute::lane::Lane;
-use crate::execute::worker::Slot;
+use crate::jvm::{ClassRun, Outcome, Slot, Tracing};
 
 /// How much of the test classes before the failing ones is run with them, in the JVM that stands for the build's.
 const PRELUDE: Duration = Duration::from_secs(5);
@@ -132,7 +131,7 @@ impl Coverer<'_> {
             only_named,
             other_limit: limit,
             tracing: Some(self.tracing),
-            ..whole_class(class, [], longest + Duration::from_secs(3))
+            ..ClassRun::whole(class, [], longest + Duration::from_secs(3))
         };
         let (overlays, stop) = (&self.overlays[suite], &self.options.stop);
         Venue { suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
@@ -166,7 +165,8 @@ pub(super) fn compare_with_build(lane: &mut Lane<'_>, classes: &mut [Covered], o
         lineup.insert(0, (position, skipped.chain(&options.skipped_tests).cloned().collect()));
     }
     let patience = 2 * options.longest_test;
-    let runs: Vec<_> = lineup.iter().map(|(at, skipped)| whole_class(&classes[*at].name, skipped, patience)).collect();
+    let runs: Vec<_> =
+        lineup.iter().map(|(at, skipped)| ClassRun::whole(&classes[*at].name, skipped, patience)).collect();
     let reports = lane.run_in_own_jvm(suite, &[], &runs, &options.stop)?;
     for ((position, _), report) in lineup.iter().zip(reports) {
         for test in classes[*position].failing() {

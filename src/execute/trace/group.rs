@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::compare::{Difference, Expected, Part};
 use super::places::Places;
-use super::record::{Record, Records, Venue, whole_class};
-use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex, Tracing};
+use super::record::{Record, Records, Venue};
+use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex};
 use crate::Result;
-use crate::execute::exchange::{ClassRun, Limit};
 use crate::execute::lane::Lane;
-use crate::execute::weave::Site;
-use crate::execute::worker::Slot;
+use crate::jvm::{ClassRun, Limit, Slot, Switch, Tracing};
+use crate::weave::Site;
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -103,7 +102,7 @@ impl<'a> Group<'a> {
 
     fn new(stage: &Stage<'a>, suite: usize, tests: &[TestIndex], tracing: &Tracing) -> Self {
         let patient =
-            |duration| Limit { suspect: 1_000_000, grace: Duration::from_secs(1) + 10 * duration, certain: u64::MAX };
+            |duration| Limit { suspect: 1_000_000, grace: Duration::from_secs(1) + 10 * duration, ..Limit::NONE };
         let member = |&index: &TestIndex| {
             let test = &stage.spectrum.tests[index.0 as usize];
             let duration = if test.ending() == Ending::Timeout { Duration::ZERO } else { test.duration };
@@ -169,7 +168,7 @@ impl<'a> Group<'a> {
         });
         let ending = record.ending_past(|_| true).0;
         let derails = matches!(ending, Ending::Timeout | Ending::Crash) && ending != member.test.ending();
-        derails || !is_same && record.failures.iter().any(|thrown| thrown.caught_at.is_some())
+        derails || !is_same && record.thrown.iter().any(|thrown| thrown.caught_at.is_some())
     }
 
     fn learn(&mut self, stage: &Stage<'_>, first: &Records, warm: &Records) {
@@ -226,7 +225,7 @@ impl<'a> Group<'a> {
         let longest = members.iter().map(|member| member.duration).fold(self.other_duration, Duration::max);
         let is_member = |name: &&String| self.members.iter().any(|member| member.test.name == **name);
         let mut run =
-            whole_class(self.class, stage.skipped.iter().filter(|name| !is_member(name)), PATIENCE + 10 * longest);
+            ClassRun::whole(self.class, stage.skipped.iter().filter(|name| !is_member(name)), PATIENCE + 10 * longest);
         if !self.whole {
             run.named = members.iter().map(|member| (&*member.test.name, member.limit)).collect();
         }
@@ -254,7 +253,13 @@ impl<'a> Group<'a> {
         let overlays: Vec<PathBuf> = subject.classes.into_iter().chain(&stage.overlays[self.suite]).cloned().collect();
         let deadline = subject.deadline.filter(|_| !self.failing);
         let venue = Venue { suite: self.suite, slot, overlays: &overlays, deadline, stop: &stage.options.stop };
-        let records = venue.run(lane, &ClassRun { mutant: subject.switch, ..self.request(stage, members) })?;
+        let records = venue.run(
+            lane,
+            &ClassRun {
+                switch: subject.switch.map(|(job, site)| Switch { job, site }),
+                ..self.request(stage, members)
+            },
+        )?;
         Ok(members.iter().filter_map(|member| Some((member.index, self.compare(stage, member, &records)?))).collect())
     }
 }

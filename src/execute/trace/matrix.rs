@@ -11,8 +11,8 @@ use crate::Result;
 use crate::execute::Job;
 use crate::execute::build::Build;
 use crate::execute::lane::Lane;
-use crate::execute::weave::{Placement, Site};
-use crate::execute::worker::Slot;
+use crate::jvm::Slot;
+use crate::weave::{Placement, Site};
 
 /// How many of the failing and of the passing tests that a mutant changed are run again without it.
 const CONTROLS: usize = 2;

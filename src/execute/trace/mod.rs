@@ -22,7 +22,7 @@ mod tests;
 mod turns;
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
 
 pub use data::{
     Assertion, Change, Ending, Failure, Frame, Impacts, Level, Options, Row, RowStatus, SetAside, Spectrum, Statement,
@@ -38,39 +38,17 @@ use overlays::Overlays;
 use places::Places;
 
 use super::build::Build;
-use super::compiler::Compiler;
 use super::lane::Lane;
-use super::lanes::{distribute, take_refusals};
-use super::wire::Request;
+use super::lanes::{for_each_class, take_refusals};
 use super::workspace::Workspace;
-use super::{Event, Job, TestIndex};
+use super::{Event, Job, Tell, TestIndex};
 use crate::error::IoContext;
 use crate::java::SourceFile;
+use crate::jvm::Tracing;
+use crate::jvm::compiler::Compiler;
 use crate::numbers::counted;
 use crate::project::{Lock, Project};
 use crate::{Error, ErrorKind, Result, StopReason};
-
-type Tell<'a> = &'a (dyn Fn(Event) + Sync);
-
-/// What a worker needs to know to trace a test class.
-#[derive(Clone, Debug)]
-pub(super) struct Tracing {
-    /// The folder that holds the scratch copies, whose names must not get into messages.
-    work_dir: String,
-    /// How many statement probes there are.
-    probes: usize,
-    /// The tests that must end at their first failed assertion.
-    strict: Vec<String>,
-}
-
-impl Tracing {
-    pub(super) fn write(tracing: Option<&Self>, request: &mut Request) {
-        request.int(tracing.is_some().into());
-        if let Some(tracing) = tracing {
-            request.text(&tracing.work_dir).count(tracing.probes).texts(&tracing.strict);
-        }
-    }
-}
 
 /// A project whose tests have run once. Its own files are never written to.
 pub struct Tracer<'a> {
@@ -84,9 +62,9 @@ pub struct Tracer<'a> {
     class_of: Vec<usize>,
     tracing: Tracing,
     /// Without any mutants.
-    build: Build<'a>,
+    build: Arc<Build<'a>>,
     compilers: Vec<Compiler>,
-    workspace: Workspace<'a>,
+    workspace: Arc<Workspace<'a>>,
     /// Keeps other runs from rebuilding the classes.
     _locks: Vec<Lock>,
 }
@@ -101,10 +79,10 @@ impl<'a> Tracer<'a> {
         tell: Tell<'_>,
     ) -> Result<Self> {
         let _locks = project.hold(&options.stop)?;
-        let (workspace, stop) = (Workspace::new(project, options.workers.get())?, &options.stop);
+        let (workspace, stop) = (Arc::new(Workspace::new(project, options.workers.get(), false)?), &options.stop);
         let (dir, mut compilers) = (workspace.dir(), Vec::new());
         tell(Event::Compiling);
-        let build = Build::new(project, &[], dir, stop)?;
+        let build = Arc::new(Build::new(project, &[], dir, stop)?);
         let (statements, overlays) =
             Overlays { project, build: &build, dir, compilers: &mut compilers, stop, tell }.probe(sources)?;
         let places = Places::new(sources, test_sources, &statements, &project.secrets);
@@ -118,7 +96,7 @@ impl<'a> Tracer<'a> {
         let mut lanes = Lane::all(&workspace, &build);
         let mut classes = workspace.sandbox.learn(|| {
             let mut classes =
-                baseline(&mut lanes, &names, tell, |lane, &(suite, class)| coverer.cover(lane, suite, class))?;
+                for_each_class(&mut lanes, &names, tell, |lane, &(suite, class)| coverer.cover(lane, suite, class))?;
             if let Some(lane) = lanes.first_mut().filter(|_| options.compare_with_build) {
                 for suite in classes.chunk_by_mut(|one, other| one.suite == other.suite) {
                     cover::compare_with_build(lane, suite, options)?;
@@ -152,7 +130,7 @@ impl<'a> Tracer<'a> {
     ///
     /// When [`Options::stop`] ends the work early, the rows that are finished are kept.
     pub fn impacts(&mut self, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<Impacts> {
-        super::check_spans(jobs)?;
+        jobs.iter().try_for_each(Job::check)?;
         let mut impacts =
             Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()], complete: jobs.is_empty() };
         if jobs.is_empty() {
@@ -185,7 +163,7 @@ impl<'a> Tracer<'a> {
                 &mut lines,
             )?);
         }
-        let build = Build::after(compilers, project, jobs, dir.path(), stop)?;
+        let build = Arc::new(Build::after(compilers, project, jobs, dir.path(), stop)?);
         overlays.iter_mut().zip(&build.suites).for_each(|(overlays, suite)| overlays.extend_from_slice(&suite.woven));
 
         let skipped = cover::unrunnable(&spectrum.tests, options);
@@ -193,7 +171,7 @@ impl<'a> Tracer<'a> {
         let stage = Stage { spectrum, places, overlays, sites: jobs.len(), skipped, meetings, options };
         let mut lanes = Lane::all(workspace, &build);
         let tracing = &self.tracing;
-        let measured = baseline(&mut lanes, &cast.groups, tell, |lane, (class, tests)| {
+        let measured = for_each_class(&mut lanes, &cast.groups, tell, |lane, (class, tests)| {
             Group::measure(&stage, lane, classes[*class].suite, tests, tracing)
         })?;
         let matrix = Matrix::new(&stage, &build, measured);
@@ -217,19 +195,4 @@ impl<'a> Tracer<'a> {
         *impacts = matrix.finish(rows, &lines);
         outcome
     }
-}
-
-/// Does `work` on every test class, and tells how far it is.
-fn baseline<'a, I: Sync, R: Send>(
-    lanes: &mut [Lane<'a>],
-    classes: &[I],
-    tell: Tell<'_>,
-    work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let (done, total) = (AtomicUsize::new(0), classes.len());
-    tell(Event::Baseline { done: 0, total });
-    let (results, outcome) = distribute(lanes, classes, |lane, class| {
-        work(lane, class).inspect(|_| tell(Event::Baseline { done: done.fetch_add(1, Ordering::Relaxed) + 1, total }))
-    });
-    outcome.map(|()| results.into_iter().flatten().collect())
 }

@@ -10,8 +10,8 @@ use super::rewrite::{self, Draft};
 use super::{Statement, assertions, probes};
 use crate::execute::Event;
 use crate::execute::build::{Build, is_compiled_by};
-use crate::execute::compiler::Compiler;
 use crate::java::{SourceFile, Tree};
+use crate::jvm::compiler::Compiler;
 use crate::project::{Compilation, Project};
 use crate::{Result, Stop};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Test;
-use crate::execute::exchange::Limit;
+use crate::jvm::Limit;
 
 /// A passing test is slow if it takes longer in a warm JVM, and if all its runs against mutants take longer too.
 const SLOW_RUN: Duration = Duration::from_millis(200);
@@ -44,7 +44,7 @@ impl Pace {
 
     /// For a test's first run, which counts statements.
     pub(super) fn first_limit(self, longest: Duration) -> Limit {
-        self.adapt(Limit { suspect: FEWEST_STATEMENTS, grace: longest, certain: u64::MAX })
+        self.adapt(Limit { suspect: FEWEST_STATEMENTS, grace: longest, ..Limit::NONE })
     }
 
     /// For a test that makes so many `passes` without a mutant. A failing one gets more, since the mutant that mends
@@ -56,6 +56,7 @@ impl Pace {
             suspect,
             grace: Duration::from_millis(milliseconds),
             certain: suspect.saturating_mul(factor),
+            ..Limit::NONE
         })
     }
 

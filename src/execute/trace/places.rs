@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::record::{Call, Record};
+use super::record::Record;
 use super::{Failure, Frame, Statement};
 use crate::java::SourceFile;
+use crate::jvm::Call;
 use crate::project::Secrets;
 
 /// Source files by their names.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use crate::execute::compiler::Compiler;
 use crate::java::{Kind, Node, SourceFile, Span};
+use crate::jvm::compiler::Compiler;
 use crate::{Result, Stop};
 
 /// Text before and after a stretch of the original.

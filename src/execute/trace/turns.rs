@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use super::RowStatus;
 use super::matrix::{Found, Matrix};
-use super::{RowStatus, Tell};
 use crate::Result;
 use crate::execute::lane::Lane;
 use crate::execute::lanes::distribute;
-use crate::execute::{Event, Job, NotRun, Status, TestIndex};
+use crate::execute::{Event, Job, NotRun, Status, Tell, TestIndex};
 use crate::numbers::counted;
 
 impl Matrix<'_> {

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Isolation, Row, Subject, Trial};
+use super::{Code, Trial};
 use crate::Result;
 use crate::execute::baseline::Cost;
-use crate::execute::exchange::{ClassReport, ClassRun, Limit, Outcome, Segment};
+use crate::execute::ladder::{Isolation, Kills};
 use crate::execute::lane::Lane;
-use crate::execute::plan::{Batch, SLOW};
-use crate::execute::worker::Slot;
+use crate::execute::plan::{Batch, EXTENSION, SLOW};
 use crate::execute::{Recording, TestIndex};
+use crate::jvm::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -19,24 +19,22 @@ const HASTE: Duration = Duration::from_secs(2);
 /// A control that may be cut short runs so many times as long as the mutant took to fail, by ticks and by the clock.
 const CONTROL_FACTOR: u32 = 10;
 const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), ticks: 1000 };
-/// How a failure reads if a test did nothing but let the loop counter stop it.
-const STOPPED: &str = "mutility.runner.Switch$Runaway";
 
 impl Trial<'_> {
-    pub(super) fn row(&self, lane: &mut Lane<'_>, subject: Subject<'_>, batches: &[Batch]) -> Result<Row> {
-        Ok(self.pass(lane, subject, batches, None)?.0)
+    pub(super) fn kills(&self, lane: &mut Lane<'_>, code: Code<'_>, batches: &[Batch]) -> Result<Kills> {
+        Ok(self.pass(lane, code, batches, None)?.0)
     }
 
-    /// The row, and the most that a test in it took. With a `cut`, a slow test counts as passed once it has
+    /// The kills, and the most that a test in them took. With a `cut`, a slow test counts as passed once it has
     /// run for far longer than that.
     pub(super) fn pass(
         &self,
         lane: &mut Lane<'_>,
-        subject: Subject<'_>,
+        code: Code<'_>,
         batches: &[Batch],
         cut: Option<Cost>,
-    ) -> Result<(Row, Cost)> {
-        let (mut row, mut most) = (Row::new(), Cost::default());
+    ) -> Result<(Kills, Cost)> {
+        let (mut kills, mut most) = (Kills::new(), Cost::default());
         let mut pending: VecDeque<Batch> = batches.iter().cloned().collect();
         // These leave no files themselves, and one that a mutant leaves can only make its kill doubtful.
         let leave_no_files = batches.iter().all(|batch| self.baseline.classes[batch.class].renewable.is_some());
@@ -46,42 +44,42 @@ impl Trial<'_> {
             lane.reset();
         }
         while let Some(mut batch) = pending.pop_front() {
-            let hangs = row.values().any(|&outcome| outcome == Outcome::RanAway);
-            let mut run = self.request(subject, &batch, hangs);
+            let hangs = kills.values().any(|&outcome| outcome == Outcome::RanAway);
+            let mut run = self.request(code, &batch, hangs);
             let cut_short = cut.map(|cut| self.cut_short(&mut run, &batch, cut)).unwrap_or_default();
-            let mut report = if row.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
-                self.send(lane, subject, batch.class, &run)?
+            let mut report = if kills.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
+                self.send(lane, code, batch.class, &run)?
             } else {
                 let (patience, hasty) =
                     (2 * run.patience, ClassRun { quiet: true, patience: run.patience - HASTE, ..run });
-                let report = self.send(lane, subject, batch.class, &hasty)?;
+                let report = self.send(lane, code, batch.class, &hasty)?;
                 // The JVM may have been worn out by others, or the machine busy.
                 match report.lost_jvm() {
-                    true => self.send(lane, subject, batch.class, &ClassRun { quiet: false, patience, ..hasty })?,
+                    true => self.send(lane, code, batch.class, &ClassRun { quiet: false, patience, ..hasty })?,
                     false => report,
                 }
             };
             for (_, test) in report.tests.iter_mut().filter(|(name, _)| cut_short.contains(&name.as_str())) {
-                if test.outcome == Outcome::RanAway && test.failure.starts_with(STOPPED) {
+                if test.outcome == Outcome::RanAway && test.was_stopped {
                     test.outcome = Outcome::Passed;
                 }
             }
-            row.extend(batch.tests.iter().filter_map(|&test| Some((test, self.change(test, &report)?))));
+            kills.extend(batch.tests.iter().filter_map(|&test| Some((test, self.change(test, &report)?))));
             let failed = report.segments().filter(|segment| segment.outcome != Outcome::Passed);
             most = failed.map(Cost::from).fold(most, Cost::most);
-            if self.options.recording == Recording::FirstKill && !row.is_empty() {
+            if self.options.recording == Recording::FirstKill && !kills.is_empty() {
                 break;
             }
             // Tests that did not get their turn go to the next JVM. If that is not why, their class may not have been
             // built, which only a run of all of it is sure to report.
             let started = |test: &TestIndex| report.tests.contains_key(&self.baseline.test(*test).public.name);
             if !batch.whole && (!report.lost_jvm() || batch.tests.iter().any(started)) {
-                batch.tests.retain(|test| !started(test) && !row.contains_key(test));
+                batch.tests.retain(|test| !started(test) && !kills.contains_key(test));
                 batch.whole = !report.lost_jvm();
                 pending.extend((!batch.tests.is_empty()).then_some(batch));
             }
         }
-        Ok((row, most))
+        Ok((kills, most))
     }
 
     /// Limits the slow tests that pass in the baseline, and names them.
@@ -99,13 +97,13 @@ impl Trial<'_> {
         names
     }
 
-    fn request<'r>(&'r self, subject: Subject<'_>, batch: &Batch, hangs: bool) -> ClassRun<'r> {
+    fn request<'r>(&'r self, code: Code<'_>, batch: &Batch, hangs: bool) -> ClassRun<'r> {
         let class = &self.baseline.classes[batch.class];
         let limit = |cost: Cost| {
             // Any one test may be the one that pays for initialization.
             let cost = Cost { cold: cost.cold + class.set_up.cold, ticks: cost.ticks + class.set_up.ticks };
-            let limit = self.plan.limit(cost, self.options);
-            if hangs { Limit { grace: Duration::ZERO, ..limit } } else { limit }
+            let limit = self.plan.limit(cost);
+            if hangs { Limit { grace: Duration::ZERO, extension: Duration::ZERO, ..limit } } else { limit }
         };
         let in_class = || self.baseline.tests[class.tests.clone()].iter().map(|known| known.cost);
         let asked = || batch.tests.iter().map(|&test| self.baseline.test(test));
@@ -125,10 +123,12 @@ impl Trial<'_> {
             }
             false => asked().map(|known| (&*known.public.name, limit(known.cost))).collect(),
         };
+        // Spliced code counts no loops, and a survivor that is confirmed may be a slow one.
+        let extension = if self.plan.confirms { EXTENSION } else { Duration::ZERO };
         let all_count = asked().all(|known| known.public.failure.is_none()) && self.distrusted.is_empty();
         ClassRun {
             class: &class.name,
-            mutant: if let Subject::Woven(switch) = subject { switch } else { None },
+            switch: if let Code::Woven(switch) = code { switch } else { None },
             record: None,
             tracing: None,
             named,
@@ -136,21 +136,21 @@ impl Trial<'_> {
             other_limit: limit(dearest),
             stop_at_failure: self.options.recording == Recording::FirstKill && all_count && !batch.whole,
             quiet: false,
-            patience: PATIENCE + 5 * (dearest.cold + class.set_up.cold),
+            patience: PATIENCE + 5 * (dearest.cold + class.set_up.cold) + extension,
         }
     }
 
-    fn send(&self, lane: &mut Lane<'_>, subject: Subject<'_>, class: usize, run: &ClassRun<'_>) -> Result<ClassReport> {
+    fn send(&self, lane: &mut Lane<'_>, code: Code<'_>, class: usize, run: &ClassRun<'_>) -> Result<ClassReport> {
         let suite = self.baseline.classes[class].suite;
-        let overlays = match subject {
-            Subject::Woven(_) => &self.build.suites[suite].woven,
-            Subject::Plain(overlays) => overlays,
+        let overlays = match code {
+            Code::Woven(_) => &self.build.suites[suite].woven,
+            Code::Plain(overlays) => overlays,
         };
         let known = &self.baseline.classes[class];
         let renewable = known.renewable.filter(|_| self.plan.may_run_warm());
         let mut run_in = |slot: Slot| {
             let report = lane.run(suite, slot, overlays, run, self.stop)?;
-            self.disturbing.borrow_mut().extend(report.disturbed.then_some(class));
+            self.disturbing.borrow_mut().extend(report.state.disturbed.then_some(class));
             Ok(report)
         };
         match self.isolation {
@@ -158,10 +158,10 @@ impl Trial<'_> {
             Isolation::Fresh => {
                 let is_spared = !known.disturbs && !self.disturbing.borrow().contains(&class);
                 let renewed = renewable.filter(|_| is_spared).map(&mut run_in).transpose()?;
-                renewed.filter(|report| !report.disturbed).map_or_else(|| run_in(Slot::Fresh), Ok)
+                renewed.filter(|report| !report.state.disturbed).map_or_else(|| run_in(Slot::Fresh), Ok)
             }
             Isolation::Libraries => lane.run_with_libraries(suite, overlays, run, self.stop),
-            Isolation::Strict => {
+            Isolation::NewJvm => {
                 lane.unload(Slot::Fresh);
                 lane.run(suite, Slot::Fresh, overlays, run, self.stop)
             }
@@ -195,13 +195,12 @@ impl Trial<'_> {
             _ if report.outside.outcome != Outcome::Passed => &report.outside,
             _ => self.stand_in(known.class, report)?,
         };
-        let kind = |failure: &str| failure.split([':', ' ']).next().map(str::to_owned);
-        let same = match &known.public.failure {
-            None => seen.outcome == Outcome::Passed,
-            Some(before) if known.steady_message => seen.outcome == Outcome::Failed && seen.failure == *before,
-            Some(before) => seen.outcome == Outcome::Failed && kind(&seen.failure) == kind(before),
+        let same = match (&known.public.failure, &known.unsteady_exception) {
+            (None, _) => seen.outcome == Outcome::Passed,
+            (Some(before), None) => seen.outcome == Outcome::Failed && seen.failure == *before,
+            (Some(_), Some(exception)) => seen.outcome == Outcome::Failed && seen.exception == *exception,
         };
-        if !same && seen.failure.contains("ClassNotFoundException") {
+        if !same && seen.misses_class {
             self.missing_a_class.borrow_mut().insert(test);
         }
         (!same).then_some(seen.outcome)

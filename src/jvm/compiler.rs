@@ -1,0 +1,208 @@
+//! A warm javac for one module.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::connection::Connection;
+use super::runner;
+use super::sandbox::Launch;
+use crate::error::IoContext;
+use crate::java::{Encoding, SourceFile};
+use crate::project::{Compilation, Project};
+use crate::{Error, Result, Stop};
+
+const LONGEST_COMPILATION: Duration = Duration::from_secs(3600);
+
+/// Options for all our compilations. Without the two policies, javac reports type errors and flow
+/// errors in separate rounds.
+const OPTIONS: [&str; 9] = [
+    "-g",
+    "-nowarn",
+    "-implicit:none",
+    "-sourcepath",
+    "",
+    "-Xmaxerrs",
+    "1000000",
+    "-XDshould-stop.ifError=FLOW",
+    "-XDshouldStopPolicyIfError=FLOW",
+];
+
+/// One error from javac.
+#[derive(Clone, Debug)]
+pub(crate) struct CompileError {
+    /// The position of the file among those compiled, and the byte offset in its text.
+    pub place: Option<(usize, usize)>,
+    pub message: String,
+}
+
+/// `Compiler.java` reads and writes the fields of these by name.
+#[derive(Serialize)]
+struct Request<'a> {
+    options: Vec<String>,
+    files: Vec<RequestedFile<'a>>,
+}
+
+#[derive(Serialize)]
+struct RequestedFile<'a> {
+    path: PathBuf,
+    text: &'a str,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    compiled: bool,
+    output: String,
+    errors: Vec<Diagnostic>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    file: Option<usize>,
+    position: Option<usize>,
+    /// javac's key for the kind of error.
+    code: String,
+    message: String,
+}
+
+pub(crate) struct Compiler {
+    root: PathBuf,
+    compilation: Compilation,
+    /// The runner's classes, which woven code refers to.
+    runner: PathBuf,
+    dir: PathBuf,
+    jvm: Option<Connection>,
+}
+
+impl Compiler {
+    /// `dir` is a folder of its own. The JVM starts when it is first needed.
+    pub(crate) fn new(project: &Project, compilation: &Compilation, runner: PathBuf, dir: PathBuf) -> Self {
+        Self { root: project.root.clone(), compilation: compilation.clone(), runner, dir, jvm: None }
+    }
+
+    /// Takes the warm JVM of an earlier compiler for the same module, if there is one.
+    pub(crate) fn take_over(&mut self, earlier: &mut [Self]) {
+        let own = &self.compilation;
+        let is_alike = |other: &&mut Self| other.compilation.jdk == own.jdk && other.compilation.classes == own.classes;
+        self.jvm = earlier.iter_mut().filter(is_alike).find_map(|other| other.jvm.take());
+    }
+
+    /// Compiles texts that stand in for these files. No errors means success.
+    pub(crate) fn compile(
+        &mut self,
+        files: &[(&SourceFile, &str)],
+        output: &Path,
+        stop: &Stop,
+    ) -> Result<Vec<CompileError>> {
+        let encoding = self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok());
+        let files: Vec<Text<'_>> = files.iter().map(|&(source, text)| Text::new(source, text, encoding)).collect();
+        let generated = self.dir.join("generated");
+        for dir in [output, &generated] {
+            fs::create_dir_all(dir).at("create", dir)?;
+        }
+        let classpath = [&self.runner, &self.compilation.classes].into_iter().chain(&self.compilation.classpath);
+        let mut options = self.compilation.options.clone();
+        options.extend(OPTIONS.map(String::from));
+        for (flag, value) in
+            [("-cp", &*runner::classpath(classpath)?), ("-d", output.as_ref()), ("-s", generated.as_ref())]
+        {
+            options.extend([flag.to_owned(), value.to_string_lossy().into_owned()]);
+        }
+        let requested =
+            files.iter().map(|it| RequestedFile { path: self.root.join(it.source.path()), text: it.for_javac() });
+        let request = Request { options, files: requested.collect() };
+
+        // A JVM that was stopped in mid-answer is not used again.
+        let mut jvm = self.jvm.take().map_or_else(|| self.start(stop), Ok)?;
+        jvm.send(&request)?;
+        let Reply { compiled, output, errors } = jvm.receive(LONGEST_COMPILATION, stop)?.map_err(|_| {
+            Error::project(
+                format_args!("javac ended unexpectedly:\n{}", jvm.log()),
+                "Check that the machine has enough memory.",
+            )
+        })?;
+        self.jvm = Some(jvm);
+
+        // A full disk is no fault of a mutant.
+        if let Some(error) = errors.iter().find(|error| error.code == "compiler.err.class.cant.write") {
+            return Err(Error::input(format_args!("javac: {}", error.message), "Free some disk space."));
+        }
+        let placed = |Diagnostic { file, position, message, .. }| {
+            let place = file.zip(position).and_then(|(file, at)| Some((file, files.get(file)?.offset(at))));
+            CompileError { place, message }
+        };
+        let mut errors: Vec<CompileError> = errors.into_iter().map(placed).collect();
+        if !compiled && errors.is_empty() {
+            errors.push(CompileError { place: None, message: output });
+        }
+        Ok(errors)
+    }
+
+    fn start(&self, stop: &Stop) -> Result<Connection> {
+        let mut java = Command::new(self.compilation.jdk.tool("java"));
+        // javac recurses over the tree, and weaving deepens it.
+        java.args(["-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]);
+        // Before Java 9, the compiler is not part of the runtime.
+        let tools = self.compilation.jdk.home.join("lib/tools.jar");
+        java.arg("-cp").arg(runner::classpath([&self.runner, &tools])?).arg("mutility.runner.Compiler");
+        java.current_dir(&self.root);
+        Connection::start(Launch::unconfined(java), &self.dir.join("javac.log"), stop)
+    }
+}
+
+/// A text to compile. Sources are decoded before the build has told its encoding. If that turns out to be another,
+/// javac must get the characters that it got in the build, or literals would differ from those in the tests.
+struct Text<'a> {
+    source: &'a SourceFile,
+    text: &'a str,
+    /// The text as the build would read it, if that may be different.
+    as_built: Option<SourceFile>,
+}
+
+impl<'a> Text<'a> {
+    fn new(source: &'a SourceFile, text: &'a str, build: Option<Encoding>) -> Self {
+        let other = build.filter(|&encoding| encoding != source.encoding() && !text.is_ascii());
+        Self { source, text, as_built: other.map(|encoding| source.read_as(text, encoding)) }
+    }
+
+    fn for_javac(&self) -> &str {
+        self.as_built.as_ref().map_or(self.text, SourceFile::text)
+    }
+
+    /// The offset in `text` of a position that javac reports.
+    fn offset(&self, position: usize) -> usize {
+        let offset = byte_offset(self.for_javac(), position);
+        let Some(as_built) = &self.as_built else { return offset };
+        let own = self.source.read_as(self.text, self.source.encoding());
+        self.text.floor_char_boundary(own.text_offset(as_built.stored_offset(offset as u32)) as usize)
+    }
+}
+
+/// javac counts UTF-16 units.
+fn byte_offset(text: &str, units: usize) -> usize {
+    if text.is_ascii() {
+        return units.min(text.len());
+    }
+    let mut seen = 0;
+    let past = |&(_, character): &(usize, char)| {
+        seen += character.len_utf16();
+        seen > units
+    };
+    text.char_indices().find(past).map_or(text.len(), |(offset, _)| offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_in_the_text_as_the_build_reads_it_leads_back_to_the_same_place() {
+        let source = SourceFile::from_text("A.java", "\"é日\" + 1");
+        let input = Text::new(&source, "\"é日\" - 1", Some(Encoding::LATIN_1));
+        assert_eq!(input.for_javac(), "\"Ã©æ\u{97}¥\" - 1");
+        assert_eq!(&input.text[input.offset(8)..], "- 1");
+    }
+}

@@ -1,0 +1,23 @@
+//! Starts, confines, talks to and ends JVMs: the workers that run tests, and javac.
+//!
+//! `runner/` has their Java sources. A `worker` gets `request`s and sends back a `report`, in the format of `wire`.
+//! It runs in a `scratch` copy of the project, within the `sandbox`.
+
+pub(crate) mod compiler;
+mod connection;
+mod input;
+mod part;
+mod report;
+mod request;
+pub(crate) mod runner;
+pub(crate) mod sandbox;
+pub(crate) mod scratch;
+mod wire;
+mod worker;
+
+pub(crate) use input::Input;
+pub(crate) use part::{Part, Parts, sorted};
+pub(crate) use report::{Call, ClassReport, Coupling, Leftovers, Outcome, Segment, Thrown};
+pub(crate) use request::{ClassRun, Limit, Slot, Switch, Tracing};
+pub use sandbox::{Launch, Process, Sandbox};
+pub(crate) use worker::{Loading, Worker, WorkerSettings};

@@ -1,0 +1,130 @@
+//! What a worker is asked to do. `Worker.java` and `ClassRun.java` read these fields by name.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::wire::nanos;
+use crate::weave::Site;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum Request<'a> {
+    /// The first request.
+    SetUp {
+        framework: &'a str,
+        /// What tests are to find in `java.class.path`.
+        classpath: &'a str,
+        /// The folders of the project's classes, unless those are on the JVM's own classpath.
+        folders: &'a [PathBuf],
+        included_tags: &'a [String],
+        excluded_tags: &'a [String],
+    },
+    /// Loads the project's classes anew, preferring those in `overlays`.
+    Load { slot: Slot, overlays: &'a [PathBuf] },
+    /// Puts the slot's static state back as the initializers left it, if need be by loading the classes anew.
+    Renew { slot: Slot, overlays: &'a [PathBuf] },
+    /// Has these classes initialized whenever the slot is loaded.
+    Settle { slot: Slot, classes: &'a [String] },
+    /// `watches_state` asks for [`ClassReport::disturbed`](super::ClassReport).
+    Run { slot: Slot, watches_state: bool, run: &'a ClassRun<'a> },
+}
+
+/// One of the sets of project classes that a worker keeps side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Slot {
+    /// Loaded once and kept from mutant to mutant.
+    Warm,
+    /// Loaded anew whenever static state must be fresh.
+    Fresh,
+    /// Kept for as long as their static state can be put back as their initializers left it.
+    Pristine,
+    /// The same for tests that change that state, with the initializers run in advance.
+    Settled,
+}
+
+impl Slot {
+    pub(crate) const ALL: [Self; 4] = [Self::Warm, Self::Fresh, Self::Pristine, Self::Settled];
+}
+
+/// A woven change to switch on.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Switch {
+    pub job: usize,
+    pub site: Site,
+}
+
+/// When code counts as endless. It is suspect past `suspect` loop passes, and is stopped once `grace` has gone by as
+/// well, or past `certain` passes.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Limit {
+    pub suspect: u64,
+    #[serde(with = "nanos")]
+    pub grace: Duration,
+    pub certain: u64,
+    /// How long suspect code may go on in any case while each of its loops ends, so that it may be only slow.
+    #[serde(with = "nanos")]
+    pub extension: Duration,
+}
+
+impl Limit {
+    pub(crate) const NONE: Self =
+        Self { suspect: u64::MAX, grace: Duration::MAX, certain: u64::MAX, extension: Duration::ZERO };
+}
+
+/// A request to run tests of one class.
+#[derive(Serialize)]
+pub(crate) struct ClassRun<'a> {
+    pub class: &'a str,
+    pub switch: Option<Switch>,
+    /// How many sites there are, if visits are to be recorded.
+    pub record: Option<usize>,
+    /// The tests to run if `only_named`, else the tests to skip.
+    #[serde(serialize_with = "by_name")]
+    pub named: Vec<(&'a str, Limit)>,
+    pub only_named: bool,
+    /// For unnamed tests, and for the class's set-up.
+    pub other_limit: Limit,
+    pub stop_at_failure: bool,
+    /// Whether to save messages, at the price that a lost JVM may be blamed on an earlier test.
+    pub quiet: bool,
+    /// How long one test may take by the clock.
+    #[serde(skip)]
+    pub patience: Duration,
+    /// Whether and how to fill in the fields of a [`Segment`](super::Segment) that fault localization needs.
+    pub tracing: Option<&'a Tracing>,
+}
+
+fn by_name<S: Serializer>(named: &[(&str, Limit)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(named.iter().copied())
+}
+
+impl<'a> ClassRun<'a> {
+    /// For a whole class but the `skipped` tests, with nothing switched on, recorded or limited.
+    pub(crate) fn whole(class: &'a str, skipped: impl IntoIterator<Item = &'a String>, patience: Duration) -> Self {
+        Self {
+            class,
+            switch: None,
+            record: None,
+            named: skipped.into_iter().map(|name| (&**name, Limit::NONE)).collect(),
+            only_named: false,
+            other_limit: Limit::NONE,
+            stop_at_failure: false,
+            quiet: false,
+            patience,
+            tracing: None,
+        }
+    }
+}
+
+/// What a worker needs to know to trace a test class.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Tracing {
+    /// The folder that holds the scratch copies, whose names must not get into messages.
+    pub work_dir: String,
+    /// How many statement probes there are.
+    pub probes: usize,
+    /// The tests that must end at their first failed assertion.
+    pub strict: Vec<String>,
+}

@@ -1,0 +1,232 @@
+package mutility.runner;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * One request to run tests of one class, and its reporting.
+ *
+ * <p>Time is cut into segments: one for each test, and unnamed ones between them for discovery and
+ * for class-level set-up and tear-down. Each is announced before it starts, so that a crash or a
+ * hang is blamed on the right test, and reported with the next announcement. A quiet run holds its
+ * announcements back for a moment, since sending one costs more than many a test.
+ */
+final class ClassRun {
+    /** From best to worst. */
+    private enum Outcome {
+        PASSED,
+        FAILED,
+        RAN_AWAY,
+        OUT_OF_MEMORY
+    }
+
+    private static final long QUIET_NANOS = 20_000_000;
+    private static final String BETWEEN_TESTS = "";
+    private static final int LONGEST_MESSAGE = 300;
+    private static final int DEEPEST_CAUSE = 20;
+    /** Parts of a message that differ between two runs of the same failure. */
+    private static final Pattern IDENTITY = Pattern.compile("@\\p{XDigit}{4,}|0x\\p{XDigit}{8,}|\\$\\$Lambda\\$\\d+");
+
+    final String className;
+    private final Channel channel;
+    private final Map<String, Limit> named = new LinkedHashMap<>();
+    private final Set<String> begun = new HashSet<>();
+    private final boolean onlyNamed;
+    private final boolean stopAtFailure;
+    private final boolean quiet;
+    private final Limit otherLimit;
+
+    private long lastSent = System.nanoTime();
+    private String current = BETWEEN_TESTS;
+    private long started;
+    private Outcome outcome;
+    /** The fields of the present segment that are known before its end. */
+    private Message segment;
+    private String failure;
+    private int failures;
+    private boolean anyFailure;
+    private boolean anyRunaway;
+
+    ClassRun(Channel channel, Message run) {
+        this.channel = channel;
+        className = run.text("class");
+        onlyNamed = run.flag("only_named");
+        stopAtFailure = run.flag("stop_at_failure");
+        quiet = run.flag("quiet");
+        otherLimit = Limit.of(run.message("other_limit"));
+        for (String test : run.message("named").names()) {
+            named.put(test, Limit.of(run.message("named").message(test)));
+        }
+        Trace.configure(run.message("tracing"));
+        begin(BETWEEN_TESTS);
+    }
+
+    /** A test's name, the same for all invocations of a parameterized method. */
+    static String testName(String className, String methodName) {
+        if (methodName == null) {
+            return className;
+        }
+        int end = 0;
+        while (end < methodName.length() && methodName.charAt(end) != '[' && methodName.charAt(end) != '(') {
+            end++;
+        }
+        return end == 0 ? className : className + "#" + methodName.substring(0, end).trim();
+    }
+
+    boolean wants(String test) {
+        return named.containsKey(test) == onlyNamed && MethodFilter.allows(className, test);
+    }
+
+    /** The only tests to run, in the order asked for, or null if any other may be wanted. */
+    Set<String> only() {
+        return onlyNamed ? named.keySet() : null;
+    }
+
+    /** Takes the tests that have run out of {@link #only}, and says whether there is more to do. */
+    synchronized boolean hasTestsLeft() {
+        named.keySet().removeAll(begun);
+        return !named.isEmpty() && !satisfied();
+    }
+
+    /** The other classes whose tests have run, such as the members of a suite. */
+    synchronized Set<Class<?>> otherClasses(ClassLoader loader) {
+        Set<Class<?>> classes = new HashSet<>();
+        for (String test : begun) {
+            try {
+                String owner = test.split("#", 2)[0];
+                if (!owner.equals(className)) {
+                    classes.add(Class.forName(owner, false, loader));
+                }
+            } catch (ClassNotFoundException | LinkageError notAClass) {
+                // A runner may name its tests as it likes.
+                continue;
+            }
+        }
+        return classes;
+    }
+
+    /** Lets a test that has been started be run again from its beginning. */
+    synchronized void putOff(String test) {
+        begun.remove(test);
+    }
+
+    /** Whether the rest of the tests may be skipped. */
+    synchronized boolean satisfied() {
+        return stopAtFailure && anyFailure;
+    }
+
+    synchronized void testStarted(String test) {
+        end(false);
+        begun.add(test);
+        Message announcement = new Message().put("test", test).as("started");
+        if (quiet && System.nanoTime() - lastSent < QUIET_NANOS) {
+            channel.queue(announcement);
+        } else {
+            channel.send(announcement);
+            lastSent = System.nanoTime();
+        }
+        begin(test);
+    }
+
+    synchronized void testEnded() {
+        end(false);
+        begin(BETWEEN_TESTS);
+    }
+
+    /** Records a failure of the running test, or of the class if none is running. */
+    synchronized void failed(Throwable problem) {
+        Trace.failed(Trace.ESCAPED, problem);
+        anyFailure = true;
+        if (isCausedBy(OutOfMemoryError.class, problem)) {
+            outcome = Outcome.OUT_OF_MEMORY;
+        } else if (outcome == Outcome.PASSED) {
+            outcome = Outcome.FAILED;
+        }
+        if (failures++ == 0) {
+            failure = describe(problem);
+            segment.put("exception", problem.getClass().getName());
+            segment.put("was_stopped", problem instanceof Switch.Runaway);
+        }
+    }
+
+    /** Reports the last segment. */
+    synchronized void finish() {
+        end(true);
+    }
+
+    private void begin(String test) {
+        Trace.begin(test);
+        current = test;
+        outcome = Outcome.PASSED;
+        segment = new Message();
+        failure = "";
+        failures = 0;
+        Limit limit = named.getOrDefault(test, otherLimit);
+        Switch.startCounting(anyRunaway ? limit.withoutGrace() : limit);
+        started = System.nanoTime();
+    }
+
+    private void end(boolean isLast) {
+        long nanos = System.nanoTime() - started;
+        if (Switch.ranAway()) {
+            outcome = Outcome.RAN_AWAY;
+            anyFailure = true;
+            anyRunaway = true;
+        }
+        if (outcome != Outcome.PASSED) {
+            segment.put("outcome", outcome);
+            segment.put("failure", failures > 1 ? failure + " (and " + (failures - 1) + " more)" : failure);
+        }
+        segment.put("duration", Math.max(nanos, 0)).put("ticks", Switch.ticks());
+        Switch.drainVisits(segment);
+        Trace.drain(segment);
+        if (isLast || !onlyNamed) {
+            segment.put("touched", Touched.drain());
+        }
+        channel.queue(new Message().put("test", current).put("segment", segment).as("ended"));
+    }
+
+    private static boolean isCausedBy(Class<? extends Throwable> kind, Throwable problem) {
+        for (int depth = 0; problem != null && depth < DEEPEST_CAUSE; depth++, problem = problem.getCause()) {
+            if (kind.isInstance(problem)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String cut(String text, int length) {
+        return text.substring(0, Math.min(text.length(), length));
+    }
+
+    /** The type, the message and the line of the test, which together tell failures apart. */
+    private String describe(Throwable problem) {
+        StringBuilder text = new StringBuilder(problem.getClass().getName());
+        try {
+            // A failed initializer has no message of its own.
+            boolean wraps = problem instanceof ExceptionInInitializerError && problem.getCause() != null;
+            String message = wraps ? problem.getCause().toString() : problem.getMessage();
+            if (message != null) {
+                // Cut again afterwards, since identities differ in length too.
+                message = IDENTITY.matcher(cut(message, 2 * LONGEST_MESSAGE)).replaceAll("@");
+                text.append(": ").append(cut(message, LONGEST_MESSAGE));
+            }
+            // A library may pass it on as a cause, or only quote it.
+            boolean isQuoted = message != null && message.contains(ClassNotFoundException.class.getSimpleName());
+            segment.put("misses_class", isQuoted || isCausedBy(ClassNotFoundException.class, problem));
+            for (StackTraceElement frame : problem.getStackTrace()) {
+                if (frame.getClassName().startsWith(className)) {
+                    text.append(" at ").append(frame.getFileName()).append(':').append(frame.getLineNumber());
+                    break;
+                }
+            }
+        } catch (RuntimeException | Error mutatedAccessor) {
+            // The exception's own methods may be the mutated code.
+            text.append(" (unreadable)");
+        }
+        return text.toString();
+    }
+}

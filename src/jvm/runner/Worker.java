@@ -1,0 +1,191 @@
+package mutility.runner;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A JVM that runs test classes on request, with one mutant on or none. */
+public final class Worker {
+    /** The project's classes as one loader defines them, and the framework that runs them. */
+    private static final class Classes {
+        ClassLoader loader;
+        Framework framework;
+        /** For tests that load the project's classes by themselves, and must find the mutants too. */
+        String classpath;
+        boolean unused = true;
+
+        /** See {@link Statics#canBeRenewed}. */
+        boolean canBeRenewed(boolean now) {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.canBeRenewed(now);
+        }
+
+        /** See {@link Statics#isUndisturbed}. */
+        boolean isUndisturbed() {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.isUndisturbed();
+        }
+
+        /** See {@link Statics#testsHaveWritten}. */
+        boolean testsHaveWritten() {
+            return loader instanceof ProjectLoader && ((ProjectLoader) loader).statics.testsHaveWritten();
+        }
+
+        /** See {@link Statics#toSettle}. */
+        List<String> toSettle() {
+            return loader instanceof ProjectLoader ? ((ProjectLoader) loader).statics.toSettle() : null;
+        }
+    }
+
+    private final Channel channel;
+    private final String frameworkName;
+    private final String classpath;
+    private final List<String> folders;
+    private final List<String> includedTags;
+    private final List<String> excludedTags;
+    private final JvmState initialState;
+    /** Sets of classes that are alive at once, so that a fresh set does not cost the warm one. */
+    private final Map<String, Classes> slots = new HashMap<>();
+    /** By slot, the classes to settle before its first run. */
+    private final Map<String, List<String>> settling = new HashMap<>();
+    private int loads;
+
+    private Worker(Channel channel) throws IOException {
+        this.channel = channel;
+        Message setup = channel.receive();
+        frameworkName = setup.text("framework");
+        classpath = setup.text("classpath");
+        System.setProperty("java.class.path", classpath);
+        folders = setup.list("folders", String.class);
+        includedTags = setup.list("included_tags", String.class);
+        excludedTags = setup.list("excluded_tags", String.class);
+        Switch.whileSlow = new Runnable() {
+            @Override
+            public void run() {
+                channel.send(new Message().as("working"));
+            }
+        };
+        System.setOut(silence());
+        System.setErr(silence());
+        if (Boolean.getBoolean("mutility.inputs")) {
+            Environment.watch();
+        }
+        initialState = new JvmState();
+    }
+
+    public static void main(String[] args) throws Exception {
+        PrintStream err = System.err;
+        try {
+            ChildVisits.collectHere();
+            new Worker(new Channel(args)).serve();
+        } catch (Exception | Error fatal) {
+            fatal.printStackTrace(err);
+        } finally {
+            // Threads that tests left behind must not keep the JVM alive.
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static PrintStream silence() {
+        return new PrintStream(new OutputStream() {
+            @Override
+            public void write(int value) {}
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {}
+        });
+    }
+
+    private void serve() throws IOException, ReflectiveOperationException {
+        while (true) {
+            Message request = channel.receive();
+            String kind = request.text("kind");
+            String slot = request.text("slot");
+            if (kind.equals("run")) {
+                run(slots.get(slot), settling.get(slot), request.message("run"), request.flag("watches_state"));
+            } else if (kind.equals("settle")) {
+                settling.put(slot, request.list("classes", String.class));
+            } else if (kind.equals("renew") && slots.get(slot).canBeRenewed(true)) {
+                // A mutant may have left one open. Spring's contexts, which stay, need theirs.
+                if (!SpringContexts.PRESENT) {
+                    Databases.close();
+                }
+                initialState.restore();
+            } else {
+                slots.put(slot, load(request.list("overlays", String.class)));
+            }
+        }
+    }
+
+    private Classes load(List<String> overlays) throws IOException, ReflectiveOperationException {
+        SpringContexts.close();
+        Databases.close();
+        initialState.restore();
+        loads++;
+        Classes classes = new Classes();
+        classes.classpath = overlays.isEmpty() ? classpath : String.join(":", overlays) + ":" + classpath;
+        // With no folders, the project is on the JVM's own classpath.
+        classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : new ProjectLoader(folders, overlays);
+        if (folders.isEmpty()) {
+            Touched.goBlind();
+        }
+        SystemLoader.findResourcesIn(classes.loader);
+        Thread.currentThread().setContextClassLoader(classes.loader);
+        classes.framework = Framework.ifCompiled(frameworkName, includedTags, excludedTags);
+        return classes;
+    }
+
+    private void run(Classes classes, List<String> toSettle, Message request, boolean watchesState) {
+        Thread.currentThread().setContextClassLoader(classes.loader);
+        System.setProperty("java.class.path", classes.classpath);
+        Strays strays = new Strays();
+        Message on = request.message("switch");
+        int sitesToRecord = request.has("record") ? (int) request.number("record") : 0;
+        boolean recording = sitesToRecord > 0;
+        Switch.turnOn(on == null ? -1 : (int) on.number("job"), on == null ? -1 : (int) on.number("site"), sitesToRecord);
+        if (classes.unused && toSettle != null) {
+            ((ProjectLoader) classes.loader).statics.settle(toSettle);
+        }
+        classes.unused = false;
+        ClassRun run = new ClassRun(channel, request);
+        Coupling.Kind coupling = Coupling.Kind.NONE;
+        boolean managed = false;
+        try {
+            Class<?> type = Class.forName(run.className, false, classes.loader);
+            if (!Modifier.isAbstract(type.getModifiers())) {
+                coupling = recording ? Coupling.of(type) : coupling;
+                managed = recording && Coupling.isManaged(type);
+                classes.framework.run(type, run);
+            }
+            if (recording) {
+                for (Class<?> member : run.otherClasses(classes.loader)) {
+                    coupling = coupling.max(Coupling.of(member));
+                    managed |= Coupling.isManaged(member);
+                }
+                coupling = classes.testsHaveWritten() ? coupling.max(Coupling.Kind.SHARED_FIXTURE) : coupling;
+            }
+        } catch (Exception | Error escaped) {
+            run.failed(escaped);
+        }
+        Thread.interrupted();
+        run.finish();
+        Switch.turnOff();
+        Message state = new Message().put("loads", loads).put("left_threads", strays.areBusy());
+        state.put("disturbed", (recording || watchesState) && !classes.isUndisturbed());
+        if (recording) {
+            Databases.Leftovers leftovers = Databases.leftovers();
+            // In the build, too, the tests that Spring runs share their context's database with all before them.
+            boolean isShared = managed && SpringContexts.PRESENT && leftovers == Databases.Leftovers.UNTIL_RELOAD;
+            state.put("coupling", coupling).put("leftovers", isShared ? Databases.Leftovers.NONE : leftovers);
+            if (!managed && leftovers == Databases.Leftovers.NONE) {
+                state.put("pristine", classes.canBeRenewed(false)).put("to_settle", classes.toSettle());
+            }
+        }
+        if (classes.loader instanceof ProjectLoader) {
+            state.put("loaded", ((ProjectLoader) classes.loader).drainLoaded());
+        }
+        channel.send(new Message().put("state", state).put("inputs", Environment.drain()).as("finished"));
+    }
+}

@@ -1,0 +1,234 @@
+//! The one loop: take the next mutant from the queue, try the store, else ask the session, and tell the queue.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use super::nearby::nearby;
+use super::queue::{AdaptiveBudget, Queue};
+use super::top_survivors::{ShownFirst, TopSurvivors};
+use crate::execute::{
+    Event, Execution, Job, Judgement, NotRun, Options, Recorders, Recording, Scope, Session, Status, Tell, Verdict,
+};
+use crate::project::Project;
+use crate::store::{Cache, Round, Store};
+use crate::{ErrorKind, Result, StopReason, lock};
+
+/// How many sessions have only the jobs and tests that seem needed. Tests that reach other code each time could go
+/// on for ever.
+const PARTIAL_ROUNDS: usize = 5;
+/// In this last share of a time budget, confirming the first survivors goes before judging more mutants.
+const CLOSING_SHARE: f64 = 0.2;
+
+/// The judging of some jobs, which start in the order given. The project's own files are never written to.
+pub struct Judging<'a> {
+    project: &'a Project,
+    jobs: &'a [Job<'a>],
+    options: &'a Options,
+    /// Has the verdicts that still hold reused, and the new ones kept.
+    pub store: Option<&'a Store>,
+    /// Has the test classes that name the changed classes tried first. If those detect every job, the other tests
+    /// never run, and are not among the covering ones.
+    pub nearby_first: bool,
+    /// Has these survivors confirmed.
+    pub shown_first: Option<&'a ShownFirst<'a>>,
+    pub(super) adaptive: Option<&'a AdaptiveBudget>,
+}
+
+/// What lasts from one session to the next.
+struct Progress<'a> {
+    cache: Option<Cache<'a>>,
+    top: TopSurvivors<'a>,
+    /// The jobs that the queue has handed out, and those of them that got a new verdict.
+    taken: Mutex<BTreeSet<usize>>,
+    judged: Mutex<BTreeSet<usize>>,
+    tell: Tell<'a>,
+}
+
+impl<'a> Judging<'a> {
+    /// With no store, and with nothing confirmed.
+    pub fn new(project: &'a Project, jobs: &'a [Job<'a>], options: &'a Options) -> Self {
+        Self { project, jobs, options, store: None, nearby_first: false, shown_first: None, adaptive: None }
+    }
+
+    /// When [`Options::stop`] ends the work early, the jobs that are left are [`Status::NotRun`].
+    pub fn run(&self, tell: &(dyn Fn(Event) + Sync)) -> Result<Execution> {
+        let warned = Mutex::new(BTreeSet::new());
+        let tell = &|event: Event| match &event {
+            // A later session may measure a class again.
+            Event::Warning(warning) if !lock(&warned).insert(warning.clone()) => {}
+            _ => tell(event),
+        };
+        let (warn, store) = (|text| tell(Event::Warning(text)), self.store.filter(|_| !self.jobs.is_empty()));
+        let cache =
+            store.map(|store| Cache::open(store, self.project, self.jobs, self.options, &warn)).transpose()?.flatten();
+        let top = TopSurvivors::new(self.shown_first, cache.iter().flat_map(Cache::survivors));
+        let progress = Progress { cache, top, taken: Mutex::default(), judged: Mutex::default(), tell };
+
+        let mut execution = Execution::default();
+        let outcome = self.rounds(&progress, &mut execution);
+        let reason = self.options.stop.reason();
+        progress.cache.iter().for_each(|cache| cache.save(outcome.is_ok() && reason.is_none()));
+        match outcome {
+            // Ctrl-C also reaches the programs we started, whose failure is then no news.
+            Err(error) if error.kind() != ErrorKind::Interrupted && reason != Some(StopReason::Interrupted) => {
+                return Err(error);
+            }
+            _ => {}
+        }
+        if let (Some(StopReason::OutOfTime), count @ 1..) = (reason, progress.top.unconfirmed().len()) {
+            warn(format!(
+                "the time ran out before {count} of the first survivors had been confirmed by compiling them alone."
+            ));
+        }
+        if let Some(cache) = &progress.cache {
+            execution = self.stored_result(cache, &progress);
+            for test in execution.tests.iter().filter(|test| test.set_aside && test.failure.is_none()) {
+                if !lock(&warned).iter().any(|warning| warning.starts_with(&test.name)) {
+                    warn(format!(
+                        "{} is set aside, as an earlier run found it flaky or in need of other tests.",
+                        test.name
+                    ));
+                }
+            }
+        }
+        execution.verdicts.resize(self.jobs.len(), self.left_over());
+        Ok(execution)
+    }
+
+    /// The verdict of a job that got none.
+    fn left_over(&self) -> Verdict {
+        Verdict::bare(Status::NotRun(match self.options.stop.reason() {
+            Some(StopReason::OutOfTime) => NotRun::OutOfTime,
+            Some(StopReason::Interrupted) => NotRun::Interrupted,
+            None => NotRun::Unselected,
+        }))
+    }
+
+    /// Opens sessions until every job has its verdict. One with all jobs and tests always settles that.
+    fn rounds(&self, progress: &Progress<'_>, execution: &mut Execution) -> Result<()> {
+        let whole = Scope::whole(self.project, self.jobs.len());
+        // An adaptive queue has to know the cost of every job.
+        for round in (0..PARTIAL_ROUNDS).filter(|_| self.adaptive.is_none()) {
+            let is_detected = || !execution.verdicts.iter().any(|verdict| verdict.status.is_undetected());
+            let scope = match &progress.cache {
+                Some(cache) => cache.missing(&progress.top.unconfirmed()),
+                None if !self.nearby_first || self.options.recording == Recording::Matrix => break,
+                None if round == 0 => Some(nearby(self.project, self.jobs)),
+                None if is_detected() => None,
+                None => break,
+            };
+            match scope.filter(|_| self.options.stop.reason().is_none()) {
+                None => return Ok(()),
+                Some(scope) if scope == whole || scope.classes.is_empty() => break,
+                Some(scope) => match self.round(&scope, progress, execution) {
+                    // These classes may hold no test, or need the others; the whole suite tells.
+                    Err(error) if error.kind() == ErrorKind::Project => break,
+                    other => other?,
+                },
+            }
+        }
+        self.round(&whole, progress, execution)
+    }
+
+    /// Judges what one session can. Afterwards `execution` has its tests and its verdicts.
+    fn round(&self, scope: &Scope, progress: &Progress<'_>, execution: &mut Execution) -> Result<()> {
+        let (project, jobs) =
+            (scope.narrow(self.project), Vec::from_iter(scope.jobs.iter().map(|&job| self.jobs[job])));
+        let recorders = Recorders { dependencies: progress.cache.is_some() };
+        *execution = Execution::default();
+        let session = Session::open(&project, &jobs, self.options, recorders, progress.tell)?.require_tests()?;
+        let cached = progress.cache.as_ref().map(|cache| cache.round(&session, scope, self.options));
+        let verdicts = Mutex::new(vec![None; jobs.len()]);
+        let outcome = Pass { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts }.run();
+        let verdicts = std::mem::take(&mut *lock(&verdicts)).into_iter();
+        *execution = session.execution(verdicts.map(|verdict| verdict.unwrap_or_else(|| self.left_over())).collect());
+        outcome
+    }
+
+    fn stored_result(&self, cache: &Cache<'_>, progress: &Progress<'_>) -> Execution {
+        let ((tests, stored), mut reused) = (cache.result(), 0);
+        let mut verdicts = Vec::new();
+        for (job, verdict) in stored.into_iter().enumerate() {
+            let verdict = verdict.filter(|_| self.adaptive.is_none() || lock(&progress.taken).contains(&job));
+            if let Some(verdict) = verdict.as_ref().filter(|_| !lock(&progress.judged).contains(&job)) {
+                (progress.tell)(Event::Judged { job, status: verdict.status, executed: false });
+                reused += 1;
+            }
+            verdicts.push(verdict.unwrap_or_else(|| self.left_over()));
+        }
+        (progress.tell)(Event::Reused { verdicts: reused });
+        Execution { tests, files: Vec::new(), verdicts }
+    }
+}
+
+/// The work of one session. Jobs are numbered as in the session, except in [`Progress`].
+struct Pass<'p, 'a, 's> {
+    judging: &'p Judging<'p>,
+    progress: &'p Progress<'a>,
+    scope: &'p Scope,
+    session: &'p Session<'s>,
+    cached: Option<Round<'p, 'a>>,
+    verdicts: &'p Mutex<Vec<Option<Verdict>>>,
+}
+
+impl Pass<'_, '_, '_> {
+    fn run(&self) -> Result<()> {
+        let (stop, now) = (&self.judging.options.stop, Instant::now());
+        let closing = stop.deadline().map(|end| end - end.saturating_duration_since(now).mul_f64(CLOSING_SHARE));
+        let reach: Vec<_> = (0..self.scope.jobs.len()).map(|job| self.session.reach(job)).collect();
+        let is_open = |job: usize| self.is_ready(job) && self.stored(job).is_none();
+        let queue = Queue::new(&reach, is_open, self.judging.adaptive);
+        (self.progress.tell)(Event::Planned { to_execute: queue.to_execute });
+
+        self.session.on_each_worker(|| {
+            if closing.is_some_and(|closing| Instant::now() >= closing) && self.confirm_next()? {
+                return Ok(true);
+            }
+            let Some(job) = queue.next() else { return Ok(false) };
+            lock(&self.progress.taken).insert(self.scope.jobs[job]);
+            let status = match self.stored(job) {
+                Some(status) => status,
+                None => {
+                    let status = self.record(job, self.session.judge(job, stop)?);
+                    let executed = !reach[job].tests.is_empty();
+                    (self.progress.tell)(Event::Judged { job: self.scope.jobs[job], status, executed });
+                    status
+                }
+            };
+            queue.judged(job, status);
+            Ok(true)
+        })?;
+        self.session.on_each_worker(|| self.confirm_next())
+    }
+
+    fn is_ready(&self, job: usize) -> bool {
+        self.cached.as_ref().is_none_or(|cached| cached.is_ready(job))
+    }
+
+    fn stored(&self, job: usize) -> Option<Status> {
+        self.cached.as_ref()?.stored(job)
+    }
+
+    fn record(&self, job: usize, judgement: Judgement) -> Status {
+        let status = judgement.verdict.status;
+        self.cached.iter().for_each(|cached| cached.record(self.session, job, &judgement));
+        lock(self.verdicts)[job] = Some(judgement.verdict);
+        lock(&self.progress.judged).insert(self.scope.jobs[job]);
+        self.progress.top.judged(self.scope.jobs[job], status == Status::Survived);
+        status
+    }
+
+    /// Confirms one of the first survivors, and says whether there was one that this session can.
+    fn confirm_next(&self) -> Result<bool> {
+        let has_survived = |job: usize| self.stored(job).is_some() || lock(self.verdicts)[job].is_some();
+        let own = |job: usize| self.scope.jobs.binary_search(&job).ok().filter(|&own| has_survived(own));
+        let Some(job) = self.progress.top.take(own) else { return Ok(false) };
+        if let Some(judgement) = self.session.confirm(job, &self.judging.options.stop)? {
+            self.record(job, judgement);
+        }
+        self.cached.iter().for_each(|cached| cached.confirmed(job));
+        self.progress.top.confirmed(self.scope.jobs[job]);
+        Ok(true)
+    }
+}

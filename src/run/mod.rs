@@ -1,0 +1,368 @@
+//! The whole job, as the library's entry: find a project, rank its mutants, run the best.
+
+mod adaptive;
+mod change;
+mod displaced;
+mod judging;
+mod nearby;
+mod queue;
+#[cfg(test)]
+mod tests;
+mod top_survivors;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+
+use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
+use crate::localize::{self, Localization, Step};
+use crate::model::{Model, Target};
+use crate::mutate::MutantId;
+use crate::project::{self, BuildOptions, Diff, Inputs, Layout};
+use crate::rank::{self, Narrowing, RankOptions, Ranking, Scope, Suppressions, Undetected};
+use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
+use crate::select::{self, Selection, Survivor};
+use crate::store::Store;
+use crate::{Error, ErrorKind, Result, StopReason, mutate};
+use change::PlannedChange;
+pub use judging::Judging;
+use queue::AdaptiveBudget;
+
+/// How many survivors are confirmed: as many as the text report shows by default.
+const CONFIRMED: usize = 10;
+
+/// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
+#[derive(Clone, Debug, Default)]
+pub struct PlanOptions {
+    /// What the user says about the build.
+    pub build: BuildOptions,
+    /// The operators and filters.
+    pub config: mutate::Config,
+    /// A model file to use in place of the embedded model.
+    pub model: Option<PathBuf>,
+    /// Breaks ties.
+    pub seed: u64,
+    /// If there are any, only files that match one are mutated.
+    pub include: Vec<String>,
+    /// Files that match one of these are not mutated.
+    pub exclude: Vec<String>,
+    /// The mutants that never run, besides those that comments and annotations name.
+    pub suppressions: Suppressions,
+    /// If there is one, only what it changed is mutated.
+    pub diff: Option<Diff>,
+    /// The threshold and the budget. A time counts from the making of the plan.
+    pub selection: Selection,
+}
+
+/// A project's ranked mutants, ready to run. Making one starts no JVM.
+///
+/// ```no_run
+/// use mutility::{Plan, PlanOptions, execute, select::Selection};
+///
+/// let selection = Selection { budget: Some("10%".parse()?), ..Default::default() };
+/// let plan = Plan::new("examples/checkout".as_ref(), PlanOptions { selection, ..Default::default() })?;
+/// for mutant in plan.run(&execute::Options::default(), &|_event| {})?.undetected() {
+///     println!("{}:{}: {} → {}", mutant.file, mutant.line, mutant.original, mutant.replacement);
+/// }
+/// # Ok::<(), mutility::Error>(())
+/// ```
+pub struct Plan {
+    layout: Layout,
+    build: BuildOptions,
+    model: Model,
+    ranking: Ranking,
+    skipped: Vec<SkippedFile>,
+    selection: Selection,
+    deadline: Option<Instant>,
+    mutates_constants: bool,
+    /// The survivors that nobody means to kill.
+    accepted: FxHashSet<MutantId>,
+    extent: Extent,
+    change: Option<PlannedChange>,
+    /// `None` until the plan is run, since ranking has no need of them.
+    inputs: Option<Inputs>,
+    store: Option<Store>,
+}
+
+impl Plan {
+    /// Ranks the mutants of the project, folder of sources or Java file at `path`.
+    pub fn new(path: &Path, options: PlanOptions) -> Result<Self> {
+        let PlanOptions { build, config, model, seed, include, exclude, suppressions, diff, selection } = options;
+        let deadline = selection.budget.and_then(|budget| Instant::now().checked_add(budget.time()?));
+        let model = model.as_deref().map_or_else(Model::embedded, Model::load)?;
+        let mutates_constants = !config.filters.contains(&mutate::Filter::ConstantField);
+        let layout = project::locate(path, &build)?;
+        let (sources, unreadable) = layout.read_sources();
+        let context = layout.read_context();
+        let (include, exclude) = (&include, &exclude);
+        let options =
+            RankOptions { config: &config, model: &model, seed, include, exclude, selection, context: &context };
+        let (ranking, change) = match &diff {
+            Some(diff) => PlannedChange::rank(diff, &layout, sources, &options, &suppressions)
+                .map(|(ranking, change)| (ranking, Some(change)))?,
+            None => {
+                (rank::rank_within(sources, &options, Narrowing { suppressions: &suppressions, changed: None })?, None)
+            }
+        };
+        let usual = mutate::Config::default().operators.is_subset(&config.operators);
+        let whole = usual && diff.is_none() && context.is_empty() && include.is_empty() && exclude.is_empty();
+        let scope = Scope::new(include, exclude)?;
+        let extent = Extent {
+            whole,
+            diff: change.as_ref().map(PlannedChange::kind),
+            sampled: selection.sample.is_some(),
+            shard: selection.shard,
+            all_excluded: !ranking.sources.iter().any(|source| scope.contains(source.path())),
+            ..Extent::default()
+        };
+
+        let unreadable = unreadable.into_iter().map(|file| SkippedFile { file: file.path, reason: file.reason });
+        let unparsable = ranking.skipped.iter().map(|(file, error)| SkippedFile {
+            file: ranking.sources[*file].path().to_owned(),
+            reason: error.to_string(),
+        });
+        let mut skipped: Vec<_> = unreadable.chain(unparsable).collect();
+        skipped.sort_by(|a, b| a.file.cmp(&b.file));
+        // An empty result would pass every gate, though nothing was looked at.
+        if ranking.skipped.len() == ranking.sources.len() {
+            let files: String = skipped.iter().map(|it| format!("\n  {}: {}", it.file, it.reason)).collect();
+            let remedy = "Fix the syntax errors, split what is too large, or name the encoding with --encoding.";
+            return Err(Error::input(format_args!("every source file was skipped:{files}"), remedy));
+        }
+        skipped.retain(|SkippedFile { file, .. }| {
+            // A folder that cannot be listed may hold any file that `--include` names.
+            let is_in_scope = scope.contains(file) || !file.ends_with(".java") && !scope.excludes(file);
+            is_in_scope && change.as_ref().is_none_or(|change| change.concerns(&layout.root, file))
+        });
+        Ok(Self {
+            layout,
+            build,
+            model,
+            ranking,
+            skipped,
+            selection,
+            deadline,
+            mutates_constants,
+            accepted: FxHashSet::default(),
+            extent,
+            change,
+            inputs: None,
+            store: None,
+        })
+    }
+
+    /// Where the project is.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The model that ranked the mutants.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The mutants, best first.
+    pub fn ranking(&self) -> &Ranking {
+        &self.ranking
+    }
+
+    /// The files that could not be read or parsed. With a diff, only those that the change concerns.
+    pub fn skipped(&self) -> &[SkippedFile] {
+        &self.skipped
+    }
+
+    /// When the time budget is spent, if there is one.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// The position in the ranking of the one mutant whose id starts with `prefix`.
+    pub fn find(&self, prefix: &str) -> Result<usize> {
+        const LISTED: usize = 5;
+        let digits = prefix.trim();
+        let well_formed = (1..=16).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let Some(wanted) = u64::from_str_radix(digits, 16).ok().filter(|_| well_formed) else {
+            let remedy = "An id is up to 16 hex digits. Copy one from the output of `mutility rank` or `mutility run`.";
+            return Err(Error::input(format_args!("`{prefix}` is not a mutant id"), remedy));
+        };
+        let mutants = &self.ranking.mutants;
+        let matches = |&at: &usize| mutants[at].mutant.id.0 >> (64 - 4 * digits.len()) == wanted;
+        match (0..mutants.len()).filter(matches).collect::<Vec<_>>()[..] {
+            [position] => Ok(position),
+            [] => Err(Error::input(
+                format_args!("no mutant has the id `{digits}`"),
+                "An id changes with its code. List the present ones with `mutility rank`, and give both commands \
+                 the same path and flags.",
+            )),
+            ref several => {
+                let ids: Vec<_> = several.iter().take(LISTED).map(|&at| mutants[at].mutant.id.to_string()).collect();
+                let more = if several.len() > LISTED { ", …" } else { "" };
+                let cause = format!("{} ids start with `{digits}`: {}{more}", several.len(), ids.join(", "));
+                Err(Error::input(cause, "Give more digits."))
+            }
+        }
+    }
+
+    /// Selects the mutants at `positions` in the ranking, and no others.
+    pub fn select_only(&mut self, positions: &[usize]) {
+        self.extent.recheck = true;
+        for (at, ranked) in self.ranking.mutants.iter_mut().enumerate() {
+            ranked.selected = positions.contains(&at);
+        }
+    }
+
+    /// Names the files that results will be written to, so that they do not count as changes to the project.
+    pub fn will_write(&mut self, reports: Vec<PathBuf>) {
+        self.build.reports = reports;
+    }
+
+    /// Names the accepted survivors, so that a run explains the others first. If a diff copies accepted code, this adds
+    /// the mutants of the original to the ranking.
+    pub fn will_accept(&mut self, list: &Accepted) {
+        self.accepted = list.ids();
+        self.take_displaced();
+    }
+
+    /// Has the run reuse the verdicts in `store` and add its own, unless mutants are named for rechecking.
+    pub fn use_store(&mut self, store: Store) {
+        self.store = Some(store);
+    }
+
+    /// The ranking as a result, with nothing run.
+    pub fn into_report(self) -> Report {
+        let mut report = Report::new(self.ranking, self.skipped, Origin::of(&self.layout.root));
+        report.set_extent(self.extent);
+        report.set_inputs(self.inputs);
+        self.change.iter().for_each(|change| report.set_displaced(&change.displacing));
+        report
+    }
+
+    /// The ranking as a result, with the reasons for the rank of the first mutants at `positions`.
+    pub(crate) fn into_explained_report(self, positions: impl IntoIterator<Item = usize>) -> Result<Report> {
+        let explanations = Why::of_first(positions, &self.ranking, &self.model)?;
+        let mut report = self.into_report();
+        report.explain(explanations);
+        Ok(report)
+    }
+
+    /// Ranks the places in the sources as the cause of the failing tests. With none, the ranking is empty.
+    ///
+    /// Once the tests have run, stopping early is no error: the ranking rests on the mutants that ran.
+    pub fn localize(&self, options: &localize::Options, tell: &(dyn Fn(Step<'_>) + Sync)) -> Result<Localization> {
+        localize::search(&self.layout, &self.ranking, self.deadline, options, tell)
+    }
+
+    /// Builds the project and runs the selected mutants, best first.
+    ///
+    /// Stopping early is no error: the mutants that were left are `not_run`.
+    pub fn run(mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
+        self.follow_tests(options, observe)?;
+        let options = self.within_deadline(options);
+        self.check_unknown(&options, observe)?;
+        if self.extent.adaptive && !self.extent.recheck {
+            return self.run_adaptively(&options, observe);
+        }
+        let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
+        let positions: Vec<usize> = selected.map(|(at, _)| at).collect();
+        let execution = self.execute(&positions, &options, None, observe)?;
+        self.conclude(&positions, execution, &options)
+    }
+
+    /// The project's files as they were when this was first called.
+    fn inputs(&mut self) -> &Inputs {
+        self.inputs.get_or_insert_with(|| Inputs::of(&self.layout))
+    }
+
+    fn within_deadline(&self, options: &execute::Options) -> execute::Options {
+        let stop = self.deadline.map_or_else(|| options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
+        execute::Options { stop, ..options.clone() }
+    }
+
+    /// The result, given the execution of the mutants at `positions`.
+    fn conclude(mut self, positions: &[usize], execution: Execution, options: &execute::Options) -> Result<Report> {
+        let tests = self.inputs().digest();
+        let verdicts = positions.iter().zip(&execution.verdicts);
+        let undetected = verdicts
+            .filter(|(_, verdict)| verdict.status.is_undetected())
+            .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
+        let survivors = rank::by_priority(&self.ranking, &self.model, undetected)?;
+        let by_priority: Vec<usize> = survivors.iter().map(|&(position, _)| position).collect();
+        let BuildOptions { build_args, javac_args, jvm_args, .. } = &self.build;
+        // Hashed, since they may hold secrets.
+        let arguments = format!("{build_args:?}{javac_args:?}{jvm_args:?}");
+        let hashed = |salt: &str| project::slow_hash(arguments.as_bytes(), salt.as_bytes());
+        let joint = self.extent.shard.map(|_| Joint {
+            options: format!("{:?} {} {}", options.recording, options.allow_failing_tests, hashed(&tests)),
+            tests,
+            seed: self.ranking.seed,
+            spreading: self.model.policy().survivor_spreading,
+            survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),
+        });
+        let mut to_explain = by_priority.clone();
+        to_explain.sort_by_key(|&at| self.accepted.contains(&self.ranking.mutants[at].mutant.id));
+        let mut report = self.into_explained_report(to_explain)?;
+        report.set_joint(joint);
+        report.record(positions, execution, options.recording);
+        report.prioritize(&by_priority);
+        Ok(report)
+    }
+
+    /// Picks the first survivors among jobs that are the mutants at the sorted `positions`. Accepted ones are not shown.
+    fn shown_first(&self, positions: &[usize]) -> Result<impl Fn(&BTreeSet<usize>) -> Vec<usize> + Sync> {
+        let all = positions.iter().map(|&position| Undetected { position, covered: true });
+        let mut scored = rank::scored(&self.ranking, &self.model, Target::Survivor, all)?;
+        scored.sort_unstable_by_key(|&(position, _)| position);
+        let (accepted, spreading, seed) = (&self.accepted, self.model.policy().survivor_spreading, self.ranking.seed);
+        Ok(move |jobs: &BTreeSet<usize>| {
+            let (jobs, survivors): (Vec<usize>, Vec<Survivor>) = jobs.iter().map(|&job| (job, scored[job].1)).unzip();
+            let order = select::priority_order(&survivors, spreading, seed).into_iter();
+            order
+                .filter(|&at| !accepted.contains(&survivors[at].candidate.id))
+                .take(CONFIRMED)
+                .map(|at| jobs[at])
+                .collect()
+        })
+    }
+
+    /// Executes the mutants at the sorted `positions`.
+    fn execute(
+        &self,
+        positions: &[usize],
+        options: &execute::Options,
+        adaptive: Option<&AdaptiveBudget>,
+        observe: &(dyn Fn(Event) + Sync),
+    ) -> Result<Execution> {
+        if positions.is_empty() {
+            return Ok(Execution::default());
+        }
+        let mutants = positions.iter().map(|&at| &self.ranking.mutants[at]);
+        let jobs = &Vec::from_iter(mutants.map(|ranked| Job::new(&self.ranking.sources[ranked.file], &ranked.mutant)));
+        let shown_first = self.shown_first(positions)?;
+        if self.mutates_constants {
+            observe(Event::Warning(
+                "javac copies a constant into the files that use it, and only a mutant's own file is compiled again. \
+                 So with the constant-field filter off, a constant's mutant may survive although a test would kill it."
+                    .to_owned(),
+            ));
+        }
+        let warn = |text| observe(Event::Warning(text));
+        let build = || project::build_telling(&self.layout, &self.build, &options.stop, &warn);
+        let result = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted())).and_then(|project| {
+            project.warnings.iter().cloned().for_each(warn);
+            let mut judging = Judging::new(&project, jobs, options);
+            judging.store = self.store.as_ref().filter(|_| !self.extent.recheck);
+            (judging.nearby_first, judging.adaptive) = (self.extent.recheck, adaptive);
+            judging.shown_first = Some(&shown_first);
+            judging.run(observe)
+        });
+        let reason = match (&result, options.stop.reason()) {
+            // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
+            (Err(_), Some(StopReason::Interrupted)) => NotRun::Interrupted,
+            (Err(error), Some(StopReason::OutOfTime)) if error.kind() == ErrorKind::Interrupted => NotRun::OutOfTime,
+            _ => return result,
+        };
+        Ok(Execution { verdicts: vec![Verdict::bare(Status::NotRun(reason)); jobs.len()], ..Execution::default() })
+    }
+}

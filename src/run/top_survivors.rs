@@ -1,0 +1,70 @@
+//! Keeps track of the survivors that a report will show first, so that each is confirmed once.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use crate::lock;
+
+/// Takes the jobs that have survived so far, and picks those that will be shown first.
+pub type ShownFirst<'a> = dyn Fn(&BTreeSet<usize>) -> Vec<usize> + Sync + 'a;
+
+/// Shared by the workers.
+pub(super) struct TopSurvivors<'a> {
+    choose: Option<&'a ShownFirst<'a>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    survivors: BTreeSet<usize>,
+    /// Those that are shown first, unless the survivors have changed since.
+    shown: Option<Vec<usize>>,
+    /// Those that a worker is confirming.
+    taken: BTreeSet<usize>,
+    confirmed: BTreeSet<usize>,
+}
+
+impl<'a> TopSurvivors<'a> {
+    /// Starts with the `stored` survivors, each with whether it has been confirmed.
+    pub(super) fn new(choose: Option<&'a ShownFirst<'a>>, stored: impl Iterator<Item = (usize, bool)>) -> Self {
+        let mut state = State::default();
+        for (job, is_confirmed) in stored {
+            state.survivors.insert(job);
+            state.confirmed.extend(is_confirmed.then_some(job));
+        }
+        Self { choose, state: Mutex::new(state) }
+    }
+
+    pub(super) fn judged(&self, job: usize, survived: bool) {
+        let mut state = lock(&self.state);
+        state.confirmed.remove(&job);
+        if if survived { state.survivors.insert(job) } else { state.survivors.remove(&job) } {
+            state.shown = None;
+        }
+    }
+
+    pub(super) fn confirmed(&self, job: usize) {
+        let mut state = lock(&self.state);
+        state.taken.remove(&job);
+        state.confirmed.insert(job);
+    }
+
+    /// Sets out to confirm one for which `own` gives a value, and gives that value.
+    pub(super) fn take<T>(&self, own: impl Fn(usize) -> Option<T>) -> Option<T> {
+        let state = &mut *lock(&self.state);
+        let free = self.open(state).into_iter().filter(|job| !state.taken.contains(job));
+        let (job, value) = free.into_iter().find_map(|job| Some((job, own(job)?)))?;
+        state.taken.insert(job);
+        Some(value)
+    }
+
+    /// Those that are shown first and not confirmed.
+    pub(super) fn unconfirmed(&self) -> Vec<usize> {
+        self.open(&mut lock(&self.state))
+    }
+
+    fn open(&self, State { survivors, shown, confirmed, .. }: &mut State) -> Vec<usize> {
+        let shown = shown.get_or_insert_with(|| self.choose.map(|choose| choose(survivors)).unwrap_or_default());
+        shown.iter().copied().filter(|job| survivors.contains(job) && !confirmed.contains(job)).collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! The store as one run sees it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use super::files::StoreFiles;
+use super::inputs::Inputs;
+use super::known::Known;
+use super::round::Round;
+use super::writer::LedgerWriter;
+use crate::execute::{Job, Options, Scope, Session, Status, Test, Verdict};
+use crate::project::{Lock, Project};
+use crate::{Result, lock};
+
+/// A folder of verdicts from earlier runs. Runs may share it, also at the same time.
+#[derive(Clone, Debug)]
+pub struct Store {
+    /// The folder. It is made when there is something to keep.
+    pub dir: PathBuf,
+    /// The most bytes that its verdicts take up after a run.
+    pub limit: u64,
+}
+
+/// The records that hold for the project as it is now. Trouble with the store is a warning, not an error.
+pub(crate) struct Cache<'a> {
+    store: &'a Store,
+    inputs: Arc<Inputs<'a>>,
+    writer: Mutex<LedgerWriter<'a>>,
+    warn: &'a (dyn Fn(String) + Sync),
+    /// Keeps other runs from rebuilding the classes.
+    _locks: Vec<Lock>,
+}
+
+impl<'a> Cache<'a> {
+    /// Gives nothing if the project cannot be read.
+    pub(crate) fn open(
+        store: &'a Store,
+        project: &'a Project,
+        jobs: &[Job<'a>],
+        options: &Options,
+        warn: &'a (dyn Fn(String) + Sync),
+    ) -> Result<Option<Self>> {
+        jobs.iter().try_for_each(Job::check)?;
+        let _locks = project.hold(&options.stop)?;
+        let inputs = Inputs::read(project, jobs, options, &store.dir);
+        let Ok(inputs) = inputs.inspect_err(|error| warn(format!("no verdict is reused or stored: {}", error.cause())))
+        else {
+            return Ok(None);
+        };
+        let (files, inputs) = (StoreFiles::new(&store.dir, inputs.context.clone()), Arc::new(inputs));
+        let writer = Mutex::new(LedgerWriter::open(Arc::clone(&inputs), files, warn));
+        Ok(Some(Self { store, inputs, writer, warn, _locks }))
+    }
+
+    /// The jobs that were survivors, whether or not that still stands, and whether each was confirmed.
+    pub(crate) fn survivors(&self) -> Vec<(usize, bool)> {
+        let ledger = &lock(&self.writer).ledger;
+        let verdicts = self.inputs.subjects.iter().map(|it| ledger.mutants.get(&it.key)?.verdict.as_ref()).enumerate();
+        verdicts.filter_map(|(job, it)| Some((job, it.filter(|it| it.status == Status::Survived)?.confirmed))).collect()
+    }
+
+    /// What the next session needs in order to judge the jobs that have no verdict, and those that are wanted `again`.
+    /// `None` if there are none. Only that session's baseline can show that more is needed.
+    pub(crate) fn missing(&self, again: &[usize]) -> Option<Scope> {
+        let ledger = &lock(&self.writer).ledger;
+        let known = Known::new(&self.inputs, ledger);
+        let mut scope = known.missing(ledger, again);
+        if scope == Scope::default() && known.with_tests().next().is_some() {
+            return None;
+        }
+        // A session needs a job and a test.
+        scope.jobs.extend(scope.jobs.is_empty().then_some(0));
+        if !known.with_tests().any(|(class, _)| scope.classes.contains(&class)) {
+            scope.classes.extend(known.with_tests().min_by_key(|(_, it)| it.touched.len()).map(|(class, _)| class));
+        }
+        Some(scope)
+    }
+
+    /// Records the baseline of a session for `scope`, whose verdicts can then be recorded too.
+    pub(crate) fn round<'r>(&'r self, session: &'r Session<'_>, scope: &'r Scope, options: &Options) -> Round<'r, 'a> {
+        Round::new(&self.inputs, &self.writer, session, scope, options.recording)
+    }
+
+    /// Saves the records. A run that is not `done`, and found out nothing, leaves those of earlier code alone, since
+    /// the user may go back to it.
+    pub(crate) fn save(&self, is_done: bool) {
+        let keys: Vec<_> = self.inputs.subjects.iter().map(|subject| subject.key).collect();
+        let writer = Some(lock(&self.writer)).filter(|writer| is_done || writer.has_news());
+        match writer.map_or(Ok(true), |mut writer| writer.close(&keys, self.store.limit)) {
+            Ok(true) => {}
+            Ok(false) => {
+                (self.warn)("not all verdicts fit in the store; a larger --store-limit keeps more.".to_owned())
+            }
+            Err(error) => (self.warn)(format!("cannot store the verdicts in {}: {error}.", self.store.dir.display())),
+        }
+    }
+
+    /// The tests, and each job's verdict if it has one. New and reused verdicts alike are read from the records, so
+    /// that a result cannot tell them apart. The tests have no durations, failure messages or loaded files.
+    pub(crate) fn result(&self) -> (Vec<Test>, Vec<Option<Verdict>>) {
+        let ledger = &lock(&self.writer).ledger;
+        let known = Some(Known::new(&self.inputs, ledger)).filter(Known::is_complete);
+        let verdict = |job| known.as_ref().and_then(|known| known.verdict(job, &known.reach(job, ledger), ledger));
+        (known.as_ref().map(Known::tests).unwrap_or_default(), (0..self.inputs.subjects.len()).map(verdict).collect())
+    }
+}

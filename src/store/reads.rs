@@ -1,0 +1,92 @@
+//! The prints of the files and variables that tests have been seen to read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Mutex;
+use std::{env, fs};
+
+use rustc_hash::FxHashMap;
+
+use super::folders;
+use super::print::Print;
+use crate::jvm::{Input, Part};
+use crate::lock;
+use crate::project::may_hold_password;
+
+/// The shell changes these from one command to the next.
+const OF_THE_SHELL: [&str; 4] = ["_", "SHLVL", "PWD", "OLDPWD"];
+/// A longer file holds too much to be guessed from its hash.
+const GUESSABLE: u64 = 4096;
+
+pub(super) struct Reads<'a> {
+    root: &'a Path,
+    /// For the prints of what may be a password.
+    salt: Print,
+    /// Each print is taken once in a run, when its input is first named.
+    known: Mutex<FxHashMap<Part, (Input, Print)>>,
+}
+
+impl<'a> Reads<'a> {
+    pub(super) fn new(root: &'a Path, salt: Print) -> Self {
+        Self { root, salt, known: Mutex::default() }
+    }
+
+    pub(super) fn add(&self, mut inputs: Vec<Input>) {
+        use rayon::prelude::*;
+        inputs.retain(|input| !lock(&self.known).contains_key(&input.part()));
+        let printed: Vec<_> = inputs.into_par_iter().map(|input| (self.present_print(&input), input)).collect();
+        printed
+            .into_iter()
+            .for_each(|(print, input)| _ = lock(&self.known).entry(input.part()).or_insert((input, print)));
+    }
+
+    pub(super) fn get(&self, part: Part) -> Option<(Input, Print)> {
+        lock(&self.known).get(&part).cloned()
+    }
+
+    /// Whether the project's own files among these are as they were. Tests may write those outside it.
+    pub(super) fn are_unchanged(&self) -> bool {
+        let is_own = |input: &Input| matches!(input, Input::Content(path) if self.root.join(path).is_file() && !is_private(path));
+        let own: Vec<_> = lock(&self.known).values().filter(|(input, _)| is_own(input)).cloned().collect();
+        own.iter().all(|(input, then)| self.present_print(input) == *then)
+    }
+
+    fn present_print(&self, input: &Input) -> Print {
+        let variables = || env::vars_os().filter(|(name, _)| !OF_THE_SHELL.iter().any(|it| name == it));
+        match input {
+            Input::Content(path) => self.content(path),
+            Input::Entry(path) => {
+                Print::of(self.root.join(path).metadata().ok().map(|it| it.is_file().then_some(it.len())))
+            }
+            Input::Variable(name) => {
+                let value = variables().find(|(own, _)| own == &**name).map(|(_, value)| value);
+                value.map_or_else(Print::default, |value| Print::of(value).hardened(self.salt))
+            }
+            Input::VariableNames => Print::of(variables().map(|(name, _)| name).collect::<BTreeSet<_>>()),
+            Input::Environment => Print::of(variables().collect::<BTreeMap<_, _>>()).hardened(self.salt),
+            Input::Untracked => Print::of(rand::random::<u64>()),
+        }
+    }
+
+    fn content(&self, name: &str) -> Print {
+        let path = self.root.join(name);
+        match path.metadata() {
+            Ok(about) if about.is_file() => {
+                let print = Print::of(folders::content(&path).ok());
+                if about.len() <= GUESSABLE && is_private(name) { print.hardened(self.salt) } else { print }
+            }
+            Ok(about) if about.is_dir() => Print::of(
+                fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.file_name()).collect::<BTreeSet<_>>(),
+            ),
+            // A pipe or a device gives something else each time.
+            Ok(_) => self.present_print(&Input::Untracked),
+            Err(_) => Print::default(),
+        }
+    }
+}
+
+/// Whether a file may hold a password: one outside the project, or a hidden one such as `.env`.
+fn is_private(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    path.starts_with('/') || name.starts_with('.') || name.ends_with(".properties") || may_hold_password(name)
+}

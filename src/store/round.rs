@@ -1,0 +1,171 @@
+//! One session for some jobs and some test classes, whose findings go into the ledger as they come.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+
+use super::code::Habits;
+use super::inputs::Inputs;
+use super::known::Known;
+use super::ledger::{ClassRecord, Ledger, TestRecord, VerdictRecord};
+use super::print::Print;
+use super::writer::LedgerWriter;
+use crate::execute::{Footprint, Judgement, Recording, Scope, Session, Status, Test, TestIndex};
+use crate::jvm::{Part, sorted};
+use crate::lock;
+
+/// Jobs are numbered as in the session.
+pub(crate) struct Round<'r, 'a> {
+    inputs: &'r Inputs<'a>,
+    writer: &'r Mutex<LedgerWriter<'a>>,
+    scope: &'r Scope,
+    recording: Recording,
+    /// The session's tests, each with its class.
+    tests: Vec<(&'r Test, Class<'r>)>,
+    habits: Habits,
+    /// The jobs whose tests are all in the session.
+    ready: BTreeMap<usize, Ready>,
+}
+
+#[derive(Clone, Copy)]
+struct Class<'r> {
+    /// Its position in [`Inputs::classes`].
+    position: usize,
+    /// The number of its first test in the session.
+    start: u32,
+    footprint: &'r Footprint,
+}
+
+struct Ready {
+    /// Of the tests that reach it.
+    covering: Print,
+    /// Its stored verdict, if that still stands.
+    stored: Option<Status>,
+}
+
+impl<'r, 'a> Round<'r, 'a> {
+    /// Records the test classes, and which of their tests reach each job.
+    pub(super) fn new(
+        inputs: &'r Inputs<'a>,
+        writer: &'r Mutex<LedgerWriter<'a>>,
+        session: &'r Session<'_>,
+        scope: &'r Scope,
+        recording: Recording,
+    ) -> Self {
+        let (tests, habits, ready) = Default::default();
+        let mut round = Self { inputs, writer, scope, recording, tests, habits, ready };
+        let (writer, mut all_tests, mut ids) = (&mut *lock(writer), session.tests(), BTreeMap::new());
+        for (&position, (count, footprint)) in scope.classes.iter().zip(session.classes()) {
+            let class = Class { position, start: round.tests.len() as u32, footprint };
+            round.tests.extend(all_tests.by_ref().take(count).map(|test| (test, class)));
+            round.habits.seen.extend(footprint.all.iter());
+            round.habits.once.extend(footprint.once.iter());
+            ids.insert(position, round.record_class(class, session, &mut writer.ledger));
+        }
+        let (known, ledger) = (Known::new(inputs, &writer.ledger), &mut writer.ledger);
+        for (index, &job) in scope.jobs.iter().enumerate() {
+            let key = inputs.subjects[job].key;
+            ledger.mutant(key).siteless = session.is_siteless(index);
+            let near = known.near(job, ledger).iter().filter_map(|class| ids.get(class));
+            let mut found: BTreeMap<Print, Vec<u32>> = near.map(|&id| (id, Vec::new())).collect();
+            for TestIndex(test) in session.reach(index).tests {
+                let class = round.tests[test as usize].1;
+                found.entry(ids[&class.position]).or_default().push(test - class.start);
+            }
+            let measured = &mut ledger.mutant(key).reach;
+            measured.retain(|id, _| !ids.values().any(|own| own == id));
+            measured.extend(found);
+
+            // A job that needs classes which this round lacks waits for the next.
+            let reach = known.reach(job, ledger);
+            if reach.gaps.is_empty() && reach.classes.iter().all(|class| scope.classes.contains(class)) {
+                let stored = known.verdict(job, &reach, ledger).map(|verdict| verdict.status);
+                round.ready.insert(index, Ready { covering: known.print(&reach.tests), stored });
+            }
+        }
+        writer.measured(scope.jobs.iter().map(|&job| inputs.subjects[job].key));
+        round
+    }
+
+    /// Records the last of the classes, and gives its id. One that only runs again keeps it, and so what is known of
+    /// its reach.
+    fn record_class(&self, class: Class<'_>, session: &Session<'_>, ledger: &mut Ledger) -> Print {
+        let name = &self.inputs.classes[class.position];
+        let record = |(test, _): &(&Test, _)| TestRecord {
+            name: test.name.clone(),
+            failing: test.failure.is_some(),
+            set_aside: test.set_aside,
+        };
+        let tests: Vec<TestRecord> = self.tests[class.start as usize..].iter().map(record).collect();
+        // A test that is flaky or needs other classes gets a new chance after any change.
+        let doubtful = tests.iter().any(|test| test.set_aside && !test.failing).then_some(Part::ALL_CODE);
+        let before = ledger.classes.remove(name).filter(|before| before.tests == tests);
+        self.note_inputs(session, class.footprint.all.iter());
+        let touched = class.footprint.all.iter().chain(before.iter().flat_map(|before| before.touched.iter()));
+        let touched = sorted(touched.copied().chain(doubtful).chain([Part::named(&name.1.replace('.', "/"))]));
+        let prints = || touched.iter().map(|&part| (part, self.inputs.print(part))).collect::<Vec<_>>();
+        let id = before.map_or_else(|| Print::of((name, &tests, prints())), |before| before.id);
+        ledger.classes.insert(name.clone(), ClassRecord { id, tests, touched });
+        id
+    }
+
+    fn note_inputs<'p>(&self, session: &Session<'_>, parts: impl Iterator<Item = &'p Part>) {
+        self.inputs.reads.add(parts.filter_map(|&part| session.input(part)).collect());
+    }
+
+    /// Whether the session has all the tests that reach a job.
+    pub(crate) fn is_ready(&self, job: usize) -> bool {
+        self.ready.contains_key(&job)
+    }
+
+    /// A job's verdict from an earlier run or round, if it stands.
+    pub(crate) fn stored(&self, job: usize) -> Option<Status> {
+        self.ready.get(&job)?.stored
+    }
+
+    /// Records a verdict, with all that its runs touched. One that is not sure serves this run only.
+    pub(crate) fn record(
+        &self,
+        session: &Session<'_>,
+        job: usize,
+        Judgement { verdict, touched, is_sure }: &Judgement,
+    ) {
+        let subject = &self.inputs.subjects[self.scope.jobs[job]];
+        let first_kill = verdict.status.is_detected() && self.recording == Recording::FirstKill;
+        let deciding = if first_kill { &verdict.killed_by } else { &verdict.covered_by };
+        self.note_inputs(session, touched.iter());
+
+        let (mut touched, mut classes) = (touched.clone(), BTreeSet::new());
+        for (test, class) in deciding.iter().map(|test| self.tests[test.0 as usize]) {
+            touched.extend(class.footprint.of_test(&test.name));
+            if classes.insert(class.position) {
+                touched.extend(class.footprint.shared.iter());
+            }
+        }
+        let ran = self.inputs.code.widen(touched, &self.habits);
+        let compiled = subject.names.iter().chain([&subject.home]).flat_map(|parts| parts.iter());
+        let invalid = (verdict.status == Status::Invalid).then_some(Part::ALL_DECLARATIONS);
+        let depends = sorted(ran.iter().chain(compiled).copied().chain(invalid));
+        let print = |test: &TestIndex| {
+            let (test, class) = self.tests[test.0 as usize];
+            Print::of((&self.inputs.classes[class.position], &test.name))
+        };
+
+        let mut writer = lock(self.writer);
+        writer.ledger.mutant(subject.key).verdict = Some(VerdictRecord {
+            status: verdict.status,
+            detail: verdict.detail.clone(),
+            killers: verdict.killed_by.iter().map(print).collect(),
+            covering: self.ready.get(&job).map(|ready| ready.covering).filter(|_| !first_kill),
+            confirmed: false,
+            depends: writer.ledger.shared(depends),
+        });
+        writer.judged(subject.key, *is_sure);
+    }
+
+    /// Records that a job's verdict has been confirmed.
+    pub(crate) fn confirmed(&self, job: usize) {
+        let (key, mut writer) = (self.inputs.subjects[self.scope.jobs[job]].key, lock(self.writer));
+        writer.ledger.mutant(key).verdict.iter_mut().for_each(|verdict| verdict.confirmed = true);
+        writer.judged(key, true);
+    }
+}

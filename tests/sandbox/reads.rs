@@ -1,0 +1,74 @@
+//! A stored verdict is reused only while the files and variables that its tests read are unchanged.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+use std::thread;
+
+use crate::common::Ended;
+use crate::shop::{Shop, verdict};
+use crate::system::System;
+
+/// The mutant is killed if the test reads a tolerance of 0, and survives with 1.
+fn reading(tolerance: &str) -> Shop {
+    let test = format!(
+        "static String name(String backwards) {{ return new StringBuilder(backwards).reverse().toString(); }}
+        @Test public void reads() throws Exception {{ assertTrue(Code.choice(1) <= 2 * ({tolerance})); }}"
+    );
+    Shop::new(&[("ReadingTest", &test)])
+}
+
+/// The mutant's status, and whether that came from the store.
+fn run(shop: &Shop, system: System, variable: &str) -> (String, bool) {
+    let mut command = shop.command(system, "run --format json");
+    let ended = Ended::from(command.env("SHOP_TOLERANCE", variable).output().unwrap()).exits(0);
+    (verdict(&ended.json(), "choice").0.to_owned(), ended.err.contains("reusing 2 stored"))
+}
+
+#[test]
+fn a_change_to_what_a_test_read_has_its_mutants_run_again() {
+    let content = |path: &str| format!("Integer.parseInt(Files.readString({path}))");
+    let cases = [
+        (content("Paths.get(name(\"atad\"), \"limit\")"), "shop/data/limit", "shop/data/limit"),
+        (content("OUTSIDE.resolve(\"limit\")"), "outside/limit", "outside/limit"),
+        ("(new File(name(\"galf\")).exists() ? 1 : 0)".to_owned(), "outside/other", "shop/flag"),
+        ("OUTSIDE.toFile().list().length - 1".to_owned(), "outside/one", "outside/two"),
+        ("Integer.parseInt(System.getenv(\"SHOP_\" + name(\"ECNARELOT\")))".to_owned(), "outside/other", ""),
+    ];
+    for (number, (tolerance, first, changed)) in cases.iter().enumerate() {
+        for system in [System::Whole, System::Bare].into_iter().take(if number == 0 || number == 4 { 1 } else { 2 }) {
+            let shop = reading(tolerance);
+            shop.top.write(first, "0");
+            assert_eq!(run(&shop, system, "0"), ("killed".to_owned(), false), "{tolerance}");
+            shop.top.write("shop/unread", "1");
+            let unread_variable = if changed.is_empty() { "0" } else { "7" };
+            assert_eq!(run(&shop, system, unread_variable), ("killed".to_owned(), true), "{tolerance}");
+            shop.top.write(if changed.is_empty() { "shop/unread" } else { changed }, "1");
+            assert_eq!(run(&shop, system, "1"), ("survived".to_owned(), false), "{tolerance}");
+        }
+    }
+}
+
+#[test]
+fn what_a_child_process_reads_counts_too() {
+    for system in [System::Whole, System::Bare] {
+        let shop =
+            reading("new ProcessBuilder(\"sh\", \"-c\", \"exit $(cat \" + name(\"timil\") + \")\").start().waitFor()");
+        shop.top.write("shop/limit", "0");
+        assert_eq!(run(&shop, system, "0").0, "killed");
+        shop.top.write("shop/limit", "1");
+        assert_eq!(run(&shop, system, "0").0, "survived");
+    }
+}
+
+#[test]
+fn a_verdict_that_rests_on_the_answer_of_a_server_is_never_reused() {
+    let (server, answer) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(AtomicU8::new(0)));
+    let (port, given) = (server.local_addr().unwrap().port(), Arc::clone(&answer));
+    thread::spawn(move || server.incoming().flatten().for_each(|mut test| _ = test.write_all(&[given.load(SeqCst)])));
+    let shop = reading(&format!("new Socket(InetAddress.getLoopbackAddress(), {port}).getInputStream().read()"));
+    assert_eq!(run(&shop, System::Whole, "0").0, "killed");
+    answer.store(1, SeqCst);
+    assert_eq!(run(&shop, System::Whole, "0").0, "survived");
+}
