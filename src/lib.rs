@@ -47,7 +47,6 @@ pub mod model;
 pub mod mutate;
 mod numbers;
 mod packed;
-mod processes;
 pub mod project;
 pub mod rank;
 pub mod report;
@@ -59,6 +58,7 @@ mod stop;
 mod stopwatch;
 pub mod store;
 mod sync;
+mod sys;
 mod text;
 mod weave;
 

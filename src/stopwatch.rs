@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::sys::process::cpu_time;
+
 /// Code that sleeps or is blocked uses no CPU, and still has to end. So one part in this many of the wall time counts
 /// in any case, and load changes nothing until it makes the machine that many times slower.
 const STRETCH: u32 = 3;
@@ -34,51 +36,4 @@ impl Stopwatch {
     pub fn pace(&self) -> f64 {
         self.spent().div_duration_f64(self.wall.elapsed()).min(1.0)
     }
-}
-
-fn cpu_time() -> Duration {
-    let of = |who| {
-        // SAFETY: `rusage` holds only integers, so zeros are a valid value, and the pointer is to a live one.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(who, &mut usage);
-            usage
-        };
-        [usage.ru_utime, usage.ru_stime].map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000))
-    };
-    [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(of).sum::<Duration>() + of_live_children()
-}
-
-#[cfg(target_os = "linux")]
-fn of_live_children() -> Duration {
-    let of = |pid: u32| {
-        let (pid, mut clock) = (pid as libc::pid_t, 0);
-        // SAFETY: `timespec` holds only integers, and both pointers are to live values.
-        let time = unsafe {
-            let mut time: libc::timespec = std::mem::zeroed();
-            (libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0)
-                .then_some(time)
-        }?;
-        Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-    };
-    crate::processes::descendants(std::process::id()).into_iter().filter_map(of).sum()
-}
-
-/// Here a child counts only once it has ended.
-#[cfg(not(target_os = "linux"))]
-fn of_live_children() -> Duration {
-    Duration::ZERO
-}
-
-#[cfg(all(test, target_os = "linux"))]
-#[test]
-fn a_child_counts_while_it_is_still_running() {
-    use std::io::Read;
-    use std::process::{Command, Stdio};
-    let script = "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done; echo; read line";
-    let mut child =
-        Command::new("sh").args(["-c", script]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    assert!(of_live_children() > Duration::from_millis(1));
-    child.wait().unwrap();
 }

@@ -4,17 +4,15 @@ mod listing;
 mod source;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::exit::Exit;
-use super::progress::Progress;
-use super::{compare, console, signals};
-use crate::corpus::{self, Commits, Lineage, Miner, Mining, Release, Repository, Series, Tally};
-use crate::execute::Options;
+use super::{compare, console};
+use crate::corpus::{self, Commits, Lineage, Miner, Release, Repository, Tally};
 use crate::report::style::counted;
 use crate::{Error, Result};
-use source::SourceFlags;
+use source::{SourceFlags, with_miner};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mutility corpus mine commons-cli")]
@@ -212,32 +210,4 @@ fn stored_name(releases: &[Release], lineage: Lineage) -> Result<String> {
         return Err(Error::input(format_args!("the corpus has no history called {}", library.artifact), remedy));
     }
     Ok(library.artifact)
-}
-
-/// Gives `work` a miner that shows its progress, and the `wanted` libraries of the manifest.
-fn with_miner(
-    dir: &Path,
-    wanted: &[String],
-    jobs: Option<NonZeroUsize>,
-    work: impl FnOnce(&Miner, &[Series]) -> Result<()>,
-) -> Result<()> {
-    let all = source::series(dir, wanted)?;
-    showing_progress(dir, jobs, |miner| work(miner, &all))
-}
-
-fn showing_progress(dir: &Path, jobs: Option<NonZeroUsize>, work: impl FnOnce(&Miner) -> Result<()>) -> Result<()> {
-    let progress = Progress::new(None);
-    let tell = |mining: Mining<'_>| match mining {
-        Mining::Release(name) => progress.start(&format!("Building {name}"), None),
-        Mining::Fault(method) => console::status(format_args!("Recording the fault in {method}")),
-        Mining::Execution(event) => progress.follow(event),
-        Mining::Stored(release) => {
-            console::status(format_args!("Stored {}: {}", release.name(), counted(release.faults.len(), "fault")));
-            for (why, count) in release.rejected.iter().filter(|_| release.faults.is_empty()) {
-                console::status(format_args!("  {}: {}", counted(*count, "changed method"), why.description()));
-            }
-        }
-    };
-    let workers = jobs.unwrap_or(Options::default().workers);
-    work(&Miner { dir, workers, stop: signals::stop_on_signal()?, tell: &tell })
 }

@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::console;
+use super::corpus_flags::CorpusFlags;
 use super::exit::Exit;
-use super::train::{BOTH_SIDES, CorpusFlags, is_one_teams, write_benefit, write_libraries, write_policy};
+use super::train::{BOTH_SIDES, is_one_teams, write_benefit, write_libraries, write_policy};
 use crate::Result;
 use crate::corpus::Split;
 use crate::error::IoContext;

@@ -7,9 +7,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::console;
+use super::corpus_flags::CorpusFlags;
 use super::exit::Exit;
 use super::progress::Progress;
-use super::train::CorpusFlags;
 use crate::Result;
 use crate::corpus::{Solved, Split};
 use crate::evaluate::localization::{Choice, Faults, Figures, TOPS};

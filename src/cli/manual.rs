@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
+use super::console;
 use super::exit::Exit;
-use super::{Cli, console};
 use crate::Result;
 use crate::error::IoContext;
 
@@ -33,16 +33,16 @@ pub(super) struct ManArgs {
     output: Option<PathBuf>,
 }
 
-pub(super) fn completions(CompletionsArgs { shell }: CompletionsArgs) -> Result<Exit> {
+pub(super) fn completions(CompletionsArgs { shell }: CompletionsArgs, mut program: Command) -> Result<Exit> {
     // The generator panics if it cannot write, as into a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "mutility", &mut script);
+    clap_complete::generate(shell, &mut program, "mutility", &mut script);
     console::print(|out| out.write_all(&script))?;
     Ok(Exit::Done)
 }
 
-pub(super) fn man(ManArgs { output }: ManArgs) -> Result<Exit> {
-    let program = Cli::command().disable_help_subcommand(true);
+pub(super) fn man(ManArgs { output }: ManArgs, program: Command) -> Result<Exit> {
+    let program = program.disable_help_subcommand(true);
     match output {
         Some(dir) => {
             fs::create_dir_all(&dir).and_then(|()| clap_mangen::generate_to(program, &dir)).at("write to", &dir)?;

@@ -6,6 +6,7 @@ mod compare;
 mod config;
 mod console;
 mod corpus;
+mod corpus_flags;
 mod doctor;
 mod eval;
 mod exit;
@@ -98,8 +99,8 @@ impl Command {
             Self::Corpus(args) => corpus::run(args),
             Self::Train(args) => train::run(args),
             Self::Eval(args) => eval::run(args),
-            Self::Completions(args) => manual::completions(args),
-            Self::Man(args) => manual::man(args),
+            Self::Completions(args) => manual::completions(args, Cli::command()),
+            Self::Man(args) => manual::man(args, Cli::command()),
         }
     }
 }
@@ -123,7 +124,7 @@ fn parse(mut words: Vec<OsString>) -> Result<(Cli, Typed)> {
     if let Some((name, given)) = given.subcommand()
         && let Some(command) = program.find_subcommand(name)
     {
-        typed = Typed::new(command, given);
+        typed = Typed::new(&program, command, given);
         // There are no flags before the command's name, so the command's own start at the third word.
         words.splice(2..2, config::flags(&program, command, given)?);
         if let Some((action, given)) = given.subcommand().filter(|_| name == "corpus")

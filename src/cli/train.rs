@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::console;
+use super::corpus_flags::{CorpusFlags, DEFAULT_CORPUS};
 use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::progress::Progress;
 use super::stored::Home;
-use crate::corpus::{self, Materials, Release, Split};
+use crate::corpus::{Release, Split};
 use crate::evaluate::{Benefit, Change, Dataset, Estimate, FEWEST_CLASSES, Refinement, Verdict};
 use crate::model::{Blend, Expectations, Model, Policy, Spreading, TrainedOn};
-use crate::report::style::{counted, printable};
+use crate::report::style::printable;
 use crate::{Error, Result};
 
-const DEFAULT_CORPUS: &str = "corpus";
 pub(super) const BOTH_SIDES: [Split; 2] = [Split::Development, Split::HoldOut];
 
 /// Refine the built-in model on your project, or fit a new one to real faults
@@ -46,81 +46,6 @@ pub(super) struct Args {
     flags: CorpusFlags,
     #[command(flatten)]
     project: ProjectFlags,
-}
-
-/// The flags that `train` and `eval` share.
-#[derive(clap::Args)]
-pub(super) struct CorpusFlags {
-    /// The folder of mined faults [default: corpus]
-    #[arg(long, value_name = "DIR")]
-    corpus: Option<PathBuf>,
-    /// Work on the rankers of `mutility localize`, not on the utility of mutants
-    #[arg(long)]
-    pub(super) localize: bool,
-    /// How to print the results
-    #[arg(long, value_enum, value_name = "NAME", default_value_t = Format::Text)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
-impl CorpusFlags {
-    pub(super) fn folder(&self) -> &Path {
-        self.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS))
-    }
-
-    pub(super) fn releases(&self) -> Result<Vec<Release>> {
-        corpus::load(self.folder())
-    }
-
-    /// Labels those of the `releases` whose libraries are in `splits`, then lets `work` fit models to them.
-    pub(super) fn with_dataset<T>(
-        &self,
-        releases: &[Release],
-        splits: &[Split],
-        work: fn(&Dataset, &dyn Fn()) -> Result<T>,
-    ) -> Result<T> {
-        let is_wanted =
-            |it: &&Release| splits.contains(&it.library.split()) && !(it.faults.is_empty() && it.controls.is_empty());
-        let releases: Vec<&Release> = releases.iter().filter(is_wanted).collect();
-        let progress = Progress::new(None);
-        progress.start("Computing features", Some(releases.len()));
-        Materials::fetch_ahead(&releases);
-        let mut dataset = Dataset::default();
-        for release in releases {
-            dataset.add(self.folder(), release)?;
-            progress.step();
-        }
-        if dataset.unmatched > 0 {
-            let stale = counted(dataset.unmatched, "stored mutant");
-            console::warn(format_args!("left out {stale} that this version's operators and filters do not make"));
-        }
-        for history in &dataset.outdated {
-            console::warn(format_args!("{history} was mined without this version's newest features, which count as 0"));
-            console::help("Add them with `mutility corpus extend --git DIR`.");
-        }
-        progress.start("Fitting models", Some(dataset.steps()));
-        work(&dataset, &|| progress.step())
-    }
-
-    /// Prints results in the chosen format.
-    pub(super) fn print(
-        &self,
-        json: &impl serde::Serialize,
-        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        match self.format {
-            Format::Text => console::print(text),
-            Format::Json => {
-                let json = serde_json::to_string_pretty(json).map_err(Error::internal)?;
-                console::print(|out| writeln!(out, "{json}"))
-            }
-        }
-    }
 }
 
 pub(super) fn run(Args { output, refine, all, flags, project }: Args) -> Result<Exit> {

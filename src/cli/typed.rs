@@ -1,9 +1,9 @@
 //! What the user typed, carried over into the commands that reports suggest.
 
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use super::{Cli, console};
+use super::console;
 use crate::report::text::{Commands, View};
 
 /// The flags without which a later command would see another project or other mutants.
@@ -33,14 +33,16 @@ const PASSED_ON: [&str; 3] = ["build-arg", "javac-arg", "jvm-arg"];
 /// The path and the carried flags of this invocation, quoted for a shell.
 #[derive(Debug, Default)]
 pub(super) struct Typed {
+    /// All commands, with their flags.
+    program: Command,
     path: Option<String>,
     /// Each is `--name` or `--name value`.
     pub(super) flags: Vec<String>,
 }
 
 impl Typed {
-    pub(super) fn new(command: &Command, given: &ArgMatches) -> Self {
-        let mut typed = Self::default();
+    pub(super) fn new(program: &Command, command: &Command, given: &ArgMatches) -> Self {
+        let mut typed = Self { program: program.clone(), ..Self::default() };
         for arg in arguments(command, given) {
             let id = arg.get_id().as_str();
             for value in given.get_raw(id).into_iter().flatten().map(|value| quoted(&value.to_string_lossy())) {
@@ -70,9 +72,8 @@ impl Typed {
 
     /// A view for standard output whose suggestions repeat what was typed.
     pub(super) fn view(&self, top: Option<usize>) -> View {
-        let program = Cli::command();
         let [run, show, report, accept] = ["run", "show", "report", "accept"].map(|command| {
-            let args = || program.find_subcommand(command).into_iter().flat_map(Command::get_arguments);
+            let args = || self.program.find_subcommand(command).into_iter().flat_map(Command::get_arguments);
             let flags = self.flags.iter().filter(|flag| args().any(|arg| arg.get_long() == Some(name(flag))));
             self.path.iter().chain(flags).map(|words| format!(" {words}")).collect()
         });

@@ -1,135 +1,44 @@
 //! What later operators and features add to a stored release, in files of their own beside it.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{self, class_of};
-use super::mine::{LONGEST_FAULT, MOST_MUTANTS_PER_FAULT};
-use super::workbench::Workbench;
-use super::{Fault, Lineage, Miner, Mining, MutantRow, Release, Sheet, TestColumn, sheet, store};
-use crate::analyze::Analyzer;
+use super::{MutantRow, Release, Sheet, file};
+use crate::Result;
 use crate::error::IoContext;
-use crate::execute::Test;
-use crate::java::SourceFile;
-use crate::mutate::Mutant;
-use crate::{Error, Result};
 
 const FOLDER: &str = "added";
 
 /// In the order of the release's faults and controls. A sheet replaces the one before it.
 #[derive(Default, Serialize, Deserialize)]
-struct Addition {
-    faults: Vec<(Vec<MutantRow>, Option<Sheet>)>,
-    controls: Vec<Option<Sheet>>,
+pub(super) struct Addition {
+    pub faults: Vec<(Vec<MutantRow>, Option<Sheet>)>,
+    pub controls: Vec<Option<Sheet>>,
 }
 
 /// Where the additions to the release in `release_file` go, in order. Their names hold a hash of that file, so that
 /// those of an earlier mining of the release are never read.
-fn paths(release_file: &Path, release: &Release) -> Result<impl Iterator<Item = PathBuf> + use<>> {
+pub(super) fn paths(release_file: &Path, release: &Release) -> Result<impl Iterator<Item = PathBuf> + use<>> {
     let hash = blake3::hash(&fs::read(release_file).at("read", release_file)?).to_hex();
     let (dir, library) = (release_file.with_file_name(FOLDER), release.library.clone());
     let name = format!("{}-{}", release.version, &hash[..8]);
-    Ok((1..).map(move |number| store::path(&dir, &library, &format!("{name}-{number}"))))
+    Ok((1..).map(move |number| file::path(&dir, &library, &format!("{name}-{number}"))))
 }
 
 /// Adds to `release`, which was read from `release_file`, all that was stored for it later.
 pub(super) fn apply_all(release_file: &Path, release: &mut Release) -> Result<()> {
     for path in paths(release_file, release)?.take_while(|path| path.exists()) {
-        let Addition { faults, controls } = store::decode(&path, "extend")?;
+        let Addition { faults, controls } = file::decode(&path, "extend")?;
         for (fault, (rows, sheet)) in release.faults.iter_mut().zip(faults) {
-            fault.sampled_to = Some(highest(fault));
             fault.mutants.extend(rows);
             fault.sheet = sheet.or(fault.sheet.take());
         }
         for (control, sheet) in release.controls.iter_mut().zip(controls) {
             control.sheet = sheet.or(control.sheet.take());
         }
-        store::check_release(release, &path, "extend")?;
+        file::check_release(release, &path, "extend")?;
     }
     Ok(())
-}
-
-/// In format 1, a sample is told by its size.
-fn highest(fault: &Fault) -> u64 {
-    let ids = fault.mutants.iter().map(|row| row.id);
-    fault.sampled_to.or(ids.max().filter(|_| fault.mutants.len() >= MOST_MUTANTS_PER_FAULT)).unwrap_or(u64::MAX)
-}
-
-impl Miner<'_> {
-    /// Runs the mutants that this build makes and the faults of a stored release lack, and renews stored features.
-    /// Returns how many mutants that added, unless the release is up to date.
-    pub fn extend(&self, lineage: Lineage, release: &Release) -> Result<Option<usize>> {
-        let edition = lineage.open(release)?;
-        let materials = edition.materials();
-        let analyzer = Analyzer::new(materials.sources());
-        let (bench, mut addition) = (OnceCell::new(), Addition::default());
-        for fault in &release.faults {
-            let source = materials.faulty_source(fault)?;
-            let analysis = sheet::analyze(&analyzer, &source)?;
-            let stored: BTreeSet<u64> = fault.mutants.iter().map(|row| row.id).collect();
-            let mut missing = matrix::sample(&analysis.mutants, highest(fault));
-            missing.retain(|mutant| !stored.contains(&mutant.id.0));
-            let mut rows = Vec::new();
-            if !missing.is_empty() {
-                let bench = bench.get_or_init(|| {
-                    (self.tell)(Mining::Release(&release.name()));
-                    edition.build(&self.stop)
-                });
-                rows = self.more_rows(release, fault, bench.as_ref().map_err(Clone::clone)?, &source, &missing)?;
-            }
-            let sheet = fault.sheet.as_ref().map(|_| Sheet::of(&source, &analysis, highest(fault)));
-            addition.faults.push((rows, sheet.filter(|new| Some(new) != fault.sheet.as_ref())));
-        }
-        for control in &release.controls {
-            let describe = |_| Sheet::of_control(&analyzer, &materials.reverted(&control.file, &control.method)?);
-            let sheet = control.sheet.as_ref().map(describe).transpose()?;
-            addition.controls.push(sheet.filter(|new| Some(new) != control.sheet.as_ref()));
-        }
-        let added = addition.faults.iter().map(|(rows, _)| rows.len()).sum();
-        if added == 0 && addition.faults.iter().map(|(_, sheet)| sheet).chain(&addition.controls).all(Option::is_none) {
-            return Ok(None);
-        }
-        let release_file = store::path(self.dir, &release.library, &release.version);
-        let free = paths(&release_file, release)?.find(|path| !path.exists()).unwrap_or_default();
-        store::encode(&free, &addition).map(|()| Some(added))
-    }
-
-    /// Rows under the fault's own columns. Other tests have not seen its other mutants, and so do not count.
-    fn more_rows(
-        &self,
-        release: &Release,
-        fault: &Fault,
-        bench: &Workbench,
-        source: &SourceFile,
-        mutants: &[&Mutant],
-    ) -> Result<Vec<MutantRow>> {
-        (self.tell)(Mining::Fault(&fault.method));
-        let positions: BTreeMap<&str, u32> = fault.tests.iter().map(|test| &*test.name).zip(0..).collect();
-        let classes: BTreeSet<&str> = positions.keys().map(|name| class_of(name)).collect();
-        let project = bench.with_fault(source, |class| classes.contains(class), &self.stop)?;
-        let column = |test: &Test| {
-            let stored: &TestColumn = &fault.tests[*positions.get(&*test.name)? as usize];
-            (stored.trigger == test.failure.is_some()).then(|| stored.clone())
-        };
-        let jobs: Vec<_> = mutants.iter().map(|&mutant| (source, mutant)).collect();
-        let (skipped, stop) = (release.slow_tests.iter().cloned().collect(), self.stop.allowing(LONGEST_FAULT, 1));
-        let mut matrix = self.matrix(&project, &jobs, skipped, Duration::MAX, stop, column)?;
-        if !matrix.tests.iter().any(|test| test.trigger) {
-            let cause = format!("no test reveals the fault in {} any more", fault.method);
-            return Err(Error::project(cause, "Use the JDK and the flags that it was mined with."));
-        }
-        let rows = matrix.rows.iter_mut();
-        for tests in rows.flat_map(|it| [&mut it.covered_by, &mut it.killed_by].into_iter().chain(&mut it.unchanged_in))
-        {
-            tests.iter_mut().for_each(|test| *test = positions[&*matrix.tests[*test as usize].name]);
-            tests.sort_unstable();
-            tests.dedup();
-        }
-        Ok(matrix.rows)
-    }
 }

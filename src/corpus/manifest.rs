@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Library;
-use super::store::NOT_INSTALLED;
+use super::file::NOT_INSTALLED;
 use crate::{Error, Result, text};
 
 /// The manifest's name inside a corpus folder.

@@ -36,19 +36,6 @@ struct Effort {
     uninfected: Vec<TestIndex>,
 }
 
-/// The id up to which there are `most` mutants. Ids are hashes, so those are a sample that knows nothing of a fault.
-pub(super) fn highest_of(mutants: &[Mutant], most: usize) -> u64 {
-    let all = sample(mutants, u64::MAX);
-    if all.len() > most { all[most - 1].id.0 } else { u64::MAX }
-}
-
-/// The mutants with ids up to `highest`, in the order of their ids, so that any first part is a sample too.
-pub(super) fn sample(mutants: &[Mutant], highest: u64) -> Vec<&Mutant> {
-    let mut sample: Vec<&Mutant> = mutants.iter().filter(|mutant| mutant.id.0 <= highest).collect();
-    sample.sort_by_key(|mutant| mutant.id);
-    sample
-}
-
 /// The top-level class in the name of a test.
 pub(super) fn class_of(test: &str) -> &str {
     test.split(['#', '$']).next().unwrap_or(test)

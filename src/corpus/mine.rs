@@ -1,53 +1,26 @@
 //! Finds the faults that a release or a commit fixed, and records the kill matrix of each.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroUsize;
-use std::path::Path;
 use std::time::Duration;
 
 use super::edition::Edition;
 use super::history::{self, Age};
-use super::matrix::{self, LONGEST_TEST, Matrix};
+use super::matrix::{LONGEST_TEST, Matrix};
 use super::reversion::{self, Reversion};
+use super::sample::{self, MOST_MUTANTS_PER_FAULT};
 use super::sharing::Donor;
 use super::survey::{Candidate, Survey};
 use super::workbench::Workbench;
-use super::{Control, Fault, Rejection, Release, Sheet, TestColumn, sheet, store};
+use super::{Control, Fault, Miner, Mining, Rejection, Release, Sheet, TestColumn, file, sheet};
 use crate::analyze::Analyzer;
 use crate::execute::{Event, Job, Recording, Test};
 use crate::stopwatch::Stopwatch;
-use crate::{Error, ErrorKind, Result, Stop};
+use crate::{Error, ErrorKind, Result};
 
 const MOST_FAULTS_PER_CLASS: usize = 5;
-pub(super) const MOST_MUTANTS_PER_FAULT: usize = 500;
 /// A smaller sample would make a budget of 2% one mutant.
 const FEWEST_MUTANTS_PER_FAULT: usize = 100;
 pub(super) const LONGEST_FAULT: Duration = Duration::from_secs(300);
-
-/// What the miner is doing.
-#[derive(Clone, Debug)]
-pub enum Mining<'a> {
-    /// It starts on a release, named as `artifact version`.
-    Release(&'a str),
-    /// It starts on the kill matrix of the fault in this method.
-    Fault(&'a str),
-    /// Tests are running.
-    Execution(Event),
-    /// A release is stored.
-    Stored(&'a Release),
-}
-
-/// Mines libraries into a corpus folder.
-pub struct Miner<'a> {
-    /// The corpus folder.
-    pub dir: &'a Path,
-    /// How many JVMs run tests at once.
-    pub workers: NonZeroUsize,
-    /// Stops the miner. The releases that are stored by then are kept.
-    pub stop: Stop,
-    /// Hears of progress.
-    pub tell: &'a (dyn Fn(Mining<'_>) + Sync),
-}
 
 /// What a library's stored releases mean for the next.
 #[derive(Default)]
@@ -128,7 +101,7 @@ impl Miner<'_> {
             *recency = history::recency(&edition.past(file)?);
         }
         release.cpu_seconds = Some(watch.cpu().as_secs_f32().round() as u32);
-        store::write(self.dir, release)?;
+        file::write(self.dir, release)?;
         (self.tell)(Mining::Stored(release));
         Ok(())
     }
@@ -189,9 +162,9 @@ impl Miner<'_> {
         let project = site.bench.with_fault(&source, |class| classes.contains(class), &self.stop)?;
 
         let analysis = sheet::analyze(&site.analyzer, &source)?;
-        let highest = donor.as_ref().and_then(|donor| donor.fault.sampled_to);
-        let highest = highest.unwrap_or_else(|| matrix::highest_of(&analysis.mutants, MOST_MUTANTS_PER_FAULT));
-        let mut mutants = matrix::sample(&analysis.mutants, highest);
+        let highest = donor.as_ref().map(|donor| donor.fault.sampled_to);
+        let highest = highest.unwrap_or_else(|| sample::highest_of(&analysis.mutants, MOST_MUTANTS_PER_FAULT));
+        let mut mutants = sample::up_to(&analysis.mutants, highest);
         let unfinished = donor.as_ref().map(|it| it.set_aside(&mut mutants, &source, &candidate.reversion.method));
         let jobs: Vec<_> = mutants.iter().map(|&mutant| (&source, mutant)).collect();
         // A test that fails for another reason than the fault says nothing of it.
@@ -222,7 +195,7 @@ impl Miner<'_> {
             lines: candidate.reversion.lines(),
             tests,
             mutants: rows,
-            sampled_to: Some(highest),
+            sampled_to: highest,
             recency: None,
             sheet: site.describes.then(|| Sheet::of(&source, &analysis, highest)),
         }))

@@ -6,17 +6,22 @@
 mod addition;
 pub mod compare;
 mod edition;
+mod extend;
+mod file;
 mod git;
 mod history;
 mod labels;
+mod lineage;
 mod localization;
 mod manifest;
 mod materials;
 mod matrix;
 mod mine;
+mod miner;
 mod published;
 mod record;
 mod reversion;
+mod sample;
 mod sharing;
 mod sheet;
 mod store;
@@ -26,16 +31,16 @@ mod tests;
 mod whole;
 mod workbench;
 
-pub use edition::Lineage;
 pub use git::{Commits, Repository, Tally};
 pub(crate) use labels::{Case, Expense, KillMatrix, Labeller, Subject};
+pub use lineage::Lineage;
 #[cfg(test)]
 pub(crate) use localization::Defect;
 pub(crate) use localization::Solved;
 pub use localization::{FaultyLine, USUAL_EFFORT, record};
 pub use manifest::{MANIFEST, Series};
 pub use materials::Materials;
-pub use mine::{Miner, Mining};
+pub use miner::{Miner, Mining};
 pub use record::{
     Control, Fault, Library, MutantRow, Recency, Rejection, Release, Split, TestColumn, Whole, WholeFile,
 };

@@ -10,7 +10,7 @@ use super::history::{LOOK_BACK, TestHistory};
 use super::materials::Archive;
 use super::mine::Earlier;
 use super::workbench::Workbench;
-use super::{Materials, Miner, Release, Series, store};
+use super::{Materials, Miner, Release, Series, file, store};
 use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::project::{self, Dependencies};
@@ -74,7 +74,7 @@ impl Miner<'_> {
     /// A release that cannot be fetched or built gives a warning. Returns how many those are.
     pub fn mine(&self, series: &Series, allowance: Duration) -> Result<usize> {
         let library = series.library();
-        let path = |version: &str| store::path(self.dir, &library, version);
+        let path = |version: &str| file::path(self.dir, &library, version);
         if series.versions.iter().skip(1).any(|version| !path(version).exists()) {
             let jars = |version| ["sources", "test-sources"].map(|it| format!("{}:{it}", library.coordinates(version)));
             // This only saves starts of Maven. A jar that is missing is reported by the release that needs it.

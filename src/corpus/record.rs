@@ -141,9 +141,9 @@ pub struct Fault {
     pub tests: Vec<TestColumn>,
     /// The mutants of the faulty file: all of them, or a sample drawn blind to the fault.
     pub mutants: Vec<MutantRow>,
-    /// The highest id that the sample may hold: `u64::MAX` if it is all mutants. Format 1 lacks it.
+    /// The highest id that the sample may hold: `u64::MAX` if it is all mutants.
     #[serde(default)]
-    pub sampled_to: Option<u64>,
+    pub sampled_to: u64,
     /// When the file's members changed, if that is known.
     #[serde(default)]
     pub recency: Option<Recency>,

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::matrix::highest_of;
-use super::mine::MOST_MUTANTS_PER_FAULT;
+use super::sample::{MOST_MUTANTS_PER_FAULT, highest_of};
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{self, Locus};
 use crate::java::SourceFile;

@@ -65,7 +65,12 @@ fn recency_counts_back_from_the_version_before_the_fix() {
 fn rows_must_name_listed_tests_and_a_history_must_have_features() {
     let fits = |group: &str, killer| {
         let row = MutantRow { killed_by: vec![killer], ..MutantRow::bare(0, Status::Killed) };
-        store::fits(&Library { group: group.into(), artifact: "a".into() }, &[TestColumn::default()], &[row], None)
+        super::file::fits(
+            &Library { group: group.into(), artifact: "a".into() },
+            &[TestColumn::default()],
+            &[row],
+            None,
+        )
     };
     assert_eq!([fits("g", 0), fits("g", 1), fits("", 0)], [true, false, false]);
 }
@@ -107,11 +112,11 @@ fn a_newer_or_damaged_file_is_refused_with_a_remedy() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("one.json.zst");
     // So short a text is stored as it is, and only the checksum shows a changed digit.
-    store::encode(&path, &7).unwrap();
+    super::file::encode(&path, &7).unwrap();
     let whole = std::fs::read(&path).unwrap();
     let read = |bytes: &[u8]| {
         std::fs::write(&path, bytes).unwrap();
-        store::decode::<u8>(&path, "mine").map_err(|error| error.to_string())
+        super::file::decode::<u8>(&path, "mine").map_err(|error| error.to_string())
     };
     for at in 0..whole.len() {
         let altered = [&whole[..at], &[whole[at] ^ 1], &whole[at + 1..]].concat();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::labels::hash;
-use super::{Lineage, Miner, Mining, Release, Sheet, Whole, WholeFile, store};
+use super::{Lineage, Miner, Mining, Release, Sheet, Whole, WholeFile, file};
 use crate::Result;
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::execute::Test;
@@ -21,20 +21,17 @@ impl Whole {
     /// The stored matrix of a release, if it has one.
     pub fn stored(dir: &Path, release: &Release) -> Result<Option<Self>> {
         let path = path(dir, release);
-        let stored: Option<Self> = path.exists().then(|| store::decode(&path, "matrix")).transpose()?;
+        let stored: Option<Self> = path.exists().then(|| file::decode(&path, "matrix")).transpose()?;
         let fits = |whole: &Self| {
             whole.library == release.library
-                && whole
-                    .files
-                    .iter()
-                    .all(|it| store::fits(&whole.library, &whole.tests, &it.mutants, it.sheet.as_ref()))
+                && whole.files.iter().all(|it| file::fits(&whole.library, &whole.tests, &it.mutants, it.sheet.as_ref()))
         };
-        if stored.iter().all(fits) { Ok(stored) } else { Err(store::damaged(&path, &store::MISFIT, "matrix")) }
+        if stored.iter().all(fits) { Ok(stored) } else { Err(file::damaged(&path, &file::MISFIT, "matrix")) }
     }
 }
 
 fn path(dir: &Path, release: &Release) -> PathBuf {
-    store::path(&dir.join(FOLDER), &release.library, &release.version)
+    file::path(&dir.join(FOLDER), &release.library, &release.version)
 }
 
 impl Miner<'_> {
@@ -71,7 +68,7 @@ impl Miner<'_> {
             return Err(crate::Error::project(cause, "Allow more with --seconds."));
         }
         let whole = Whole { library, version: release.version.clone(), all_mutants, tests: matrix.tests, files };
-        store::encode(&path(self.dir, release), &whole).map(|()| Some(whole))
+        file::encode(&path(self.dir, release), &whole).map(|()| Some(whole))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Removes a folder if mutility is killed before it can do so itself.
 
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+
+use crate::sys::process::in_own_group;
 
 /// `read` returns when our end of the pipe closes. A JVM that has not halted yet may make the first removal fail.
 const SCRIPT: &str = r#"read _; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }"#;
@@ -18,7 +19,7 @@ impl Janitor {
     pub(super) fn of(folder: &Path) -> Self {
         let mut shell = Command::new("/bin/sh");
         // In a process group of its own, it outlives a signal to ours.
-        shell.args(["-c", SCRIPT]).arg(folder).process_group(0);
+        in_own_group(&mut shell).args(["-c", SCRIPT]).arg(folder);
         Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok())
     }
 }

@@ -22,7 +22,11 @@ pub(super) fn on_threads<S: Send>(
 ) -> Result<()> {
     let has_failed = AtomicBool::new(false);
     let work = |mut state: S| {
-        while !has_failed.load(Relaxed) && step(&mut state).inspect_err(|_| has_failed.store(true, Relaxed))? {}
+        while !has_failed.load(Relaxed) {
+            if !step(&mut state).inspect_err(|_| has_failed.store(true, Relaxed))? {
+                break;
+            }
+        }
         Ok(())
     };
     std::thread::scope(|scope| {

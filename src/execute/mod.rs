@@ -14,6 +14,7 @@ mod lane;
 mod lanes;
 mod observe;
 mod outcome;
+mod pass;
 mod plan;
 mod refusals;
 mod risky_methods;

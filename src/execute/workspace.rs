@@ -12,6 +12,7 @@ use crate::jvm::sandbox::{Layer, Sandbox};
 use crate::jvm::scratch::{Contents, Scratch};
 use crate::jvm::{Input, Part};
 use crate::project::Project;
+use crate::sys::process::physical_memory;
 use crate::{Result, lock};
 
 const LARGEST_HEAP_MEGABYTES: u64 = 2048;
@@ -76,9 +77,6 @@ impl<'a> Workspace<'a> {
 
     /// The most memory for a worker's objects, in megabytes. The lanes share the machine's.
     pub(super) fn heap(&self) -> u64 {
-        // SAFETY: `sysconf` takes no pointers and changes nothing.
-        let (pages, size) = unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-        let physical = (pages.max(0) as u64 * size.max(0) as u64) >> 20;
-        (physical / 2 / self.lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES)
+        ((physical_memory() >> 20) / 2 / self.lanes as u64).clamp(256, LARGEST_HEAP_MEGABYTES)
     }
 }

@@ -11,10 +11,11 @@ use super::input::InputPaths;
 use super::report::Reply;
 use super::request::Request;
 use super::runner::{self, Runner};
-use super::sandbox::{Lookup, Sandbox};
+use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::{ClassReport, ClassRun, Input, Outcome, Part, Segment, Slot};
 use crate::project::TestSuite;
+use crate::sys::access::Lookup;
 use crate::{Result, Stop, lock};
 
 /// Extra time until a JVM's first test, for loading the test framework.

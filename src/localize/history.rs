@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use crate::java::{SourceFile, Tree};
 use crate::mutate;
+use crate::project::git::Git;
 
 /// A change is recent if it is in one of so many commits, or in none yet.
 const RECENT_COMMITS: usize = 20;
@@ -57,8 +57,5 @@ impl<'a> Past<'a> {
 }
 
 fn git(dir: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
-    let mut git = Command::new("git");
-    // A partial clone would otherwise go to the network for an old file.
-    git.arg("-C").arg(dir).args(arguments).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
-    git.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
+    Git { dir, remedy: "" }.offline(arguments)
 }

@@ -1,11 +1,8 @@
 //! How mutility talks to its code inside Maven or Gradle.
 
-use std::ffi::CString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, thread};
 
@@ -13,6 +10,7 @@ use tempfile::TempDir;
 
 use super::process::{self, Finished};
 use crate::error::IoContext;
+use crate::sys::files::{make_pipe, private};
 use crate::{Result, Stop};
 
 /// The named pipe that the build writes its answers to, one on each line. They hold the passwords that the tests get,
@@ -24,8 +22,7 @@ pub(super) struct Exchange(TempDir);
 
 impl Exchange {
     pub(super) fn new() -> Result<Self> {
-        let folder =
-            tempfile::Builder::new().prefix("mutility-").permissions(PermissionsExt::from_mode(0o700)).tempdir();
+        let folder = tempfile::Builder::new().prefix("mutility-").permissions(private()).tempdir();
         let exchange = folder.map(Self).at("write to", &env::temp_dir())?;
         make_pipe(&exchange.file(ANSWERS)).at("create", &exchange.file(ANSWERS))?;
         Ok(exchange)
@@ -51,10 +48,4 @@ impl Exchange {
             Ok((finished?, reader.join().unwrap_or_default()))
         })
     }
-}
-
-fn make_pipe(path: &Path) -> io::Result<()> {
-    let path = CString::new(path.as_os_str().as_bytes())?;
-    // SAFETY: the pointer is to a C string that outlives the call.
-    if unsafe { libc::mkfifo(path.as_ptr(), 0o600) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

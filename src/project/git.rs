@@ -1,5 +1,6 @@
 //! The `git` program, and its folders.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
@@ -7,6 +8,10 @@ use std::process::{Command, Stdio};
 
 use crate::error::IoContext;
 use crate::{Error, Result};
+
+/// Inside a hook these name the user's repository, whatever folder git is run in.
+const REDIRECTIONS: [&str; 5] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"];
 
 /// Runs git in a folder.
 pub(crate) struct Git<'a> {
@@ -18,12 +23,12 @@ pub(crate) struct Git<'a> {
 impl Git<'_> {
     /// The output of a command that must succeed.
     pub(crate) fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        self.run(arguments, Stdio::null())?.map_err(|complaint| self.failure(&complaint))
+        finish(&mut self.command(arguments))?.map_err(|complaint| self.failure(&complaint))
     }
 
     /// The line that a command prints, or `None` if it fails.
     pub(crate) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
-        Ok(self.run(arguments, Stdio::null())?.ok().map(|line| String::from_utf8_lossy(&line).trim().to_owned()))
+        Ok(finish(&mut self.command(arguments))?.ok().map(|line| String::from_utf8_lossy(&line).trim().to_owned()))
     }
 
     /// The content of each blob; nothing for one that a partial clone lacks.
@@ -33,8 +38,9 @@ impl Git<'_> {
             file.write_all(names.iter().flat_map(|name| [name, "\n"]).collect::<String>().as_bytes())?;
             file.rewind().map(|()| file)
         });
-        let input = input.at("write in", &std::env::temp_dir())?.into();
-        let output = self.run(&["cat-file", "--batch=%(objectsize)"], input)?.map_err(|it| self.failure(&it))?;
+        let input = input.at("write in", &std::env::temp_dir())?;
+        let output = finish(self.command(&["cat-file", "--batch=%(objectsize)"]).stdin(input))?
+            .map_err(|it| self.failure(&it))?;
         let (mut rest, mut contents) = (&output[..], Vec::new());
         while let Some(end) = rest.iter().position(|&byte| byte == b'\n') {
             let size: Option<usize> = String::from_utf8_lossy(&rest[..end]).parse().ok();
@@ -45,17 +51,36 @@ impl Git<'_> {
         Ok(contents)
     }
 
-    fn run(&self, arguments: &[&str], input: Stdio) -> Result<Result<Vec<u8>, String>> {
-        let output = Command::new("git").arg("-C").arg(self.dir).args(arguments).stdin(input).output();
-        let output =
-            output.map_err(|error| Error::input(format_args!("cannot run git: {error}"), "Put git on the PATH."))?;
-        let complaint = || String::from_utf8_lossy(&output.stderr).trim().to_owned();
-        Ok(if output.status.success() { Ok(output.stdout) } else { Err(complaint()) })
+    /// The output of a command, if that succeeds without fetching what a partial clone lacks.
+    pub(crate) fn offline(&self, arguments: &[&str]) -> Option<Vec<u8>> {
+        finish(self.command(arguments).env("GIT_NO_LAZY_FETCH", "1")).ok()?.ok()
+    }
+
+    /// Changes a clone of our own. No hook runs, and the user's repository is left alone.
+    pub(crate) fn change_clone(&self, arguments: &[&OsStr]) -> Result<()> {
+        let mut git = self.command(&["-c", "core.hooksPath=/dev/null"]);
+        REDIRECTIONS.iter().for_each(|name| _ = git.env_remove(name));
+        let failure = |complaint| Error::input(format_args!("cannot check out a copy: {complaint}"), self.remedy);
+        finish(git.args(arguments))?.map(drop).map_err(failure)
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        git.arg("-C").arg(self.dir).args(arguments).stdin(Stdio::null());
+        git
     }
 
     fn failure(&self, complaint: &str) -> Error {
         Error::input(format_args!("cannot read the history of {}: {complaint}", self.dir.display()), self.remedy)
     }
+}
+
+/// Gives the output, or else git's complaint.
+fn finish(git: &mut Command) -> Result<Result<Vec<u8>, String>> {
+    let output =
+        git.output().map_err(|error| Error::input(format_args!("cannot run git: {error}"), "Put git on the PATH."))?;
+    let complaint = || String::from_utf8_lossy(&output.stderr).trim().to_owned();
+    Ok(if output.status.success() { Ok(output.stdout) } else { Err(complaint()) })
 }
 
 /// Where git keeps the state of a checkout. For a worktree or a submodule, that is outside it.

@@ -4,12 +4,12 @@ use std::env;
 use std::ffi::OsStr;
 use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
 use crate::error::IoContext;
+use crate::sys::files::is_executable;
 use crate::{Error, Result};
 
 /// `path` relative to `root`, with `/` between its parts; it starts with `..` if it lies outside.
@@ -36,10 +36,6 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
 
 pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-pub(super) fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
 /// The first program called `name` in `search_path`, which has the form of `PATH`.

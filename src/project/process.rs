@@ -2,13 +2,14 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
 use crate::error::IoContext;
+use crate::sys::files::is_executable;
+use crate::sys::process::{ending_with_us, in_own_group, kill_group};
 use crate::{Error, Result, Stop};
 
 /// Causes are at the end of a build's output, so only this much of it is kept.
@@ -52,7 +53,7 @@ pub(super) fn run(command: &mut Command, stop: &Stop) -> Result<Finished> {
 
 /// The command for a launcher script. A wrapper that was checked in without its mode bits still runs.
 pub(super) fn script(program: &Path) -> Command {
-    if super::paths::is_executable(program) {
+    if is_executable(program) {
         return Command::new(program);
     }
     let mut shell = Command::new("/bin/sh");
@@ -88,30 +89,13 @@ struct Group(Child);
 
 impl Group {
     fn spawn(command: &mut Command) -> io::Result<Self> {
-        #[cfg(target_os = "linux")]
-        // SAFETY: prctl is async-signal-safe. It makes the child die with us, even after `kill -9`.
-        unsafe {
-            command.pre_exec(|| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                Ok(())
-            });
-        }
-        command.process_group(0).spawn().map(Self)
+        in_own_group(ending_with_us(command)).spawn().map(Self)
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        end_group(self.0.id());
+        kill_group(self.0.id());
         let _ = self.0.wait();
-    }
-}
-
-/// Kills the process group that the process `leader` leads, if it leads one.
-pub(super) fn end_group(leader: u32) {
-    // 0 would mean our own group, and 1 every process.
-    if let Ok(group @ 2..) = libc::pid_t::try_from(leader) {
-        // SAFETY: a plain system call.
-        unsafe { libc::killpg(group, libc::SIGKILL) };
     }
 }

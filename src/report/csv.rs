@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::FileExt;
 
 use rayon::prelude::*;
 
@@ -154,6 +153,6 @@ impl FeatureCells {
     fn append(&self, position: usize, line: &mut Vec<u8>) -> io::Result<()> {
         let ((offset, length), start) = (self.places[position], line.len());
         line.resize(start + length, 0);
-        self.spool.read_exact_at(&mut line[start..], offset)
+        crate::sys::files::read_at(&self.spool, &mut line[start..], offset)
     }
 }

@@ -3,10 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::{showing_progress, with_miner};
 use crate::cli::flags::ConfinementFlags;
-use crate::corpus::{Lineage, MANIFEST, Miner, Repository, Series};
+use crate::cli::progress::Progress;
+use crate::cli::{console, signals};
+use crate::corpus::{Lineage, MANIFEST, Miner, Mining, Repository, Series};
+use crate::execute::Options;
 use crate::project::BuildOptions;
+use crate::report::style::counted;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -96,4 +99,36 @@ pub(super) fn series(dir: &Path, wanted: &[String]) -> Result<Vec<Series>> {
     }
     all.retain(|series| wanted.is_empty() || wanted.contains(&series.library().artifact));
     Ok(all)
+}
+
+/// Gives `work` a miner that shows its progress, and the `wanted` libraries of the manifest.
+pub(super) fn with_miner(
+    dir: &Path,
+    wanted: &[String],
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce(&Miner, &[Series]) -> Result<()>,
+) -> Result<()> {
+    let all = series(dir, wanted)?;
+    showing_progress(dir, jobs, |miner| work(miner, &all))
+}
+
+pub(super) fn showing_progress(
+    dir: &Path,
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce(&Miner) -> Result<()>,
+) -> Result<()> {
+    let progress = Progress::new(None);
+    let tell = |mining: Mining<'_>| match mining {
+        Mining::Release(name) => progress.start(&format!("Building {name}"), None),
+        Mining::Fault(method) => console::status(format_args!("Recording the fault in {method}")),
+        Mining::Execution(event) => progress.follow(event),
+        Mining::Stored(release) => {
+            console::status(format_args!("Stored {}: {}", release.name(), counted(release.faults.len(), "fault")));
+            for (why, count) in release.rejected.iter().filter(|_| release.faults.is_empty()) {
+                console::status(format_args!("  {}: {}", counted(*count, "changed method"), why.description()));
+            }
+        }
+    };
+    let workers = jobs.unwrap_or(Options::default().workers);
+    work(&Miner { dir, workers, stop: signals::stop_on_signal()?, tell: &tell })
 }

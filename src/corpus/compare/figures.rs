@@ -1,6 +1,6 @@
 //! The figures by which operator sets are compared.
 
-use super::{MethodOutcome, Outcome};
+use super::outcome::{MethodOutcome, Outcome};
 use crate::execute::Status;
 
 /// How one operator set does on some faulty methods.

@@ -1,6 +1,11 @@
 //! The comparison's figures, against values worked out on paper.
 
+use super::measure::{declarations, mutants_of};
+use super::outcome::Outcome;
 use super::*;
+use crate::execute::{NotRun, Status};
+use crate::java::{SourceFile, TypeIndex};
+use crate::mutate::MutantId;
 
 fn method(mutants: &[(u8, Status, bool)]) -> MethodOutcome {
     let outcome = |&(sets, status, reveals)| Outcome { id: MutantId(0), sets, status, reveals };

@@ -31,12 +31,9 @@ pub(in crate::corpus) struct Commit<'a> {
 }
 
 impl<'a> Commit<'a> {
-    pub(super) fn read(
-        repository: &'a Repository,
-        release: &Release,
-        layout: Layout,
-        options: BuildOptions,
-    ) -> Result<Self> {
+    /// Checks the commit of `release` out in the repository's clone.
+    pub(in crate::corpus) fn check_out(repository: &'a Repository, release: &Release) -> Result<Self> {
+        let (layout, options) = repository.check_out_files(release)?;
         let current: Vec<SourceFile> = layout.read_sources().0.into_iter().map(|(_, source)| source).collect();
         let mut other_tests = layout.read_tests();
         let (mut previous, mut changed_tests, mut old_paths) = (Vec::new(), [Vec::new(), Vec::new()], BTreeMap::new());

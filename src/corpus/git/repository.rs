@@ -2,25 +2,28 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use tempfile::TempDir;
 
-use super::Commits;
-use super::commit::Commit;
 use crate::corpus::{Library, Release, reversion};
 use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::project::git::Git;
-use crate::project::{self, BuildOptions};
+use crate::project::{self, BuildOptions, Layout};
 use crate::{Error, Result};
 
 /// The digits of a commit's hash that name it in the corpus.
 const DIGITS: usize = 12;
-/// Inside a hook these name the user's repository, whatever folder git is run in.
-const REDIRECTIONS: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"];
+
+/// Which commits of a history are mined.
+#[derive(Clone, Copy, Debug)]
+pub enum Commits<'a> {
+    /// Of so many that last changed Java files, those that change a method's body and a test.
+    Last(usize),
+    /// These revisions, which the user knows to be fixes.
+    Fixes(&'a [String]),
+}
 
 /// A git history with a Java project in it.
 pub struct Repository {
@@ -152,7 +155,7 @@ impl Repository {
     }
 
     /// Puts a commit into the clone, in place of the one before.
-    pub(in crate::corpus) fn check_out(&self, release: &Release) -> Result<Commit<'_>> {
+    pub(super) fn check_out_files(&self, release: &Release) -> Result<(Layout, BuildOptions)> {
         // The names come from a file.
         if ![&release.version, &release.previous].iter().all(|name| name.bytes().all(|it| it.is_ascii_hexdigit())) {
             return Err(Error::input(format_args!("{} is no commit", release.name()), "Delete it from the corpus."));
@@ -174,7 +177,7 @@ impl Repository {
             rebuild: true,
             ..self.options.clone()
         };
-        Commit::read(self, release, project::locate(&in_clone(&self.dir), &options)?, options)
+        Ok((project::locate(&in_clone(&self.dir), &options)?, options))
     }
 
     /// The absolute form of a path that the user named, in the project or else in the working directory.
@@ -190,15 +193,7 @@ impl Repository {
     }
 
     fn change_clone(&self, arguments: &[&OsStr]) -> Result<()> {
-        let mut git = Command::new("git");
-        git.current_dir(self.clone_dir()).args(["-c", "core.hooksPath=/dev/null"]).args(arguments).stdin(Stdio::null());
-        REDIRECTIONS.iter().for_each(|name| _ = git.env_remove(name));
-        let output = git.output().at("run", "git".as_ref())?;
-        if output.status.success() {
-            return Ok(());
-        }
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        Err(Error::input(format_args!("cannot check out a copy: {}", complaint.trim()), self.git().remedy))
+        Git { dir: &self.clone_dir(), ..self.git() }.change_clone(arguments)
     }
 }
 

@@ -3,106 +3,10 @@
 mod defects;
 mod measure;
 mod record;
+mod solved;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
-
 pub use measure::USUAL_EFFORT;
 pub use record::{FaultyLine, record};
-
-use super::{Split, store};
-use crate::error::IoContext;
-use crate::localize::{Evidence, Level};
-use crate::{Error, Result};
-
-const FOLDER: &str = "localization";
-
-/// A failure, and where its fault turned out to be.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Solved {
-    /// The library or project. Faults of one are never predicted from each other.
-    pub library: String,
-    pub split: Split,
-    pub evidence: Evidence,
-    /// The positions in the evidence of the faulty methods.
-    pub methods: Vec<usize>,
-    pub defects: Vec<Defect>,
-    /// How many mutants stand in statements that failing tests reach. The evidence has those that ran.
-    pub reached_mutants: usize,
-    pub cost: Option<Cost>,
-}
-
-/// One statement that the fix changed or removed, or one place where it added some.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Defect {
-    /// Positions in the evidence. Finding any of them finds the defect.
-    pub statements: Vec<usize>,
-    /// Whether code is missing, so that `statements` are the neighbours of the gap.
-    pub omission: bool,
-}
-
-/// What measuring a fault took, without building its project.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Cost {
-    pub cpu_seconds: f32,
-    pub wall_seconds: f32,
-}
-
-impl Solved {
-    /// Reads those of the corpus in `dir`, in the order of their file names.
-    pub fn load(dir: &Path) -> Result<Vec<Self>> {
-        let paths = store::files(&dir.join(FOLDER));
-        if paths.is_empty() {
-            return Err(Error::input(
-                format_args!("there are no localized faults in {}", dir.join(FOLDER).display()),
-                format_args!(
-                    "{}, or fill this one with `mutility corpus localize` or `mutility localize --record`.",
-                    store::NOT_INSTALLED
-                ),
-            ));
-        }
-        paths.iter().map(|path| Self::read(path)).collect()
-    }
-
-    fn read(path: &Path) -> Result<Self> {
-        let solved: Self = store::decode(path, "localize")?;
-        let Evidence { methods, statements, .. } = &solved.evidence;
-        let fits = solved.methods.iter().all(|&method| method < methods.len())
-            && solved.defects.iter().flat_map(|defect| &defect.statements).all(|&at| at < statements.len());
-        match fits && solved.evidence.is_sound() {
-            true => Ok(solved),
-            false => Err(store::damaged(path, &store::MISFIT, "localize")),
-        }
-    }
-
-    fn path(dir: &Path, name: &str) -> PathBuf {
-        dir.join(FOLDER).join(format!("{name}{}", store::EXTENSION))
-    }
-
-    /// Stores it in the corpus in `dir`, without the correct methods that no failing test reaches.
-    pub fn store(mut self, dir: &Path, name: &str) -> Result<PathBuf> {
-        let names: Vec<String> = self.methods.iter().map(|&at| self.evidence.methods[at].name.clone()).collect();
-        let moved = self.evidence.retain_methods(|at, method| method.reach.failing > 0 || self.methods.contains(&at));
-        let kept = self.evidence.methods.iter().enumerate();
-        self.methods = kept.filter(|(_, method)| names.contains(&method.name)).map(|(at, _)| at).collect();
-        for defect in &mut self.defects {
-            defect.statements = defect.statements.iter().filter_map(|&at| moved[at]).collect();
-        }
-        fs::create_dir_all(dir.join(FOLDER)).at("create", &dir.join(FOLDER))?;
-        let path = Self::path(dir, name);
-        store::encode(&path, &self).map(|()| path)
-    }
-
-    /// The positions in the evidence of all that is at fault at `level`.
-    pub fn faulty(&self, level: Level) -> BTreeSet<usize> {
-        match level {
-            Level::Method => self.methods.iter().copied().collect(),
-            Level::Statement => self.defects.iter().flat_map(|defect| defect.statements.iter().copied()).collect(),
-        }
-    }
-}
+pub(crate) use solved::{Cost, Defect, Solved};

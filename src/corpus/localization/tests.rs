@@ -1,5 +1,6 @@
 use super::measure::{affordable, history, nearest};
 use super::*;
+use crate::corpus::{Split, file};
 use crate::execute::Job;
 use crate::java::{SourceFile, Span};
 use crate::localize::tests::{evidence, mutate, tally};
@@ -77,7 +78,7 @@ fn storing_keeps_the_fault_and_the_reached_methods_and_a_file_that_does_not_fit_
     assert_eq!((read.evidence.statements.len(), lines), (3, [4, 2]));
 
     read.evidence.mutants[0].statement = 3;
-    store::encode(&path, &read).unwrap();
+    file::encode(&path, &read).unwrap();
     assert!(Solved::load(dir.path()).unwrap_err().cause().contains("is damaged"));
 }
 

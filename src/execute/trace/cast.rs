@@ -45,7 +45,9 @@ impl Cast {
             let near: Arc<[TestIndex]> = (0..spectrum.tests.len() as u32).map(TestIndex).filter(executes).collect();
             if options.most_passing_tests > 0 && near.iter().any(|index| test(index).is_failing()) {
                 let mut passing: Vec<TestIndex> = near.iter().copied().filter(|it| !test(it).is_failing()).collect();
-                slow.extend(passing.extract_if(.., |index| options.pace.rules_out(test(index))));
+                slow.extend(
+                    passing.extract_if(.., |index| options.pace.rules_out(test(index).duration, test(index).work)),
+                );
                 passing.sort_by_key(rank);
                 chosen.extend(passing.into_iter().take(options.most_passing_tests));
             }

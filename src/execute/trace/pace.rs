@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::Test;
 use crate::jvm::Limit;
 
 /// A passing test is slow if it takes longer in a warm JVM, and if all its runs against mutants take longer too.
@@ -29,11 +28,11 @@ pub enum Pace {
 
 impl Pace {
     /// Whether a passing test's first run shows it to be slow.
-    pub(super) fn rules_out(self, test: &Test) -> bool {
+    pub(super) fn rules_out(self, duration: Duration, statements: u64) -> bool {
         match self {
-            Self::Timed => test.duration > SLOW_FIRST_RUN,
+            Self::Timed => duration > SLOW_FIRST_RUN,
             Self::Patient => false,
-            Self::Counted => test.work > MANY_STATEMENTS,
+            Self::Counted => statements > MANY_STATEMENTS,
         }
     }
 

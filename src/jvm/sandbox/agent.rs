@@ -1,9 +1,7 @@
 //! The layer that works on every system: an agent has the JDK's own file operations ask mutility first.
 
-use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
@@ -12,10 +10,11 @@ use std::thread;
 use serde::Deserialize;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::access::{Access, Action, Lookup, OnLookup, resolve};
 use crate::error::IoContext;
 use crate::jvm::wire;
 use crate::project::{self, Jdk};
+use crate::sys::access::{Access, Action, Lookup, OnLookup, resolve};
+use crate::sys::files::{make_pipe, path_from_bytes};
 use crate::{Error, Result, lock};
 
 const JAR: &str = "agent.jar";
@@ -85,12 +84,7 @@ impl Connection {
         // Opened for reading and writing, a pipe does not wait for its other end.
         let pipe = |name: &str| {
             let path = dir.path().join(name);
-            let name = CString::new(path.as_os_str().as_bytes())?;
-            // SAFETY: The pointer is to a live C string.
-            match unsafe { libc::mkfifo(name.as_ptr(), 0o600) } {
-                0 => File::options().read(true).write(true).open(path),
-                _ => Err(io::Error::last_os_error()),
-            }
+            make_pipe(&path).and_then(|()| File::options().read(true).write(true).open(path))
         };
         let (held, mut answers) = (pipe(QUESTIONS)?, pipe(ANSWERS)?);
         let mut questions = File::open(dir.path().join(QUESTIONS))?;
@@ -144,7 +138,7 @@ impl Question {
     /// What needs permission, unless this is only a lookup to `tell` of.
     fn access(self, working_dir: &Path, tell: impl Fn(Lookup<'_>)) -> Option<Access> {
         // Without the JVM's own number, /proc/self leads to no file, as it must for its standard streams.
-        let real = |name: &[u8], follow| resolve(&working_dir.join(OsStr::from_bytes(name)), follow, 0);
+        let real = |name: &[u8], follow| resolve(&working_dir.join(path_from_bytes(name)), follow, 0);
         Some(match self {
             Self::File { action, path, follow, create, append } => {
                 let path = real(&path, follow);

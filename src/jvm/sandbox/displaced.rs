@@ -8,7 +8,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::access::{FileId, file_id};
+use crate::sys::files::FileId;
 
 struct Move {
     origin: PathBuf,
@@ -22,7 +22,7 @@ struct Move {
 impl Move {
     /// Where it is, unless it is at home or gone.
     fn place(&self) -> Option<&Path> {
-        let holds_it = |place: &&Path| file_id(place) == Some(self.id);
+        let holds_it = |place: &&Path| FileId::at(place) == Some(self.id);
         self.places.iter().map(PathBuf::as_path).find(holds_it).filter(|_| !holds_it(&&*self.origin))
     }
 
@@ -66,7 +66,7 @@ impl Displaced {
 
     /// Notes that `path` is about to be deleted or replaced. Its number may then go to another file.
     pub(super) fn forget(&mut self, path: &Path) {
-        self.moves.retain(|it| file_id(path) != Some(it.id));
+        self.moves.retain(|it| FileId::at(path) != Some(it.id));
     }
 
     /// Notes a move that is about to happen. `is_users` says that the tests did not make what is moved.
@@ -80,7 +80,7 @@ impl Displaced {
             let inner = known.place().and_then(|place| place.strip_prefix(from).ok());
             known.places.extend(inner.map(|inner| to.join(inner).components().collect::<PathBuf>()));
         }
-        if let Some(id) = file_id(from).filter(|_| is_users && !is_known) {
+        if let Some(id) = FileId::at(from).filter(|_| is_users && !is_known) {
             self.moves.retain(|it| it.origin != from);
             self.moves.push(Move { origin: from.to_owned(), id, places: vec![to.to_owned()], jvm, worker });
         }

@@ -1,9 +1,8 @@
 //! Keeps the JVMs that run tests from harming anything, and from disturbing each other.
 //!
-//! A layer (`seccomp`, or `agent` with or without `landlock`) reports each `access` of a JVM to its `watch`. The
+//! A layer (`seccomp`, or `agent` with or without `landlock`) reports each access of a JVM to its `watch`. The
 //! `policy` says whether it may happen, and `turns` whether it has to wait for another worker's `resource`.
 
-mod access;
 mod agent;
 mod displaced;
 mod policy;
@@ -14,37 +13,25 @@ mod tests;
 mod turns;
 mod watch;
 
-cfg_select! {
-    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
-        mod landlock;
-        mod seccomp;
-        mod syscalls;
-    }
-    _ => {
-        mod no_kernel_layer;
-        use no_kernel_layer::{self as landlock, self as seccomp};
-    }
-}
-
 use std::collections::BTreeSet;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::{env, io};
 
-pub(crate) use access::Lookup;
 pub use process::Process;
 pub(crate) use turns::TurnEnd;
 
-use access::OnLookup;
 use policy::Policy;
 use turns::Turns;
 use watch::Watch;
 
 use crate::error::IoContext;
 use crate::project::{GitFolder, Jdk, Project};
+use crate::sys::access::{self, Lookup, OnLookup};
+use crate::sys::process::in_own_group;
+use crate::sys::{landlock, seccomp};
 use crate::{Result, Stop, lock};
 
 /// What watches the JVMs, from the most thorough to the least.
@@ -205,7 +192,7 @@ impl Launch {
     /// Starts it in a process group of its own.
     pub fn spawn(self) -> io::Result<Process> {
         let Self { mut command, watch, agent, on_lookup } = self;
-        command.process_group(0);
+        in_own_group(&mut command);
         let Some(watch) = watch else { return Ok(Process::new(command.spawn()?, false, Arc::default(), || {})) };
         let shared = &watch.sandbox.0;
         let (layer, is_learning) = (shared.layer, watch.sandbox.is_learning());

@@ -5,12 +5,9 @@ use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
-use super::access::{Access, Action, FileId, file_id};
 use super::displaced::Displaced;
-
-/// Writing to these changes no file.
-pub(super) const DEVICES: [&str; 8] =
-    ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"];
+use crate::sys::access::{Access, Action};
+use crate::sys::files::{DEVICES, FileId};
 
 /// The JVM that asks, with all that it has started.
 #[derive(Clone, Copy)]
@@ -143,8 +140,8 @@ impl Policy {
 
     /// The user's file that an action reaches through a hard link.
     fn first_name(&self, action: Action, path: &Path) -> Option<&Path> {
-        let id = (!self.linked.is_empty() && action != Action::Delete).then(|| file_id(path))??;
-        self.linked.get(&id).map(PathBuf::as_path).filter(|first| file_id(first) == Some(id))
+        let id = (!self.linked.is_empty() && action != Action::Delete).then(|| FileId::at(path))??;
+        self.linked.get(&id).map(PathBuf::as_path).filter(|first| FileId::at(first) == Some(id))
     }
 
     fn may_move_folder(&self, path: &Path, caller: Caller<'_>) -> bool {
@@ -219,7 +216,7 @@ impl Policy {
                 }
             }
             Effect::Changes if action == Action::HardLink => {
-                self.linked.extend(file_id(path).map(|id| (id, path.clone())))
+                self.linked.extend(FileId::at(path).map(|id| (id, path.clone())))
             }
             Effect::Changes if self.learning && !is_known => _ = self.changed.insert(path.to_owned()),
             Effect::Adds if !is_known => _ = self.litter.insert(path.to_owned(), caller.id),

@@ -5,7 +5,7 @@ use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::processes::descendants;
+use crate::sys::process::{descendants, kill, kill_group};
 
 /// A running JVM. Dropping it ends the JVM and everything that it started.
 pub struct Process {
@@ -45,32 +45,13 @@ impl Drop for Process {
         let leader = self.child.id();
         // Some may have left the group.
         let started = if matches!(self.child.try_wait(), Ok(None)) { descendants(leader) } else { Vec::new() };
-        for &process in &started {
-            // SAFETY: `kill` takes no pointers.
-            unsafe { libc::kill(process as libc::pid_t, libc::SIGKILL) };
-        }
+        started.iter().copied().for_each(kill);
         // Only when the JVM has gone are its ports and files free.
         if self.is_parent && !started.is_empty() {
             _ = self.child.wait();
         }
-        // SAFETY: `killpg` takes no pointers. A group's id is not reused while any process is in it.
-        unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+        kill_group(leader);
         _ = self.child.wait();
         self.afterwards.take().into_iter().for_each(|afterwards| afterwards());
     }
-}
-
-/// Whether a signal to `target`, numbered as for `kill`, reaches nothing but what `leader` has started.
-pub(super) fn is_within(target: i32, leader: u32) -> bool {
-    // SAFETY: `getpgid` takes no pointers.
-    let group_of = |process: i32| unsafe { libc::getpgid(process) };
-    let group = match target {
-        0 => return true,
-        -1 => return false,
-        ..0 => target.wrapping_neg(),
-        _ => group_of(target),
-    };
-    // SAFETY: `killpg` takes no pointers, and signal 0 only asks whether the group is there.
-    let is_gone = || group < 0 || unsafe { libc::killpg(group, 0) } != 0;
-    group == leader as i32 || descendants(leader).into_iter().any(|own| group_of(own as i32) == group) || is_gone()
 }

@@ -3,15 +3,12 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::access::{Access, Action};
+use crate::sys::access::{Access, Action};
+use crate::sys::files::{is_locked, is_sticky};
 
 const DNS_PORT: u16 = 53;
-/// The mode bit of folders such as `/tmp`, in which no program expects to be alone.
-const STICKY: u32 = 0o1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Resource {
@@ -31,8 +28,7 @@ impl Resource {
     pub(super) fn used_by(access: &Access, is_shared: impl Fn(&Path) -> bool) -> Vec<Self> {
         // A test that adds to a folder or deletes from it may well count what is in it.
         let entry = |path: &Path| {
-            let is_common = |folder: &Path| folder.metadata().is_ok_and(|it| it.permissions().mode() & STICKY != 0);
-            Self::Path(path.parent().filter(|folder| folder.exists() && !is_common(folder)).unwrap_or(path).to_owned())
+            Self::Path(path.parent().filter(|folder| folder.exists() && !is_sticky(folder)).unwrap_or(path).to_owned())
         };
         match access {
             Access::File(_, path) if !is_shared(path) => Vec::new(),
@@ -103,13 +99,4 @@ pub(super) fn retain_connected(resources: &mut BTreeSet<Resource>) {
     };
     let peers: BTreeSet<Option<u16>> = tables.lines().map(peer).collect();
     resources.retain(|resource| peers.contains(&resource.server_port()));
-}
-
-fn is_locked(file: &File) -> bool {
-    // SAFETY: `flock` holds only integers, so zeros are a valid value, and the pointer is to a live one.
-    unsafe {
-        let mut lock: libc::flock = std::mem::zeroed();
-        lock.l_type = libc::F_WRLCK as _;
-        libc::fcntl(file.as_raw_fd(), libc::F_GETLK, &mut lock) == 0 && lock.l_type != libc::F_UNLCK as libc::c_short
-    }
 }

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::access::{Access, Action};
 use super::policy::{Caller, Policy};
 use super::resource::Resource;
 use super::turns::{CONNECTION_POLL, Turns};
 use crate::Stop;
+use crate::sys::access::{Access, Action};
 
 /// A disk with a checkout, a worker's copy within it, and a home folder. Nothing here deletes but the policy's sweep.
 struct Disk {

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::access::{Access, Action};
 use super::policy::{self, Caller, Policy};
 use super::resource::Resource;
-use super::{Layer, Sandbox, process};
+use super::{Layer, Sandbox};
 use crate::lock;
 use crate::project::GitFolder;
+use crate::sys::access::{Access, Action};
+use crate::sys::process;
 
 /// For one run of a test class.
 const MOST_FINDINGS: usize = 1000;

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::contents::Entry;
 use super::places::{Places, is_real};
+use crate::sys::files::symlink;
 
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 

@@ -19,8 +19,8 @@ use files::Files;
 pub(crate) use overlay::Overlay;
 pub(crate) use places::Places;
 
-use super::sandbox::Lookup;
 use crate::error::IoContext;
+use crate::sys::access::Lookup;
 use crate::{Result, lock};
 
 /// A copy of the project and its surroundings, with a temporary folder of its own, so that mutants

@@ -1,10 +1,9 @@
 //! Reads unified diffs, as `git diff`, `git format-patch`, `diff -ru` and `svn diff` write them.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use super::is_java;
+use crate::sys::files::path_from_bytes;
 
 const MISCOUNTED: &str = "this hunk does not have the lines that its header counts";
 
@@ -141,7 +140,7 @@ fn path(field: &str) -> Option<PathBuf> {
         Some(quoted) => unquoted(quoted),
         None => name.replace('\\', "/").into_bytes(),
     };
-    (bytes != b"/dev/null" && !bytes.is_empty()).then(|| OsString::from_vec(bytes).into())
+    (bytes != b"/dev/null" && !bytes.is_empty()).then(|| path_from_bytes(&bytes).to_owned())
 }
 
 /// The bytes of a C string, up to its closing quote.

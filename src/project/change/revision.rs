@@ -4,10 +4,8 @@
 //! attributes, and would leave out untracked files.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
@@ -15,6 +13,7 @@ use super::folders::TestFolders;
 use super::{Base, Change, EVERY_LINE, decoded, is_java, text_of};
 use crate::project::git::Git;
 use crate::project::{Layout, paths};
+use crate::sys::files::path_from_bytes;
 use crate::{Error, Result};
 
 const REMEDY: &str = "--diff needs a git checkout that git may read. Without one, give a patch with --diff-file.";
@@ -30,7 +29,7 @@ struct Entry {
 
 pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
     let top = Git { dir: &layout.root, remedy: REMEDY }.output(&["rev-parse", "--show-toplevel"])?;
-    let top = Path::new(OsStr::from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)));
+    let top = path_from_bytes(top.strip_suffix(b"\n").unwrap_or(&top));
     let git = Git { dir: top, remedy: REMEDY };
     let mut change = Change::default();
     let (mut java, mut of_tests) = (Vec::new(), Vec::new());
@@ -74,7 +73,7 @@ pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
 fn check_seen(git: &Git, layout: &Layout) -> Result<()> {
     let names = git.output(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
     let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    let seen: BTreeSet<PathBuf> = names.map(|name| git.dir.join(OsStr::from_bytes(name))).collect();
+    let seen: BTreeSet<PathBuf> = names.map(|name| git.dir.join(path_from_bytes(name))).collect();
     // A submodule is listed in place of its files.
     if layout.files().any(|file| paths::real(file).ancestors().any(|path| seen.contains(path))) {
         return Ok(());
@@ -114,7 +113,7 @@ fn merge_base(git: &Git, revision: &str) -> Result<String> {
 }
 
 fn entries(git: &Git, base: &str) -> Result<Vec<Entry>> {
-    let path = |bytes: &[u8]| git.dir.join(OsStr::from_bytes(bytes));
+    let path = |bytes: &[u8]| git.dir.join(path_from_bytes(bytes));
     let tracked = git.output(&["diff", "--raw", "-z", "--no-abbrev", "--no-color", "--find-renames", base, "--"])?;
     let (mut fields, mut entries) = (tracked.split(|&byte| byte == 0), Vec::new());
     // A record is `:mode mode blob blob status` and a path, or two paths for a rename.

@@ -83,7 +83,7 @@ fn record(
 /// Gradle builds in a JVM with a process group of its own, which would otherwise finish its task first.
 fn end_build_jvm(exchange: &Exchange) {
     if let Some(leader) = fs::read_to_string(exchange.file("pid")).ok().and_then(|pid| pid.parse().ok()) {
-        process::end_group(leader);
+        crate::sys::process::kill_group(leader);
     }
 }
 

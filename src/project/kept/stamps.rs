@@ -1,14 +1,13 @@
 //! Tells whether files have changed, without reading them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, Metadata};
-use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use ignore::WalkBuilder;
+
+use crate::sys::files::{FileId, change_times};
 
 use crate::project::paths;
 
@@ -31,7 +30,7 @@ const NOT_INPUTS: [&str; 10] = [
 /// No program can change a file and keep its inode and its time of last status change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Stamp {
-    inode: u64,
+    id: FileId,
     size: u64,
     modified: (i64, i64),
     changed: (i64, i64),
@@ -39,8 +38,8 @@ struct Stamp {
 
 impl From<&Metadata> for Stamp {
     fn from(file: &Metadata) -> Self {
-        let (modified, changed) = ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
-        Self { inode: file.ino(), size: file.size(), modified, changed }
+        let [modified, changed] = change_times(file);
+        Self { id: FileId::of(file), size: file.len(), modified, changed }
     }
 }
 
@@ -50,7 +49,7 @@ pub(super) struct Stamps(BTreeMap<PathBuf, Stamp>);
 impl Stamps {
     /// Those of the files in and under `watched`, but for `ignored` and for where our own output goes.
     pub(super) fn of(watched: &BTreeSet<PathBuf>, ignored: Vec<PathBuf>) -> Option<Self> {
-        let streams = [identity(io::stdout().as_fd()), identity(io::stderr().as_fd())];
+        let streams = FileId::of_own_streams();
         let mut stamps = BTreeMap::new();
         for top in watched.iter().filter(|top| top.exists()) {
             let (ignored, start) = (ignored.clone(), top.clone());
@@ -63,7 +62,7 @@ impl Stamps {
             });
             // What cannot be listed here cannot be read by the build either.
             for entry in walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir())) {
-                let file = fs::metadata(entry.path()).ok().filter(|it| !streams.contains(&Some((it.dev(), it.ino()))));
+                let file = fs::metadata(entry.path()).ok().filter(|it| !streams.contains(&FileId::of(it)));
                 stamps.extend(file.filter(Metadata::is_file).map(|file| (entry.into_path(), Stamp::from(&file))));
                 if stamps.len() > MOST_FILES {
                     return None;
@@ -90,9 +89,4 @@ impl Stamps {
         let added = self.0.iter().filter(|(file, stamp)| !earlier.0.contains_key(*file) && is_new(file, stamp));
         altered.chain(added).any(|(file, _)| !outputs.iter().any(|output| file.starts_with(output)))
     }
-}
-
-fn identity(stream: BorrowedFd<'_>) -> Option<(u64, u64)> {
-    let file = File::from(stream.try_clone_to_owned().ok()?).metadata().ok()?;
-    Some((file.dev(), file.ino()))
 }

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::fs;
 use std::net::SocketAddr;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 /// The kernel gives up on a path after as many links.
@@ -12,7 +11,7 @@ const MOST_LINKS: usize = 40;
 
 /// A way to change one file, folder or link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(crate) enum Action {
     /// Makes it, and fails if it is there.
     Create,
     /// Opens it for writing. With `create`, it is made if it is missing.
@@ -29,12 +28,12 @@ pub(super) enum Action {
 
 impl Action {
     /// Opens it for writing from its start, and makes it if it is missing.
-    pub(super) const OVERWRITE: Self = Self::Write { create: true, append: false };
+    pub(crate) const OVERWRITE: Self = Self::Write { create: true, append: false };
 }
 
 /// One attempt of a process. Paths are [resolved](resolve).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Access {
+pub(crate) enum Access {
     File(Action, PathBuf),
     Move {
         from: PathBuf,
@@ -84,23 +83,16 @@ pub(crate) enum Lookup<'a> {
 }
 
 /// Is told of each lookup before it happens.
-pub(super) type OnLookup = Box<dyn Fn(Lookup<'_>) + Send>;
-
-/// The numbers of a file's device and inode, which stay the same under any name.
-pub(super) type FileId = (u64, u64);
-
-pub(super) fn file_id(path: &Path) -> Option<FileId> {
-    path.symlink_metadata().ok().map(|file| (file.dev(), file.ino()))
-}
+pub(crate) type OnLookup = Box<dyn Fn(Lookup<'_>) + Send>;
 
 /// What the absolute `path` leads to for the process `caller`, with no links and no `..` left in it. Its end need
 /// not exist. A link at the very end is followed only if `follow` is set.
-pub(super) fn resolve(path: &Path, follow: bool, caller: u32) -> PathBuf {
+pub(crate) fn resolve(path: &Path, follow: bool, caller: u32) -> PathBuf {
     resolve_visiting(path, follow, caller, |_| {})
 }
 
 /// Like [`resolve`], but tells `visit` of each entry on the way before it looks at that.
-pub(super) fn resolve_visiting(path: &Path, follow: bool, caller: u32, visit: impl Fn(&Path)) -> PathBuf {
+pub(crate) fn resolve_visiting(path: &Path, follow: bool, caller: u32, visit: impl Fn(&Path)) -> PathBuf {
     let names = |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
     let bytes = path.as_os_str().as_encoded_bytes();
     let follow = follow || bytes.ends_with(b"/") || bytes.ends_with(b"/.");

@@ -11,20 +11,20 @@ use landlock::{
     path_beneath_rules,
 };
 
-use super::policy::DEVICES;
+use super::files::DEVICES;
 
 /// Later versions add rights that are about devices and connections, not about changing files.
 const RIGHTS: ABI = ABI::V3;
 
 /// The first version forbids every move from one folder to another, which tests need.
-pub(super) fn is_available() -> bool {
+pub(crate) fn is_available() -> bool {
     let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     strict.handle_access(AccessFs::from_write(ABI::V2)).and_then(Ruleset::create).is_ok()
 }
 
 /// Starts `command` so that it can change files only beneath the `writable` paths. From Linux 6.12 on, it can signal
 /// only itself and what it starts. If it `attaches` an agent to itself, its JVM needs to make a socket in `/tmp`.
-pub(super) fn confine(command: &mut Command, writable: Vec<PathBuf>, attaches: bool) -> io::Result<Child> {
+pub(crate) fn confine(command: &mut Command, writable: Vec<PathBuf>, attaches: bool) -> io::Result<Child> {
     let restrict = || -> Result<_, RulesetError> {
         let rights = AccessFs::from_write(RIGHTS);
         let rules = Ruleset::default().handle_access(rights)?.scope(Scope::Signal)?.create()?;

@@ -12,11 +12,11 @@ use libc::c_long;
 use super::access::{Access, Action, Lookup, OnLookup, resolve_visiting};
 
 /// `AUDIT_ARCH_X86_64` or `AUDIT_ARCH_AARCH64`.
-pub(super) const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
+pub(crate) const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
 /// A file that is opened with none of these is only read.
-pub(super) const WRITE_FLAGS: i32 = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;
+pub(crate) const WRITE_FLAGS: i32 = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;
 /// The calls that matter only with [`WRITE_FLAGS`], and which argument holds their flags.
-pub(super) const OPENS: &[(c_long, usize)] = &[
+pub(crate) const OPENS: &[(c_long, usize)] = &[
     (libc::SYS_openat, 2),
     #[cfg(target_arch = "x86_64")]
     (libc::SYS_open, 1),
@@ -133,7 +133,7 @@ const OLDER_CALLS: &[(c_long, Call)] = &[
 const OLDER_CALLS: &[(c_long, Call)] = &[];
 
 /// The calls that take an open file in place of a path if this argument has `AT_EMPTY_PATH`, as `fstat` does.
-pub(super) const STATS: &[(c_long, usize)] = &[(libc::SYS_newfstatat, 3), (libc::SYS_statx, 2)];
+pub(crate) const STATS: &[(c_long, usize)] = &[(libc::SYS_newfstatat, 3), (libc::SYS_statx, 2)];
 
 /// The calls other than `open` that only look a path up.
 const LOOKUPS: &[(c_long, Call)] = &[
@@ -156,12 +156,12 @@ const LOOKUPS: &[(c_long, Call)] = &[
 ];
 
 /// The numbers of the calls that change something, and with `lookups` also of those that look a path up.
-pub(super) fn watched(lookups: bool) -> impl Iterator<Item = c_long> {
+pub(crate) fn watched(lookups: bool) -> impl Iterator<Item = c_long> {
     CALLS.iter().chain(OLDER_CALLS).chain(LOOKUPS.iter().filter(move |_| lookups)).map(|(number, _)| *number)
 }
 
 /// What a call of this thread would do. A call of another architecture has no `number`.
-pub(super) fn accesses(thread: u32, number: Option<c_long>, arguments: [u64; 6], on_lookup: &OnLookup) -> Vec<Access> {
+pub(crate) fn accesses(thread: u32, number: Option<c_long>, arguments: [u64; 6], on_lookup: &OnLookup) -> Vec<Access> {
     let known = CALLS.iter().chain(OLDER_CALLS).chain(LOOKUPS).find(|(own, _)| Some(*own) == number);
     match known.map(|&(number, call)| Stopped { thread, number, arguments, on_lookup }.accesses(call)) {
         Some(Ok(accesses)) => accesses,

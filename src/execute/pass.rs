@@ -1,16 +1,18 @@
 //! One pass over some tests, with a mutant or without, and what differs from the baseline in it.
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, VecDeque};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Code, Trial};
-use crate::Result;
-use crate::execute::baseline::Cost;
-use crate::execute::ladder::{Isolation, Kills};
-use crate::execute::lane::Lane;
-use crate::execute::plan::{Batch, EXTENSION, SLOW};
-use crate::execute::{Recording, TestIndex};
-use crate::jvm::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot};
+use super::baseline::{Baseline, Cost};
+use super::build::Build;
+use super::ladder::{Isolation, Kills};
+use super::lane::Lane;
+use super::plan::{Batch, EXTENSION, Plan, SLOW};
+use super::{Options, Recording, TestIndex};
+use crate::jvm::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot, Switch};
+use crate::{Result, Stop};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -19,6 +21,31 @@ const HASTE: Duration = Duration::from_secs(2);
 /// A control that may be cut short runs so many times as long as the mutant took to fail, by ticks and by the clock.
 const CONTROL_FACTOR: u32 = 10;
 const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), ticks: 1000 };
+
+/// The code that tests run against.
+#[derive(Clone, Copy)]
+pub(super) enum Code<'a> {
+    /// The woven classes, with this mutant switched on, or with none.
+    Woven(Option<Switch>),
+    /// The original classes, behind these folders.
+    Plain(&'a [PathBuf]),
+}
+
+pub(super) struct Trial<'a> {
+    pub build: &'a Build<'a>,
+    pub baseline: &'a Baseline,
+    pub options: &'a Options,
+    pub plan: &'a Plan,
+    /// Tests whose outcomes do not count.
+    pub distrusted: &'a BTreeSet<TestIndex>,
+    /// Takes note of the test classes that changed static state in renewed classes. An initializer that had run
+    /// before might have seen the change in new classes, so their passing proves nothing.
+    pub disturbing: &'a RefCell<BTreeSet<usize>>,
+    /// Takes note of the tests that failed for want of a class, which a library may find in the build's own JVM.
+    pub missing_a_class: RefCell<BTreeSet<TestIndex>>,
+    pub isolation: Isolation,
+    pub stop: &'a Stop,
+}
 
 impl Trial<'_> {
     pub(super) fn kills(&self, lane: &mut Lane<'_>, code: Code<'_>, batches: &[Batch]) -> Result<Kills> {

@@ -26,7 +26,7 @@ const SYNC_WAKE_UP: libc::c_ulong = 1;
 
 /// Whether a process can be supervised here. That takes Linux 5.5, leave to read a child's memory, and that no
 /// container manager is supervising us in the same way.
-pub(super) fn is_available() -> bool {
+pub(crate) fn is_available() -> bool {
     static WORKS: LazyLock<bool> = LazyLock::new(|| {
         let seen = Arc::new(Mutex::new(Vec::new()));
         let noted = Arc::clone(&seen);
@@ -41,7 +41,7 @@ pub(super) fn is_available() -> bool {
 
 /// Starts `command` so that each of its accesses happens only if `permit` agrees. The child that is returned is the
 /// command's parent, and ends when the command does, with its exit code or with 128 plus its signal.
-pub(super) fn spawn(command: &mut Command, permit: impl Fn(Access) -> bool + Send + 'static, on_lookup: Option<OnLookup>) -> io::Result<Child> {
+pub(crate) fn spawn(command: &mut Command, permit: impl Fn(Access) -> bool + Send + 'static, on_lookup: Option<OnLookup>) -> io::Result<Child> {
     let (lookups, on_lookup) = (on_lookup.is_some(), on_lookup.unwrap_or_else(|| Box::new(|_| {})));
     // SAFETY: `adopt_orphans` makes only calls that are safe between `fork` and `exec`.
     unsafe { command.pre_exec(adopt_orphans) };

@@ -6,14 +6,14 @@ use std::process::{Child, Command};
 
 use super::access::{Access, OnLookup};
 
-pub(super) fn is_available() -> bool {
+pub(crate) fn is_available() -> bool {
     false
 }
 
-pub(super) fn spawn(_: &mut Command, _: impl Fn(Access) -> bool, _: Option<OnLookup>) -> io::Result<Child> {
+pub(crate) fn spawn(_: &mut Command, _: impl Fn(Access) -> bool, _: Option<OnLookup>) -> io::Result<Child> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub(super) fn confine(_: &mut Command, _: Vec<PathBuf>, _: bool) -> io::Result<Child> {
+pub(crate) fn confine(_: &mut Command, _: Vec<PathBuf>, _: bool) -> io::Result<Child> {
     Err(io::ErrorKind::Unsupported.into())
 }

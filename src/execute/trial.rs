@@ -1,45 +1,15 @@
 //! Runs a job's tests at one level of isolation, and checks any kill against a run without the mutant.
 
-mod pass;
-
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use super::baseline::{Baseline, Cost};
-use super::build::Build;
+use super::baseline::Cost;
 use super::ladder::{Finding, Isolation, Kills};
 use super::lane::Lane;
-use super::plan::{Batch, Plan, SLOW};
-use super::{Options, Recording, TestIndex};
-use crate::jvm::{Outcome, Switch};
-use crate::{Result, Stop};
-
-/// The code that tests run against.
-#[derive(Clone, Copy)]
-pub(super) enum Code<'a> {
-    /// The woven classes, with this mutant switched on, or with none.
-    Woven(Option<Switch>),
-    /// The original classes, behind these folders.
-    Plain(&'a [PathBuf]),
-}
-
-pub(super) struct Trial<'a> {
-    pub build: &'a Build<'a>,
-    pub baseline: &'a Baseline,
-    pub options: &'a Options,
-    pub plan: &'a Plan,
-    /// Tests whose outcomes do not count.
-    pub distrusted: &'a BTreeSet<TestIndex>,
-    /// Takes note of the test classes that changed static state in renewed classes. An initializer that had run
-    /// before might have seen the change in new classes, so their passing proves nothing.
-    pub disturbing: &'a RefCell<BTreeSet<usize>>,
-    /// Takes note of the tests that failed for want of a class, which a library may find in the build's own JVM.
-    pub missing_a_class: RefCell<BTreeSet<TestIndex>>,
-    pub isolation: Isolation,
-    pub stop: &'a Stop,
-}
+use super::pass::{Code, Trial};
+use super::plan::{Batch, SLOW};
+use super::{Recording, TestIndex};
+use crate::Result;
+use crate::jvm::Outcome;
 
 impl Trial<'_> {
     pub(super) fn run(&self, lane: &mut Lane<'_>, mutant: Code<'_>, mut batches: Vec<Batch>) -> Result<Finding> {
