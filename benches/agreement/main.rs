@@ -3,6 +3,7 @@
 //! The sample and the reference's outcomes are stored. So a stopped check goes on where it was, and a check of a
 //! newer mutility repeats only mutility's side. Delete a project's folder under `--data` after changing it or its flags.
 
+mod build_tool;
 #[path = "../common/mod.rs"]
 #[expect(dead_code, reason = "memory is not measured here")]
 mod common;
@@ -50,6 +51,9 @@ struct Args {
     /// The most survivors and timeouts to check; nine other mutants are checked for every ten
     #[arg(long, default_value_t = 100)]
     hard: usize,
+    /// How many of the sample get their verdict from the project's own `mvn test` or `gradle test`
+    #[arg(long, default_value_t = 10)]
+    by_build: usize,
     /// Check every verdict of this JSON report on the one project, in place of a sample
     #[arg(long, conflicts_with_all = ["mutility", "pool", "hard"])]
     report: Option<PathBuf>,
@@ -67,9 +71,9 @@ struct Args {
 fn main() -> ExitCode {
     let args = Args::parse();
     println!(
-        "| Project | Sample | Survived | Timeout | Killed | Not covered | Other | In initializers | Agreed at first | Agree |"
+        "| Project | Sample | Survived | Timeout | Killed | Not covered | Other | In initializers | By the build | Agreed at first | Agree |"
     );
-    println!("|---|{}", "---:|".repeat(9));
+    println!("|---|{}", "---:|".repeat(10));
     let mut code = ExitCode::SUCCESS;
     for project in &args.projects {
         eprintln!("{project}");
@@ -96,13 +100,17 @@ fn check(project: &str, args: &Args) -> Result<()> {
     let mut judged: Vec<&Mutant> = sample.iter().copied().chain(changed).collect();
     judged.sort_by_key(|mutant| &mutant.id);
     judged.dedup_by_key(|mutant| &mutant.id);
-    let outcomes = subject.outcomes(&judged)?;
+    let by_build = sample::part(&sample, args.by_build);
+    let plainly = judged.iter().copied().filter(|mutant| by_build.iter().all(|own| own.id != mutant.id));
+    let mut outcomes = subject.outcomes(&plainly.collect::<Vec<_>>())?;
+    outcomes.extend(subject.outcomes_by_build(&by_build)?);
 
     let count = |holds: &dyn Fn(&Mutant) -> bool| sample.iter().filter(|mutant| holds(mutant)).count();
     let statuses = ["survived", "timeout", "killed", "no_coverage"].map(|name| count(&|mutant| status(mutant) == name));
     let rest = [
         sample.len() - statuses.iter().sum::<usize>(),
         count(&Mutant::is_in_initializer),
+        by_build.len(),
         count(&|mutant| outcomes[&mutant.id].confirms(&mutant.status)),
         count(&|mutant| outcomes[&mutant.id].confirms(status(mutant))),
     ];

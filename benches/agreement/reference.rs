@@ -6,7 +6,7 @@ use std::process::Command;
 
 use mutility::Stop;
 use mutility::jvm::Sandbox;
-use mutility::project::{self, BuildOptions, Compilation, Dependencies, Jdk};
+use mutility::project::{self, BuildOptions, Compilation, Dependencies, Jdk, Project};
 use serde::{Deserialize, Serialize};
 
 use super::Result;
@@ -41,7 +41,7 @@ impl Outcome {
 }
 
 pub(super) struct Reference {
-    root: PathBuf,
+    project: Project,
     replica: Replica,
     modules: Vec<(Compilation, Javac)>,
     suites: Vec<Suite>,
@@ -64,22 +64,16 @@ impl Reference {
         for (at, main) in mains.into_iter().enumerate() {
             modules.push((main.clone(), Javac::start(main, encoding(main), &tools, &dir.join(format!("javac-{at}")))?));
         }
-        Ok(Self { root: project.root, replica, modules, suites })
+        Ok(Self { project, replica, modules, suites })
     }
 
     /// Splices the mutant into a clean copy, compiles it, and runs each suite that has its module on the class path.
     pub(super) fn judge(&mut self, mutant: &Mutant) -> Result<Outcome> {
-        let source = self.root.join(&mutant.file);
-        let holds = |main: &Compilation| main.source_roots.iter().any(|root| source.starts_with(root));
-        let (main, javac) = self.modules.iter_mut().find(|(main, _)| holds(main)).ok_or("no module compiles it")?;
-        let charset = encoding_rs::Encoding::for_label(encoding(main).as_bytes()).ok_or("unknown encoding")?;
-        let (text, spliced) = (fs::read(&source)?, self.replica.path(&source));
-        if text.get(mutant.start..mutant.end) != Some(&charset.encode(&mutant.original).0) {
-            return Err("its original text is not at its place".into());
-        }
+        let source = self.project.root.join(&mutant.file);
+        let (main, javac) =
+            self.modules.iter_mut().find(|(main, _)| holds(main, &source)).ok_or("no module compiles it")?;
         self.replica.restore()?;
-        let replacement = charset.encode(&mutant.replacement).0;
-        fs::write(&spliced, [&text[..mutant.start], &replacement, &text[mutant.end..]].concat())?;
+        let spliced = splice(mutant, &self.project, &self.replica)?;
         if !javac.compile(&spliced, &self.replica.path(&main.classes))? {
             return Ok(Outcome::Invalid);
         }
@@ -90,6 +84,24 @@ impl Reference {
         }
         Ok(Outcome::Undetected)
     }
+}
+
+/// Writes the mutant into its file in the replica, and gives that file's path.
+pub(super) fn splice(mutant: &Mutant, project: &Project, replica: &Replica) -> Result<PathBuf> {
+    let source = project.root.join(&mutant.file);
+    let main = project.modules.iter().flat_map(|module| &module.main).find(|main| holds(main, &source));
+    let label = encoding(main.ok_or("no module compiles it")?);
+    let charset = encoding_rs::Encoding::for_label(label.as_bytes()).ok_or("unknown encoding")?;
+    let (text, spliced) = (fs::read(&source)?, replica.path(&source));
+    if text.get(mutant.start..mutant.end) != Some(&charset.encode(&mutant.original).0) {
+        return Err("its original text is not at its place".into());
+    }
+    fs::write(&spliced, [&text[..mutant.start], &charset.encode(&mutant.replacement).0, &text[mutant.end..]].concat())?;
+    Ok(spliced)
+}
+
+fn holds(main: &Compilation, source: &Path) -> bool {
+    main.source_roots.iter().any(|root| source.starts_with(root))
 }
 
 fn encoding(main: &Compilation) -> &str {

@@ -39,3 +39,11 @@ pub(super) fn draw(pool: &[Mutant], hard: usize) -> Vec<&Mutant> {
     sample.extend(initializers.into_iter().take(places / 5).chain(rest).take(places));
     sample
 }
+
+/// So many of a sample, drawn in the order of another hash.
+pub(super) fn part<'a>(sample: &[&'a Mutant], count: usize) -> Vec<&'a Mutant> {
+    let mut part = sample.to_vec();
+    part.sort_by_cached_key(|mutant| blake3::derive_key("part", mutant.id.as_bytes()));
+    part.truncate(count);
+    part
+}

@@ -9,6 +9,7 @@ use mutility::project::BuildOptions;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::build_tool::BuildTool;
 use super::folder::Replica;
 use super::libraries::{self, BUILD_ARGS};
 use super::reference::{Outcome, Reference};
@@ -75,24 +76,36 @@ impl Subject {
         mutants_in(&output.stdout)
     }
 
-    /// What the reference says of each mutant, by id. The project is built only if an outcome is not stored.
+    /// What the reference says of each mutant, by id.
     pub(super) fn outcomes(&self, mutants: &[&Mutant]) -> Result<BTreeMap<String, Outcome>> {
-        fs::create_dir_all(self.dir.join("outcomes"))?;
+        self.judged("outcomes", mutants, Reference::new, Reference::judge)
+    }
+
+    /// What the project's own build says of each mutant, by id.
+    pub(super) fn outcomes_by_build(&self, mutants: &[&Mutant]) -> Result<BTreeMap<String, Outcome>> {
+        self.judged("outcomes-by-build", mutants, BuildTool::new, BuildTool::judge)
+    }
+
+    /// The outcomes are stored in `folder`. The project is built only if one is missing there.
+    fn judged<J>(
+        &self,
+        folder: &str,
+        mutants: &[&Mutant],
+        open: fn(&Path, &BuildOptions, &Path) -> Result<J>,
+        judge: fn(&mut J, &Mutant) -> Result<Outcome>,
+    ) -> Result<BTreeMap<String, Outcome>> {
+        fs::create_dir_all(self.dir.join(folder))?;
         // Neighbours tend to fail the same test class, which then goes first.
         let mut mutants = mutants.to_vec();
         mutants.sort_by_key(|mutant| (&mutant.file, mutant.start));
-        let (mut reference, mut outcomes) = (None, BTreeMap::new());
+        let (mut opened, mut outcomes) = (None, BTreeMap::new());
         for mutant in mutants {
-            let outcome = stored(&self.dir.join(format!("outcomes/{}.json", mutant.id)), || {
-                let reference = match &mut reference {
-                    Some(reference) => reference,
-                    None => reference.insert(Reference::new(
-                        &self.dir.join("project"),
-                        &self.build,
-                        &self.dir.join("work"),
-                    )?),
+            let outcome = stored(&self.dir.join(format!("{folder}/{}.json", mutant.id)), || {
+                let opened = match &mut opened {
+                    Some(opened) => opened,
+                    None => opened.insert(open(&self.dir.join("project"), &self.build, &self.dir.join("work"))?),
                 };
-                reference.judge(mutant).map_err(|error| format!("mutant {}: {error}", mutant.id).into())
+                judge(opened, mutant).map_err(|error| format!("mutant {}: {error}", mutant.id).into())
             })?;
             outcomes.insert(mutant.id.clone(), outcome);
         }

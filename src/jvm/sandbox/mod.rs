@@ -32,7 +32,7 @@ use crate::project::{GitFolder, Jdk, Project};
 use crate::sys::access::{self, Lookup, OnLookup};
 use crate::sys::process::in_own_group;
 use crate::sys::{landlock, seccomp};
-use crate::{Result, Stop, lock};
+use crate::{Error, Result, Stop, lock};
 
 /// What watches the JVMs, from the most thorough to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +128,17 @@ impl Sandbox {
             command.args(agent.insert(connection.at("write in", scratch)?).jvm_args(&jar));
         }
         Ok(Launch { command, watch: Some(watch), agent, on_lookup })
+    }
+
+    /// Like [`Self::java`] for the first worker, with any program. Only seccomp can hold that.
+    pub fn program(&self, name: &str, scratch: &Path, working_dir: &Path) -> Result<Launch> {
+        if self.layer() != Layer::Seccomp {
+            return Err(Error::input(format_args!("cannot confine {name} on this system"), "Use Linux 5.5 or later."));
+        }
+        let watch = Arc::new(Watch::new(self.clone(), 0, scratch.canonicalize().at("find", scratch)?));
+        let mut command = Command::new(name);
+        command.current_dir(working_dir);
+        Ok(Launch { watch: Some(watch), ..Launch::unconfined(command) })
     }
 
     pub(crate) fn layer(&self) -> Layer {
