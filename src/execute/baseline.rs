@@ -56,6 +56,8 @@ pub(super) struct TestClass {
     pub disturbs: bool,
     starts_processes: bool,
     pub set_up: Cost,
+    /// See [`Segment::most_passes`].
+    pub most_passes: BTreeMap<u32, u64>,
     /// The tests that must not run, because they take the JVM down or are too slow.
     pub left_out: Vec<String>,
     /// The tests that must not run below [`Isolation::Libraries`].
@@ -180,7 +182,7 @@ impl Baseline {
             loads: Arc::clone(loads),
         };
         // Whichever test comes first pays for set-up and initialization, so all of them are credited.
-        let (run_once, all_visits) = (seen.run_once(), first.as_one().visits);
+        let (run_once, Segment { visits: all_visits, most_passes, .. }) = (seen.run_once(), first.as_one());
         let shared: BTreeSet<Site> = first.outside.visits.keys().chain(&run_once).copied().collect();
         run_once.iter().for_each(|site| self.visitors[site.0 as usize].run_once = true);
 
@@ -252,6 +254,7 @@ impl Baseline {
             disturbs: first.state.disturbed,
             starts_processes: first.started_process,
             set_up: Cost::from(&first.outside),
+            most_passes,
             left_out: seen.left_out.keys().cloned().collect(),
             apart: seen.apart.keys().cloned().collect(),
             footprint,

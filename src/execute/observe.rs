@@ -65,6 +65,11 @@ impl Observation {
     fn in_own_jvm(first: ClassReport, why: &'static str, failure: String) -> Self {
         Self { first, own_jvm: Some((why, failure)), ..Self::default() }
     }
+
+    /// `truth` is a run on the original classes.
+    fn upset(truth: ClassReport, failure: String) -> Self {
+        Self { upset_by_weaving: true, ..Self::in_own_jvm(truth, "fails on woven code with no mutant on", failure) }
+    }
 }
 
 /// One test class, and the means to run it.
@@ -87,6 +92,11 @@ impl<'a> Observer<'a> {
                 break;
             }
         }
+        if seen.enters(&self.risky.driver_registrars) {
+            let state = &mut seen.first.state;
+            (state.leftovers, state.pristine, state.to_settle) =
+                (state.leftovers.max(Leftovers::UntilReload), false, None);
+        }
         let pollutes = seen.enters(&self.risky.global_writers) || seen.first.state.leftovers == Leftovers::UntilExit;
         if seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
             self.try_with_libraries(lane, &mut seen)?;
@@ -94,7 +104,9 @@ impl<'a> Observer<'a> {
         if seen.first.worst() != Outcome::Passed || seen.left_out.values().any(Option::is_some) {
             self.compare_with_build(lane, &mut seen)?;
         }
-        if seen.own_jvm.is_none() && (seen.first.started_process || seen.enters(&self.risky.loader_makers)) {
+        let may_hide_visits =
+            seen.first.started_process || seen.enters(&self.risky.loader_makers) || aborts(&seen.first) > 0;
+        if seen.own_jvm.is_none() && may_hide_visits {
             self.look_for_hidden_visits(lane, &mut seen)?;
         }
         if seen.own_jvm.is_some() || !seen.apart.is_empty() {
@@ -227,17 +239,15 @@ impl<'a> Observer<'a> {
         let failure = lost.into_values().flatten().next().unwrap_or_else(|| seen.first.as_one().failure);
         *seen = match woven.failing() == truth.failing() {
             true => Observation::in_own_jvm(woven, "fails in a shared JVM", failure),
-            false => Observation {
-                upset_by_weaving: true,
-                ..Observation::in_own_jvm(truth, "fails on woven code with no mutant on", failure)
-            },
+            false => Observation::upset(truth, failure),
         };
         seen.left_out = slow;
         Ok(())
     }
 
     /// A process that a test starts, or a class loader that it makes, may read the project's classes from their
-    /// folder. So the class runs once with the woven classes in that folder, to see whether it then reaches more.
+    /// folder, and a test may skip itself because of our class loader. So the class runs once as in the build, with
+    /// the woven classes in that folder, to see whether it then reaches more.
     fn look_for_hidden_visits(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
         let woven =
             self.run_in_own_jvm(lane, &self.build.woven_everywhere(self.suite)?, self.request(seen.left_out.keys()))?;
@@ -248,15 +258,30 @@ impl<'a> Observer<'a> {
             !test.visits.keys().all(known)
         };
         let why = match () {
-            () if woven.failing() != seen.first.failing() => return Ok(()),
+            // What it reaches is then unknown, if it is the weaving that makes the difference.
+            () if woven.failing() != seen.first.failing() => {
+                let truth = self.run_in_own_jvm(lane, &[], self.request(seen.left_out.keys()))?;
+                if truth.failing() == seen.first.failing() {
+                    *seen = Observation {
+                        left_out: seen.left_out.clone(),
+                        ..Observation::upset(truth, woven.as_one().failure)
+                    };
+                }
+                return Ok(());
+            }
             () if woven.segments().any(|it| it.has_child_visits) => "runs the project's code in another process",
             () if seen.enters(&self.risky.loader_makers) && woven.tests.iter().any(reaches_more) => {
                 "loads the project's classes from their folder"
             }
+            () if aborts(&woven) < aborts(&seen.first) => "skips tests in a shared JVM",
             () => return Ok(()),
         };
         let left_out = std::mem::take(&mut seen.left_out);
         *seen = Observation { left_out, ..Observation::in_own_jvm(woven, why, String::new()) };
         Ok(())
     }
+}
+
+fn aborts(report: &ClassReport) -> usize {
+    report.segments().filter(|segment| segment.was_aborted).count()
 }

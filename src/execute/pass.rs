@@ -161,6 +161,7 @@ impl Trial<'_> {
             named,
             only_named: !batch.whole,
             other_limit: limit(dearest),
+            usual_passes: &class.most_passes,
             stop_at_failure: self.options.recording == Recording::FirstKill && all_count && !batch.whole,
             quiet: false,
             patience: PATIENCE + 5 * (dearest.cold + class.set_up.cold) + extension,

@@ -118,6 +118,7 @@ impl Plan {
             grace: Duration::from_millis(250) + 5 * cost.cold,
             certain: suspect.saturating_mul(10).saturating_add(20_000_000),
             extension: EXTENSION,
+            suspect_visits: self.visits.saturating_mul(20).saturating_add(100_000),
         }
     }
 }

@@ -54,6 +54,8 @@ pub(super) struct RiskyMethods {
     pub global_writers: FxHashSet<Part>,
     /// The binary names of the top-level classes around those.
     pub writing_classes: FxHashSet<String>,
+    /// Those that register a JDBC driver. The JDK hides it from the classes of any other loader.
+    pub driver_registrars: FxHashSet<Part>,
     /// Those that make a class loader, which may read the project's classes from their folder.
     pub loader_makers: FxHashSet<Part>,
 }
@@ -72,13 +74,14 @@ impl RiskyMethods {
         files.collect::<Vec<_>>().into_par_iter().map(scan).reduce(Self::default, |mut all, more| {
             all.global_writers.extend(more.global_writers);
             all.writing_classes.extend(more.writing_classes);
+            all.driver_registrars.extend(more.driver_registrars);
             all.loader_makers.extend(more.loader_makers);
             all
         })
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.global_writers.is_empty() && self.loader_makers.is_empty()
+        [&self.global_writers, &self.driver_registrars, &self.loader_makers].iter().all(|all| all.is_empty())
     }
 
     fn in_class(class: &ClassFile<'_>, is_main: bool, is_own: &impl Fn(&str) -> bool) -> Self {
@@ -92,6 +95,9 @@ impl RiskyMethods {
             if is_main && instructions(method).any(|it| writes_global(it, method, is_own)) {
                 found.global_writers.extend(parts());
                 found.writing_classes.extend(class.this_class.split('$').next().map(|top| top.replace('/', ".")));
+            }
+            if is_main && instructions(method).any(registers_driver) {
+                found.driver_registrars.extend(parts());
             }
             if instructions(method).any(makes_loader) {
                 found.loader_makers.extend(parts());
@@ -112,6 +118,10 @@ fn instructions<'c>(method: &'c MethodInfo<'c>) -> impl Iterator<Item = &'c Opco
         _ => None,
     });
     code.flat_map(|bytecode| &bytecode.opcodes).map(|(_, opcode)| opcode)
+}
+
+fn registers_driver(instruction: &Opcode<'_>) -> bool {
+    matches!(instruction, Opcode::Invokestatic(call) if call.class_name == "java/sql/DriverManager" && call.name_and_type.name == "registerDriver")
 }
 
 fn makes_loader(instruction: &Opcode<'_>) -> bool {
@@ -136,7 +146,7 @@ fn writes_global(instruction: &Opcode<'_>, method: &MethodInfo<'_>, is_own: &imp
     };
     match instruction {
         Opcode::Putstatic(field) => !is_own(&field.class_name),
-        Opcode::Invokestatic(call) if changes(call) => {
+        Opcode::Invokestatic(call) if changes(call) && !registers_driver(instruction) => {
             let parameters = call.name_and_type.descriptor.trim_start_matches('(');
             let has_more = parameters.split_once(';').is_none_or(|(_, rest)| !rest.starts_with(')'));
             let changes_argument = has_more && TARGETS.iter().any(|target| parameters.starts_with(target));

@@ -54,7 +54,7 @@ pub(crate) enum Coupling {
 }
 
 /// What a test class leaves in an embedded database.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum Leftovers {
     #[default]
@@ -78,10 +78,14 @@ pub(crate) struct Segment {
     pub was_stopped: bool,
     /// Whether it comes from a `ClassNotFoundException`, which may be the fault of our class loader.
     pub misses_class: bool,
+    /// Whether it skipped itself because an assumption did not hold, which counts as passing.
+    pub was_aborted: bool,
     #[serde(with = "nanos")]
     pub duration: Duration,
     /// Loop passes.
     pub ticks: u64,
+    /// By loop, about the most passes that it made at one go, if those were some hundreds. Known if visits are recorded.
+    pub most_passes: BTreeMap<u32, u64>,
     pub visits: BTreeMap<Site, u64>,
     /// Whether some of those were in a process that the test started.
     pub has_child_visits: bool,
@@ -130,9 +134,13 @@ impl Segment {
             (self.failure, self.exception) = (later.failure, later.exception);
             (self.was_stopped, self.misses_class) = (later.was_stopped, later.misses_class);
         }
+        self.was_aborted |= later.was_aborted;
         self.duration += later.duration;
         self.ticks = self.ticks.saturating_add(later.ticks);
         later.visits.into_iter().for_each(|(site, count)| *self.visits.entry(site).or_default() += count);
+        for (number, passes) in later.most_passes {
+            self.most_passes.entry(number).and_modify(|most| *most = passes.max(*most)).or_insert(passes);
+        }
         self.has_child_visits |= later.has_child_visits;
         later.uninfected.into_iter().for_each(|(job, count)| *self.uninfected.entry(job).or_default() += count);
         self.touched.extend(later.touched);

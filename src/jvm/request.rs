@@ -1,5 +1,6 @@
 //! What a worker is asked to do. `Worker.java` and `ClassRun.java` read these fields by name.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -63,14 +64,22 @@ pub(crate) struct Limit {
     #[serde(with = "nanos")]
     pub grace: Duration,
     pub certain: u64,
-    /// How long suspect code may go on in any case while each of its loops ends, so that it may be only slow.
+    /// How long suspect code may go on in any case, unless a loop makes far more than its
+    /// [usual passes](ClassRun::usual_passes). Such code may be only slow.
     #[serde(with = "nanos")]
     pub extension: Duration,
+    /// So many visits to the mutant end that extension too, since they may come from a loop in the test or a library.
+    pub suspect_visits: u64,
 }
 
 impl Limit {
-    pub(crate) const NONE: Self =
-        Self { suspect: u64::MAX, grace: Duration::MAX, certain: u64::MAX, extension: Duration::ZERO };
+    pub(crate) const NONE: Self = Self {
+        suspect: u64::MAX,
+        grace: Duration::MAX,
+        certain: u64::MAX,
+        extension: Duration::ZERO,
+        suspect_visits: u64::MAX,
+    };
 }
 
 /// A request to run tests of one class.
@@ -86,6 +95,9 @@ pub(crate) struct ClassRun<'a> {
     pub only_named: bool,
     /// For unnamed tests, and for the class's set-up.
     pub other_limit: Limit,
+    /// As [`Segment::most_passes`](super::Segment) had them without a mutant.
+    #[serde(serialize_with = "by_number")]
+    pub usual_passes: &'a BTreeMap<u32, u64>,
     pub stop_at_failure: bool,
     /// Whether to save messages, at the price that a lost JVM may be blamed on an earlier test.
     pub quiet: bool,
@@ -100,9 +112,15 @@ fn by_name<S: Serializer>(named: &[(&str, Limit)], serializer: S) -> Result<S::O
     serializer.collect_map(named.iter().copied())
 }
 
+/// The keys of a message are texts.
+fn by_number<S: Serializer>(passes: &BTreeMap<u32, u64>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(passes.iter().map(|(number, passes)| (number.to_string(), passes)))
+}
+
 impl<'a> ClassRun<'a> {
     /// For a whole class but the `skipped` tests, with nothing switched on, recorded or limited.
     pub(crate) fn whole(class: &'a str, skipped: impl IntoIterator<Item = &'a String>, patience: Duration) -> Self {
+        static UNKNOWN: BTreeMap<u32, u64> = BTreeMap::new();
         Self {
             class,
             switch: None,
@@ -110,6 +128,7 @@ impl<'a> ClassRun<'a> {
             named: skipped.into_iter().map(|name| (&**name, Limit::NONE)).collect(),
             only_named: false,
             other_limit: Limit::NONE,
+            usual_passes: &UNKNOWN,
             stop_at_failure: false,
             quiet: false,
             patience,

@@ -1,10 +1,14 @@
 //! The loops of a file, whose passes woven code counts so that an endless one can be stopped.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use crate::java::{Field, Kind, Node, Span};
 
 #[derive(Clone, Copy)]
 pub(super) struct Loop {
-    /// Differs from that of any other loop in the file.
+    /// Differs from that of any other loop in the file, and from nearly all in other files.
     pub number: u32,
     pub body: Span,
     /// The loop with its labels, if a block with a counter may be put around it.
@@ -12,7 +16,7 @@ pub(super) struct Loop {
 }
 
 impl Loop {
-    pub(super) fn at(node: Node<'_>) -> Option<Self> {
+    pub(super) fn at(node: Node<'_>, path: &str) -> Option<Self> {
         use Kind::*;
         let is_loop = matches!(node.kind(), WhileStatement | DoStatement | ForStatement | EnhancedForStatement);
         let body = is_loop.then(|| node.field(Field::Body)).flatten()?.span();
@@ -20,7 +24,8 @@ impl Loop {
         let condition = node.field(Field::Condition);
         let may_bind = condition.is_some_and(|it| it.tokens().any(|token| token.text() == "instanceof"));
         let labelled = node.ancestors().take_while(|above| above.kind() == LabeledStatement).last();
-        Some(Self { number: body.start, body, statement: (!may_bind).then(|| labelled.unwrap_or(node).span()) })
+        let number = (FxBuildHasher.hash_one(path) as u32).wrapping_add(body.start) & i32::MAX as u32;
+        Some(Self { number, body, statement: (!may_bind).then(|| labelled.unwrap_or(node).span()) })
     }
 
     /// Where the loop is in a copy of `anchor`, in which `length` bytes replace `changed`. `None` if it is not there.

@@ -63,7 +63,7 @@ impl<'a> Weaver<'a> {
         let tree = Tree::parse(source)
             .map_err(|error| Error::input(format_args!("{}: {error}", source.path()), "Fix the syntax error."))?;
         let root = tree.root(source);
-        let loops: Vec<Loop> = root.descendants().filter_map(Loop::at).collect();
+        let loops: Vec<Loop> = root.descendants().filter_map(|node| Loop::at(node, source.path())).collect();
         let entry = |(index, job): (usize, Job<'a>)| {
             let switched = anchor::anchor(root, &job).and_then(|(node, form)| {
                 let copy = render::copy(source, node.span(), &job, &loops)?;

@@ -61,8 +61,8 @@ impl Wrap {
     /// Those that count a loop's passes.
     fn counters(Loop { number, body, statement }: Loop) -> impl Iterator<Item = Self> {
         let block = |span, layer, start| Self { span, layer, opening: vec![(start, Vec::new())], closing: " }" };
-        let count = statement.map_or("tick()".to_owned(), |_| format!("pass(++passes${number})"));
-        let counter = statement.map(|span| block(span, Layer::Loop, format!("{{ long passes${number} = 0; ")));
+        let count = statement.map_or("tick()".to_owned(), |_| format!("pass({number}, ++passes${number})"));
+        let counter = statement.map(|span| block(span, Layer::Loop, format!("{{ int passes${number} = 0; ")));
         counter.into_iter().chain([block(body, Layer::LoopBody, format!("{{ {SWITCH}.{count}; "))])
     }
 }

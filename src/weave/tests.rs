@@ -63,11 +63,11 @@ fn a_condition_that_binds_a_pattern_is_only_probed() {
 
 #[test]
 fn loops_are_counted_in_the_original_and_in_copies() {
-    assert_eq!(
-        woven("void f() { l: for (T t : xs) g(); }", "xs", "ys", false),
-        "void f() { { if (at(0)) { { { long passes$39 = 0; l: for (T t : ys) { pass(++passes$39); g(); } } } } \
-         else { long passes$39 = 0; l: for (T t : xs) { pass(++passes$39); g(); } } } }"
-    );
+    let text = woven("void f() { l: for (T t : xs) g(); }", "xs", "ys", false);
+    let number = text.split(['$', '=']).nth(1).unwrap().trim();
+    let counted = |items| format!("{{ int passes$N = 0; l: for (T t : {items}) {{ pass(N, ++passes$N); g(); }} }}");
+    let expected = format!("void f() {{ {{ if (at(0)) {{ {{ {} }} }} else {} }} }}", counted("ys"), counted("xs"));
+    assert_eq!(text.replace(number, "N"), expected);
     let binds = "void f() { while (!(o instanceof T t)) o = g(x); t.h(); }";
     assert!(woven(binds, "x", "y", true).starts_with("void f() { while (!(o instanceof T t)) { tick(); "));
 }

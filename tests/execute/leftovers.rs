@@ -96,3 +96,18 @@ fn a_class_that_passes_only_once_in_a_jvm_is_not_taken_for_flaky() {
     fixture.assert_verdicts(&[("3", "4", Killed), ("5", "6", Survived)]);
     assert!(fixture.warnings.lock().unwrap()[0].starts_with("a.CodeTest passes only once in a JVM"));
 }
+
+#[test]
+fn a_jdbc_driver_that_the_original_registered_does_not_stand_in_for_a_mutants() {
+    let code = "public class Code { static void start(java.sql.Driver driver) throws Exception { java.sql.DriverManager.registerDriver(driver); } }";
+    let test = "public class CodeTest { @Test public void registers() throws Exception {
+        Class<?>[] kinds = {java.sql.Driver.class};
+        Code.start((java.sql.Driver) java.lang.reflect.Proxy.newProxyInstance(getClass().getClassLoader(), kinds,
+            (self, method, arguments) -> method.getName().equals(\"acceptsURL\") ? (Object) true : \"shop\"));
+        assertNotNull(java.sql.DriverManager.getDriver(\"jdbc:shop\"));
+    } }";
+    Fixture::new(JUNIT_4, code, &[("CodeTest", test)]).assert_verdicts(&[
+        ("(driver);", "(driver); ", Survived),
+        ("java.sql.DriverManager.registerDriver(driver);", "", Killed),
+    ]);
+}

@@ -60,6 +60,7 @@ final class ClassRun {
         for (String test : run.message("named").names()) {
             named.put(test, Limit.of(run.message("named").message(test)));
         }
+        Switch.expect(run.message("usual_passes"));
         Trace.configure(run.message("tracing"));
         begin(BETWEEN_TESTS);
     }
@@ -150,6 +151,11 @@ final class ClassRun {
             segment.put("exception", problem.getClass().getName());
             segment.put("was_stopped", problem instanceof Switch.Runaway);
         }
+    }
+
+    /** Records that an assumption of the running test, or of the class, does not hold. */
+    synchronized void aborted() {
+        segment.put("was_aborted", true);
     }
 
     /** Reports the last segment. */

@@ -203,6 +203,11 @@ final class JUnit4 implements Framework {
         }
 
         @Override
+        public void testAssumptionFailure(Failure failure) {
+            run.aborted();
+        }
+
+        @Override
         public void testFinished(Description test) {
             run.testEnded();
             if (run.satisfied()) {

@@ -2,27 +2,29 @@ package mutility.runner;
 
 /** When code counts as endless. The fields are explained in {@code request.rs}. */
 final class Limit {
-    static final Limit NONE = new Limit(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, 0);
+    static final Limit NONE = new Limit();
 
-    final long suspectTicks;
-    final long graceNanos;
-    final long certainTicks;
-    final long extensionNanos;
-
-    private Limit(long suspectTicks, long graceNanos, long certainTicks, long extensionNanos) {
-        this.suspectTicks = suspectTicks;
-        this.graceNanos = graceNanos;
-        this.certainTicks = certainTicks;
-        this.extensionNanos = extensionNanos;
-    }
+    long suspectTicks = Long.MAX_VALUE;
+    long graceNanos = Long.MAX_VALUE;
+    long certainTicks = Long.MAX_VALUE;
+    long extensionNanos;
+    long suspectVisits = Long.MAX_VALUE;
 
     /** For code that has run away before, and so has had its benefit of the doubt. */
     Limit withoutGrace() {
-        return new Limit(suspectTicks, 0, certainTicks, 0);
+        Limit limit = new Limit();
+        limit.suspectTicks = suspectTicks;
+        limit.graceNanos = 0;
+        return limit;
     }
 
     static Limit of(Message fields) {
-        return new Limit(
-                fields.number("suspect"), fields.number("grace"), fields.number("certain"), fields.number("extension"));
+        Limit limit = new Limit();
+        limit.suspectTicks = fields.number("suspect");
+        limit.graceNanos = fields.number("grace");
+        limit.certainTicks = fields.number("certain");
+        limit.extensionNanos = fields.number("extension");
+        limit.suspectVisits = fields.number("suspect_visits");
+        return limit;
     }
 }

@@ -185,6 +185,8 @@ final class Platform implements Framework {
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             if (result.getStatus() == TestExecutionResult.Status.FAILED) {
                 run.failed(result.getThrowable().orElseGet(AssertionError::new));
+            } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
+                run.aborted();
             }
             if (test.getUniqueId().equals(running)) {
                 running = null;

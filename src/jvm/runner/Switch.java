@@ -22,8 +22,11 @@ public final class Switch {
         }
     }
 
-    /** A prime, so that checks do not always fall in the same one of two nested loops. */
-    private static final long TICKS_BETWEEN_CLOCK_READS = 4099;
+    private static final long TICKS_BETWEEN_CLOCK_READS = 4096;
+    /** A loop is looked at each time that it has made so many more passes. A power of two. */
+    private static final int PASSES_BETWEEN_LOOKS = 256;
+    /** A loop is stuck if it makes so many times the passes that it did without a mutant. */
+    private static final int STUCK_FACTOR = 20;
     private static final long NANOS_BETWEEN_SIGNS_OF_LIFE = 300_000_000;
 
     private static final int PARTS = 3;
@@ -58,8 +61,11 @@ public final class Switch {
     private static long started;
     private static long hitsAtStart;
     private static long lastSignOfLife;
-    /** Whether one execution of one loop has been seen to pass the limit all by itself. */
+    /** Whether one loop has gone on for far longer than it does without a mutant. */
     private static boolean isStuck;
+    /** By loop, the most passes at one go: without a mutant, and since coverage was last drained. */
+    private static Message usualPasses;
+    private static final Map<Integer, Integer> MOST_PASSES = new HashMap<>();
     private static volatile boolean ranAway;
 
     private Switch() {}
@@ -81,8 +87,8 @@ public final class Switch {
             hits++;
             // Counted, so that a loop in code that is not woven is stopped too.
             if (++ticks > nextCheck) {
-                boolean isEndless = hits - hitsAtStart > limit.suspectTicks && !isStuck && !isRecursing();
-                check(isEndless ? ticks : 0);
+                isStuck = isStuck || hits - hitsAtStart > limit.suspectVisits && !isRecursing();
+                check();
             }
             return true;
         }
@@ -137,16 +143,38 @@ public final class Switch {
         }
     }
 
-    /** Counts one pass through a loop, which has made so many since it was entered. */
-    public static void pass(long passes) {
-        if (++ticks > nextCheck) {
-            check(passes);
+    /** Counts one pass through the loop with this number, which has made so many since it was entered. */
+    public static void pass(int loop, int passes) {
+        if (++ticks > nextCheck || (passes & PASSES_BETWEEN_LOOKS - 1) == 0) {
+            look(loop, passes);
         }
     }
 
-    /** Counts one pass through a loop that keeps no count of its own. */
+    private static void look(int loop, int passes) {
+        if (visits != null) {
+            notePasses(loop, passes);
+        }
+        if (ticks > limit.suspectTicks && !isStuck) {
+            String name = Integer.toString(loop);
+            long usual = usualPasses.names().contains(name) ? usualPasses.number(name) : 0;
+            isStuck = passes > STUCK_FACTOR * (usual + PASSES_BETWEEN_LOOKS);
+        }
+        if (ticks > nextCheck) {
+            check();
+        }
+    }
+
+    private static synchronized void notePasses(int loop, int passes) {
+        Integer most = MOST_PASSES.get(loop);
+        MOST_PASSES.put(loop, Math.max(passes, most == null ? 0 : most));
+    }
+
+    /** Counts one pass through a loop that keeps no count of its own, and so may be stuck at any time. */
     public static void tick() {
-        pass(ticks);
+        if (++ticks > nextCheck) {
+            isStuck = true;
+            check();
+        }
     }
 
     /** A recursion ends by itself or overflows the stack, however often it visits the mutant. */
@@ -220,13 +248,12 @@ public final class Switch {
         }
     }
 
-    private static void check(long passes) {
+    private static void check() {
         if (ORIGINAL != null) {
             ORIGINAL.applyAsInt(TICK);
             return;
         }
         long nanos = System.nanoTime() - started;
-        isStuck |= passes > limit.suspectTicks;
         boolean mayBeOnlySlow = !isStuck && nanos < limit.extensionNanos;
         if (ranAway || !mayBeOnlySlow && (ticks > limit.certainTicks || nanos > limit.graceNanos)) {
             // Every later tick throws too, so catching the error does not keep a loop going.
@@ -252,6 +279,11 @@ public final class Switch {
     static void turnOff() {
         turnOn(-1, -1, 0);
         startCounting(Limit.NONE);
+    }
+
+    /** Takes the field {@code usual_passes} of a request. */
+    static void expect(Message passes) {
+        usualPasses = passes;
     }
 
     static void startCounting(Limit next) {
@@ -300,6 +332,7 @@ public final class Switch {
             sites.merge(site, 1, Integer::sum);
             segment.put("has_child_visits", true);
         }
-        segment.put("visits", sites).put("uninfected", uninfected);
+        segment.put("visits", sites).put("uninfected", uninfected).put("most_passes", new HashMap<>(MOST_PASSES));
+        MOST_PASSES.clear();
     }
 }

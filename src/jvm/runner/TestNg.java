@@ -283,6 +283,7 @@ final class TestNg implements Framework {
 
         @Override
         public void onTestSkipped(ITestResult test) {
+            run.aborted();
             run.testEnded();
         }
 
