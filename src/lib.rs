@@ -28,9 +28,15 @@
 //! and then [`report`] or [`localize`]. [`rank`] joins the static ones, and [`project`] asks Maven or Gradle about
 //! the build.
 
+#![warn(unnameable_types, unreachable_pub)]
+
+#[doc(hidden)]
 pub mod analyze;
+#[doc(hidden)]
 pub mod audit;
+#[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
 pub mod corpus;
 mod error;
 mod evaluate;
@@ -41,6 +47,7 @@ pub mod java;
 pub mod jvm;
 #[cfg(test)]
 mod layers;
+#[doc(hidden)]
 pub mod learn;
 pub mod localize;
 pub mod model;

@@ -18,22 +18,22 @@ pub(crate) struct Stopwatch {
 
 impl Stopwatch {
     /// For one of `sharers` pieces of work that go on at once, and are taken to use equal parts.
-    pub fn start(sharers: usize) -> Self {
+    pub(crate) fn start(sharers: usize) -> Self {
         Self { wall: Instant::now(), cpu: cpu_time(), sharers: sharers.try_into().unwrap_or(u32::MAX).max(1) }
     }
 
     /// The CPU time since the start.
-    pub fn cpu(&self) -> Duration {
+    pub(crate) fn cpu(&self) -> Duration {
         cpu_time().saturating_sub(self.cpu) / self.sharers
     }
 
     /// The CPU time, or a part of the wall time if that is more.
-    pub fn spent(&self) -> Duration {
+    pub(crate) fn spent(&self) -> Duration {
         self.cpu().max(self.wall.elapsed() / STRETCH)
     }
 
     /// What turns a wall time that was measured since the start into that of an idle machine: at most 1.
-    pub fn pace(&self) -> f64 {
+    pub(crate) fn pace(&self) -> f64 {
         self.spent().div_duration_f64(self.wall.elapsed()).min(1.0)
     }
 }

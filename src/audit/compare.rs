@@ -25,12 +25,12 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    pub fn expected(&self) -> f64 {
+    pub(crate) fn expected(&self) -> f64 {
         self.chances.iter().sum()
     }
 
     /// The share of its mutants that should be detected and are not.
-    pub fn shortfall(&self) -> f64 {
+    pub(crate) fn shortfall(&self) -> f64 {
         (self.expected() - self.detected as f64) / self.chances.len() as f64
     }
 

@@ -59,7 +59,7 @@ pub enum Flag {
 
 impl Flag {
     /// What it means, in a few words.
-    pub fn description(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Self::LowAuc => "its tests miss kinds of mutant that the other classes' tests detect",
             Self::Shortfall => "its tests detect far fewer mutants than those of similar code",

@@ -18,7 +18,7 @@ use crate::{Error, Result};
 impl Miner<'_> {
     /// Runs the mutants that this build makes and the faults of a stored release lack, and renews stored features.
     /// Returns how many mutants that added, unless the release is up to date.
-    pub fn extend(&self, lineage: Lineage, release: &Release) -> Result<Option<usize>> {
+    pub(crate) fn extend(&self, lineage: Lineage, release: &Release) -> Result<Option<usize>> {
         let edition = lineage.open(release)?;
         let materials = edition.materials();
         let analyzer = Analyzer::new(materials.sources());

@@ -8,7 +8,7 @@ use crate::Result;
 
 /// Where the versions of a library come from.
 #[derive(Clone, Copy)]
-pub enum Lineage<'a> {
+pub(crate) enum Lineage<'a> {
     /// Jars that Maven fetches.
     Releases(&'a Series),
     /// A git history.
@@ -17,7 +17,7 @@ pub enum Lineage<'a> {
 
 impl<'a> Lineage<'a> {
     /// The library that its faults are stored under.
-    pub fn library(self) -> Library {
+    pub(crate) fn library(self) -> Library {
         match self {
             Self::Releases(series) => series.library(),
             Self::Commits(repository) => repository.library().clone(),

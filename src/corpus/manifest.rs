@@ -9,7 +9,7 @@ use super::file::NOT_INSTALLED;
 use crate::{Error, Result, text};
 
 /// The manifest's name inside a corpus folder.
-pub const MANIFEST: &str = "libraries.toml";
+pub(crate) const MANIFEST: &str = "libraries.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -30,16 +30,16 @@ pub(super) struct Earlier {
 }
 
 impl Earlier {
-    pub fn add(&mut self, release: &Release) {
+    pub(super) fn add(&mut self, release: &Release) {
         self.count_faults(release);
         self.note_slow_tests(release);
     }
 
-    pub fn count_faults(&mut self, release: &Release) {
+    pub(crate) fn count_faults(&mut self, release: &Release) {
         release.faults.iter().for_each(|fault| *self.faults_per_file.entry(fault.file.clone()).or_default() += 1);
     }
 
-    pub fn note_slow_tests(&mut self, release: &Release) {
+    pub(crate) fn note_slow_tests(&mut self, release: &Release) {
         self.slow_tests.extend(release.slow_tests.iter().cloned());
     }
 
@@ -202,7 +202,7 @@ impl Miner<'_> {
     }
 
     /// Turns a failure that concerns only the thing called `name` into a warning.
-    pub fn tolerate<T>(&self, name: &str, outcome: Result<T>) -> Result<Option<T>> {
+    pub(crate) fn tolerate<T>(&self, name: &str, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {
             Ok(value) => Ok(Some(value)),
             // Ctrl-C also reaches the programs that we started.

@@ -9,7 +9,7 @@ use crate::execute::Event;
 
 /// What the miner is doing.
 #[derive(Clone, Debug)]
-pub enum Mining<'a> {
+pub(crate) enum Mining<'a> {
     /// It starts on a release, named as `artifact version`.
     Release(&'a str),
     /// It starts on the kill matrix of the fault in this method.
@@ -21,7 +21,7 @@ pub enum Mining<'a> {
 }
 
 /// Mines libraries into a corpus folder.
-pub struct Miner<'a> {
+pub(crate) struct Miner<'a> {
     /// The corpus folder.
     pub dir: &'a Path,
     /// How many JVMs run tests at once.

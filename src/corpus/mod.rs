@@ -4,7 +4,7 @@
 //! `matrix` runs their mutants, and `labels` joins the stored outcomes with features.
 
 mod addition;
-pub mod compare;
+pub(crate) mod compare;
 mod edition;
 mod extend;
 mod file;
@@ -31,19 +31,18 @@ mod tests;
 mod whole;
 mod workbench;
 
-pub use git::{Commits, Repository, Tally};
+pub(crate) use git::{Commits, Repository, Tally};
 pub(crate) use labels::{Case, Expense, KillMatrix, Labeller, Subject};
-pub use lineage::Lineage;
+pub(crate) use lineage::Lineage;
 #[cfg(test)]
 pub(crate) use localization::Defect;
-pub(crate) use localization::Solved;
-pub use localization::{FaultyLine, USUAL_EFFORT, record};
-pub use manifest::{MANIFEST, Series};
+pub(crate) use localization::{FaultyLine, Solved, USUAL_EFFORT, record};
+pub(crate) use manifest::MANIFEST;
+pub use manifest::Series;
 pub use materials::Materials;
-pub use miner::{Miner, Mining};
-pub use record::{
-    Control, Fault, Library, MutantRow, Recency, Rejection, Release, Split, TestColumn, Whole, WholeFile,
-};
+pub(crate) use miner::{Miner, Mining};
+pub(crate) use record::Recency;
+pub use record::{Control, Fault, Library, MutantRow, Rejection, Release, Split, TestColumn, Whole, WholeFile};
 pub use sheet::Sheet;
 pub use store::load;
 pub use workbench::unpack;

@@ -27,7 +27,7 @@ pub(super) struct Published<'a> {
 }
 
 impl<'a> Published<'a> {
-    pub fn fetch(series: &'a Series, release: &Release) -> Result<Self> {
+    pub(super) fn fetch(series: &'a Series, release: &Release) -> Result<Self> {
         Ok(Self {
             series,
             version: release.version.clone(),
@@ -72,7 +72,7 @@ impl Miner<'_> {
     /// Mines the releases of one library that are not stored yet, with `allowance` for the mutants of each fault.
     ///
     /// A release that cannot be fetched or built gives a warning. Returns how many those are.
-    pub fn mine(&self, series: &Series, allowance: Duration) -> Result<usize> {
+    pub(crate) fn mine(&self, series: &Series, allowance: Duration) -> Result<usize> {
         let library = series.library();
         let path = |version: &str| file::path(self.dir, &library, version);
         if series.versions.iter().skip(1).any(|version| !path(version).exists()) {

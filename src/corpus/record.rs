@@ -154,7 +154,7 @@ pub struct Fault {
 
 /// For each member that changed lately, how many versions of its file ago. 0 is the version before the fix, so the
 /// fix itself, and with it the old body's being put back, has no part in it.
-pub type Recency = BTreeMap<String, u8>;
+pub(crate) type Recency = BTreeMap<String, u8>;
 
 /// A changed method whose old body tests reach and pass with. It is as old as a faulty method, but not known to be wrong.
 #[derive(Clone, Debug, Serialize, Deserialize)]

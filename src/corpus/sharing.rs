@@ -19,14 +19,14 @@ pub(super) struct Donor<'a> {
 
 impl<'a> Donor<'a> {
     /// `own` tests reach the method of `fault`, and `other` tests that of the fault to be recorded.
-    pub fn new(fault: &'a Fault, own: &BTreeSet<&'a str>, other: &BTreeSet<&'a str>) -> Self {
+    pub(super) fn new(fault: &'a Fault, own: &BTreeSet<&'a str>, other: &BTreeSet<&'a str>) -> Self {
         let finished = fault.mutants.iter().filter(|row| !matches!(row.status, Status::NotRun(_)));
         Self { fault, apart: own | other, rows: finished.map(|row| (row.id, row)).collect() }
     }
 
     /// Takes out the mutants whose rows could not be completed, and gives them as unfinished. `source` has the other
     /// fault in `method`. Inside the two methods nothing needs to be copied.
-    pub fn set_aside(&self, mutants: &mut Vec<&Mutant>, source: &SourceFile, method: &str) -> Vec<MutantRow> {
+    pub(super) fn set_aside(&self, mutants: &mut Vec<&Mutant>, source: &SourceFile, method: &str) -> Vec<MutantRow> {
         let spans = |tree: Tree| {
             let bodies = reversion::bodies(tree.root(source));
             [method, &self.fault.method].into_iter().filter_map(|name| Some(bodies.get(name)?.span())).collect()
@@ -40,7 +40,7 @@ impl<'a> Donor<'a> {
     }
 
     /// Adds the outcomes of the tests that did not run again.
-    pub fn complete(&self, matrix: &mut Matrix) {
+    pub(super) fn complete(&self, matrix: &mut Matrix) {
         let ran: BTreeSet<String> = matrix.tests.iter().map(|test| test.name.clone()).collect();
         let mut moved = Vec::new();
         for test in &self.fault.tests {

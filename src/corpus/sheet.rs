@@ -68,13 +68,13 @@ impl Sheet {
 }
 
 impl Entry {
-    pub fn locus(&self) -> Locus {
+    pub(crate) fn locus(&self) -> Locus {
         let [expression, statement, method] = self.place;
         Locus { expression, statement, branch: self.branch.unwrap_or(method), method }
     }
 
     /// Its row under the [`Sheet::columns`]. A feature that was not stored is 0.
-    pub fn row(&self, columns: &[Option<usize>]) -> impl Iterator<Item = f32> {
+    pub(super) fn row(&self, columns: &[Option<usize>]) -> impl Iterator<Item = f32> {
         columns.iter().map(|column| column.map_or(0.0, |column| self.values[column]))
     }
 }

@@ -30,7 +30,7 @@ impl Survey<'_> {
     /// The reversions that look like faults of the release before, one for each set of trigger tests.
     ///
     /// If the user `vouches` that the change is a fix, its tests may be older than it.
-    pub fn candidates(&self, release: &mut Release, vouches: bool) -> Vec<Candidate<'_>> {
+    pub(crate) fn candidates(&self, release: &mut Release, vouches: bool) -> Vec<Candidate<'_>> {
         let passing = |tests: &[TestIndex]| -> BTreeSet<&str> {
             let tests = tests.iter().map(|test| &self.execution.tests[test.0 as usize]);
             tests.filter(|test| test.failure.is_none()).map(|test| &*test.name).collect()
@@ -56,7 +56,7 @@ impl Survey<'_> {
     }
 
     /// A few reversions that tests reach and pass with, from different files, chosen by a hash of their names.
-    pub fn controls(&self) -> Vec<&Reversion<'_>> {
+    pub(super) fn controls(&self) -> Vec<&Reversion<'_>> {
         let all = self.reversions.iter().zip(&self.execution.verdicts);
         let harmless = all.filter(|(_, verdict)| verdict.status == Status::Survived).map(|(reversion, _)| reversion);
         let drawn: BTreeMap<u64, &Reversion<'_>> = harmless.map(|it| (hash(&it.method), it)).collect();

@@ -39,7 +39,12 @@ impl Miner<'_> {
     /// with the most faults, which is known to build.
     ///
     /// Files are taken whole, in the order of a hash of their paths, for as long as `allowance` lasts.
-    pub fn record_whole(&self, lineage: Lineage, releases: &[Release], allowance: Duration) -> Result<Option<Whole>> {
+    pub(crate) fn record_whole(
+        &self,
+        lineage: Lineage,
+        releases: &[Release],
+        allowance: Duration,
+    ) -> Result<Option<Whole>> {
         let library = lineage.library();
         let own = || releases.iter().filter(|release| release.library == library && !release.faults.is_empty());
         let release = own().max_by_key(|release| release.faults.len());

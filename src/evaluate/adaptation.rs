@@ -33,7 +33,7 @@ pub(crate) struct Adaptation {
 type Found = (u64, f64, [Curve; 3]);
 
 impl Adaptation {
-    pub const ORDERS: [&str; 3] = ["random", "mutility", "mutility --adaptive"];
+    pub(crate) const ORDERS: [&str; 3] = ["random", "mutility", "mutility --adaptive"];
 
     pub(super) fn of(trials: &[Trial], policy: impl Fn(&Trial) -> Policy + Sync) -> Self {
         let found: Vec<Found> = trials.par_iter().map(|trial| trial.adapt(policy(trial))).collect();

@@ -30,7 +30,7 @@ pub(super) struct Course {
 
 impl Course {
     /// For the mutants of `tester`, given with their marginal values. `None` if none can be killed.
-    pub fn new(
+    pub(super) fn new(
         origin: u64,
         tester: &Tester,
         values: &[(MutantId, f32)],
@@ -45,29 +45,29 @@ impl Course {
     }
 
     /// For the class of a trial, and a tester who starts without tests.
-    pub fn of_class(trial: &Trial, policy: Policy, reference: &Reference) -> Option<Self> {
+    pub(super) fn of_class(trial: &Trial, policy: Policy, reference: &Reference) -> Option<Self> {
         Self::new(trial.case.class, &trial.testers[0], &trial.values(policy), reference, &mut trial.random(2))
     }
 
     /// The classes of `courses` in one ranking. Their tests kill only within their own class.
-    pub fn joined<'a>(origin: u64, courses: impl Iterator<Item = &'a Self>) -> Self {
+    pub(super) fn joined<'a>(origin: u64, courses: impl Iterator<Item = &'a Self>) -> Self {
         let mut steps: Vec<_> = courses.flat_map(|course| course.steps.iter().copied()).collect();
         steps.sort_by_key(|&(utility, _)| std::cmp::Reverse(utility));
         Self { origin, steps, has_fault: false }
     }
 
-    pub fn utilities(&self) -> impl ExactSizeIterator<Item = Utility> + Clone {
+    pub(super) fn utilities(&self) -> impl ExactSizeIterator<Item = Utility> + Clone {
         self.steps.iter().map(|&(utility, _)| utility)
     }
 
     /// The share of the dominators that the first `mutants` lead to killing.
-    pub fn completeness(&self, mutants: usize) -> f64 {
+    pub(super) fn completeness(&self, mutants: usize) -> f64 {
         let killed = |steps: &[(Utility, Progress)]| steps.iter().map(|(_, step)| step.dominators).sum::<f64>();
         killed(&self.steps[..mutants]) / killed(&self.steps)
     }
 
     /// The chance that the first `mutants` lead to revealing the fault, if there is one.
-    pub fn revelation(&self, mutants: usize) -> Option<f64> {
+    pub(super) fn revelation(&self, mutants: usize) -> Option<f64> {
         self.has_fault.then(|| self.steps[..mutants].iter().map(|(_, step)| step.fault).sum())
     }
 }
@@ -80,7 +80,7 @@ pub(super) struct Courses {
 
 impl Courses {
     /// `trials` are those of `folds`.
-    pub fn new(
+    pub(super) fn new(
         dataset: &Dataset,
         folds: &[Fold],
         trials: &[Trial],
@@ -96,13 +96,13 @@ impl Courses {
     }
 
     /// Those of a library's faulty classes, and that of its whole matrix.
-    pub fn of(&self, library: &Library) -> (Vec<Course>, Option<Course>) {
+    pub(super) fn of(&self, library: &Library) -> (Vec<Course>, Option<Course>) {
         let own = |all| Vec::from_iter(among(all, |other| other == library).into_iter().cloned());
         (own(&self.classes), own(&self.wholes).pop())
     }
 
     /// The table of the libraries that `counts` accepts: from their whole matrices, if most of all libraries have one.
-    pub fn table(&self, counts: impl Fn(&Library) -> bool) -> Option<Expectations> {
+    pub(super) fn table(&self, counts: impl Fn(&Library) -> bool) -> Option<Expectations> {
         let of_classes = table(&among(&self.classes, &counts), Basis::Classes)?;
         let libraries: BTreeSet<&Library> = self.classes.iter().map(|it| &it.0).collect();
         let wholes = among(&self.wholes, &counts);

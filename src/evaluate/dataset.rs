@@ -28,7 +28,7 @@ pub(crate) struct Dataset {
 
 impl Dataset {
     /// Adds a release of the corpus in `dir`. Its sources are fetched, unless its features are stored.
-    pub fn add(&mut self, dir: &Path, release: &Release) -> Result<()> {
+    pub(crate) fn add(&mut self, dir: &Path, release: &Release) -> Result<()> {
         let (labeller, library) = (Labeller::new(release)?, &release.library);
         self.extend(labeller.faults()?);
         self.controls.extend(labeller.controls()?);

@@ -57,7 +57,7 @@ pub(crate) struct OwnModel {
 
 impl Dataset {
     /// Compares the strategies on the development libraries, and on the hold-out if any of it was added.
-    pub fn evaluate(&self, step: &dyn Fn()) -> Result<Evaluation> {
+    pub(crate) fn evaluate(&self, step: &dyn Fn()) -> Result<Evaluation> {
         let folds = self.folds(step)?;
         let mut trials = Fold::trials(&folds)?;
         for library in trials.chunk_by_mut(|a, b| a.case.library == b.case.library) {
@@ -83,7 +83,7 @@ impl Dataset {
     }
 
     /// Measures a finished model on all the faults. There is nothing to train rivals on, so they have no rows.
-    pub fn score(&self, model: &Model) -> Result<Side> {
+    pub(crate) fn score(&self, model: &Model) -> Result<Side> {
         let cases = Vec::from_iter(self.development.iter().chain(&self.hold_out));
         if cases.is_empty() {
             return Err(Error::input("the corpus has no fault", "Mine more with `mutility corpus mine`."));

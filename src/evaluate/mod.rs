@@ -70,12 +70,12 @@ impl Dataset {
     }
 
     /// How often [`Self::train`] and [`Self::evaluate`] call their `step`.
-    pub fn steps(&self) -> usize {
+    pub(crate) fn steps(&self) -> usize {
         by_library(&self.development).len() + 1
     }
 
     /// The model of all the development libraries.
-    pub fn train(&self, step: &dyn Fn()) -> Result<Model> {
+    pub(crate) fn train(&self, step: &dyn Fn()) -> Result<Model> {
         let folds = self.folds(step)?;
         let trials = Fold::trials(&folds)?;
         let (model, _) = self.model(&folds, &trials, Tuning::new(&trials).best(|_| true))?;

@@ -25,7 +25,7 @@ pub(crate) struct Refinement {
 
 impl Refinement {
     /// Refines `base` on the kill matrix of a run of the project called `name`. No faults are needed.
-    pub fn from_run(base: &Model, report: &Report, name: &str) -> Result<Self> {
+    pub(crate) fn from_run(base: &Model, report: &Report, name: &str) -> Result<Self> {
         let cases = cases_of_run(report, name)?;
         let cases: Vec<&Case> = cases.iter().collect();
         let (trials, benefit, predictor) = fit(base, &cases, Labels::Kills)?;
@@ -46,7 +46,7 @@ impl Refinement {
     }
 
     /// Refines `base` on all the faults of `dataset`, on whichever side of the evaluation their libraries are.
-    pub fn from_faults(base: &Model, dataset: &Dataset) -> Result<Self> {
+    pub(crate) fn from_faults(base: &Model, dataset: &Dataset) -> Result<Self> {
         let cases: Vec<&Case> = dataset.development.iter().chain(&dataset.hold_out).collect();
         let refined_on = summarize(cases.iter().copied());
         if refined_on.iter().map(|part| part.classes).sum::<usize>() < 2 {

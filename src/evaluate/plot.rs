@@ -25,7 +25,7 @@ struct Chart<'a> {
 
 impl Side {
     /// The name and the contents of each plot.
-    pub fn plots(&self) -> Vec<(String, String)> {
+    pub(crate) fn plots(&self) -> Vec<(String, String)> {
         let percent = |shares: &[f64]| shares.iter().map(|share| 100.0 * share).collect();
         let mut charts = Vec::new();
         for table in &self.figures.tables {

@@ -28,7 +28,7 @@ pub(super) struct RivalScores {
 }
 
 impl Rivals {
-    pub fn fit(cases: &[&Case]) -> Result<Self> {
+    pub(super) fn fit(cases: &[&Case]) -> Result<Self> {
         // The 28 features of Chekam et al. come first.
         let last = (0..features::names().len()).rfind(|&column| features::group(column) == "DataTypeOfValue");
         let published = |column| Some(column) <= last;
@@ -43,7 +43,7 @@ impl Rivals {
         })
     }
 
-    pub fn scores(&self, case: &Case) -> Result<RivalScores> {
+    pub(super) fn scores(&self, case: &Case) -> Result<RivalScores> {
         /// More than any two log-odds differ by.
         const AHEAD: f32 = 100.0;
         let column = features::names().iter().position(|name| name == "Complexity");

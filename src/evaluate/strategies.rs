@@ -37,7 +37,7 @@ pub(crate) enum Strategy {
 }
 
 impl Strategy {
-    pub const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Random,
         Self::RandomPerLine,
         Self::RandomSpread,
@@ -56,7 +56,7 @@ impl Strategy {
         matches!(self, Self::Operator | Self::Complexity | Self::Tree | Self::Farm | Self::FarmKillableFirst)
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
             Self::RandomSpread => "random, spread",
@@ -91,7 +91,7 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
-    pub const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::FaultsRevealed,
         Self::DominatorsKilled,
         Self::FaultsRevealedBeyondSuite,
@@ -102,7 +102,7 @@ impl Measure {
     ];
 
     /// What it is called, and what its steps are.
-    pub fn captions(self) -> (&'static str, &'static str) {
+    pub(crate) fn captions(self) -> (&'static str, &'static str) {
         match self {
             Self::FaultsRevealed => ("Faults revealed, starting without tests", "Budget"),
             Self::DominatorsKilled => ("Dominators killed, starting without tests", "Budget"),
@@ -122,7 +122,7 @@ pub(super) type Results = [Option<[Curve; Strategy::ALL.len()]>; Measure::ALL.le
 
 impl Trial<'_> {
     /// Simulates every strategy.
-    pub fn play(&self, policy: Policy) -> Results {
+    pub(super) fn play(&self, policy: Policy) -> Results {
         // The plain orders draw from a stream of their own, so that adding one moves no other figure.
         let (mut random, mut plain) = (self.random(0), self.random(4));
         let (scores, survivor_scores) = (self.scores(policy.blend), self.survivor_scores());

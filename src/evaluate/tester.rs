@@ -58,7 +58,7 @@ pub(super) struct Tester {
 }
 
 impl Tester {
-    pub fn new(matrix: KillMatrix) -> Self {
+    pub(super) fn new(matrix: KillMatrix) -> Self {
         let mut dominators = FixedBitSet::with_capacity(matrix.killers.len());
         let mut victims = vec![dominators.clone(); matrix.triggers.len()];
         for (mutant, killers) in matrix.killers.iter().enumerate() {
@@ -69,27 +69,27 @@ impl Tester {
     }
 
     /// Whether any mutant can be killed.
-    pub fn has_work(&self) -> bool {
+    pub(super) fn has_work(&self) -> bool {
         !self.dominators.is_clear()
     }
 
     /// How many groups of dominators there are.
-    pub fn dominators(&self) -> usize {
+    pub(super) fn dominators(&self) -> usize {
         self.dominators.count_ones(..)
     }
 
     /// Whether any test reveals a fault.
-    pub fn has_fault(&self) -> bool {
+    pub(super) fn has_fault(&self) -> bool {
         self.matrix.triggers.contains(&true)
     }
 
     /// Draws one of each mutant's killing tests at random.
-    pub fn luck(&self, random: &mut impl Rng) -> Luck {
+    pub(super) fn luck(&self, random: &mut impl Rng) -> Luck {
         self.matrix.killers.iter().map(|killers| killers.choose(random).copied()).collect()
     }
 
     /// Works through `order`, which lists every mutant.
-    pub fn work(&self, order: &[usize], luck: &Luck, pace: Pace) -> Harvest {
+    pub(super) fn work(&self, order: &[usize], luck: &Luck, pace: Pace) -> Harvest {
         let mut dead = FixedBitSet::with_capacity(order.len());
         let (mut harvest, mut revealed, mut done, mut effort) = (Harvest::default(), false, 0, 0);
         let dominators = self.dominators().max(1) as f64;
@@ -117,7 +117,7 @@ impl Tester {
     }
 
     /// How many tests it takes to kill what can be killed of `mutants`, in that order.
-    pub fn tests_written(&self, mutants: impl Iterator<Item = usize>, luck: &Luck) -> usize {
+    pub(super) fn tests_written(&self, mutants: impl Iterator<Item = usize>, luck: &Luck) -> usize {
         let (mut dead, mut written) = (FixedBitSet::with_capacity(luck.len()), 0);
         for mutant in mutants {
             if let Some(test) = luck[mutant].filter(|_| !dead.contains(mutant)) {
@@ -129,7 +129,7 @@ impl Tester {
     }
 
     /// What each mutant of `order` adds, as the mean over `repeats` draws of luck.
-    pub fn mean_progress(&self, order: &[usize], repeats: usize, random: &mut impl Rng) -> Vec<Progress> {
+    pub(super) fn mean_progress(&self, order: &[usize], repeats: usize, random: &mut impl Rng) -> Vec<Progress> {
         let mut progress = vec![Progress::default(); order.len()];
         for _ in 0..repeats {
             let luck = self.luck(random);
@@ -148,7 +148,7 @@ impl Tester {
 
     /// What a tester who knew the labels would achieve: the likeliest to reveal the fault first for the one measure,
     /// and one mutant of each group of dominators first for the other. There is a harvest for each of `paces`.
-    pub fn work_knowing_all<const N: usize>(&self, luck: &Luck, paces: [Pace; N]) -> [Harvest; N] {
+    pub(super) fn work_knowing_all<const N: usize>(&self, luck: &Luck, paces: [Pace; N]) -> [Harvest; N] {
         let mut order: Vec<usize> = (0..self.matrix.killers.len()).collect();
         // Shares are not negative, so their bits sort as they do.
         order.sort_by_cached_key(|&mutant| std::cmp::Reverse(self.matrix.fault_share(mutant).to_bits()));

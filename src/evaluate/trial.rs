@@ -29,12 +29,12 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(case: &'a Case, predictor: &Predictor) -> Result<Self> {
+    pub(super) fn new(case: &'a Case, predictor: &Predictor) -> Result<Self> {
         let predictions = Target::ALL.into_iter().map(|target| predictor.predict(target, case.rows()));
         Ok(Self::with_predictions(case, predictions.collect::<Result<_>>()?))
     }
 
-    pub fn with_predictions(case: &'a Case, predictions: Vec<Vec<f32>>) -> Self {
+    pub(super) fn with_predictions(case: &'a Case, predictions: Vec<Vec<f32>>) -> Self {
         let survivors = (0..case.mutants.len()).filter(|&mutant| case.mutants[mutant].survives);
         Self {
             case,
@@ -45,38 +45,38 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn predictions(&self, target: Target) -> &[f32] {
+    pub(super) fn predictions(&self, target: Target) -> &[f32] {
         &self.predictions[target as usize]
     }
 
     /// The prediction for each mutant that has the label, and whether that label is above 0.
-    pub fn scored(&self, target: Target) -> Vec<(f32, bool)> {
+    pub(super) fn scored(&self, target: Target) -> Vec<(f32, bool)> {
         let pairs = self.predictions(target).iter().zip(lessons::labels(self.case, target));
         pairs.filter_map(|(&prediction, label)| Some((prediction, label? > 0.0))).collect()
     }
 
     /// The same random numbers for this fault, whatever else is evaluated.
-    pub fn random(&self, seed: u64) -> ChaCha8Rng {
+    pub(super) fn random(&self, seed: u64) -> ChaCha8Rng {
         let identity = self.case.mutants.iter().fold(self.case.class, |sum, mutant| sum.wrapping_add(mutant.id.0));
         let mut random = ChaCha8Rng::seed_from_u64(identity);
         random.set_stream(seed);
         random
     }
 
-    pub fn luck(&self, random: &mut impl Rng) -> [Luck; 2] {
+    pub(super) fn luck(&self, random: &mut impl Rng) -> [Luck; 2] {
         self.testers.each_ref().map(|tester| tester.luck(random))
     }
 
-    pub fn scores(&self, blend: Blend) -> Vec<f32> {
+    pub(super) fn scores(&self, blend: Blend) -> Vec<f32> {
         let score = |mutant: usize| blend.terms().map(|(target, power)| power * self.predictions(target)[mutant]).sum();
         (0..self.case.mutants.len()).map(score).collect()
     }
 
-    pub fn survivor_scores(&self) -> Vec<f32> {
+    pub(super) fn survivor_scores(&self) -> Vec<f32> {
         self.survivors.iter().map(|&(mutant, _)| self.predictions(Target::Survivor)[mutant]).collect()
     }
 
-    pub fn candidate(&self, mutant: usize, score: f32) -> Candidate {
+    pub(super) fn candidate(&self, mutant: usize, score: f32) -> Candidate {
         Candidate { id: self.case.mutants[mutant].id, locus: self.case.mutants[mutant].locus, score }
     }
 
@@ -85,18 +85,18 @@ impl<'a> Trial<'a> {
     }
 
     /// Each mutant with the marginal value that `rank` would give it.
-    pub fn values(&self, policy: Policy) -> Vec<(MutantId, f32)> {
+    pub(super) fn values(&self, policy: Policy) -> Vec<(MutantId, f32)> {
         let values = select::marginal_values(&self.candidates(&self.scores(policy.blend)), policy.spreading, 0);
         self.case.mutants.iter().map(|mutant| mutant.id).zip(values).collect()
     }
 
     /// The order in which `rank` would list mutants with these scores.
-    pub fn order(&self, scores: &[f32], spreading: Spreading, seed: u64) -> Vec<usize> {
+    pub(super) fn order(&self, scores: &[f32], spreading: Spreading, seed: u64) -> Vec<usize> {
         select::greedy_order(&self.candidates(scores), spreading, seed)
     }
 
     /// How soon a fault-revealing mutant comes when `run` lists survivors with these scores.
-    pub fn read_survivors(&self, scores: &[f32], spreading: Spreading, seed: u64) -> Curve {
+    pub(super) fn read_survivors(&self, scores: &[f32], spreading: Spreading, seed: u64) -> Curve {
         let survivor = |(&(mutant, _), &score): (&(usize, bool), &f32)| Survivor {
             file: 0,
             covered: self.case.mutants[mutant].covered,

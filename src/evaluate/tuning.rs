@@ -19,7 +19,7 @@ pub(super) struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(trials: &[Trial]) -> Self {
+    pub(super) fn new(trials: &[Trial]) -> Self {
         let points = blends().flat_map(|blend| spreadings().map(move |spreading| (blend, spreading)));
         Self {
             selecting: Grid::new(points.collect(), trials, selection_merits),
@@ -28,7 +28,7 @@ impl Tuning {
     }
 
     /// The policy that does best on the trials at the positions that `counts` accepts.
-    pub fn best(&self, counts: impl Fn(usize) -> bool) -> Policy {
+    pub(super) fn best(&self, counts: impl Fn(usize) -> bool) -> Policy {
         let selecting = self.selecting.totals(&counts);
         Policy {
             blend: best_setting(&selecting, |&(blend, _)| blend),

@@ -31,8 +31,11 @@ mod workspace;
 pub(crate) use footprint::Footprint;
 pub(crate) use judge::Judgement;
 pub(crate) use outcome::Tell;
-pub use outcome::{Event, Execution, NotRun, Options, Recording, Status, Test, TestIndex, Verdict};
+pub use outcome::{Event, NotRun, Options, Recording, Status};
+#[doc(hidden)]
+pub use outcome::{Execution, Test, TestIndex, Verdict};
 pub(crate) use scope::{ClassName, Scope};
 pub(crate) use session::{Reach, Recorders, Session};
 
+#[doc(hidden)]
 pub use crate::weave::Job;

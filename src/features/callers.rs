@@ -18,7 +18,7 @@ pub(super) struct Callers {
 }
 
 impl Callers {
-    pub fn of(root: Node, outline: &Outline) -> Vec<Self> {
+    pub(super) fn of(root: Node, outline: &Outline) -> Vec<Self> {
         let mut by_signature: FxHashMap<(&str, usize), Vec<usize>> = FxHashMap::default();
         for call in root.descendants().filter(|node| node.kind() == Kind::MethodInvocation) {
             let is_own = call.field(Field::Object).is_none_or(|object| object.kind() == Kind::This);

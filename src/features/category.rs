@@ -115,9 +115,9 @@ category! {
 }
 
 impl Family {
-    pub const COUNT: usize = Self::Deletion as usize + 1;
+    pub(super) const COUNT: usize = Self::Deletion as usize + 1;
 
-    pub fn of(kind: TypeMutant) -> Self {
+    pub(super) fn of(kind: TypeMutant) -> Self {
         use TypeMutant::*;
         match kind {
             LtToLe | LeToLt | GtToGe | GeToGt => Self::Boundary,
@@ -163,7 +163,7 @@ category! {
 }
 
 impl StatementKind {
-    pub fn of(statement: Node) -> Self {
+    pub(super) fn of(statement: Node) -> Self {
         use Kind::*;
         let inner = statement.named_children().next().filter(|_| statement.kind() == ExpressionStatement);
         match inner.unwrap_or(statement).kind() {
@@ -206,7 +206,7 @@ category! {
 }
 
 impl ExpressionKind {
-    pub fn of(node: Node) -> Self {
+    pub(super) fn of(node: Node) -> Self {
         use Kind::*;
         match node.kind() {
             Identifier | FieldAccess | This => Self::Variable,

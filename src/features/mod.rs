@@ -11,7 +11,9 @@ mod shape;
 mod tests;
 
 pub(crate) use extract::extract;
-pub use schema::{describe, group, names};
+#[doc(hidden)]
+pub use schema::names;
+pub(crate) use schema::{describe, group};
 
 /// The features of some mutants: one row each, with the columns of [`names`].
 #[derive(Clone, Debug, Default, PartialEq)]

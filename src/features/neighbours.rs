@@ -13,7 +13,7 @@ use crate::mutate::Mutant;
 pub(super) struct Tally(pub [u32; Family::COUNT]);
 
 impl Tally {
-    pub fn total(&self) -> u32 {
+    pub(super) fn total(&self) -> u32 {
         self.0.iter().sum()
     }
 
@@ -41,7 +41,7 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn count(root: Node, flow: &Flow, mutants: &[Mutant]) -> Self {
+    pub(super) fn count(root: Node, flow: &Flow, mutants: &[Mutant]) -> Self {
         let outline = &flow.outline;
         let mut statements = vec![Around::default(); outline.statements.len()];
         let mut callables = vec![0; outline.callables.len()];

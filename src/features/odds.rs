@@ -23,7 +23,7 @@ pub(super) struct Odds {
 }
 
 impl Odds {
-    pub fn of(root: Node, outline: &Outline) -> Self {
+    pub(super) fn of(root: Node, outline: &Outline) -> Self {
         let count = root.descendants().len();
         let mut odds = Self { holds: vec![0.5; count], runs: vec![1.0; count] };
         for node in root.descendants().rev() {
@@ -56,17 +56,17 @@ impl Odds {
     }
 
     /// The chance that a condition is true. It is a half for any other node.
-    pub fn holds(&self, node: Node) -> f32 {
+    pub(super) fn holds(&self, node: Node) -> f32 {
         self.holds[node.id().index()]
     }
 
     /// The chance that one run of its callable comes to `node`.
-    pub fn runs(&self, node: Node) -> f32 {
+    pub(super) fn runs(&self, node: Node) -> f32 {
         self.runs[node.id().index()]
     }
 
     /// The chance that a change of `node` gives another value, once it is reached.
-    pub fn differs(&self, node: Node, kind: TypeMutant) -> f32 {
+    pub(super) fn differs(&self, node: Node, kind: TypeMutant) -> f32 {
         use TypeMutant::*;
         let [left, right] = [Field::Left, Field::Right].map(|it| node.field(it).map_or(0.5, |side| self.holds(side)));
         match kind {

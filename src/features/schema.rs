@@ -142,12 +142,12 @@ pub fn names() -> &'static [String] {
 }
 
 /// The feature that a column belongs to, such as `TypeMutant`.
-pub fn group(column: usize) -> &'static str {
+pub(crate) fn group(column: usize) -> &'static str {
     SCHEMA.locate(column).0.0
 }
 
 /// What a value in a column says, in plain words.
-pub fn describe(column: usize, value: f32) -> String {
+pub(crate) fn describe(column: usize, value: f32) -> String {
     let ((_, shape, words), position) = SCHEMA.locate(column);
     match shape {
         Shape::Number => format!("{words}: {}", (value * 100.0).round() / 100.0),
@@ -164,24 +164,24 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(values: &'a mut [f32]) -> Self {
+    pub(super) fn new(values: &'a mut [f32]) -> Self {
         Self { values, starts: &SCHEMA.starts }
     }
 
-    pub fn set(&mut self, feature: Feature, value: f32) {
+    pub(super) fn set(&mut self, feature: Feature, value: f32) {
         self.values[self.starts[feature as usize]] = value;
     }
 
-    pub fn count(&mut self, feature: Feature, value: impl Into<u32>) {
+    pub(super) fn count(&mut self, feature: Feature, value: impl Into<u32>) {
         self.set(feature, value.into() as f32);
     }
 
-    pub fn counts(&mut self, feature: Feature, values: &[u32]) {
+    pub(super) fn counts(&mut self, feature: Feature, values: &[u32]) {
         let columns = &mut self.values[self.starts[feature as usize]..];
         columns.iter_mut().zip(values).for_each(|(column, &value)| *column = value as f32);
     }
 
-    pub fn mark(&mut self, feature: Feature, value: impl Category) {
+    pub(super) fn mark(&mut self, feature: Feature, value: impl Category) {
         self.values[self.starts[feature as usize] + value.position()] = 1.0;
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    pub fn of(root: Node, outline: &Outline) -> Self {
+    pub(super) fn of(root: Node, outline: &Outline) -> Self {
         let mut callables: Vec<_> = outline.callables.iter().map(|callable| signature(callable, outline)).collect();
         let mut statements: Vec<StatementShape> = Vec::with_capacity(outline.statements.len());
         let mut outermost = vec![0; callables.len()];

@@ -6,7 +6,10 @@ mod syntax;
 mod types;
 
 pub use crate::text::Encoding;
+#[doc(hidden)]
 pub use source::{SourceFile, Span};
+#[doc(hidden)]
 pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};
-pub(crate) use types::{Callee, is_jdk_name, jdk_class, written};
-pub use types::{ClassId, Declarations, FileTypes, Primitive, Symbol, Type, TypeClass, TypeIndex};
+pub(crate) use types::{Callee, ClassId, Primitive, Type, TypeClass, is_jdk_name, jdk_class, written};
+#[doc(hidden)]
+pub use types::{Declarations, FileTypes, TypeIndex};

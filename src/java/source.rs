@@ -136,7 +136,7 @@ impl SourceFile {
     }
 
     /// Where an offset in the text lies in the file as stored.
-    pub fn stored_offset(&self, offset: u32) -> u32 {
+    pub(crate) fn stored_offset(&self, offset: u32) -> u32 {
         let passed = self.character_ends.partition_point(|&(in_text, _)| in_text <= offset);
         let (in_text, stored) = self.character_ends[..passed].last().copied().unwrap_or_default();
         self.mark + stored + (offset - in_text) * self.encoding.ascii_width()

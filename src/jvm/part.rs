@@ -16,11 +16,11 @@ pub(crate) type Parts = Arc<[Part]>;
 
 impl Part {
     /// Stands for code that ran unseen, which may have been any.
-    pub const UNKNOWN: Self = Self::sign(b'*');
+    pub(crate) const UNKNOWN: Self = Self::sign(b'*');
     /// Changes when any class does.
-    pub const ALL_CODE: Self = Self::sign(b'+');
+    pub(crate) const ALL_CODE: Self = Self::sign(b'+');
     /// Changes when any declaration in the main code does.
-    pub const ALL_DECLARATIONS: Self = Self::sign(b'#');
+    pub(crate) const ALL_DECLARATIONS: Self = Self::sign(b'#');
 
     const fn sign(name: u8) -> Self {
         Self((FNV_OFFSET ^ name as u64).wrapping_mul(FNV_PRIME))

@@ -12,13 +12,14 @@ use crate::mutate;
 use crate::project::git::Git;
 
 /// The messages that count as those of fixes, as an extended regular expression that ignores case.
-pub const FIX_MESSAGE: &str = "(^|[^a-z])((bug|hot)?fix(e[sd]|ing)?|bugs?|defects?|faults?|repair(s|ed)?)([^a-z]|$)";
+pub(crate) const FIX_MESSAGE: &str =
+    "(^|[^a-z])((bug|hot)?fix(e[sd]|ing)?|bugs?|defects?|faults?|repair(s|ed)?)([^a-z]|$)";
 
 /// So many changed files are read at once.
 const BATCH: usize = 256;
 
 /// The methods and fields that were changed in `dir` by the commits whose message matches `fix_message`.
-pub fn history(dir: &Path, fix_message: &str) -> Result<Vec<Pair>> {
+pub(crate) fn history(dir: &Path, fix_message: &str) -> Result<Vec<Pair>> {
     let grep = format!("--grep={fix_message}");
     let filters = ["--no-merges", "--regexp-ignore-case", "--extended-regexp", &grep, "--diff-filter=MR", "-M"];
     let format = ["--format=", "--raw", "--no-abbrev", "--no-color", "--no-show-signature", "--", "*.java"];

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use eliminate::Rule;
-pub use git::{FIX_MESSAGE, history};
+pub(crate) use git::{FIX_MESSAGE, history};
 pub use pairs::{Pair, Rows};
 
 use crate::mutate::Pattern;

@@ -76,7 +76,7 @@ impl Unit {
 pub(crate) struct Changes(Vec<u64>);
 
 impl Changes {
-    pub fn new(changes: impl IntoIterator<Item = (usize, Kill)>) -> Self {
+    pub(crate) fn new(changes: impl IntoIterator<Item = (usize, Kill)>) -> Self {
         let mut changes: Vec<_> = changes.into_iter().collect();
         changes.sort_unstable();
         let mut last = 0;
@@ -84,7 +84,7 @@ impl Changes {
         Self(changes.into_iter().map(pack).collect())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (usize, Kill)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, Kill)> {
         self.0.iter().scan(0usize, |unit, packed| {
             *unit = unit.saturating_add((packed >> 3) as usize);
             Some((*unit, *Kill::ALL.get(*packed as usize & 7)?))
@@ -162,7 +162,7 @@ pub(crate) struct Element {
 
 impl Evidence {
     /// The methods or the statements, in their order here.
-    pub fn elements(&self, level: Level) -> Vec<Element> {
+    pub(crate) fn elements(&self, level: Level) -> Vec<Element> {
         let start = |method| self.statements.partition_point(|statement| statement.method < method);
         let method = |(index, facts): (usize, &MethodFacts)| Element {
             index,
@@ -183,11 +183,11 @@ impl Evidence {
     }
 
     /// The elements that a failing test reaches.
-    pub fn candidates(&self, level: Level) -> Vec<Element> {
+    pub(crate) fn candidates(&self, level: Level) -> Vec<Element> {
         self.elements(level).into_iter().filter(|element| element.reach.failing > 0).collect()
     }
 
-    pub fn total(&self, unit: Unit) -> Tally {
+    pub(crate) fn total(&self, unit: Unit) -> Tally {
         match unit {
             Unit::Test => self.tests,
             Unit::Assertion => self.assertions,
@@ -195,7 +195,7 @@ impl Evidence {
     }
 
     /// Drops the methods that `keep` refuses, which have no mutants. Gives the new position of each statement.
-    pub fn retain_methods(&mut self, keep: impl Fn(usize, &MethodFacts) -> bool) -> Vec<Option<usize>> {
+    pub(crate) fn retain_methods(&mut self, keep: impl Fn(usize, &MethodFacts) -> bool) -> Vec<Option<usize>> {
         let methods = retain(&mut self.methods, keep);
         let statements = retain(&mut self.statements, |_, statement| methods[statement.method].is_some());
         self.statements.iter_mut().for_each(|it| it.method = methods[it.method].unwrap_or_default());
@@ -204,7 +204,7 @@ impl Evidence {
     }
 
     /// Whether its parts fit each other, as those of a damaged file may not.
-    pub fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let is_share = |share: f32| (0.0..=1.0).contains(&share);
         self.failing.len() == self.tests.failing
             && self.tests.failing > 0

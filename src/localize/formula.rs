@@ -92,7 +92,7 @@ formulae! {
 
 impl Formula {
     /// The 34 that TraPT uses.
-    pub const TRAPT: &[Self] = Self::ALL.split_at(Self::ALL.len() - 1).0;
+    pub(crate) const TRAPT: &[Self] = Self::ALL.split_at(Self::ALL.len() - 1).0;
 
     /// The formula of this name, or of another name that the literature has for it.
     pub fn named(name: &str) -> Option<Self> {

@@ -42,13 +42,13 @@ pub(super) struct Past<'a> {
 
 impl<'a> Past<'a> {
     /// `None` if there is no git, or no commit.
-    pub fn of(root: &'a Path) -> Option<Self> {
+    pub(super) fn of(root: &'a Path) -> Option<Self> {
         let count = format!("--max-count={}", RECENT_COMMITS + 1);
         let commits = String::from_utf8(git(root, &["rev-list", "--first-parent", &count, "HEAD", "--"])?).ok()?;
         Some(Self { root, commits: [commits.lines().next()?, commits.lines().last()?].map(str::to_owned) })
     }
 
-    pub fn changed_members(&self, source: &SourceFile, since: Since) -> BTreeSet<String> {
+    pub(crate) fn changed_members(&self, source: &SourceFile, since: Since) -> BTreeSet<String> {
         let stored =
             git(self.root, &["cat-file", "blob", &format!("{}:./{}", self.commits[since as usize], source.path())]);
         let before = stored.and_then(|bytes| SourceFile::decode(source.path(), bytes, Some(source.encoding())).ok());

@@ -33,7 +33,7 @@ pub(crate) struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(scene: Scene<'a>, spectrum: Spectrum) -> Self {
+    pub(crate) fn new(scene: Scene<'a>, spectrum: Spectrum) -> Self {
         let (mut methods, mut known) = (Vec::new(), HashMap::new());
         let owners: Vec<usize> = (spectrum.statements.iter())
             .map(|statement| {
@@ -78,18 +78,18 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The statement at this position in the evidence.
-    pub fn statement(&self, position: usize) -> &trace::Statement {
+    pub(crate) fn statement(&self, position: usize) -> &trace::Statement {
         &self.spectrum.statements[self.origins[position]]
     }
 
     /// The positions among the sources of the files that a failing test reaches.
-    pub fn reached_files(&self) -> BTreeSet<usize> {
+    pub(crate) fn reached_files(&self) -> BTreeSet<usize> {
         let covered = self.spectrum.failing().flat_map(|(_, test)| &test.covered);
         covered.map(|&origin| self.spectrum.statements[origin as usize].file).collect()
     }
 
     /// The mutants of `ranking` that stand in a statement which a failing test reaches.
-    pub fn trials(&self, ranking: &'a Ranking) -> Vec<Trial<'a>> {
+    pub(crate) fn trials(&self, ranking: &'a Ranking) -> Vec<Trial<'a>> {
         let files: HashMap<&str, usize> = self.scene.sources.iter().map(|source| source.path()).zip(0..).collect();
         let trials = ranking.mutants.iter().filter(|ranked| ranked.suppressed.is_none()).filter_map(|ranked| {
             let source = &ranking.sources[ranked.file];
@@ -101,7 +101,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The statement that a change of `span` belongs to, if a failing test reaches it.
-    pub fn reached_at(&self, file: usize, span: Span) -> Option<usize> {
+    pub(crate) fn reached_at(&self, file: usize, span: Span) -> Option<usize> {
         // A change of several statements in a row belongs to the first.
         let start = Span { end: span.end.min(span.start + 1), ..span };
         let position = self.positions[self.spectrum.statement_at(file, start)? as usize];
@@ -109,7 +109,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Takes in what became of `trials`.
-    pub fn record(&mut self, trials: &[Trial<'a>], impacts: &Impacts) {
+    pub(crate) fn record(&mut self, trials: &[Trial<'a>], impacts: &Impacts) {
         let number = |test: TestIndex| self.numbers[test.0 as usize];
         let sides: Vec<_> = impacts.assertions.iter().map(|it| number(it.test).map(|_| it.failed)).collect();
         let assertions;

@@ -14,7 +14,7 @@ pub struct Localizer(pub(crate) Rankers);
 
 impl Localizer {
     /// The one that ships with mutility.
-    pub fn embedded() -> Result<Self> {
+    pub(crate) fn embedded() -> Result<Self> {
         let bytes = include_bytes!("../../models/localize.json.zst");
         let rankers = Rankers::decode(bytes, features::names(), &"the built-in localization model");
         rankers.map(Self).map_err(|error| Error::internal(error.cause()))

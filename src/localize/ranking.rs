@@ -23,7 +23,7 @@ type Scored = (Element, f64);
 
 impl Inquiry<'_> {
     /// The ranking that the evidence so far gives.
-    pub fn conclude(&self, technique: Technique, localizer: &Localizer, level: Level) -> Result<Localization> {
+    pub(crate) fn conclude(&self, technique: Technique, localizer: &Localizer, level: Level) -> Result<Localization> {
         let scorer = Scorer::new(&self.evidence, self.evidence.profiles());
         let statements = self.ordered(&scorer, technique, localizer, Level::Statement)?;
         let mut lines: BTreeMap<usize, Vec<u32>> = BTreeMap::new();

@@ -17,14 +17,14 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    pub fn kills(&self, unit: Unit, kill: Kill) -> Tally {
+    pub(crate) fn kills(&self, unit: Unit, kill: Kill) -> Tally {
         self.kills[unit as usize][kill as usize]
     }
 }
 
 impl Evidence {
     /// One for each mutant.
-    pub fn profiles(&self) -> Vec<Profile> {
+    pub(crate) fn profiles(&self) -> Vec<Profile> {
         let count = |changes: &Changes, all: Tally| {
             let mut kills = [Tally::default(); Kill::ALL.len()];
             for (unit, kill) in changes.iter() {
@@ -54,18 +54,18 @@ pub(crate) struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(evidence: &'a Evidence, mut profiles: Vec<Profile>) -> Self {
+    pub(crate) fn new(evidence: &'a Evidence, mut profiles: Vec<Profile>) -> Self {
         profiles.sort_by_key(|profile| (profile.statement, profile.mutant));
         let killed = Unit::ALL.map(|unit| Kill::ALL.map(|kill| profiles.iter().map(|it| it.kills(unit, kill)).sum()));
         Self { evidence, reached: profiles.iter().map(|profile| profile.reach).sum(), killed, profiles }
     }
 
-    pub fn mutants(&self, element: &Element) -> &[Profile] {
+    pub(crate) fn mutants(&self, element: &Element) -> &[Profile] {
         let start = |statement| self.profiles.partition_point(|profile| profile.statement < statement);
         &self.profiles[start(element.statements.start)..start(element.statements.end)]
     }
 
-    pub fn score(&self, design: Design, element: &Element) -> f64 {
+    pub(crate) fn score(&self, design: Design, element: &Element) -> f64 {
         let by_kills = |mutant: &Profile| self.by_kills(design, mutant);
         let by_reach = |mutant: &Profile| apply(design, mutant.reach, self.evidence.tests, self.reached);
         let over_mutants =
@@ -88,7 +88,7 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    pub fn by_kills(&self, design: Design, mutant: &Profile) -> f64 {
+    pub(crate) fn by_kills(&self, design: Design, mutant: &Profile) -> f64 {
         let Design { unit, kill, .. } = design;
         apply(design, mutant.kills(unit, kill), self.evidence.total(unit), self.killed[unit as usize][kill as usize])
     }

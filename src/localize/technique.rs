@@ -87,7 +87,7 @@ pub enum Aggregate {
 
 impl Design {
     /// Ochiai on the mutants' effect on whole failures.
-    pub const METALLAXIS: Self = Self {
+    pub(crate) const METALLAXIS: Self = Self {
         family: Family::Mutation,
         formula: Formula::Ochiai,
         totals: Totals::Tests,
@@ -96,7 +96,7 @@ impl Design {
         unit: Unit::Test,
     };
     /// The failing tests that mutants repair, against the passing ones that they break.
-    pub const MUSE: Self = Self {
+    pub(crate) const MUSE: Self = Self {
         formula: Formula::Muse,
         totals: Totals::Elements,
         kill: Kill::PassFail,
@@ -104,7 +104,7 @@ impl Design {
         ..Self::METALLAXIS
     };
     /// The best technique of Pearson et al.
-    pub const HYBRID_AVERAGE: Self = Self::of(Family::HybridAverage);
+    pub(crate) const HYBRID_AVERAGE: Self = Self::of(Family::HybridAverage);
 
     /// A formula on coverage alone.
     pub const fn spectrum(formula: Formula) -> Self {
@@ -118,10 +118,10 @@ impl Design {
 
 impl Technique {
     /// The ranking that needs nothing but coverage.
-    pub const OCHIAI: Self = Self::Designed(Design::spectrum(Formula::Ochiai));
+    pub(crate) const OCHIAI: Self = Self::Designed(Design::spectrum(Formula::Ochiai));
 
     /// Whether it takes mutants into account.
-    pub fn uses_mutants(self) -> bool {
+    pub(crate) fn uses_mutants(self) -> bool {
         !matches!(self, Self::Learned(FeatureSet::Multric) | Self::Designed(Design { family: Family::Spectrum, .. }))
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Levels {
 
 impl Examples {
     /// Adds a row, with its hidden features blanked.
-    pub fn push(&mut self, row: &[f32], label: f32, class: u64) {
+    pub(crate) fn push(&mut self, row: &[f32], label: f32, class: u64) {
         let start = self.values.len();
         self.values.extend_from_slice(row);
         HIDDEN.iter().for_each(|&column| self.values[start + column] = 0.0);
@@ -48,7 +48,7 @@ impl Examples {
 
     /// How well a class is tested moves all its labels, and trees would spend themselves on recognizing the class.
     /// Given each class's level, they learn the order within it instead.
-    pub fn within_classes(mut self) -> Self {
+    pub(crate) fn within_classes(mut self) -> Self {
         /// A class's mean is drawn towards the overall one, as by so many rows.
         const PRIOR_ROWS: f64 = 5.0;
         let mut totals: BTreeMap<u64, (f64, f64)> = BTreeMap::new();
@@ -71,7 +71,7 @@ impl Examples {
     }
 
     /// Blanks every column that is not `wanted`.
-    pub fn keeping(mut self, wanted: impl Fn(usize) -> bool) -> Self {
+    pub(crate) fn keeping(mut self, wanted: impl Fn(usize) -> bool) -> Self {
         let width = features::names().len();
         let unwanted: Vec<usize> = (0..width).filter(|&column| !wanted(column)).collect();
         for row in self.values.chunks_exact_mut(width) {

@@ -19,8 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use examples::Examples;
 pub use expectations::{Basis, Expectation, Expectations};
-pub(crate) use policy::Reference;
-pub use policy::{Blend, Policy, Spreading};
+pub(crate) use policy::{Blend, Policy, Reference, Spreading};
 pub(crate) use ranker::{Learner, Prior, Query, Ranker, Rankers};
 pub use reasons::Reason;
 pub(crate) use trees::{Ensemble, Growth};
@@ -80,7 +79,7 @@ pub(crate) struct Predictor {
 
 impl Predictor {
     /// Fits each ensemble to what `lesson` gives for its target.
-    pub fn fit(lesson: impl Fn(Target) -> Result<(Examples, Growth)>) -> Result<Self> {
+    pub(crate) fn fit(lesson: impl Fn(Target) -> Result<(Examples, Growth)>) -> Result<Self> {
         let fit = |target| {
             let (examples, growth) = lesson(target)?;
             Ensemble::fit(examples, features::names().len(), growth)
@@ -89,7 +88,7 @@ impl Predictor {
     }
 
     /// Adds trees to one ensemble, unless there is nothing to learn from.
-    pub fn refined(mut self, target: Target, examples: Examples, growth: Growth) -> Result<Self> {
+    pub(crate) fn refined(mut self, target: Target, examples: Examples, growth: Growth) -> Result<Self> {
         if !examples.labels.is_empty() {
             self.ensembles[target as usize] =
                 self.ensemble(target).extended(examples, features::names().len(), growth)?;
@@ -102,12 +101,16 @@ impl Predictor {
     }
 
     /// The logarithm of the predicted probability for each of `rows`.
-    pub fn predict<'a>(&self, target: Target, rows: impl ExactSizeIterator<Item = &'a [f32]>) -> Result<Vec<f32>> {
+    pub(crate) fn predict<'a>(
+        &self,
+        target: Target,
+        rows: impl ExactSizeIterator<Item = &'a [f32]>,
+    ) -> Result<Vec<f32>> {
         Ok(self.ensemble(target).margins(rows)?.into_iter().map(policy::log_probability).collect())
     }
 
     /// The logarithm of the score of each row of a row-major table.
-    pub fn scores(&self, blend: Blend, values: &[f32]) -> Result<Vec<f32>> {
+    pub(crate) fn scores(&self, blend: Blend, values: &[f32]) -> Result<Vec<f32>> {
         let rows = values.chunks_exact(features::names().len());
         let mut scores = vec![0.0; rows.len()];
         for (target, power) in blend.terms() {
@@ -139,7 +142,7 @@ impl Model {
     }
 
     /// The model that ships with mutility.
-    pub fn embedded() -> Result<Self> {
+    pub(crate) fn embedded() -> Result<Self> {
         let bytes: &[u8] = include_bytes!("../../models/utility.jsonl.zst");
         file::decode(bytes, features::names(), &"the built-in model").map_err(|error| Error::internal(error.cause()))
     }
@@ -156,7 +159,7 @@ impl Model {
     }
 
     /// How its predictions become an order.
-    pub fn policy(&self) -> Policy {
+    pub(crate) fn policy(&self) -> Policy {
         self.policy
     }
 

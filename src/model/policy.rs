@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// How predictions become an order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Policy {
+pub(crate) struct Policy {
     /// How the three static predictions become one score.
     pub blend: Blend,
     /// The discounts when mutants are selected.
@@ -15,7 +15,7 @@ pub struct Policy {
 
 /// A mutant's score is the product of its predicted probabilities, each raised to the power given here.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Blend {
+pub(crate) struct Blend {
     /// The power of P(fault-revealing).
     pub fault: f32,
     /// The power of P(dominator).
@@ -36,7 +36,7 @@ impl Blend {
 
 /// With `n` mutants of the same place ranked above it, a mutant's score is divided by `n + 1` to the power given here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Spreading {
+pub(crate) struct Spreading {
     /// The power for mutants of the same expression.
     pub expression: f32,
     /// The power for mutants of the same statement.
@@ -85,7 +85,7 @@ impl Reference {
     const INTERVALS: usize = 1000;
 
     /// The distribution in which each of `libraries` counts alike, whatever its size. `None` if there is no value.
-    pub fn of(libraries: Vec<Vec<f32>>) -> Option<Self> {
+    pub(crate) fn of(libraries: Vec<Vec<f32>>) -> Option<Self> {
         let mut pooled: Vec<f32> = libraries.into_iter().flat_map(Self::quantiles).collect();
         pooled = Self::quantiles(pooled);
         (!pooled.is_empty()).then_some(Self(pooled))
@@ -98,7 +98,7 @@ impl Reference {
     }
 
     /// The share of reference mutants that are worth no more than `value`, interpolated between quantiles.
-    pub fn percentile(&self, value: f32) -> f64 {
+    pub(crate) fn percentile(&self, value: f32) -> f64 {
         let reached = self.0.partition_point(|&quantile| quantile <= value);
         match (reached.checked_sub(1), self.0.get(reached)) {
             (None, _) => 0.0,

@@ -40,12 +40,12 @@ pub(super) fn decompress(bytes: impl Read) -> io::Result<String> {
 }
 
 impl Format {
-    pub fn stamp(&self) -> Stamp {
+    pub(crate) fn stamp(&self) -> Stamp {
         Stamp { format: self.kind.to_owned(), version: self.version }
     }
 
     /// The text of a file whose first line has a stamp that this build reads. `origin` names the file in errors.
-    pub fn open(&self, bytes: impl Read, origin: &dyn Display) -> Result<String> {
+    pub(super) fn open(&self, bytes: impl Read, origin: &dyn Display) -> Result<String> {
         let text = decompress(bytes).map_err(|error| self.damaged(origin, &error))?;
         let first = text.lines().next().unwrap_or_default();
         let Stamp { format, version } = serde_json::from_str(first).map_err(|error| self.damaged(origin, &error))?;
@@ -60,12 +60,12 @@ impl Format {
     }
 
     /// The position of a feature among the `names` of this build.
-    pub fn column(&self, name: &str, names: &[String], origin: &dyn Display) -> Result<usize> {
+    pub(super) fn column(&self, name: &str, names: &[String], origin: &dyn Display) -> Result<usize> {
         let lacking = || format!("needs the feature `{name}`, which this mutility does not compute");
         names.iter().position(|known| known == name).ok_or_else(|| self.too_new(origin, &lacking()))
     }
 
-    pub fn damaged(&self, origin: &dyn Display, detail: &dyn Display) -> Error {
+    pub(super) fn damaged(&self, origin: &dyn Display, detail: &dyn Display) -> Error {
         let Self { title, command, flag, .. } = self;
         Error::input(
             format_args!("{origin} is damaged or is not a {title}: {detail}"),

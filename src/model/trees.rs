@@ -29,12 +29,12 @@ pub(crate) struct Ensemble {
 
 impl Ensemble {
     /// Fits stochastic gradient-boosted trees to rows of `width` columns.
-    pub fn fit(examples: Examples, width: usize, growth: Growth) -> Result<Self> {
+    pub(crate) fn fit(examples: Examples, width: usize, growth: Growth) -> Result<Self> {
         Self::grow(None, examples, width, growth)
     }
 
     /// These trees, followed by more that are fitted to what these get wrong.
-    pub fn extended(&self, examples: Examples, width: usize, growth: Growth) -> Result<Self> {
+    pub(crate) fn extended(&self, examples: Examples, width: usize, growth: Growth) -> Result<Self> {
         Self::grow(Some(&self.over((0..width).collect())?.trees), examples, width, growth)
     }
 
@@ -105,12 +105,12 @@ impl Ensemble {
     }
 
     /// The trees as XGBoost JSON, on one line.
-    pub fn to_json(&self) -> Result<String> {
+    pub(crate) fn to_json(&self) -> Result<String> {
         Ok(self.document()?.to_string())
     }
 
     /// Reads XGBoost JSON whose features are the given columns of this build, or says what is wrong with it.
-    pub fn from_json(json: &str, columns: Vec<usize>) -> Result<Self, String> {
+    pub(crate) fn from_json(json: &str, columns: Vec<usize>) -> Result<Self, String> {
         let trees = BoostedModel::decode(json, ModelFormat::XgboostJson).map_err(|error| error.to_string())?;
         if trees.n_features() != columns.len() || trees.n_outputs() != 1 {
             return Err("its trees do not fit its list of features".to_owned());
@@ -119,12 +119,12 @@ impl Ensemble {
     }
 
     /// The columns of this build that the trees read.
-    pub fn columns(&self) -> &[usize] {
+    pub(crate) fn columns(&self) -> &[usize] {
         &self.columns
     }
 
     /// The log-odds for each of `rows`.
-    pub fn margins<'a>(&self, mut rows: impl ExactSizeIterator<Item = &'a [f32]>) -> Result<Vec<f32>> {
+    pub(crate) fn margins<'a>(&self, mut rows: impl ExactSizeIterator<Item = &'a [f32]>) -> Result<Vec<f32>> {
         // A block this size stays in the cache.
         const BLOCK: usize = 256;
         let mut margins = Vec::with_capacity(rows.len());
@@ -140,7 +140,7 @@ impl Ensemble {
     }
 
     /// The SHAP value of each of [`Self::columns`], and the log-odds of an average mutant. They add up to the margin.
-    pub fn contributions(&self, row: &[f32]) -> Result<(Vec<f32>, f32)> {
+    pub(crate) fn contributions(&self, row: &[f32]) -> Result<(Vec<f32>, f32)> {
         let values = self.columns.iter().map(|&column| row[column]).collect();
         let matrix = DMatrix::from_dense_vec(values, 1, self.columns.len()).map_err(failed)?;
         let mut shares = self.trees.predict_contribs(&matrix, ..).map_err(failed)?.into_vec();

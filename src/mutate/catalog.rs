@@ -21,7 +21,7 @@ macro_rules! catalog {
             }
 
             /// What it stands for, in a few words.
-            pub fn description(self) -> &'static str {
+            pub(crate) fn description(self) -> &'static str {
                 [$($description),*][self as usize]
             }
 
@@ -86,7 +86,7 @@ catalog! {
 
 impl Operator {
     /// All but [`Self::Learned`], which stands for many patterns.
-    pub const BUILT_IN: &[Self] = Self::ALL.split_at(Self::Learned as usize).0;
+    pub(crate) const BUILT_IN: &[Self] = Self::ALL.split_at(Self::Learned as usize).0;
 
     /// The names of the sets that hold it.
     pub fn sets(self) -> &'static [&'static str] {
@@ -114,7 +114,7 @@ catalog! {
 
 impl Filter {
     /// Whether it belongs to the group `arid`: code that nobody would write a test for.
-    pub fn is_arid(self) -> bool {
+    pub(crate) fn is_arid(self) -> bool {
         matches!(self, Self::Logging | Self::Capacity | Self::ExceptionMessage | Self::Assertion)
     }
 }

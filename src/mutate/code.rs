@@ -27,28 +27,28 @@ pub(super) struct Code<'t> {
 
 impl<'t> Code<'t> {
     /// A literal, a call, or anything else that binds at least as tightly as a prefix operator.
-    pub fn text(text: impl Into<Cow<'static, str>>) -> Self {
+    pub(super) fn text(text: impl Into<Cow<'static, str>>) -> Self {
         let text = text.into();
         let precedence = if text.starts_with(['-', '(']) { Precedence::Unary } else { Precedence::Primary };
         Self { pieces: smallvec![Piece::Text(text)], precedence }
     }
 
-    pub fn node(node: Node<'t>) -> Self {
+    pub(super) fn node(node: Node<'t>) -> Self {
         Self { pieces: smallvec![Piece::Node(node)], precedence: Precedence::of(node) }
     }
 
     /// `operator` before the expression.
-    pub fn prefixed(self, operator: &'static str) -> Self {
+    pub(crate) fn prefixed(self, operator: &'static str) -> Self {
         self.binding(Precedence::Unary).around(operator, "", Precedence::Unary)
     }
 
     /// The expression as the left operand of `rest`, such as ` + 1`.
-    pub fn followed_by(self, rest: &'static str, precedence: Precedence) -> Self {
+    pub(crate) fn followed_by(self, rest: &'static str, precedence: Precedence) -> Self {
         self.binding(precedence).around("", rest, precedence)
     }
 
     /// The expression between two texts, which together have the given precedence.
-    pub fn around(mut self, before: &'static str, after: &'static str, precedence: Precedence) -> Self {
+    pub(crate) fn around(mut self, before: &'static str, after: &'static str, precedence: Precedence) -> Self {
         if !before.is_empty() {
             self.pieces.insert(0, Piece::Text(before.into()));
         }
@@ -59,7 +59,7 @@ impl<'t> Code<'t> {
     }
 
     /// A binary expression or an assignment, spaced like `original`.
-    pub fn binary(original: Binary<'t>, left: Node<'t>, operator: &'static str, right: Node<'t>) -> Self {
+    pub(crate) fn binary(original: Binary<'t>, left: Node<'t>, operator: &'static str, right: Node<'t>) -> Self {
         let precedence = Precedence::of_operator(operator);
         let mut pieces = Self::node(left).binding(precedence).pieces;
         pieces.extend([
@@ -72,7 +72,11 @@ impl<'t> Code<'t> {
     }
 
     /// The original from `first` to `last`, with some of the nodes in between replaced. Those are in source order.
-    pub fn rewritten(first: Node<'t>, last: Node<'t>, changes: impl IntoIterator<Item = (Node<'t>, Code<'t>)>) -> Self {
+    pub(crate) fn rewritten(
+        first: Node<'t>,
+        last: Node<'t>,
+        changes: impl IntoIterator<Item = (Node<'t>, Code<'t>)>,
+    ) -> Self {
         let mut pieces = SmallVec::new();
         let (mut index, mut offset) = (first.id().index(), first.span().start);
         for (old, new) in changes {
@@ -85,21 +89,21 @@ impl<'t> Code<'t> {
     }
 
     /// The parts one after another.
-    pub fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
         Self { pieces: parts.into_iter().flat_map(|part| part.pieces).collect(), precedence: Precedence::Primary }
     }
 
-    pub fn with_precedence(self, precedence: Precedence) -> Self {
+    pub(crate) fn with_precedence(self, precedence: Precedence) -> Self {
         Self { precedence, ..self }
     }
 
     /// Adds parentheses unless it binds at least so tightly.
-    pub fn binding(self, at_least: Precedence) -> Self {
+    pub(crate) fn binding(self, at_least: Precedence) -> Self {
         if self.precedence < at_least { self.around("(", ")", Precedence::Primary) } else { self }
     }
 
     /// Adds parentheses if the place of `node` needs them.
-    pub fn fitted_to(self, node: Node) -> Self {
+    pub(crate) fn fitted_to(self, node: Node) -> Self {
         // After a cast to a class, a sign would be read as a binary operator.
         let is_cast = node.parent().is_some_and(|parent| parent.kind() == Kind::CastExpression);
         let is_signed = match self.pieces.first() {
@@ -111,7 +115,7 @@ impl<'t> Code<'t> {
     }
 
     /// If this is `original` with nothing but its operator changed, the new operator.
-    pub fn only_operator(&self, original: Binary) -> Option<Self> {
+    pub(crate) fn only_operator(&self, original: Binary) -> Option<Self> {
         match &self.pieces[..] {
             [Piece::Node(left), _, Piece::Text(operator), _, Piece::Node(_)] if *left == original.left => {
                 Some(Self::text(operator.clone()))
@@ -120,7 +124,7 @@ impl<'t> Code<'t> {
         }
     }
 
-    pub fn fingerprint(&self, prints: &Fingerprints) -> Fingerprint {
+    pub(crate) fn fingerprint(&self, prints: &Fingerprints) -> Fingerprint {
         self.pieces.iter().fold(Fingerprint::default(), |head, piece| match piece {
             Piece::Node(node) => prints.joined(head, prints.of(*node)),
             Piece::Copied(_, nodes) => prints.joined(head, prints.between(nodes.clone())),
@@ -129,7 +133,7 @@ impl<'t> Code<'t> {
     }
 
     /// The text to put at `span` of `file`, with a space wherever two tokens would run together.
-    pub fn written(&self, file: &str, span: Span) -> Box<str> {
+    pub(super) fn written(&self, file: &str, span: Span) -> Box<str> {
         let mut out = String::new();
         let mut last = file[..span.start as usize].chars().next_back();
         for piece in &self.pieces {

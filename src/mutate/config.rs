@@ -41,7 +41,7 @@ impl Config {
 
     /// Like [`Self::parse`], with the patterns of an operator file added. They are the set `file`: all of them are
     /// on, unless `operators` chooses among them.
-    pub fn with_patterns(
+    pub(crate) fn with_patterns(
         own: &[Pattern],
         operators: &[impl AsRef<str>],
         disabled_filters: &[impl AsRef<str>],

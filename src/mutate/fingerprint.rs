@@ -34,7 +34,7 @@ impl Fingerprint {
     }
 
     /// Appends the tokens of a snippet that an operator wrote.
-    pub fn with_text(mut self, text: &str) -> Self {
+    pub(super) fn with_text(mut self, text: &str) -> Self {
         let mut rest = text.trim_start();
         while let Some(first) = rest.chars().next() {
             let run = |belongs: fn(char) -> bool| rest.find(|c| !belongs(c)).unwrap_or(rest.len());
@@ -64,7 +64,7 @@ pub(super) fn indexes(first: Node, last: Node) -> Range<usize> {
 }
 
 impl Fingerprints {
-    pub fn new(root: Node) -> Self {
+    pub(super) fn new(root: Node) -> Self {
         let mut before = Vec::with_capacity(root.descendants().len() + 1);
         let mut current = Fingerprint::default();
         for node in root.descendants() {
@@ -84,17 +84,17 @@ impl Fingerprints {
         Self { before, powers: powers.take(current.tokens as usize + 1).collect() }
     }
 
-    pub fn of(&self, node: Node) -> Fingerprint {
+    pub(super) fn of(&self, node: Node) -> Fingerprint {
         self.between(indexes(node, node))
     }
 
-    pub fn between(&self, nodes: Range<usize>) -> Fingerprint {
+    pub(super) fn between(&self, nodes: Range<usize>) -> Fingerprint {
         let (start, end) = (self.before[nodes.start], self.before[nodes.end]);
         let tokens = end.tokens - start.tokens;
         Fingerprint { hash: reduced(end.hash + MODULUS - self.shifted(start.hash, tokens)), tokens }
     }
 
-    pub fn joined(&self, head: Fingerprint, tail: Fingerprint) -> Fingerprint {
+    pub(super) fn joined(&self, head: Fingerprint, tail: Fingerprint) -> Fingerprint {
         Fingerprint {
             hash: reduced(self.shifted(head.hash, tail.tokens) + tail.hash),
             tokens: head.tokens + tail.tokens,
@@ -102,7 +102,7 @@ impl Fingerprints {
     }
 
     /// The whole file with `replacement` in place of `nodes`.
-    pub fn program(&self, nodes: Range<usize>, replacement: Fingerprint) -> Fingerprint {
+    pub(super) fn program(&self, nodes: Range<usize>, replacement: Fingerprint) -> Fingerprint {
         let after = self.between(nodes.end..self.before.len() - 1);
         self.joined(self.joined(self.before[nodes.start], replacement), after)
     }

@@ -27,7 +27,7 @@ pub(super) struct Place {
 
 impl Place {
     /// Whether the node can be left out.
-    pub fn can_drop(self) -> bool {
+    pub(crate) fn can_drop(self) -> bool {
         !self.binds && !self.initializes && !self.feeds_catch
     }
 }
@@ -35,7 +35,7 @@ impl Place {
 pub(super) struct Hazards(Vec<Place>);
 
 impl Hazards {
-    pub fn new(root: Node, types: &FileTypes) -> Self {
+    pub(super) fn new(root: Node, types: &FileTypes) -> Self {
         let mut hazards = Self(vec![Place::default(); root.descendants().len()]);
         let named = || root.descendants().filter(|node| node.kind() != Kind::Token);
         for node in named() {
@@ -65,7 +65,7 @@ impl Hazards {
         hazards
     }
 
-    pub fn at(&self, node: Node) -> Place {
+    pub(super) fn at(&self, node: Node) -> Place {
         self.0[node.id().index()]
     }
 

@@ -17,7 +17,7 @@ pub(super) struct Namer {
 }
 
 impl Namer {
-    pub fn new(root: Node, types: &FileTypes, module: &str) -> Self {
+    pub(super) fn new(root: Node, types: &FileTypes, module: &str) -> Self {
         let mut file = blake3::Hasher::new();
         file.update(module.as_bytes()).update(&[0]);
         if types.is_second_copy() {
@@ -26,7 +26,7 @@ impl Namer {
         Self { file, method: [0; 32], counts: FxHashMap::default(), occurrences: vec![0; root.descendants().len()] }
     }
 
-    pub fn enter<'t>(&mut self, name: &str, nodes: impl Iterator<Item = Node<'t>>, prints: &Fingerprints) {
+    pub(super) fn enter<'t>(&mut self, name: &str, nodes: impl Iterator<Item = Node<'t>>, prints: &Fingerprints) {
         self.method = *self.file.clone().update(name.as_bytes()).finalize().as_bytes();
         let method = first_word(&self.method);
         for node in nodes.filter(|node| node.kind() != Kind::Token || node.role() == Some(Field::Operator)) {
@@ -37,7 +37,7 @@ impl Namer {
     }
 
     /// `first` is the first of the replaced nodes.
-    pub fn id(&self, first: Node, original: Fingerprint, replacement: Fingerprint) -> MutantId {
+    pub(super) fn id(&self, first: Node, original: Fingerprint, replacement: Fingerprint) -> MutantId {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.method).update(&self.occurrences[first.id().index()].to_le_bytes());
         for print in [original, replacement] {

@@ -8,7 +8,7 @@ use crate::java::{Field, Kind, Node};
 /// A piece of code with a name. Lambdas, local classes and anonymous classes belong to the method around them,
 /// because a number of their own would change with edits elsewhere.
 #[derive(Clone, Debug)]
-pub struct Method<'t> {
+pub(crate) struct Method<'t> {
     /// Such as `a.B$Inner#max(int,int)`, `a.B#<init>(int)`, `a.B#<clinit>()` or, for a field, `a.B#limit`.
     /// The initializer blocks of a class share one name.
     pub name: Arc<str>,
@@ -19,7 +19,7 @@ pub struct Method<'t> {
 }
 
 /// Every method, constructor and initializer block that has a body, in source order.
-pub fn methods(root: Node<'_>) -> Vec<Method<'_>> {
+pub(crate) fn methods(root: Node<'_>) -> Vec<Method<'_>> {
     members(root).into_iter().filter(Method::is_callable).collect()
 }
 

@@ -20,9 +20,12 @@ pub(crate) mod tests;
 pub use catalog::{Filter, Operator, TypeMutant};
 pub use config::{Config, Dropped};
 pub(crate) use generate::generate_if;
+#[doc(hidden)]
 pub use generate::{Generated, generate};
-pub(crate) use members::members;
-pub use members::{Method, methods};
+pub(crate) use members::{Method, members, methods};
 pub(crate) use minor::Minor;
-pub use mutant::{Mutant, MutantId};
+#[doc(hidden)]
+pub use mutant::Mutant;
+pub use mutant::MutantId;
+#[doc(hidden)]
 pub use patterns::{Pattern, Target};

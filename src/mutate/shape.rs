@@ -24,7 +24,7 @@ pub(super) enum Precedence {
 }
 
 impl Precedence {
-    pub fn of_operator(operator: &str) -> Self {
+    pub(crate) fn of_operator(operator: &str) -> Self {
         match operator {
             "||" => Self::Or,
             "&&" => Self::And,
@@ -40,12 +40,12 @@ impl Precedence {
         }
     }
 
-    pub fn of(node: Node) -> Self {
+    pub(super) fn of(node: Node) -> Self {
         Self::of_kind(node.kind(), if node.kind() == Kind::BinaryExpression { operator(node) } else { "" })
     }
 
     /// `operator` is that of a binary expression.
-    pub fn of_kind(kind: Kind, operator: &str) -> Self {
+    pub(crate) fn of_kind(kind: Kind, operator: &str) -> Self {
         match kind {
             Kind::BinaryExpression => Self::of_operator(operator),
             Kind::AssignmentExpression | Kind::LambdaExpression => Self::Assignment,
@@ -62,7 +62,7 @@ impl Precedence {
     }
 
     /// What an operator of this precedence asks of its right operand.
-    pub fn of_right_operand(self) -> Self {
+    pub(crate) fn of_right_operand(self) -> Self {
         use Precedence::*;
         const TIGHTER: [Precedence; 11] =
             [Or, And, BitOr, BitXor, BitAnd, Equality, Relational, Shift, Additive, Multiplicative, Unary];
@@ -70,7 +70,7 @@ impl Precedence {
     }
 
     /// What the place of `node` asks of any expression put there.
-    pub fn required_of(node: Node) -> Self {
+    pub(crate) fn required_of(node: Node) -> Self {
         let Some(parent) = node.parent() else { return Self::Assignment };
         match (parent.kind(), node.role()) {
             (Kind::BinaryExpression, Some(Field::Right)) => Self::of(parent).of_right_operand(),
@@ -96,21 +96,21 @@ pub(super) struct Binary<'t> {
 }
 
 impl<'t> Binary<'t> {
-    pub fn of(node: Node<'t>) -> Option<Self> {
+    pub(super) fn of(node: Node<'t>) -> Option<Self> {
         let mut parts =
             matches!(node.kind(), Kind::BinaryExpression | Kind::AssignmentExpression).then(|| node.children())?;
         Some(Self { node, left: parts.next()?, token: parts.next()?, right: parts.next()? })
     }
 
-    pub fn operator(self) -> &'t str {
+    pub(super) fn operator(self) -> &'t str {
         self.token.text()
     }
 
-    pub fn is_comparison(self) -> bool {
+    pub(crate) fn is_comparison(self) -> bool {
         matches!(Precedence::of(self.node), Precedence::Equality | Precedence::Relational)
     }
 
-    pub fn is_logical(self) -> bool {
+    pub(crate) fn is_logical(self) -> bool {
         matches!(self.operator(), "&&" | "||")
     }
 }

@@ -34,14 +34,18 @@ pub use change::Diff;
 pub(crate) use change::{Base, Change, ChangedTests, Inputs};
 pub(crate) use git::GitFolder;
 pub(crate) use junit::Frameworks;
+#[doc(hidden)]
 pub use layout::{BuildTool, Layout, Unreadable, locate};
 pub(crate) use paths::{relative, shared_folder};
 
 pub use manual::ManualBuild;
+#[doc(hidden)]
 pub use maven::{Dependencies, resolve};
+#[doc(hidden)]
 pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::{BuildOptions, Confinement};
 pub(crate) use outside::are_within_size;
+#[doc(hidden)]
 pub use secrets::Secrets;
 pub(crate) use secrets::{may_hold_password, slow_hash};
 
@@ -59,7 +63,12 @@ pub fn build(layout: &Layout, options: &BuildOptions, stop: &Stop) -> Result<Pro
 }
 
 /// Like [`build`], but says so when it has to wait for another run that is using the project's classes.
-pub fn build_telling(layout: &Layout, options: &BuildOptions, stop: &Stop, tell: &dyn Fn(String)) -> Result<Project> {
+pub(crate) fn build_telling(
+    layout: &Layout,
+    options: &BuildOptions,
+    stop: &Stop,
+    tell: &dyn Fn(String),
+) -> Result<Project> {
     let mut project = match layout.tool {
         BuildTool::Maven => kept_or_built(layout, options, stop, tell, maven::build),
         BuildTool::Gradle => kept_or_built(layout, options, stop, tell, gradle::build),

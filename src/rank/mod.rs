@@ -18,8 +18,7 @@ use crate::model::{Expectations, Model, Policy, Predictor};
 use crate::mutate::{Config, Dropped, Mutant};
 use crate::select::{self, Candidate, Selection, Standing, Utility};
 use crate::{Error, Result};
-pub use priority::{Undetected, priorities};
-pub(crate) use priority::{by_priority, minor_reasons, scored};
+pub(crate) use priority::{Undetected, by_priority, minor_reasons, scored};
 pub(crate) use scope::Scope;
 pub use suppress::Suppressions;
 
@@ -240,7 +239,7 @@ impl Ranking {
     }
 
     /// How many similar mutants rank above the one at `position`.
-    pub fn crowding(&self, position: usize) -> Crowding {
+    pub(crate) fn crowding(&self, position: usize) -> Crowding {
         let &Ranked { file, locus, .. } = &self.mutants[position];
         let mut crowding = Crowding::default();
         for above in self.mutants[..position].iter().filter(|m| m.file == file && m.locus.method == locus.method) {

@@ -17,26 +17,17 @@ const MINOR_DISCOUNT: f32 = 100.0;
 
 /// A mutant that no test detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Undetected {
+pub(crate) struct Undetected {
     /// Its position in [`Ranking::mutants`].
     pub position: usize,
     /// Whether some test reaches it.
     pub covered: bool,
 }
 
-/// The positions of `undetected` in the order worth killing them: the first has priority 1.
+/// The positions of `undetected` in the order worth killing them, with what the survivor model makes of each.
 ///
 /// Mutants that a test reaches come before those that none does. Within each kind, those that few would write a
 /// test for, as in `hashCode` and `toString`, come last.
-pub fn priorities(
-    ranking: &Ranking,
-    model: &Model,
-    undetected: impl IntoIterator<Item = Undetected>,
-) -> Result<Vec<usize>> {
-    Ok(by_priority(ranking, model, undetected)?.into_iter().map(|(position, _)| position).collect())
-}
-
-/// Like [`priorities`], with what the survivor model makes of each.
 pub(crate) fn by_priority(
     ranking: &Ranking,
     model: &Model,

@@ -15,20 +15,20 @@ pub(crate) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(include: &'a [String], exclude: &[String]) -> Result<Self> {
+    pub(crate) fn new(include: &'a [String], exclude: &[String]) -> Result<Self> {
         Ok(Self { include, wanted: compile(include)?, unwanted: compile(exclude)? })
     }
 
-    pub fn contains(&self, path: &str) -> bool {
+    pub(crate) fn contains(&self, path: &str) -> bool {
         (self.include.is_empty() || self.wanted.is_match(path)) && !self.excludes(path)
     }
 
-    pub fn excludes(&self, path: &str) -> bool {
+    pub(crate) fn excludes(&self, path: &str) -> bool {
         self.unwanted.is_match(path)
     }
 
     /// Refuses to include nothing: a misspelt pattern would pass every gate with no mutant at all.
-    pub fn check_against<'p>(&self, mut paths: impl Iterator<Item = &'p str>) -> Result<()> {
+    pub(crate) fn check_against<'p>(&self, mut paths: impl Iterator<Item = &'p str>) -> Result<()> {
         if self.include.is_empty() || paths.any(|path| self.wanted.is_match(path)) {
             return Ok(());
         }

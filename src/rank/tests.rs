@@ -182,6 +182,10 @@ fn a_mutants_utility_follows_from_its_features_and_the_mutants_above_it() {
     }
 }
 
+fn priorities(ranking: &Ranking, model: &Model, undetected: impl Iterator<Item = Undetected>) -> Result<Vec<usize>> {
+    Ok(by_priority(ranking, model, undetected)?.into_iter().map(|(position, _)| position).collect())
+}
+
 #[test]
 fn priorities_list_each_undetected_mutant_once_with_the_covered_first() {
     let (ranking, model) = (rank_all(project()), toy_model());

@@ -147,7 +147,7 @@ impl Report {
     }
 
     /// Whether all of the project was looked at, so that a mutant which is missing here does not exist.
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.extent.whole && self.skipped.is_empty()
     }
 }

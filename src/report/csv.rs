@@ -20,7 +20,7 @@ const RUN_COLUMNS: [&str; 7] =
 
 impl Report {
     /// Writes the `csv` format. `features` must come from the ranking that this report was made of.
-    pub fn write_csv(&self, features: Option<&FeatureCells>, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_csv(&self, features: Option<&FeatureCells>, out: &mut dyn Write) -> io::Result<()> {
         let run_columns = if self.is_run() { &RUN_COLUMNS[..] } else { &[] };
         let feature_columns = if features.is_some() { features::names() } else { &[] };
         let mut line = Line::default();
@@ -108,7 +108,7 @@ pub(super) fn inert(text: &str) -> Cow<'_, str> {
 ///
 /// They are computed file by file and written best first. In between they wait on disk, as a
 /// million rows would not fit in memory.
-pub struct FeatureCells {
+pub(crate) struct FeatureCells {
     spool: File,
     /// Where each mutant's cells start in the spool, and their length, in the ranking's order.
     places: Vec<(u64, usize)>,
@@ -116,7 +116,7 @@ pub struct FeatureCells {
 
 impl FeatureCells {
     /// Computes the features of every mutant of `ranking`.
-    pub fn of(ranking: &Ranking) -> Result<Self> {
+    pub(crate) fn of(ranking: &Ranking) -> Result<Self> {
         let mut by_file = vec![Vec::new(); ranking.sources.len()];
         for (position, ranked) in ranking.mutants.iter().enumerate() {
             by_file[ranked.file].push(position);

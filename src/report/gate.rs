@@ -10,7 +10,7 @@ const NAMED: usize = 3;
 /// Limits on a run. They judge the mutants that got a verdict, and fail if a file was skipped or if there were mutants
 /// to judge and none was tested.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Gates {
+pub(crate) struct Gates {
     /// The lowest score that passes, from 0 to 100.
     pub fail_under: Option<f64>,
     /// The most undetected mutants that pass, apart from the accepted ones.
@@ -21,12 +21,12 @@ pub struct Gates {
 
 impl Gates {
     /// Whether there is any limit.
-    pub fn are_set(&self) -> bool {
+    pub(crate) fn are_set(&self) -> bool {
         self.fail_under.is_some() || self.max_survivors.is_some()
     }
 
     /// One sentence for each reason why `report` does not pass. Without a limit there is none.
-    pub fn failures(&self, report: &Report) -> Vec<String> {
+    pub(crate) fn failures(&self, report: &Report) -> Vec<String> {
         let counts = report.counts(|entry| entry.reaches(self.min_utility));
         let gaps = [self.too_little_run(report, &counts), skipped_files(report)];
         gaps.into_iter().flatten().filter(|_| self.are_set()).chain(self.failures_of(&counts)).collect()

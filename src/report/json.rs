@@ -9,7 +9,7 @@ use super::style::printable;
 
 impl Report {
     /// Writes the `json` format.
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "{{\"schema\":{},\n\"summary\":", self.schema)?;
         write_value(out, &self.summary())?;
         if let Some(tests) = &self.tests {

@@ -22,12 +22,12 @@ pub(crate) struct JudgedFile<'a> {
 }
 
 impl<'a> JudgedFile<'a> {
-    pub fn path(&self) -> &'a str {
+    pub(crate) fn path(&self) -> &'a str {
         self.rows[0].file
     }
 
     /// The qualified name of the class that the file is named for, or else of another in it.
-    pub fn class(&self) -> &'a str {
+    pub(crate) fn class(&self) -> &'a str {
         let stem = self.path().rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
         let mut outermost = self.rows.iter().filter_map(|row| row.method.split(['#', '$']).next());
         let named = outermost.clone().find(|class| class.rsplit('.').next() == Some(stem));

@@ -30,10 +30,10 @@ mod why;
 mod words;
 
 pub use accepted::Accepted;
-pub use csv::FeatureCells;
+pub(crate) use csv::FeatureCells;
 pub use extent::Changed;
 pub(crate) use extent::Extent;
-pub use gate::Gates;
+pub(crate) use gate::Gates;
 pub(crate) use judged::JudgedFile;
 pub(crate) use merge::{Joint, Scored};
 pub(crate) use origin::Origin;

@@ -8,7 +8,7 @@ use crate::select::{Forecast, Outlook};
 impl Report {
     /// Expected test completeness against budget, with this result's cut. `None` without mutants, or if the model has
     /// no table.
-    pub fn outlook(&self) -> Option<Outlook> {
+    pub(crate) fn outlook(&self) -> Option<Outlook> {
         let candidates = self.entries.iter().filter(|entry| entry.suppressed.is_none());
         let table = self.expectations.as_ref().filter(|table| table.is_sound())?;
         candidates.clone().next()?;

@@ -82,11 +82,11 @@ pub(super) mod sources {
 
     use crate::java::SourceFile;
 
-    pub fn serialize<S: Serializer>(sources: &[SourceFile], serializer: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(sources: &[SourceFile], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(sources.iter().map(|source| (source.path(), source.text())))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<SourceFile>, D::Error> {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<SourceFile>, D::Error> {
         let pairs = Vec::<(String, String)>::deserialize(deserializer)?;
         Ok(pairs.into_iter().map(|(path, text)| SourceFile::from_text(path, text)).collect())
     }

@@ -37,7 +37,7 @@ struct Location {
 
 impl Report {
     /// Writes the `stryker` format.
-    pub fn write_stryker(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_stryker(&self, out: &mut dyn Write) -> io::Result<()> {
         let framework = json!({"name": "mutility", "version": env!("CARGO_PKG_VERSION")});
         write!(out, r#"{{"schemaVersion":"2","thresholds":{{"high":80,"low":60}},"framework":{framework},"#)?;
         out.write_all(b"\n\"testFiles\":")?;

@@ -8,7 +8,7 @@ use crate::execute::{Status, TestIndex};
 
 impl Report {
     /// This report's word on a mutant of another, unless the mutant's file has changed in between.
-    pub fn find_unchanged(&self, mutant: &Row) -> Option<Row<'_>> {
+    pub(crate) fn find_unchanged(&self, mutant: &Row) -> Option<Row<'_>> {
         let found = self.mutants().find(|row| row.id == mutant.id && row.file == mutant.file)?;
         (found.source.text() == mutant.source.text()).then_some(found)
     }
@@ -16,7 +16,7 @@ impl Report {
     /// Takes in the verdicts of a later run of a few mutants, and keeps the others.
     ///
     /// If such a mutant's file has changed, the file's old verdicts are about other code, and go.
-    pub fn update(&mut self, recheck: &Report) {
+    pub(crate) fn update(&mut self, recheck: &Report) {
         // With verdicts from another time, a shard no longer fits the others.
         self.joint = None;
         let tests = self.adopt_tests(recheck.tests());

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 impl Plan {
     /// Has the run spend the budget on the mutants that it finds likeliest to survive for their cost, among all above
     /// the threshold. Which those are depends on how long tests take.
-    pub fn adapt(&mut self) -> Result<()> {
+    pub(crate) fn adapt(&mut self) -> Result<()> {
         if self.selection.shard.is_some() {
             let cause = "--adaptive cannot be used with --shard: shards must agree beforehand on the mutants";
             return Err(Error::input(cause, "Leave out one of the two."));

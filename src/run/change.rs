@@ -101,14 +101,14 @@ fn overlaps(changed: &[Span], span: Span) -> bool {
 
 impl Plan {
     /// Whether the diff changes tests, so that the plan lacks the mutants that they cover until [`Self::follow_tests`].
-    pub fn waits_for_tests(&self) -> bool {
+    pub(crate) fn waits_for_tests(&self) -> bool {
         self.change.as_ref().is_some_and(|change| change.tests.is_some())
     }
 
     /// Builds the project, runs the changed tests as they are and as they were, and adds the mutants that they reach
     /// to those on changed lines. It does nothing unless the plan [waits](Self::waits_for_tests); [`Self::run`] calls
     /// it too.
-    pub fn follow_tests(&mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<()> {
+    pub(crate) fn follow_tests(&mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<()> {
         // The result is about the files as they are before any build.
         self.inputs();
         let Some(tests) = self.change.as_mut().and_then(|change| change.tests.take()) else { return Ok(()) };

@@ -206,7 +206,7 @@ impl Plan {
     }
 
     /// Selects the mutants at `positions` in the ranking, and no others.
-    pub fn select_only(&mut self, positions: &[usize]) {
+    pub(crate) fn select_only(&mut self, positions: &[usize]) {
         self.extent.recheck = true;
         for (at, ranked) in self.ranking.mutants.iter_mut().enumerate() {
             ranked.selected = positions.contains(&at);
@@ -214,13 +214,13 @@ impl Plan {
     }
 
     /// Names the files that results will be written to, so that they do not count as changes to the project.
-    pub fn will_write(&mut self, reports: Vec<PathBuf>) {
+    pub(crate) fn will_write(&mut self, reports: Vec<PathBuf>) {
         self.build.reports = reports;
     }
 
     /// Names the accepted survivors, so that a run explains the others first. If a diff copies accepted code, this adds
     /// the mutants of the original to the ranking.
-    pub fn will_accept(&mut self, list: &Accepted) {
+    pub(crate) fn will_accept(&mut self, list: &Accepted) {
         self.accepted = list.ids();
         self.take_displaced();
     }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use crate::lock;
 
 /// Takes the jobs that have survived so far, and picks those that will be shown first.
-pub type ShownFirst<'a> = dyn Fn(&BTreeSet<usize>) -> Vec<usize> + Sync + 'a;
+pub(super) type ShownFirst<'a> = dyn Fn(&BTreeSet<usize>) -> Vec<usize> + Sync + 'a;
 
 /// Shared by the workers.
 pub(super) struct TopSurvivors<'a> {

@@ -79,7 +79,7 @@ pub(crate) struct Adaptive {
 
 impl Adaptive {
     /// For taking at most `most` of `offers`, which are in the order of their utility.
-    pub fn new(offers: Vec<Offer>, most: usize, seed: u64) -> Self {
+    pub(crate) fn new(offers: Vec<Offer>, most: usize, seed: u64) -> Self {
         let (mut methods, mut unreached) = (BTreeMap::<_, Method>::new(), Vec::new());
         for (position, offer) in offers.iter().enumerate() {
             match offer.reach.tests {
@@ -97,7 +97,7 @@ impl Adaptive {
     }
 
     /// The position of the offer to run now.
-    pub fn take(&mut self) -> Option<usize> {
+    pub(crate) fn take(&mut self) -> Option<usize> {
         self.room = self.room.checked_sub(1)?;
         self.unreached.pop().or_else(|| {
             let &(_, best) = self.queue.first()?;
@@ -107,7 +107,7 @@ impl Adaptive {
     }
 
     /// Learns that the tests killed an offer, or that it survived them.
-    pub fn learn(&mut self, position: usize, survived: bool) {
+    pub(crate) fn learn(&mut self, position: usize, survived: bool) {
         let offer = self.offers[position];
         self.revise(offer.method(), |method| {
             for seen in [&mut method.seen, method.statements.entry(offer.candidate.locus.statement).or_default()] {

@@ -92,7 +92,7 @@ pub(crate) struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     /// For mutants with these utilities, best first.
-    pub fn new(table: &'a Expectations, utilities: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn new(table: &'a Expectations, utilities: impl Iterator<Item = f64>) -> Self {
         let steps = utilities.scan(0.0, |sum, utility| {
             *sum += table.gain(utility);
             Some((utility, *sum))
@@ -105,13 +105,13 @@ impl<'a> Forecast<'a> {
     }
 
     /// The fewest mutants that are expected to reach `completeness`.
-    pub fn needed_for(&self, completeness: f64) -> usize {
+    pub(crate) fn needed_for(&self, completeness: f64) -> usize {
         let short = self.steps.partition_point(|&(_, gain)| self.completeness(gain) < completeness);
         (short + 1).min(self.steps.len())
     }
 
     /// What the first `mutants` buy.
-    pub fn of_first(&self, mutants: usize) -> Prospect {
+    pub(crate) fn of_first(&self, mutants: usize) -> Prospect {
         let (min_utility, gain) = self.steps[..mutants].last().copied().unwrap_or((1.0, 0.0));
         let completeness = self.completeness(gain);
         // Rounded down, so that only all mutants make 100%.
@@ -126,7 +126,7 @@ impl<'a> Forecast<'a> {
     }
 
     /// The whole curve, with a cut after `chosen` mutants.
-    pub fn outlook(&self, chosen: Option<usize>) -> Outlook {
+    pub(crate) fn outlook(&self, chosen: Option<usize>) -> Outlook {
         Outlook {
             cut: chosen.map(|mutants| self.of_first(mutants)),
             measured_on: self.table.measured_on,

@@ -29,7 +29,7 @@ pub(crate) struct Standing {
 
 impl Standing {
     /// Equal values are ordered by a lot drawn from the seed and the id.
-    pub fn new(value: f32, id: MutantId, seed: u64) -> Self {
+    pub(crate) fn new(value: f32, id: MutantId, seed: u64) -> Self {
         Self { value, lot: mix(id.0 ^ mix(seed)) }
     }
 }

@@ -23,9 +23,9 @@ enum Charset {
 
 impl Encoding {
     /// UTF-8.
-    pub const UTF_8: Self = Self(Charset::Web(encoding_rs::UTF_8));
+    pub(crate) const UTF_8: Self = Self(Charset::Web(encoding_rs::UTF_8));
     /// ISO-8859-1, in which any bytes are text.
-    pub const LATIN_1: Self = Self(Charset::Latin1);
+    pub(crate) const LATIN_1: Self = Self(Charset::Latin1);
     const UTF_16LE: Self = Self(Charset::Utf16 { little_endian: true });
     const UTF_16BE: Self = Self(Charset::Utf16 { little_endian: false });
 

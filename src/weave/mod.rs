@@ -16,6 +16,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use anchor::Form;
+#[doc(hidden)]
 pub use job::Job;
 use loops::Loop;
 pub(crate) use render::Woven;

@@ -5,7 +5,7 @@ use crate::execute::Status;
 
 /// How one operator set does on some faulty methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Figures {
+pub(crate) struct Figures {
     /// The mean number of mutants that it makes in a method.
     pub made: f64,
     /// The share of its executed mutants that compile.
@@ -40,7 +40,7 @@ impl MethodOutcome {
 
 impl Figures {
     /// `set` is a position in [`SETS`](super::SETS).
-    pub fn of(methods: &[&MethodOutcome], set: usize) -> Self {
+    pub(crate) fn of(methods: &[&MethodOutcome], set: usize) -> Self {
         let sum = |value: &dyn Fn(&MethodOutcome) -> f64| methods.iter().map(|method| value(method)).sum::<f64>();
         let mean = |value: &dyn Fn(&MethodOutcome) -> f64| sum(value) / methods.len().max(1) as f64;
         let score = |method: &MethodOutcome| match method.count(set, Outcome::is_judged) {
@@ -59,7 +59,7 @@ impl Figures {
 }
 
 /// The share of the mutants of `set` that `other` makes too.
-pub fn overlap(methods: &[&MethodOutcome], set: usize, other: usize) -> f64 {
+pub(crate) fn overlap(methods: &[&MethodOutcome], set: usize, other: usize) -> f64 {
     let count = |also| methods.iter().map(|method| method.count(set, |mutant| mutant.is_in(also))).sum::<f64>();
     count(other) / count(set).max(1.0)
 }

@@ -22,7 +22,7 @@ const MOST_MUTANTS_PER_METHOD: usize = 300;
 
 /// What became of the mutants in the faulty methods of one release.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Comparison {
+pub(crate) struct Comparison {
     /// The library.
     pub library: Library,
     /// A hash of the shipped patterns at the time.
@@ -33,7 +33,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// The stored comparison of a release, unless there is none for the patterns of this build.
-    pub fn stored(dir: &Path, release: &Release) -> Result<Option<Self>> {
+    pub(crate) fn stored(dir: &Path, release: &Release) -> Result<Option<Self>> {
         let path = path(dir, release);
         let stored: Option<Self> = path.exists().then(|| file::decode(&path, "compare")).transpose()?;
         let is_current = |it: &Self| {
@@ -55,7 +55,7 @@ fn digest() -> String {
 
 impl Miner<'_> {
     /// Executes the mutants of all sets in the faulty methods of a release, and stores their outcomes.
-    pub fn compare(&self, series: &Series, release: &Release) -> Result<Comparison> {
+    pub(crate) fn compare(&self, series: &Series, release: &Release) -> Result<Comparison> {
         (self.tell)(Mining::Release(&release.name()));
         let materials = Materials::fetch(release)?;
         let index = TypeIndex::new(materials.current.iter().filter_map(declarations).collect());

@@ -6,6 +6,6 @@ mod outcome;
 #[cfg(test)]
 mod tests;
 
-pub use figures::{Figures, overlap};
-pub use measure::Comparison;
-pub use outcome::{MethodOutcome, SETS};
+pub(crate) use figures::{Figures, overlap};
+pub(crate) use measure::Comparison;
+pub(crate) use outcome::{MethodOutcome, SETS};

@@ -6,11 +6,11 @@ use crate::execute::Status;
 use crate::mutate::MutantId;
 
 /// The sets that are compared, as `--operators` names them.
-pub const SETS: [&str; 5] = ["pit", "classic", "learned:100", "learned", "all"];
+pub(crate) const SETS: [&str; 5] = ["pit", "classic", "learned:100", "learned", "all"];
 
 /// The mutants that any set makes in one faulty method.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct MethodOutcome {
+pub(crate) struct MethodOutcome {
     pub(super) method: String,
     pub(super) mutants: Vec<Outcome>,
 }

@@ -13,7 +13,7 @@ const MOST_FAILURES_IN_A_ROW: usize = 5;
 
 /// What became of the commits that were looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub(crate) struct Tally {
     /// All of them.
     pub commits: usize,
     /// Those that are stored, by now or from before.
@@ -30,7 +30,7 @@ impl Miner<'_> {
     /// Mines the commits that are not stored yet, the latest first, with `allowance` for the mutants of each fault.
     ///
     /// A commit that cannot be built gives a warning, and is tried again next time.
-    pub fn mine_history(&self, repository: &Repository, commits: Commits, allowance: Duration) -> Result<Tally> {
+    pub(crate) fn mine_history(&self, repository: &Repository, commits: Commits, allowance: Duration) -> Result<Tally> {
         let (library, vouches) = (repository.library(), matches!(commits, Commits::Fixes(_)));
         let mut releases = repository.releases(commits)?;
         let mut seen = BTreeSet::new();

@@ -5,5 +5,5 @@ mod mine;
 mod repository;
 
 pub(super) use commit::Commit;
-pub use mine::Tally;
-pub use repository::{Commits, Repository};
+pub(crate) use mine::Tally;
+pub(crate) use repository::{Commits, Repository};

@@ -18,7 +18,7 @@ const DIGITS: usize = 12;
 
 /// Which commits of a history are mined.
 #[derive(Clone, Copy, Debug)]
-pub enum Commits<'a> {
+pub(crate) enum Commits<'a> {
     /// Of so many that last changed Java files, those that change a method's body and a test.
     Last(usize),
     /// These revisions, which the user knows to be fixes.
@@ -26,7 +26,7 @@ pub enum Commits<'a> {
 }
 
 /// A git history with a Java project in it.
-pub struct Repository {
+pub(crate) struct Repository {
     library: Library,
     /// The project's folder, as the user has it.
     dir: PathBuf,
@@ -47,7 +47,7 @@ pub(super) struct ChangedFile {
 
 impl Repository {
     /// For the project in `dir`, which `options` say how to build. Without a `name`, it has that of its folder.
-    pub fn open(dir: &Path, name: Option<&str>, options: BuildOptions) -> Result<Self> {
+    pub(crate) fn open(dir: &Path, name: Option<&str>, options: BuildOptions) -> Result<Self> {
         let git = Git { dir, remedy: "Give --git a folder in a git repository that has commits." };
         let text = |arguments: &[&str]| {
             git.output(arguments).map(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned())
@@ -74,7 +74,7 @@ impl Repository {
     }
 
     /// The name that its faults are stored under.
-    pub fn library(&self) -> &Library {
+    pub(crate) fn library(&self) -> &Library {
         &self.library
     }
 

@@ -15,7 +15,7 @@ pub(crate) struct KillMatrix {
 
 impl KillMatrix {
     /// The share of a mutant's killing tests that reveal the fault, or 0 if none kills it.
-    pub fn fault_share(&self, mutant: usize) -> f32 {
+    pub(crate) fn fault_share(&self, mutant: usize) -> f32 {
         let killers = &self.killers[mutant];
         let revealing = killers.iter().filter(|&&test| self.triggers[test as usize]).count();
         revealing as f32 / killers.len().max(1) as f32
@@ -23,7 +23,7 @@ impl KillMatrix {
 
     /// The killable mutants that no other is strictly harder to kill than, in groups that the same tests kill.
     /// Tests that kill one mutant of each group kill every killable mutant.
-    pub fn dominators(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn dominators(&self) -> Vec<Vec<usize>> {
         let mut alike: BTreeMap<(usize, &[u32]), Vec<usize>> = BTreeMap::new();
         for (mutant, killers) in self.killers.iter().enumerate().filter(|(_, killers)| !killers.is_empty()) {
             alike.entry((killers.len(), killers)).or_default().push(mutant);

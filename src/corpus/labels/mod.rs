@@ -64,23 +64,23 @@ pub(crate) struct Labeller<'a> {
 
 impl<'a> Labeller<'a> {
     /// Fetches the release's sources, if it is a published one.
-    pub fn new(release: &'a Release) -> Result<Self> {
+    pub(crate) fn new(release: &'a Release) -> Result<Self> {
         let materials = (!release.library.is_history()).then(|| Materials::fetch(release)).transpose()?;
         let analyzer = materials.as_ref().map(|materials| Analyzer::new(materials.sources()));
         Ok(Self { release, sources: materials.zip(analyzer) })
     }
 
     /// All its main sources, if they can be had.
-    pub fn sources(&self) -> Option<&[SourceFile]> {
+    pub(crate) fn sources(&self) -> Option<&[SourceFile]> {
         self.sources.as_ref().map(|(materials, _)| materials.sources())
     }
 
     /// Whether its features were stored by a build that had fewer.
-    pub fn lacks_features(&self) -> bool {
+    pub(crate) fn lacks_features(&self) -> bool {
         self.release.faults.iter().flat_map(|fault| &fault.sheet).any(|sheet| sheet.columns().contains(&None))
     }
 
-    pub fn faults(&self) -> Result<Vec<Case>> {
+    pub(crate) fn faults(&self) -> Result<Vec<Case>> {
         let case = |fault: &Fault| {
             let sheet = self.sheet(&fault.sheet, |it, analyzer| describe(analyzer, &it.faulty_source(fault)?))?;
             let mut case = Case::new(&self.release.library, &fault.file, &fault.tests);
@@ -91,7 +91,7 @@ impl<'a> Labeller<'a> {
     }
 
     /// Their mutants were not executed, and so have no killers.
-    pub fn controls(&self) -> Result<Vec<Case>> {
+    pub(crate) fn controls(&self) -> Result<Vec<Case>> {
         let case = |Control { file, method, recency, sheet }: &Control| {
             let sheet = self.sheet(sheet, |it, analyzer| Sheet::of_control(analyzer, &it.reverted(file, method)?))?;
             let rows: Vec<_> = sheet.mutants.iter().map(|it| MutantRow::bare(it.id, Status::NoCoverage)).collect();
@@ -105,7 +105,7 @@ impl<'a> Labeller<'a> {
     /// The matrix of the whole release as one case, in which no two files share a place.
     ///
     /// A file that no test reaches is left out: it says nothing of what its mutants are worth.
-    pub fn whole(&self, whole: &Whole) -> Result<Case> {
+    pub(crate) fn whole(&self, whole: &Whole) -> Result<Case> {
         let mut case = Case::new(&whole.library, "", &whole.tests);
         let mut places: FxHashMap<(&str, u32), u32> = FxHashMap::default();
         for part in whole.files.iter().filter(|part| part.mutants.iter().any(|row| !row.covered_by.is_empty())) {
@@ -195,13 +195,13 @@ impl Case {
     }
 
     /// The features of each mutant.
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
+    pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
         self.features.chunks_exact(features::names().len())
     }
 
     /// The matrix that a tester who already has the existing suite works on: the mutants which that suite kills ask
     /// for no test, and the others are killed by withheld tests only.
-    pub fn beyond_existing_suite(&self) -> KillMatrix {
+    pub(crate) fn beyond_existing_suite(&self) -> KillMatrix {
         let left =
             |(mutant, killers): (&Subject, &Vec<u32>)| if mutant.survives { killers.clone() } else { Vec::new() };
         KillMatrix {

@@ -22,7 +22,7 @@ use crate::stopwatch::Stopwatch;
 use crate::{Error, ErrorKind, Result};
 
 /// How many executions of tests the mutants of one fault may cost.
-pub const USUAL_EFFORT: usize = 12_000;
+pub(crate) const USUAL_EFFORT: usize = 12_000;
 /// What a mutant costs before any test runs, in executions of tests.
 const MUTANT_EFFORT: usize = 30;
 const MOST_TEST_CLASSES: usize = 40;
@@ -51,7 +51,7 @@ impl Miner<'_> {
     ///
     /// It goes round the libraries, so that whatever is stored when it is stopped is balanced. A fault that cannot be
     /// measured gives a warning. Returns how many those are.
-    pub fn localize(&self, all: &[Series], releases: &[Release], effort: usize) -> Result<usize> {
+    pub(crate) fn localize(&self, all: &[Series], releases: &[Release], effort: usize) -> Result<usize> {
         let queue = |series| Queue { series, faults: self.unmeasured(series, releases), site: None };
         let mut queues: VecDeque<Queue<'_>> = all.iter().map(queue).collect();
         let (model, mut failures) = (Model::embedded()?, 0);

@@ -7,6 +7,6 @@ mod solved;
 #[cfg(test)]
 mod tests;
 
-pub use measure::USUAL_EFFORT;
-pub use record::{FaultyLine, record};
+pub(crate) use measure::USUAL_EFFORT;
+pub(crate) use record::{FaultyLine, record};
 pub(crate) use solved::{Cost, Defect, Solved};

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// A line at fault, written `FILE:LINE`. The end of the file's path will do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FaultyLine {
+pub(crate) struct FaultyLine {
     file: PathBuf,
     line: u32,
 }
@@ -39,7 +39,7 @@ impl Display for FaultyLine {
 
 impl FaultyLine {
     /// The one of `sources` that it is in.
-    pub fn source<'a>(&self, sources: &'a [SourceFile]) -> Result<&'a SourceFile> {
+    pub(crate) fn source<'a>(&self, sources: &'a [SourceFile]) -> Result<&'a SourceFile> {
         match sources.iter().filter(|source| Path::new(source.path()).ends_with(&self.file)).collect::<Vec<_>>()[..] {
             [source] => Ok(source),
             ref others => Err(Error::input(
@@ -75,7 +75,7 @@ impl FaultyLine {
 }
 
 /// Stores a failure of `project` and its `faults` in the corpus in `dir`, for training. Gives the file's path.
-pub fn record(dir: &Path, project: &str, localization: &Localization, faults: &[FaultyLine]) -> Result<PathBuf> {
+pub(crate) fn record(dir: &Path, project: &str, localization: &Localization, faults: &[FaultyLine]) -> Result<PathBuf> {
     let located = faults.iter().map(|fault| fault.locate(localization)).collect::<Result<Vec<_>>>()?;
     let (methods, defects): (Vec<usize>, _) = located.into_iter().unzip();
     let evidence = localization.evidence.clone();

@@ -46,7 +46,7 @@ pub(crate) struct Cost {
 
 impl Solved {
     /// Reads those of the corpus in `dir`, in the order of their file names.
-    pub fn load(dir: &Path) -> Result<Vec<Self>> {
+    pub(crate) fn load(dir: &Path) -> Result<Vec<Self>> {
         let paths = file::files(&dir.join(FOLDER));
         if paths.is_empty() {
             return Err(Error::input(
@@ -76,7 +76,7 @@ impl Solved {
     }
 
     /// Stores it in the corpus in `dir`, without the correct methods that no failing test reaches.
-    pub fn store(mut self, dir: &Path, name: &str) -> Result<PathBuf> {
+    pub(crate) fn store(mut self, dir: &Path, name: &str) -> Result<PathBuf> {
         let names: Vec<String> = self.methods.iter().map(|&at| self.evidence.methods[at].name.clone()).collect();
         let moved = self.evidence.retain_methods(|at, method| method.reach.failing > 0 || self.methods.contains(&at));
         let kept = self.evidence.methods.iter().enumerate();
@@ -90,7 +90,7 @@ impl Solved {
     }
 
     /// The positions in the evidence of all that is at fault at `level`.
-    pub fn faulty(&self, level: Level) -> BTreeSet<usize> {
+    pub(crate) fn faulty(&self, level: Level) -> BTreeSet<usize> {
         match level {
             Level::Method => self.methods.iter().copied().collect(),
             Level::Statement => self.defects.iter().flat_map(|defect| defect.statements.iter().copied()).collect(),

@@ -112,7 +112,7 @@ fn leads(merits: &[f64], others: &[f64]) -> bool {
 }
 
 impl Faults {
-    pub fn new(solved: Vec<Solved>) -> Result<Self> {
+    pub(crate) fn new(solved: Vec<Solved>) -> Result<Self> {
         let cases: Vec<Case> = solved.into_par_iter().map(Case::new).collect();
         let is_development = |case: &&Case| case.solved.split == Split::Development;
         if cases.iter().filter(is_development).filter(|case| case.queries[Level::Method as usize].teaches()).count() < 2
@@ -173,10 +173,10 @@ impl Faults {
     }
 
     /// How often [`Self::train`] and [`Self::evaluate`] call their `step`.
-    pub const STEPS: usize = 2 * SETS.len();
+    pub(crate) const STEPS: usize = 2 * SETS.len();
 
     /// The rankers of all development faults.
-    pub fn train(&self, step: &dyn Fn()) -> Result<(Localizer, Vec<Choice>)> {
+    pub(crate) fn train(&self, step: &dyn Fn()) -> Result<(Localizer, Vec<Choice>)> {
         let (mut localizer, choices) = (Localizer::default(), self.choose(step)?);
         for &Choice { set, learner, .. } in &choices {
             for level in Level::ALL {
@@ -190,7 +190,7 @@ impl Faults {
         Ok((localizer, choices))
     }
 
-    pub fn evaluate(&self, step: &dyn Fn()) -> Result<Evaluation> {
+    pub(crate) fn evaluate(&self, step: &dyn Fn()) -> Result<Evaluation> {
         let choices = self.choose(step)?;
         let designed = |case: &Case| DESIGNS.map(|(_, it)| Level::ALL.map(|level| case.by_design(it, level))).into();
         let mut standings: Vec<Vec<[Standings; 2]>> = self.cases.par_iter().map(designed).collect();

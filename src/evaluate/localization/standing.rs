@@ -18,7 +18,7 @@ pub(super) struct Standings {
 
 impl Standings {
     /// `scores` are those of the candidates. All other places of the program tie behind them.
-    pub fn new(solved: &Solved, level: Level, scores: impl IntoIterator<Item = f64>) -> Self {
+    pub(super) fn new(solved: &Solved, level: Level, scores: impl IntoIterator<Item = f64>) -> Self {
         let candidates = solved.evidence.candidates(level).into_iter().map(|element| element.index);
         let scores: HashMap<usize, f64> = candidates.zip(scores.into_iter().map(settled)).collect();
         let places = solved.evidence.program[level as usize];
@@ -50,12 +50,12 @@ impl Standings {
     }
 
     /// The rank of the first defect, with a tie at its worst.
-    pub fn first(&self) -> f64 {
+    pub(super) fn first(&self) -> f64 {
         self.worst[0]
     }
 
     /// The average rank by which any defect is found, half of them are, and all are.
-    pub fn scenarios(&self) -> [f64; 3] {
+    pub(super) fn scenarios(&self) -> [f64; 3] {
         let count = self.average.len();
         [1, count.div_ceil(2), count].map(|found| self.average[found - 1])
     }

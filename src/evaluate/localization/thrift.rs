@@ -25,7 +25,7 @@ pub(super) struct Saving {
 }
 
 impl Saving {
-    pub fn new(case: &Case, ranker: &Ranker) -> Result<Self> {
+    pub(super) fn new(case: &Case, ranker: &Ranker) -> Result<Self> {
         let evidence = &case.solved.evidence;
         let is_first = |profiles: Vec<Profile>| -> Result<bool> {
             let scores = ranker.scores(&features::table(&Scorer::new(evidence, profiles), Level::Method))?;

@@ -102,23 +102,23 @@ pub(super) fn build(body: Node) -> Vec<Block> {
 
 impl<'t> Builder<'t> {
     /// Adds tasks to do after those already planned for the node being lowered.
-    pub fn plan(&mut self, tasks: impl IntoIterator<Item = Task<'t>>) {
+    pub(super) fn plan(&mut self, tasks: impl IntoIterator<Item = Task<'t>>) {
         self.planned.extend(tasks);
     }
 
-    pub fn block(&mut self, kind: BlockKind) -> usize {
+    pub(super) fn block(&mut self, kind: BlockKind) -> usize {
         self.blocks.push(Block::new(kind));
         self.blocks.len() - 1
     }
 
     /// A new frame inside `outer`.
-    pub fn nest(&mut self, frame: Frame<'t>, outer: Option<usize>) -> Option<usize> {
+    pub(crate) fn nest(&mut self, frame: Frame<'t>, outer: Option<usize>) -> Option<usize> {
         self.frames.push((frame, outer));
         Some(self.frames.len() - 1)
     }
 
     /// The frame inside `outer` for code that must run on every way out, and the tasks that run it on the normal one.
-    pub fn cleanup(&mut self, code: Node<'t>, outer: Option<usize>) -> (Option<usize>, [Task<'t>; 3]) {
+    pub(crate) fn cleanup(&mut self, code: Node<'t>, outer: Option<usize>) -> (Option<usize>, [Task<'t>; 3]) {
         let normal = self.block(BlockKind::Finally);
         let too_deep = code.ancestors().filter(|above| above.kind() == Kind::FinallyClause).nth(MAX_NESTED_COPIES);
         let frame = match too_deep {

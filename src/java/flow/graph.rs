@@ -14,7 +14,7 @@ pub(super) const EXIT: usize = 1;
 
 /// How control comes to a basic block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BlockKind {
+pub(crate) enum BlockKind {
     Entry,
     Then,
     Else,
@@ -43,7 +43,7 @@ pub(super) enum Step<'t> {
 }
 
 impl<'t> Step<'t> {
-    pub fn node(self) -> Node<'t> {
+    pub(super) fn node(self) -> Node<'t> {
         let (Self::Run(node) | Self::Bind(node)) = self;
         node
     }
@@ -65,7 +65,7 @@ pub(super) struct Block<'t> {
 }
 
 impl Block<'_> {
-    pub fn new(kind: BlockKind) -> Self {
+    pub(super) fn new(kind: BlockKind) -> Self {
         Self {
             kind,
             steps: Vec::new(),

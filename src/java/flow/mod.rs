@@ -10,22 +10,22 @@ mod reaching;
 #[cfg(test)]
 mod tests;
 
-pub use graph::BlockKind;
-pub use outline::{Callable, CallableKind, Outline};
+pub(crate) use graph::BlockKind;
+pub(crate) use outline::{Callable, CallableKind, Outline};
 
 use super::{FileTypes, Node};
 use graph::{Block, EXIT};
 
 /// The statement with index `to` depends on the one with index `from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Dependence {
+pub(crate) struct Dependence {
     pub to: usize,
     pub from: usize,
 }
 
 /// Where a basic block stands in its graph. Leaving the callable counts as no edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BasicBlock {
+pub(crate) struct BasicBlock {
     pub kind: BlockKind,
     /// The fewest edges from the entry.
     pub depth: u32,
@@ -35,7 +35,7 @@ pub struct BasicBlock {
 
 /// The flow of control and data in one file.
 #[derive(Debug)]
-pub struct Flow<'t> {
+pub(crate) struct Flow<'t> {
     pub outline: Outline<'t>,
     /// Sorted and distinct. No statement is listed as depending on itself.
     pub control: Vec<Dependence>,
@@ -49,7 +49,7 @@ pub struct Flow<'t> {
 
 impl<'t> Flow<'t> {
     /// Analyses every callable in the file whose root is `root`.
-    pub fn of(root: Node<'t>, types: &FileTypes) -> Self {
+    pub(crate) fn of(root: Node<'t>, types: &FileTypes) -> Self {
         let outline = Outline::of(root);
         let block_of = vec![None; root.descendants().len()];
         let mut flow = Self { outline, control: vec![], data: vec![], complexity: vec![], blocks: vec![], block_of };
@@ -74,7 +74,7 @@ impl<'t> Flow<'t> {
 
     /// The basic block where a statement begins or an expression takes effect. Code that cannot be reached
     /// has the block of the code around it.
-    pub fn block_of(&self, node: Node) -> Option<BasicBlock> {
+    pub(crate) fn block_of(&self, node: Node) -> Option<BasicBlock> {
         self.block_of[node.id().index()].map(|index| self.blocks[index as usize])
     }
 

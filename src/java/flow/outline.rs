@@ -4,7 +4,7 @@ use crate::java::{Field, Kind, Node};
 
 /// What sort of code a [`Callable`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CallableKind {
+pub(crate) enum CallableKind {
     Method,
     Constructor,
     Lambda,
@@ -16,7 +16,7 @@ pub enum CallableKind {
 
 /// Code with a control-flow graph of its own.
 #[derive(Clone, Copy, Debug)]
-pub struct Callable<'t> {
+pub(crate) struct Callable<'t> {
     pub kind: CallableKind,
     pub body: Node<'t>,
     /// The index of the method, constructor or initializer that holds a lambda; for any other callable, its own.
@@ -26,7 +26,7 @@ pub struct Callable<'t> {
 /// A statement without the statements nested in it, or a part of one that runs at a time of its own: the
 /// initializer or update of a `for`, a resource, a guard, a `catch`, a `finally`, or a body that is an expression.
 #[derive(Clone, Copy, Debug)]
-pub struct Statement<'t> {
+pub(crate) struct Statement<'t> {
     pub node: Node<'t>,
     /// The index of the enclosing statement, which is lower than this one's. Blocks and labels are passed over.
     pub parent: Option<usize>,
@@ -36,7 +36,7 @@ pub struct Statement<'t> {
 
 /// The callables and statements of a file, in source order.
 #[derive(Debug, Default)]
-pub struct Outline<'t> {
+pub(crate) struct Outline<'t> {
     pub callables: Vec<Callable<'t>>,
     pub statements: Vec<Statement<'t>>,
     places: Vec<Place>,
@@ -61,12 +61,12 @@ impl<'t> Outline<'t> {
     }
 
     /// The index of the innermost statement that holds `node`.
-    pub fn statement_of(&self, node: Node) -> Option<usize> {
+    pub(crate) fn statement_of(&self, node: Node) -> Option<usize> {
         self.places[node.id().index()].statement.map(|index| index as usize)
     }
 
     /// The index of the innermost callable that holds `node`.
-    pub fn callable_of(&self, node: Node) -> Option<usize> {
+    pub(crate) fn callable_of(&self, node: Node) -> Option<usize> {
         self.places[node.id().index()].callable.map(|index| index as usize)
     }
 

@@ -58,7 +58,7 @@ grammar_names! {
 
 impl Kind {
     /// Whether this is a literal number, character, string, boolean or `null`.
-    pub fn is_literal(self) -> bool {
+    pub(crate) fn is_literal(self) -> bool {
         use Kind::*;
         matches!(
             self,

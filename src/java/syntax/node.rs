@@ -54,7 +54,7 @@ impl<'t> Node<'t> {
     }
 
     /// The node's role in its parent, where the grammar names one.
-    pub fn role(self) -> Option<Field> {
+    pub(crate) fn role(self) -> Option<Field> {
         self.slot().role
     }
 
@@ -79,12 +79,12 @@ impl<'t> Node<'t> {
     }
 
     /// The nodes above, nearest first.
-    pub fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
         successors(self.parent(), |node| node.parent())
     }
 
     /// The next child of this node's parent.
-    pub fn next_sibling(self) -> Option<Self> {
+    pub(crate) fn next_sibling(self) -> Option<Self> {
         let next = self.slot().end;
         self.parent().filter(|parent| next < parent.slot().end).map(|_| self.at(next))
     }
@@ -97,7 +97,7 @@ impl<'t> Node<'t> {
     }
 
     /// The nodes directly below, except operators, keywords and punctuation.
-    pub fn named_children(self) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn named_children(self) -> impl Iterator<Item = Self> + Clone {
         self.children().filter(|child| child.kind() != Kind::Token)
     }
 
@@ -131,7 +131,7 @@ impl<'t> Node<'t> {
     }
 
     /// The leaves: names, literals, operators, keywords and punctuation. A string or text block is one token.
-    pub fn tokens(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+    pub(crate) fn tokens(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         self.descendants().filter(|node| node.slot().end == node.index + 1 && node.index > 0)
     }
 
@@ -141,14 +141,14 @@ impl<'t> Node<'t> {
     }
 
     /// The smallest node of this tree that covers `span`.
-    pub fn covering(self, span: Span) -> Self {
+    pub(crate) fn covering(self, span: Span) -> Self {
         let before = self.tree.slots.partition_point(|slot| slot.span.start <= span.start);
         let last = self.at(before.saturating_sub(1) as u32);
         successors(Some(last), |node| node.parent()).find(|node| node.span().contains(span)).unwrap_or(self.at(0))
     }
 
     /// The expression inside any parentheses.
-    pub fn unparenthesized(self) -> Self {
+    pub(crate) fn unparenthesized(self) -> Self {
         let inner = |node: &Self| match node.kind() {
             Kind::ParenthesizedExpression => node.named_children().next(),
             _ => None,
@@ -157,7 +157,7 @@ impl<'t> Node<'t> {
     }
 
     /// Whether this is an expression. A name that declares something, or names a member or label, is not.
-    pub fn is_expression(self) -> bool {
+    pub(crate) fn is_expression(self) -> bool {
         match self.kind() {
             Kind::Identifier => self.is_name_of_value(),
             Kind::This => !matches!(self.role(), Some(Field::Constructor | Field::Field)),
@@ -167,7 +167,7 @@ impl<'t> Node<'t> {
     }
 
     /// Whether this is a statement. The grammar has one kind for both uses of `switch`; its place decides.
-    pub fn is_statement(self) -> bool {
+    pub(crate) fn is_statement(self) -> bool {
         match self.kind() {
             Kind::SwitchExpression => self.stands_as_statement(),
             kind => kind.is_always_statement(),

@@ -39,7 +39,7 @@ enum Phase {
 }
 
 impl<'c> Overloads<'c> {
-    pub fn find(classes: Classes<'c>, id: ClassId, name: Symbol) -> Self {
+    pub(super) fn find(classes: Classes<'c>, id: ClassId, name: Symbol) -> Self {
         let mut lineage = classes.lineage(id);
         if name == CONSTRUCTOR {
             lineage.classes.truncate(1);
@@ -69,18 +69,18 @@ impl<'c> Overloads<'c> {
         found
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.methods.is_empty()
     }
 
     /// Adds methods of the same name that are imported from another class.
-    pub fn joined(mut self, other: Self) -> Self {
+    pub(super) fn joined(mut self, other: Self) -> Self {
         self.methods.extend(other.methods);
         Self { is_complete: self.is_complete && other.is_complete, ..self }
     }
 
     /// The parameters of each method that takes `count` arguments and is in sight of the file, as seen on `receiver`.
-    pub fn signatures(&self, receiver: &Type, free: Free, count: usize) -> impl Iterator<Item = Vec<Type>> {
+    pub(crate) fn signatures(&self, receiver: &Type, free: Free, count: usize) -> impl Iterator<Item = Vec<Type>> {
         let in_sight = self.methods.iter().filter(|it| !it.1.is_private || self.classes.own.contains_key(&it.0));
         let phases =
             in_sight.flat_map(|&(owner, method)| [Phase::Strict, Phase::Varargs].map(|it| (owner, method, it)));
@@ -102,7 +102,7 @@ impl<'c> Overloads<'c> {
     }
 
     /// `explicit` are the type arguments written at the call, if any.
-    pub fn call(&self, receiver: &Type, free: Free, explicit: &[Type], arguments: &[Type]) -> Option<Call<'c>> {
+    pub(super) fn call(&self, receiver: &Type, free: Free, explicit: &[Type], arguments: &[Type]) -> Option<Call<'c>> {
         let mut possible: SmallVec<[(ClassId, &Method, Phase, Fit); 4]> = SmallVec::new();
         for phase in [Phase::Strict, Phase::Boxing, Phase::Varargs] {
             let fits =

@@ -21,7 +21,7 @@ pub(super) struct Class<T = Type> {
 }
 
 impl<T> Class<T> {
-    pub fn empty(outer: Option<ClassId>) -> Self {
+    pub(super) fn empty(outer: Option<ClassId>) -> Self {
         Self { outer, variables: Vec::new(), supers: Vec::new(), fields: Vec::new(), methods: Vec::new() }
     }
 }
@@ -57,7 +57,7 @@ pub(super) struct Method<T = Type> {
 }
 
 impl<T> Method<T> {
-    pub fn plain(name: Symbol, parameters: Vec<T>, result: T) -> Self {
+    pub(super) fn plain(name: Symbol, parameters: Vec<T>, result: T) -> Self {
         Self { name, variables: vec![], parameters, result, throws: vec![], is_varargs: false, is_private: false }
     }
 }
@@ -65,17 +65,17 @@ impl<T> Method<T> {
 pub(super) const CONSTRUCTOR: Symbol = Symbol::of("new");
 
 impl Class {
-    pub fn sort_members(&mut self) {
+    pub(crate) fn sort_members(&mut self) {
         self.fields.sort_by_key(|field| field.name);
         self.methods.sort_by_key(|method| method.name);
     }
 
-    pub fn methods_named(&self, name: Symbol) -> impl Iterator<Item = &Method> {
+    pub(crate) fn methods_named(&self, name: Symbol) -> impl Iterator<Item = &Method> {
         let first = self.methods.partition_point(|method| method.name < name);
         self.methods[first..].iter().take_while(move |method| method.name == name)
     }
 
-    pub fn variable(&self, name: Symbol) -> Option<Type> {
+    pub(super) fn variable(&self, name: Symbol) -> Option<Type> {
         self.variables.iter().find(|variable| variable.0 == name).map(type_variable)
     }
 }
@@ -109,11 +109,11 @@ pub(super) struct Classes<'c> {
 }
 
 impl<'c> Classes<'c> {
-    pub fn get(self, id: ClassId) -> Option<&'c Class> {
+    pub(super) fn get(self, id: ClassId) -> Option<&'c Class> {
         self.own.get(&id).or_else(|| self.project?.get(&id)).or_else(|| jdk::class(id))
     }
 
-    pub fn lineage(self, id: ClassId) -> Lineage<'c> {
+    pub(crate) fn lineage(self, id: ClassId) -> Lineage<'c> {
         let mut lineage = Lineage { classes: SmallVec::new(), missing: SmallVec::new() };
         let mut queue: SmallVec<[ClassId; 12]> = smallvec![id];
         let mut next = 0;
@@ -134,7 +134,7 @@ impl<'c> Classes<'c> {
     }
 
     /// `None` when a part of the hierarchy is out of sight.
-    pub fn is_subclass(self, id: ClassId, parent: ClassId) -> Option<bool> {
+    pub(crate) fn is_subclass(self, id: ClassId, parent: ClassId) -> Option<bool> {
         if id == parent || parent == ClassId::OBJECT {
             return Some(true);
         }
@@ -146,12 +146,12 @@ impl<'c> Classes<'c> {
     }
 
     /// The type of `this` in a class.
-    pub fn this_type(self, id: ClassId) -> Type {
+    pub(crate) fn this_type(self, id: ClassId) -> Type {
         self.get(id).map_or(Type::class(id), |class| Type::generic(id, class.variables.iter().map(type_variable)))
     }
 
     /// `ty` seen as its supertype `target`, with the type arguments that it gives it.
-    pub fn as_super(self, ty: &Type, target: ClassId, free: Free) -> Option<Type> {
+    pub(crate) fn as_super(self, ty: &Type, target: ClassId, free: Free) -> Option<Type> {
         let mut pending: SmallVec<[Type; 8]> = smallvec![ty.clone()];
         let mut seen: SmallVec<[ClassId; 12]> = SmallVec::new();
         while let Some(ty) = pending.pop() {
@@ -169,13 +169,20 @@ impl<'c> Classes<'c> {
     }
 
     /// The value that `receiver` gives to a type variable of `owner`, a class that it inherits from.
-    pub fn argument_of(self, receiver: &Type, owner: ClassId, name: Symbol, variable: &Type, free: Free) -> Type {
+    pub(crate) fn argument_of(
+        self,
+        receiver: &Type,
+        owner: ClassId,
+        name: Symbol,
+        variable: &Type,
+        free: Free,
+    ) -> Type {
         let seen_as = self.get(owner).zip(self.as_super(receiver, owner, free));
         seen_as.map_or(Type::Unknown, |(class, ty)| argument(class, &ty, name, variable, free))
     }
 
     /// A field of `receiver`, with its type as seen from there. Its declaration is kept if it is in this file.
-    pub fn field(self, receiver: &Type, name: Symbol, free: Free) -> Option<Variable> {
+    pub(super) fn field(self, receiver: &Type, name: Symbol, free: Free) -> Option<Variable> {
         let start = receiver.erasure()?;
         self.lineage(start).classes.into_iter().find_map(|(owner, class)| {
             let field = &class.fields[class.fields.binary_search_by_key(&name, |field| field.name).ok()?];
@@ -189,12 +196,12 @@ impl<'c> Classes<'c> {
     }
 
     /// A class that `id` declares or inherits.
-    pub fn member_class(self, id: ClassId, name: Symbol) -> Option<ClassId> {
+    pub(crate) fn member_class(self, id: ClassId, name: Symbol) -> Option<ClassId> {
         self.lineage(id).classes.iter().map(|class| class.0.child(name)).find(|member| self.get(*member).is_some())
     }
 
     /// What a for-each loop over `ty` yields.
-    pub fn element(self, ty: &Type) -> Type {
+    pub(crate) fn element(self, ty: &Type) -> Type {
         match ty {
             Type::Array(element) => Arc::as_ref(element).clone(),
             _ => self

@@ -32,7 +32,7 @@ fn called(call: Option<Call>) -> (Facts, Vec<Type>) {
 }
 
 impl Walker<'_, '_> {
-    pub fn type_expression(&mut self, node: Node) {
+    pub(crate) fn type_expression(&mut self, node: Node) {
         match node.kind() {
             Kind::MethodInvocation => self.record(node, self.invocation(node)),
             Kind::ObjectCreationExpression => self.type_constructor_call(node),
@@ -40,7 +40,7 @@ impl Walker<'_, '_> {
         }
     }
 
-    pub fn type_constructor_call(&mut self, node: Node) {
+    pub(crate) fn type_constructor_call(&mut self, node: Node) {
         let ty = match node.field(Field::Constructor) {
             Some(keyword) if keyword.kind() == Kind::Super => self.superclass(),
             Some(_) => self.this(),

@@ -77,7 +77,7 @@ impl<'i> FileTypes<'i> {
     }
 
     /// The type of an expression, of the variable that a node declares, or of a declared method's result.
-    pub fn type_of(&self, node: Node) -> &Type {
+    pub(crate) fn type_of(&self, node: Node) -> &Type {
         match self.facts(node) {
             Facts { meaning: Meaning::Class | Meaning::Package, .. } => &Type::Unknown,
             facts => &facts.ty,
@@ -86,7 +86,7 @@ impl<'i> FileTypes<'i> {
 
     /// For `x` or `a.x`, the node in this file that declares the variable: a declarator, a parameter, a resource,
     /// or the bare name in a for-each loop, a lambda or a pattern.
-    pub fn declaration(&self, node: Node) -> Option<NodeId> {
+    pub(crate) fn declaration(&self, node: Node) -> Option<NodeId> {
         self.facts(node).declaration
     }
 
@@ -96,7 +96,7 @@ impl<'i> FileTypes<'i> {
     }
 
     /// Whether `node` names a field, of this file or another.
-    pub fn is_field(&self, node: Node) -> bool {
+    pub(crate) fn is_field(&self, node: Node) -> bool {
         self.facts(node).meaning == Meaning::Field
     }
 

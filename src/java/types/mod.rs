@@ -20,6 +20,6 @@ pub use declare::Declarations;
 pub use file::FileTypes;
 pub use index::TypeIndex;
 pub(crate) use jdk::{is_jdk_name, qualified as jdk_class};
-pub use name::{ClassId, Symbol};
+pub(crate) use name::{ClassId, Symbol};
 pub(crate) use probe::Callee;
-pub use ty::{Primitive, Type, TypeClass};
+pub(crate) use ty::{Primitive, Type, TypeClass};

@@ -2,7 +2,7 @@
 
 /// An identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Symbol(u64);
+pub(crate) struct Symbol(u64);
 
 impl Symbol {
     pub(crate) const fn of(text: &str) -> Self {
@@ -22,7 +22,7 @@ impl Symbol {
 
 /// The qualified name of a class or a package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClassId(u64);
+pub(crate) struct ClassId(u64);
 
 impl ClassId {
     /// The unnamed package.
@@ -34,7 +34,7 @@ impl ClassId {
     pub(crate) const STRING: Self = Self::of("java.lang.String");
 
     /// The class with this dotted name, such as `java.util.Map.Entry`.
-    pub const fn of(dotted: &str) -> Self {
+    pub(crate) const fn of(dotted: &str) -> Self {
         let (mut id, mut rest, mut i) = (Self::ROOT, dotted.as_bytes(), 0);
         while i < rest.len() {
             if rest[i] == b'.' {

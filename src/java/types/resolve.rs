@@ -20,7 +20,7 @@ pub(super) struct Resolver<'r> {
 }
 
 impl Resolver<'_> {
-    pub fn resolve(self, written: &Written) -> Type {
+    pub(super) fn resolve(self, written: &Written) -> Type {
         match written {
             Written::Known(ty) => ty.clone(),
             Written::Array(element, dimensions) => self.resolve(element).array(*dimensions),
@@ -44,7 +44,7 @@ impl Resolver<'_> {
     }
 
     /// The class or type variable that a name without dots means here.
-    pub fn simple(self, name: Symbol) -> Option<Type> {
+    pub(crate) fn simple(self, name: Symbol) -> Option<Type> {
         if let Some((_, ty)) = self.names.iter().rev().find(|local| local.0 == name) {
             return Some(ty.clone());
         }
@@ -61,15 +61,15 @@ impl Resolver<'_> {
         enclosing.or_else(|| imported().map(Type::class))
     }
 
-    pub fn all(self, written: &[Written]) -> Vec<Type> {
+    pub(super) fn all(self, written: &[Written]) -> Vec<Type> {
         written.iter().map(|ty| self.resolve(ty)).collect()
     }
 
-    pub fn bounds(self, variables: &[(Symbol, Written)]) -> Vec<(Symbol, Type)> {
+    pub(crate) fn bounds(self, variables: &[(Symbol, Written)]) -> Vec<(Symbol, Type)> {
         variables.iter().map(|(name, bound)| (*name, self.resolve(bound))).collect()
     }
 
-    pub fn field(self, field: &Variable<Written>) -> Variable {
+    pub(super) fn field(self, field: &Variable<Written>) -> Variable {
         let ty = self.resolve(&field.ty);
         let is_constant = field.traits.is_constant && ty.is_primitive_or_string();
         Variable {
@@ -80,7 +80,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub fn method(self, method: &Method<Written>) -> Method {
+    pub(super) fn method(self, method: &Method<Written>) -> Method {
         let variables = self.bounds(&method.variables);
         let own = variables.iter().map(|variable| (variable.0, type_variable(variable)));
         let names: Vec<_> = self.names.iter().cloned().chain(own).collect();

@@ -38,7 +38,7 @@ pub(super) struct Walker<'w, 'i> {
 }
 
 impl<'w, 'i> Walker<'w, 'i> {
-    pub fn run(types: &'w mut FileTypes<'i>, declarations: &'w Declarations, root: Node) {
+    pub(super) fn run(types: &'w mut FileTypes<'i>, declarations: &'w Declarations, root: Node) {
         let mut walker = Self {
             types,
             imports: &declarations.imports,
@@ -61,12 +61,12 @@ impl<'w, 'i> Walker<'w, 'i> {
         open.into_iter().rev().for_each(|done| walker.leave(done));
     }
 
-    pub fn resolver(&self) -> Resolver<'_> {
+    pub(crate) fn resolver(&self) -> Resolver<'_> {
         let class = self.enclosing.last().and_then(Type::erasure);
         Resolver { classes: self.types.classes(), imports: self.imports, class, names: &self.names }
     }
 
-    pub fn resolve(&self, ty: Option<Node>) -> Type {
+    pub(super) fn resolve(&self, ty: Option<Node>) -> Type {
         ty.map_or(Type::Unknown, |ty| self.resolver().resolve(&Written::of(ty)))
     }
 
@@ -203,7 +203,7 @@ impl<'w, 'i> Walker<'w, 'i> {
     }
 
     /// The variable that a name without dots means here.
-    pub fn variable(&self, name: Symbol) -> Option<(Variable, Meaning)> {
+    pub(super) fn variable(&self, name: Symbol) -> Option<(Variable, Meaning)> {
         let classes = self.types.classes();
         let field_from =
             |depth: usize| self.enclosing[depth..].iter().rev().find_map(|this| classes.field(this, name, Free::Keep));
@@ -226,7 +226,7 @@ impl<'w, 'i> Walker<'w, 'i> {
     }
 
     /// The classes that `name` is imported from, one by one.
-    pub fn static_imports(&self, name: Symbol) -> impl Iterator<Item = ClassId> {
+    pub(crate) fn static_imports(&self, name: Symbol) -> impl Iterator<Item = ClassId> {
         self.imports.statics.iter().filter(move |import| import.0 == name).map(|import| import.1)
     }
 }

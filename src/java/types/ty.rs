@@ -6,8 +6,7 @@ use super::name::{ClassId, Symbol};
 
 /// A primitive type. The numeric ones are in order of promotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(missing_docs, reason = "the variants are Java's keywords")]
-pub enum Primitive {
+pub(crate) enum Primitive {
     Boolean,
     Byte,
     Short,
@@ -35,7 +34,7 @@ impl Primitive {
     }
 
     /// Its name in Java.
-    pub fn keyword(self) -> &'static str {
+    pub(crate) fn keyword(self) -> &'static str {
         PRIMITIVES[self as usize].1
     }
 
@@ -56,7 +55,7 @@ impl Primitive {
 
 /// The static type of an expression or a variable.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Type {
+pub(crate) enum Type {
     /// It cannot be told from the sources at hand.
     #[default]
     Unknown,
@@ -95,12 +94,12 @@ impl Type {
     }
 
     /// The primitive that this type is. Boxes give `None`.
-    pub fn primitive(&self) -> Option<Primitive> {
+    pub(crate) fn primitive(&self) -> Option<Primitive> {
         if let Self::Primitive(primitive) = self { Some(*primitive) } else { None }
     }
 
     /// The primitive that this type is, or is the box of.
-    pub fn unboxed(&self) -> Option<Primitive> {
+    pub(crate) fn unboxed(&self) -> Option<Primitive> {
         match self {
             Self::Class(id, _) => PRIMITIVES.iter().find(|row| row.2 == *id).map(|row| row.0),
             _ => self.primitive(),
@@ -108,27 +107,27 @@ impl Type {
     }
 
     /// Like [`Type::unboxed`], for numbers and `char` only.
-    pub fn numeric(&self) -> Option<Primitive> {
+    pub(crate) fn numeric(&self) -> Option<Primitive> {
         self.unboxed().filter(|primitive| *primitive != Primitive::Boolean)
     }
 
     /// Whether this is `java.lang.String`.
-    pub fn is_string(&self) -> bool {
+    pub(crate) fn is_string(&self) -> bool {
         matches!(self, Self::Class(ClassId::STRING, _))
     }
 
     /// Whether a compile-time constant can have this type.
-    pub fn is_primitive_or_string(&self) -> bool {
+    pub(crate) fn is_primitive_or_string(&self) -> bool {
         self.primitive().is_some() || self.is_string()
     }
 
     /// Whether a variable of this type is certain to accept `null`.
-    pub fn is_reference(&self) -> bool {
+    pub(crate) fn is_reference(&self) -> bool {
         matches!(self, Self::Class(..) | Self::Array(_) | Self::Variable(..))
     }
 
     /// Whether no part of it is unknown, so that equality with another type means something.
-    pub fn is_known(&self) -> bool {
+    pub(crate) fn is_known(&self) -> bool {
         match self {
             Self::Unknown => false,
             Self::Class(_, Some(arguments)) => arguments.iter().all(Self::is_known),
@@ -138,7 +137,7 @@ impl Type {
     }
 
     /// The class whose members a value of this type has.
-    pub fn erasure(&self) -> Option<ClassId> {
+    pub(crate) fn erasure(&self) -> Option<ClassId> {
         match self {
             Self::Class(id, _) | Self::Variable(_, id) => Some(*id),
             _ => None,
@@ -189,7 +188,7 @@ impl Type {
     }
 
     /// The coarse group that this type belongs to.
-    pub fn type_class(&self) -> TypeClass {
+    pub(crate) fn type_class(&self) -> TypeClass {
         match self {
             Self::Unknown | Self::Wildcard(_) => TypeClass::Unknown,
             Self::Void => TypeClass::Void,
@@ -209,8 +208,7 @@ impl Type {
 
 /// A coarse group of types, for features. `Int` includes `byte` and `short`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum TypeClass {
+pub(crate) enum TypeClass {
     Unknown,
     Void,
     Null,
@@ -227,13 +225,13 @@ pub enum TypeClass {
 
 impl TypeClass {
     /// Every group, in the order of `class as usize`.
-    pub const ALL: [Self; 12] = {
+    pub(crate) const ALL: [Self; 12] = {
         use TypeClass::*;
         [Unknown, Void, Null, Boolean, Char, Int, Long, Floating, Boxed, String, Array, Object]
     };
 
     /// Its name in lower case.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["unknown", "void", "null", "boolean", "char", "int", "long", "floating", "boxed", "string", "array", "object"]
             [self as usize]
     }

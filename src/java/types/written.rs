@@ -22,20 +22,20 @@ pub(super) enum Written {
 }
 
 impl Written {
-    pub const UNKNOWN: Self = Self::Known(Type::Unknown);
+    pub(crate) const UNKNOWN: Self = Self::Known(Type::Unknown);
 
-    pub fn of(node: Node) -> Self {
+    pub(super) fn of(node: Node) -> Self {
         Self::nested(node, 0)
     }
 
     /// The type of a variable, with any brackets after its name. For a method, its result.
-    pub fn declared(node: Node) -> Self {
+    pub(super) fn declared(node: Node) -> Self {
         let holder = node.parent().filter(|_| node.kind() == Kind::VariableDeclarator).unwrap_or(node);
         let base = holder.field(Field::Type).map_or(Self::UNKNOWN, Self::of);
         base.array(dimensions(node) + usize::from(holder.kind() == Kind::SpreadParameter))
     }
 
-    pub fn array(self, dimensions: usize) -> Self {
+    pub(super) fn array(self, dimensions: usize) -> Self {
         if dimensions == 0 { self } else { Self::Array(Box::new(self), dimensions) }
     }
 

@@ -48,7 +48,7 @@ enum Stored {
 
 impl Rankers {
     /// The file's bytes, for a build whose columns have the given names.
-    pub fn encode(&self, names: &[String]) -> Result<Vec<u8>> {
+    pub(crate) fn encode(&self, names: &[String]) -> Result<Vec<u8>> {
         let named = |weights: &[(usize, f32)]| weights.iter().map(|&(at, it)| (names[at].clone(), it)).collect();
         let store = |(name, ranker): (&String, &Ranker)| {
             let stored = match &ranker.0 {
@@ -70,7 +70,7 @@ impl Rankers {
     }
 
     /// Reads what [`Self::encode`] wrote. `origin` names the file in errors.
-    pub fn decode(bytes: &[u8], names: &[String], origin: &dyn Display) -> Result<Self> {
+    pub(crate) fn decode(bytes: &[u8], names: &[String], origin: &dyn Display) -> Result<Self> {
         let damaged = |detail: &dyn Display| FORMAT.damaged(origin, detail);
         let text = FORMAT.open(bytes, origin)?;
         let Document { trained_on, rankers, .. } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;

@@ -26,7 +26,7 @@ pub(crate) struct Query {
 
 impl Query {
     /// Whether it has a faulty place and a correct one.
-    pub fn teaches(&self) -> bool {
+    pub(crate) fn teaches(&self) -> bool {
         self.faulty.contains(&true) && self.faulty.contains(&false)
     }
 }
@@ -44,7 +44,7 @@ pub(crate) struct Prior {
 
 impl Prior {
     /// Nothing, of so many columns.
-    pub fn none(width: usize) -> Self {
+    pub(crate) fn none(width: usize) -> Self {
         Self { weights: vec![0.0; width], freedoms: vec![1.0; width], monotone: false }
     }
 
@@ -87,7 +87,7 @@ enum Form {
 
 impl Ranker {
     /// Learns from the columns that `prior` has.
-    pub fn fit(learner: Learner, queries: &[&Query], prior: &Prior) -> Result<Self> {
+    pub(crate) fn fit(learner: Learner, queries: &[&Query], prior: &Prior) -> Result<Self> {
         let queries: Vec<&Query> = queries.iter().copied().filter(|query| query.teaches()).collect();
         let linear = |weights: Vec<f32>| Form::Linear(weights.into_iter().enumerate().collect());
         Ok(Self(match learner {
@@ -98,7 +98,7 @@ impl Ranker {
     }
 
     /// A score for each row; the higher, the likelier at fault.
-    pub fn scores(&self, rows: &[Vec<f32>]) -> Result<Vec<f64>> {
+    pub(crate) fn scores(&self, rows: &[Vec<f32>]) -> Result<Vec<f64>> {
         let (margins, weights) = match &self.0 {
             Form::Linear(weights) => (vec![0.0; rows.len()], weights),
             Form::Boosted(trees, weights) => (trees.margins(rows.iter().map(Vec::as_slice))?, weights),

@@ -40,7 +40,7 @@ const CHECKS: &[&str] = &["requireNonNull", "checkArgument", "checkState", "chec
 pub(in crate::mutate) struct Regions(Vec<u8>);
 
 impl Regions {
-    pub fn new(root: Node, types: &FileTypes) -> Self {
+    pub(crate) fn new(root: Node, types: &FileTypes) -> Self {
         let mut bits = vec![0; root.descendants().len()];
         bits[0] = u8::from(has_generated_header(root)) << Filter::Generated as u8;
         for node in root.descendants().filter(|node| node.kind() != Kind::Token) {
@@ -54,7 +54,7 @@ impl Regions {
         Self(bits)
     }
 
-    pub fn holds(&self, node: Node, filter: Filter) -> bool {
+    pub(crate) fn holds(&self, node: Node, filter: Filter) -> bool {
         self.0[node.id().index()] & (1 << filter as u8) != 0
     }
 }

@@ -46,7 +46,7 @@ pub(super) struct Workshop<'w, 't> {
 
 impl<'w, 't> Workshop<'w, 't> {
     /// Applies every operator that fits `node`.
-    pub fn visit(&mut self, node: Node<'t>) {
+    pub(crate) fn visit(&mut self, node: Node<'t>) {
         if self.place(node).is_frozen {
             return;
         }
@@ -111,7 +111,7 @@ impl<'w, 't> Workshop<'w, 't> {
         self.proposals.push(Proposal { operator, kind, node, first: node, last: node, code, keeps_type });
     }
 
-    pub fn is_huge(&self, node: Node) -> bool {
+    pub(crate) fn is_huge(&self, node: Node) -> bool {
         self.prints.of(node).tokens > MAX_TOKENS
     }
 

@@ -25,12 +25,12 @@ pub(in crate::mutate) struct Applier<'p, 't> {
 }
 
 impl<'p, 't> Applier<'p, 't> {
-    pub fn new(patterns: &'p [Pattern], root: Node<'t>, shop: &Workshop, regions: &'p filters::Regions) -> Self {
+    pub(crate) fn new(patterns: &'p [Pattern], root: Node<'t>, shop: &Workshop, regions: &'p filters::Regions) -> Self {
         Self { patterns, declarations: Declarations::new(root, &places(shop)), regions }
     }
 
     /// The proposals for `member`, each with the name of its pattern. `shop` holds the built-in ones.
-    pub fn propose(&self, member: &Method<'t>, shop: &Workshop<'_, 't>) -> Vec<(Proposal<'t>, &'p Arc<str>)> {
+    pub(crate) fn propose(&self, member: &Method<'t>, shop: &Workshop<'_, 't>) -> Vec<(Proposal<'t>, &'p Arc<str>)> {
         let (places, twins) = (places(shop), self.built_in(shop));
         let own = member.declaration;
         let declaration = own.parent().filter(|_| own.kind() == Kind::VariableDeclarator).unwrap_or(own);

@@ -7,7 +7,7 @@ use crate::mutate::TypeMutant::{self, *};
 use crate::mutate::shape::{Binary, arguments, first_child, last_name, name, statements};
 
 impl Typer<'_, '_> {
-    pub fn classify(&self) -> TypeMutant {
+    pub(crate) fn classify(&self) -> TypeMutant {
         use Kind::*;
         let (site, new, kept) = (self.site(), &self.instance.new, self.instance.kept());
         if !site.is_expression() && self.only_restructures() {

@@ -28,7 +28,7 @@ pub(super) struct Declarations<'t> {
 }
 
 impl<'t> Declarations<'t> {
-    pub fn new(root: Node<'t>, places: &Places) -> Self {
+    pub(super) fn new(root: Node<'t>, places: &Places) -> Self {
         let mut uses: FxHashMap<NodeId, Vec<Node>> = FxHashMap::default();
         for (node, id) in root.descendants().filter_map(|node| Some((node, places.types.declaration(node)?))) {
             uses.entry(id).or_default().push(node);
@@ -41,7 +41,7 @@ impl<'t> Declarations<'t> {
     }
 
     /// Changes the type that `holder` names, if it is the one on the fixed side.
-    pub fn retype(&self, holder: Node<'t>, edit: &Edit, places: &Places) -> Option<Change<'t>> {
+    pub(crate) fn retype(&self, holder: Node<'t>, edit: &Edit, places: &Places) -> Option<Change<'t>> {
         let old_name = type_name(holder).filter(|name| name.text() == edit.fixed.text())?;
         let spelling = places.types.unimported(holder, edit.buggy.text()).unwrap_or(edit.buggy.text());
         let new = places.types.named(holder, spelling)?;
@@ -103,7 +103,7 @@ impl<'t> Declarations<'t> {
     }
 
     /// Changes the modifiers of a method or a field, if it has those on the fixed side and none of the others.
-    pub fn modify(&self, member: Node<'t>, edit: &Edit, places: &Places) -> Option<Change<'t>> {
+    pub(crate) fn modify(&self, member: Node<'t>, edit: &Edit, places: &Places) -> Option<Change<'t>> {
         let [removed, added] = [&edit.fixed, &edit.buggy].map(|side| side.parts().iter().map(Term::text));
         let removed: Vec<&str> = removed.collect();
         let had = |keyword: &str| has_modifier(member, keyword);

@@ -39,7 +39,7 @@ pub(crate) struct Edit {
 
 impl Edit {
     /// The edit from one term to another that stands in the same place, if a pattern can replace such code.
-    pub fn between(fixed: &Term, buggy: &Term) -> Option<Self> {
+    pub(crate) fn between(fixed: &Term, buggy: &Term) -> Option<Self> {
         let both = |test: fn(&Term) -> bool| test(fixed) && test(buggy);
         let edit = |target| Self { target, fixed: fixed.clone(), buggy: buggy.clone() };
         if both(Term::is_statement) {
@@ -52,18 +52,18 @@ impl Edit {
     }
 
     /// With no statement on the fixed side there would be no place to apply it.
-    pub fn of_statements(fixed: &[Term], buggy: &[Term]) -> Option<Self> {
+    pub(crate) fn of_statements(fixed: &[Term], buggy: &[Term]) -> Option<Self> {
         let [fixed, buggy] = [fixed, buggy].map(|side| Term::Node(Kind::Program, side.into()));
         (!fixed.parts().is_empty()).then_some(Self { target: Target::Statement, fixed, buggy })
     }
 
     /// A copy in which `change` has replaced terms, on the fixed side first.
-    pub fn replaced(&self, mut change: impl FnMut(&Term) -> Option<Term>) -> Self {
+    pub(crate) fn replaced(&self, mut change: impl FnMut(&Term) -> Option<Term>) -> Self {
         Self { target: self.target, fixed: self.fixed.replaced(&mut change), buggy: self.buggy.replaced(&mut change) }
     }
 
     /// Numbers the variables in order of appearance, so that edits which differ only in their names are equal.
-    pub fn renumbered(&self) -> Self {
+    pub(crate) fn renumbered(&self) -> Self {
         let mut seen: Vec<Term> = Vec::new();
         self.replaced(|term| match term {
             Term::Hole(_) => Some(Term::Hole(number(&mut seen, term.clone()))),
@@ -72,12 +72,12 @@ impl Edit {
         })
     }
 
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.fixed.size() + self.buggy.size()
     }
 
     /// The share of its nodes that are not variables.
-    pub fn specificity(&self) -> f64 {
+    pub(crate) fn specificity(&self) -> f64 {
         let count = variables(&self.fixed).union(&variables(&self.buggy)).count();
         1.0 - count as f64 / self.size().max(1) as f64
     }

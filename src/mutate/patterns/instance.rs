@@ -24,7 +24,13 @@ pub(super) struct Instance<'t> {
 }
 
 impl<'t> Instance<'t> {
-    pub fn new(fixed: &[Term], buggy: &[Term], old: &[Node<'t>], bindings: &Bindings<'t>, types: &FileTypes) -> Self {
+    pub(super) fn new(
+        fixed: &[Term],
+        buggy: &[Term],
+        old: &[Node<'t>],
+        bindings: &Bindings<'t>,
+        types: &FileTypes,
+    ) -> Self {
         let is_expression = old[0].is_expression();
         let (fixed, buggy) = (filled(fixed, !is_expression, bindings), filled(buggy, !is_expression, bindings));
         let (start, end) = Some(common_ends(&fixed, &buggy)).filter(|(a, b)| a + b < fixed.len()).unwrap_or_default();
@@ -49,24 +55,24 @@ impl<'t> Instance<'t> {
     }
 
     /// The original code that a term stands for, if it is a hole.
-    pub fn node(&self, term: &Term) -> Option<Node<'t>> {
+    pub(super) fn node(&self, term: &Term) -> Option<Node<'t>> {
         if let Term::Hole(position) = term { self.nodes.get(*position as usize).copied() } else { None }
     }
 
     /// The original statement that a term stands for, if it is one.
-    pub fn statement(&self, term: &Term) -> Option<Node<'t>> {
+    pub(super) fn statement(&self, term: &Term) -> Option<Node<'t>> {
         self.node(term.bare()).filter(|_| term.is_statement()).and_then(whole_statement)
     }
 
     /// The parts of the original that the new code holds.
-    pub fn kept(&self) -> SmallVec<[Node<'t>; 8]> {
+    pub(super) fn kept(&self) -> SmallVec<[Node<'t>; 8]> {
         let mut kept = SmallVec::new();
         self.new.each(&mut |term| kept.extend(self.node(term)));
         kept
     }
 
     /// The new code, ready for the place of the old.
-    pub fn code(&self) -> Code<'t> {
+    pub(super) fn code(&self) -> Code<'t> {
         let site = self.old[0];
         if site.is_expression() {
             let whole = self.node(&self.new).map(|node| Code::node(node.unparenthesized()));

@@ -45,7 +45,7 @@ pub(super) fn run_from(first: Node<'_>, count: usize) -> Nodes<'_> {
 }
 
 impl<'t> Bindings<'t> {
-    pub fn of(&self, variable: u32) -> impl Iterator<Item = Node<'t>> {
+    pub(super) fn of(&self, variable: u32) -> impl Iterator<Item = Node<'t>> {
         self.bound.iter().filter(move |entry| entry.0 == variable).map(|entry| entry.1)
     }
 

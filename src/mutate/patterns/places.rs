@@ -16,7 +16,7 @@ pub(super) struct Places<'a> {
 
 impl Places<'_> {
     /// The type of an expression. A condition is a boolean, whatever else is unknown about it.
-    pub fn known(&self, node: Node) -> Option<Type> {
+    pub(super) fn known(&self, node: Node) -> Option<Type> {
         let outer = with_parentheses(node);
         match self.types.type_of(node) {
             Type::Unknown => {
@@ -29,7 +29,7 @@ impl Places<'_> {
     }
 
     /// Whether the file still compiles if the expression `node` has the type `new`.
-    pub fn accepts(&self, node: Node, new: &Type) -> bool {
+    pub(crate) fn accepts(&self, node: Node, new: &Type) -> bool {
         self.follow(node, new, MOST_STEPS).unwrap_or(false)
     }
 
@@ -92,7 +92,7 @@ impl Places<'_> {
     }
 
     /// The result of a call that takes the place of `old`. It may throw only what that code could.
-    pub fn call(&self, callee: Callee, arguments: &[Type], old: &[Node]) -> Option<Type> {
+    pub(super) fn call(&self, callee: Callee, arguments: &[Type], old: &[Node]) -> Option<Type> {
         let (result, thrown) = self.types.call(callee, arguments)?;
         let is_handled = |ty: &Type| {
             let mut before = old.iter().flat_map(|node| node.descendants()).filter_map(|node| self.types.throws(node));
@@ -102,7 +102,7 @@ impl Places<'_> {
     }
 
     /// Whether `target operator value` is a valid assignment.
-    pub fn stores(&self, target: &Type, operator: &str, value: &Type) -> bool {
+    pub(super) fn stores(&self, target: &Type, operator: &str, value: &Type) -> bool {
         match operator.strip_suffix('=').filter(|compound| !compound.is_empty()) {
             None => self.types.is_assignable(value, target),
             Some(compound) => {
@@ -112,7 +112,7 @@ impl Places<'_> {
     }
 
     /// Whether the code is certain to throw no checked exception.
-    pub fn throws_nothing_checked(&self, code: Node) -> bool {
+    pub(crate) fn throws_nothing_checked(&self, code: Node) -> bool {
         code.descendants().all(|node| match node.kind() {
             Kind::MethodInvocation | Kind::ObjectCreationExpression => {
                 self.types.throws(node).is_some_and(|thrown| thrown.iter().all(|ty| self.types.is_unchecked(ty)))

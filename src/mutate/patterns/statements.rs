@@ -6,7 +6,7 @@ use crate::java::{Field, Kind, Node, Type};
 use crate::mutate::shape::{first_child, has_parent, is_loop, is_switch_value};
 
 impl Typer<'_, '_> {
-    pub fn statements_fit(&self) -> Option<()> {
+    pub(crate) fn statements_fit(&self) -> Option<()> {
         let (old, new, kept) = (&self.instance.old, self.instance.new.parts(), self.instance.kept());
         let declares = |node: &Node| matches!(node.kind(), Kind::LocalVariableDeclaration | Kind::ClassDeclaration);
         require(!old.iter().chain(&kept).any(declares))?;

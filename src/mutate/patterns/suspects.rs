@@ -14,12 +14,12 @@ pub(crate) struct Suspects(FxHashMap<Kind, Vec<(Vec<Term>, u32)>>);
 
 impl Suspects {
     /// Those of the shipped set. Features use no other, so that an operator file does not shift them.
-    pub fn shipped() -> &'static Self {
+    pub(crate) fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Suspects> = LazyLock::new(|| Suspects::new(Pattern::shipped()));
         &SHIPPED
     }
 
-    pub fn new(patterns: &[Pattern]) -> Self {
+    pub(crate) fn new(patterns: &[Pattern]) -> Self {
         let mut by_kind: FxHashMap<Kind, Vec<(Vec<Term>, u32)>> = FxHashMap::default();
         let mut patterns: Vec<&Pattern> = patterns.iter().collect();
         patterns.sort_by_key(|pattern| Reverse(pattern.support));
@@ -48,7 +48,7 @@ impl Suspects {
     /// The highest support of a pattern whose buggy side matches at `node`, or 0.
     ///
     /// An expression that is all of its statement, such as a call or a returned value, is matched as both.
-    pub fn support(&self, node: Node) -> u32 {
+    pub(crate) fn support(&self, node: Node) -> u32 {
         let is_whole = |above: &Node| {
             node.is_expression()
                 && matches!(above.kind(), Kind::ExpressionStatement | Kind::ReturnStatement | Kind::ThrowStatement)

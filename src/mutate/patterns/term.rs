@@ -25,7 +25,7 @@ pub(crate) enum Term {
 
 impl Term {
     /// The term of some code, unless it is nested too deeply.
-    pub fn of(node: Node) -> Option<Self> {
+    pub(crate) fn of(node: Node) -> Option<Self> {
         Self::nested(node, 0)
     }
 
@@ -43,88 +43,88 @@ impl Term {
         Some(Self::Node(kind(node), parts(node).map(part).collect::<Option<_>>()?))
     }
 
-    pub fn leaf(kind: Kind, text: &str) -> Self {
+    pub(crate) fn leaf(kind: Kind, text: &str) -> Self {
         Self::Leaf(kind, text.into())
     }
 
-    pub fn node(kind: Kind, parts: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn node(kind: Kind, parts: impl IntoIterator<Item = Self>) -> Self {
         Self::Node(kind, parts.into_iter().collect())
     }
 
     /// `expression;`, or any statement if `expression` is a hole.
-    pub fn statement(expression: Self) -> Self {
+    pub(crate) fn statement(expression: Self) -> Self {
         Self::node(Kind::ExpressionStatement, [expression, Self::leaf(Kind::Token, ";")])
     }
 
-    pub fn kind(&self) -> Option<Kind> {
+    pub(crate) fn kind(&self) -> Option<Kind> {
         match self {
             Self::Leaf(kind, _) | Self::Node(kind, _) => Some(*kind),
             _ => None,
         }
     }
 
-    pub fn is(&self, kind: Kind) -> bool {
+    pub(crate) fn is(&self, kind: Kind) -> bool {
         self.kind() == Some(kind)
     }
 
     /// The text of a leaf; empty for anything else.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         if let Self::Leaf(_, text) = self { text } else { "" }
     }
 
-    pub fn parts(&self) -> &[Self] {
+    pub(crate) fn parts(&self) -> &[Self] {
         if let Self::Node(_, parts) = self { parts } else { &[] }
     }
 
     /// The expression of an expression statement; any other term is its own.
-    pub fn bare(&self) -> &Self {
+    pub(crate) fn bare(&self) -> &Self {
         if self.is(Kind::ExpressionStatement) { &self.parts()[0] } else { self }
     }
 
-    pub fn is_statement(&self) -> bool {
+    pub(crate) fn is_statement(&self) -> bool {
         self.kind().is_some_and(Kind::is_always_statement)
     }
 
     /// A name counts as one, wherever it stands.
-    pub fn is_expression(&self) -> bool {
+    pub(crate) fn is_expression(&self) -> bool {
         match self.kind() {
             Some(kind) => kind.is_always_expression() || matches!(kind, Kind::Identifier | Kind::This),
             None => !matches!(self, Self::Rest(_)),
         }
     }
 
-    pub fn is_type(&self) -> bool {
+    pub(crate) fn is_type(&self) -> bool {
         self.kind().is_some_and(is_type)
     }
 
     /// Whether its parts are elements, of which a `$$` variable can stand for many.
-    pub fn is_list(&self) -> bool {
+    pub(crate) fn is_list(&self) -> bool {
         matches!(self.kind(), Some(Kind::ArgumentList | Kind::Block | Kind::Program))
     }
 
     /// Whether `test` holds for this term or one inside it.
-    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+    pub(crate) fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self) || self.parts().iter().any(|part| part.any(test))
     }
 
-    pub fn contains(&self, other: &Self) -> bool {
+    pub(crate) fn contains(&self, other: &Self) -> bool {
         self.any(&mut |part| part == other)
     }
 
     /// Visits this term and all inside it, in source order.
-    pub fn each<'s>(&'s self, visit: &mut impl FnMut(&'s Self)) {
+    pub(crate) fn each<'s>(&'s self, visit: &mut impl FnMut(&'s Self)) {
         visit(self);
         self.parts().iter().for_each(|part| part.each(visit));
     }
 
     /// How many nodes it has. Keywords and operators are part of their node's label, and do not count.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         let own = !matches!(self.kind(), Some(Kind::Token | Kind::Program | Kind::Modifiers));
         usize::from(own) + self.parts().iter().map(Self::size).sum::<usize>()
     }
 
     /// A copy in which `change` has replaced the outermost terms that it gives something for.
-    pub fn replaced(&self, change: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
+    pub(crate) fn replaced(&self, change: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
         change(self).unwrap_or_else(|| match self {
             Self::Node(kind, parts) => Self::node(*kind, parts.iter().map(|part| part.replaced(change))),
             _ => self.clone(),
@@ -132,7 +132,7 @@ impl Term {
     }
 
     /// Whether both are nodes of one kind, with as many parts and the same keywords and operators.
-    pub fn has_label_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_label_of(&self, other: &Self) -> bool {
         let agree = |(a, b): (&Self, &Self)| a == b || !a.is(Kind::Token) && !b.is(Kind::Token);
         matches!((self, other), (Self::Node(a, own), Self::Node(b, theirs))
             if a == b && own.len() == theirs.len() && own.iter().zip(theirs.iter()).all(agree))

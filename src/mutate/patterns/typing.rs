@@ -15,12 +15,12 @@ pub(super) struct Typer<'a, 't> {
 }
 
 impl<'t> Typer<'_, 't> {
-    pub fn site(&self) -> Node<'t> {
+    pub(super) fn site(&self) -> Node<'t> {
         self.instance.old[0]
     }
 
     /// Whether the new expression compiles in the place of the old.
-    pub fn expression_fits(&self) -> Option<()> {
+    pub(crate) fn expression_fits(&self) -> Option<()> {
         let (site, new, kept) = (self.site(), &self.instance.new, self.instance.kept());
         let place = self.places.hazards.at(site);
         let keeps_all = kept.iter().any(|node| node.contains(site));
@@ -40,7 +40,7 @@ impl<'t> Typer<'_, 't> {
         require(self.places.accepts(site, &ty))
     }
 
-    pub fn is_constant(&self, term: &Term) -> bool {
+    pub(crate) fn is_constant(&self, term: &Term) -> bool {
         !term.any(&mut |part| match self.instance.node(part) {
             Some(node) => node.is_expression() && !self.places.types.is_constant(node),
             None => part.is(Kind::ArgumentList) || part.is(Kind::NullLiteral),
@@ -48,13 +48,13 @@ impl<'t> Typer<'_, 't> {
     }
 
     /// Whether a semicolon makes a statement of it.
-    pub fn can_stand_alone(&self, term: &Term) -> bool {
+    pub(crate) fn can_stand_alone(&self, term: &Term) -> bool {
         use Kind::*;
         let kind = self.instance.node(term).map(|node| node.unparenthesized().kind()).or(term.kind());
         matches!(kind, Some(MethodInvocation | ObjectCreationExpression | AssignmentExpression | UpdateExpression))
     }
 
-    pub fn value(&self, term: &Term) -> Option<Type> {
+    pub(super) fn value(&self, term: &Term) -> Option<Type> {
         use Kind::*;
         let types = self.places.types;
         if let Some(node) = self.instance.node(term) {
@@ -111,7 +111,7 @@ impl<'t> Typer<'_, 't> {
         }
     }
 
-    pub fn condition(&self, term: &Term) -> Option<()> {
+    pub(super) fn condition(&self, term: &Term) -> Option<()> {
         require(self.value(term)?.unboxed() == Some(Primitive::Boolean))
     }
 
@@ -145,12 +145,12 @@ impl<'t> Typer<'_, 't> {
             .filter(|_| is_constant || !is_static_context(self.site()))
     }
 
-    pub fn parameter(&self, wanted: &str) -> Option<Node<'t>> {
+    pub(crate) fn parameter(&self, wanted: &str) -> Option<Node<'t>> {
         let callable = self.site().node(self.places.hazards.at(self.site()).callable?);
         parameters(callable).find(|parameter| name(*parameter) == wanted)
     }
 
-    pub fn name<'n>(&self, term: &'n Term) -> Option<&'n str>
+    pub(super) fn name<'n>(&self, term: &'n Term) -> Option<&'n str>
     where
         't: 'n,
     {

@@ -112,15 +112,15 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self { random: ChaCha8Rng::seed_from_u64(seed), expansions: 0 }
     }
 
-    pub fn method(&mut self, name: &str) -> String {
+    pub(crate) fn method(&mut self, name: &str) -> String {
         method(name, &self.statements())
     }
 
-    pub fn statements(&mut self) -> Vec<String> {
+    pub(crate) fn statements(&mut self) -> Vec<String> {
         (0..self.random.gen_range(2..5)).map(|_| self.expand('X', 3)).collect()
     }
 

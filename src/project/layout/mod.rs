@@ -204,7 +204,7 @@ impl Layout {
     }
 
     /// Reads the project's other main sources, which are not ranked but declare types that the ranked ones use.
-    pub fn read_context(&self) -> Vec<SourceFile> {
+    pub(crate) fn read_context(&self) -> Vec<SourceFile> {
         self.read(|file| !self.is_asked_for(file)).0.into_iter().map(|(_, source)| source).collect()
     }
 

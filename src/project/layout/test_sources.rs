@@ -13,7 +13,7 @@ use crate::project::paths;
 impl Layout {
     /// Reads the Java files in the folders that are known to hold tests, in order of path. Those that cannot be read
     /// are left to the build to complain about.
-    pub fn read_tests(&self) -> Vec<SourceFile> {
+    pub(crate) fn read_tests(&self) -> Vec<SourceFile> {
         let found = self.test_folders.iter().flat_map(|dir| {
             let state_dir = self.state_dir.clone();
             paths::walk(dir, move |path| paths::is_hidden(path) || path == state_dir).files

@@ -13,7 +13,7 @@ use crate::report::style::printable;
 impl Localization {
     /// Writes `matrix.txt`, `spectra.csv`, `tests.csv` and two rankings into `folder`: `ochiai.ranking.csv`, which
     /// follows from the matrix, and `mutility.ranking.csv`, which is this result's.
-    pub fn write_gzoltar(&self, folder: &Path) -> Result<()> {
+    pub(crate) fn write_gzoltar(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder).at("create", folder)?;
         let write = |name: &str, content: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
             let path = folder.join(name);

@@ -17,7 +17,7 @@ const SCHEMA: u32 = 1;
 
 impl Localization {
     /// Writes the `json` format: one place a line.
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let summary = json!({
             "technique": self.technique,
             "level": self.level,
@@ -35,7 +35,7 @@ impl Localization {
     }
 
     /// Writes the `csv` format: one row for each place, best first.
-    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut rows = csv::Writer::from_writer(out);
         rows.write_record([
             "rank", "tied", "score", "file", "line", "end_line", "method", "failing", "passing", "evidence",

@@ -17,7 +17,7 @@ use descriptor::Classes;
 impl Report {
     /// Writes the `pit-xml` format. It holds the detected and undetected mutants only: its readers would fail on
     /// the others, or count them.
-    pub fn write_pit_xml(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_pit_xml(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<mutations partial=\"true\">")?;
         let classes = Classes::of(&self.sources);
         for rows in self.by_file().into_values() {
