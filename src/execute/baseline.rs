@@ -12,7 +12,7 @@ use super::lanes::{distribute, for_each_class};
 use super::observe::{LONGEST_TEST, Observation, Observer};
 use super::risky_methods::RiskyMethods;
 use super::{Event, Footprint, Options, Recording, Tell, Test, TestIndex};
-use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Segment, Slot};
+use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Segment, Slot, sorted};
 use crate::weave::{Placement, Site};
 use crate::{Error, Result};
 
@@ -140,7 +140,10 @@ impl Baseline {
     }
 
     /// From what was seen of each test class, which comes with its suite and its name.
-    pub(super) fn of<'s>(context: &Context<'_>, seen: impl Iterator<Item = (usize, &'s str, &'s Observation)>) -> Self {
+    pub(super) fn of<'s>(
+        context: &Context<'_>,
+        seen: impl Iterator<Item = (usize, &'s str, &'s Observation)> + Clone,
+    ) -> Self {
         // Two modules may each have a class of the same name.
         let mut files: HashMap<&str, Vec<usize>> = HashMap::new();
         for (file, classes) in context.files.iter().enumerate() {
@@ -153,18 +156,26 @@ impl Baseline {
             writing_files: writing.flatten().copied().collect(),
             ..Self::default()
         };
+        let read_once = sorted(seen.clone().flat_map(|(.., seen)| seen.read_once()));
         for (suite, class, seen) in seen {
             let loads = match seen.own_jvm.is_some() || !seen.apart.is_empty() {
                 true => (0..context.files.len()).collect(),
                 false => loaded_files(&seen.first, &files).into_iter().collect(),
             };
-            baseline.add(context, (suite, class), seen, &loads);
+            baseline.add(context, (suite, class), seen, &loads, Footprint::of(seen, &read_once));
         }
         baseline
     }
 
-    fn add(&mut self, context: &Context<'_>, (suite, class): (usize, &str), seen: &Observation, loads: &Arc<[usize]>) {
-        let (options, first, start, footprint) = (context.options, &seen.first, self.tests.len(), Footprint::of(seen));
+    fn add(
+        &mut self,
+        context: &Context<'_>,
+        (suite, class): (usize, &str),
+        seen: &Observation,
+        loads: &Arc<[usize]>,
+        footprint: Footprint,
+    ) {
+        let (options, first, start) = (context.options, &seen.first, self.tests.len());
         let warn = |warning| (context.tell)(Event::Warning(warning));
         let is_ordered = first.state.coupling == Coupling::Ordered && !first.tests.is_empty();
         let indivisible = first.outside.outcome != Outcome::Passed || is_ordered;

@@ -16,7 +16,8 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    pub(super) fn of(seen: &Observation) -> Self {
+    /// `common` is what any class may depend on without being seen to.
+    pub(super) fn of(seen: &Observation, common: &[Part]) -> Self {
         let by_test = |report: &ClassReport| -> BTreeMap<String, Parts> {
             let segments = report.tests.iter().map(|(name, test)| (&**name, test)).chain([("", &report.outside)]);
             segments.map(|(name, segment)| (name.to_owned(), sorted(segment.touched.iter().copied()))).collect()
@@ -26,14 +27,14 @@ impl Footprint {
         let unseen = (!seen.left_out.is_empty()).then_some(Part::ALL_CODE);
         let runs = first.values().chain(second.iter().flat_map(BTreeMap::values));
         let apart = seen.apart.values().flat_map(|test| &test.touched);
-        let all = sorted(runs.flat_map(|parts| parts.iter()).chain(apart).copied().chain(unseen));
+        let all = sorted(runs.flat_map(|parts| parts.iter()).chain(apart).chain(common).copied().chain(unseen));
         let Some(second) = second else { return Self { shared: all.clone(), all, ..Self::default() } };
 
         let once = sorted(first.iter().flat_map(|(name, parts)| {
             let again = second.get(name).map_or(&[][..], |parts| parts);
             parts.iter().copied().filter(|part| again.binary_search(part).is_err())
         }));
-        let shared = sorted(once.iter().chain(&seen.first.outside.touched).copied());
+        let shared = sorted(once.iter().chain(&seen.first.outside.touched).chain(common).copied());
         Self { all, once, shared, tests: first }
     }
 

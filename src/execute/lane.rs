@@ -220,7 +220,7 @@ impl<'a> Lane<'a> {
             let is_unseen = findings.started_process && self.workspace.sandbox.layer() != Layer::Seccomp;
             report.inputs.extend((findings.used_server || is_unseen).then_some(Input::Untracked));
             report.inputs.extend(findings.started_process.then_some(Input::Environment));
-            let inputs: Vec<_> = std::mem::take(&mut report.inputs).into_iter().map(|it| (it.part(), it)).collect();
+            let inputs: Vec<_> = report.inputs.iter().map(|it| (it.part(), it.clone())).collect();
             report.outside.touched.extend(inputs.iter().map(|(part, _)| part));
             lock(&self.workspace.inputs).extend(inputs);
         }

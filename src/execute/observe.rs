@@ -14,7 +14,7 @@ use super::build::Build;
 use super::lane::Lane;
 use super::risky_methods::RiskyMethods;
 use crate::Result;
-use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Part, Segment, Slot};
+use crate::jvm::{ClassReport, ClassRun, Coupling, Input, Leftovers, Outcome, Part, Segment, Slot};
 use crate::stopwatch::Stopwatch;
 use crate::weave::Site;
 
@@ -27,7 +27,7 @@ const COLD_FACTOR: u32 = 20;
 pub(super) struct Observation {
     /// Its run with fresh classes, which is the truth about its outcomes.
     pub first: ClassReport,
-    /// The run after that, unless the class reaches no site.
+    /// The run after that, unless the class reaches no site and reads nothing.
     pub second: Option<ClassReport>,
     /// Tests that took the JVM down or were too slow, and how; the runs above leave them out.
     pub left_out: BTreeMap<String, Option<String>>,
@@ -56,6 +56,14 @@ impl Observation {
         let first = self.first.as_one().visits;
         let second = other.map(|other| other.as_one().visits).unwrap_or_default();
         first.keys().chain(second.keys()).filter(|site| first.get(site) != second.get(site)).copied().collect()
+    }
+
+    /// What it read in its first run only. A library may keep that for the life of the JVM, and so serve later test
+    /// classes with it unseen.
+    pub(super) fn read_once(&self) -> impl Iterator<Item = Part> {
+        let inputs = self.second.iter().flat_map(|second| self.first.inputs.difference(&second.inputs));
+        // A connection that is kept open counts in each run, and a process reads its variables anew.
+        inputs.filter(|input| !matches!(input, Input::Untracked | Input::Environment)).map(Input::part)
     }
 
     fn enters(&self, methods: &FxHashSet<Part>) -> bool {
@@ -113,7 +121,7 @@ impl<'a> Observer<'a> {
             lane.note_rewritten_files();
         }
         let reaches_a_site = seen.first.segments().any(|segment| !segment.visits.is_empty());
-        if seen.own_jvm.is_none() && !seen.first.lost_jvm() && reaches_a_site {
+        if seen.own_jvm.is_none() && !seen.first.lost_jvm() && (reaches_a_site || !seen.first.inputs.is_empty()) {
             self.repeat(lane, &mut seen)?;
         }
         // The next class would find that state, and skip the code that sets it.

@@ -1,7 +1,7 @@
 //! A stored verdict is reused only while the files and variables that its tests read are unchanged.
 
 use std::io::Write;
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::thread;
@@ -62,13 +62,46 @@ fn what_a_child_process_reads_counts_too() {
     }
 }
 
-#[test]
-fn a_verdict_that_rests_on_the_answer_of_a_server_is_never_reused() {
+/// The port of a server that answers with many bytes of one value, and that value.
+fn server() -> (u16, Arc<AtomicU8>) {
     let (server, answer) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(AtomicU8::new(0)));
     let (port, given) = (server.local_addr().unwrap().port(), Arc::clone(&answer));
-    thread::spawn(move || server.incoming().flatten().for_each(|mut test| _ = test.write_all(&[given.load(SeqCst)])));
+    let serve = move |mut test: TcpStream| test.write_all(&[given.load(SeqCst); 100]).map(|()| test);
+    // The connections stay open.
+    thread::spawn(move || server.incoming().flatten().map(serve).collect::<Vec<_>>());
+    (port, answer)
+}
+
+#[test]
+fn a_verdict_that_rests_on_the_answer_of_a_server_is_never_reused() {
+    let (port, answer) = server();
     let shop = reading(&format!("new Socket(InetAddress.getLoopbackAddress(), {port}).getInputStream().read()"));
     assert_eq!(run(&shop, System::Whole, "0").0, "killed");
     answer.store(1, SeqCst);
     assert_eq!(run(&shop, System::Whole, "0").0, "survived");
+}
+
+#[test]
+fn what_a_library_keeps_from_one_test_class_counts_for_the_next() {
+    let (port, answer) = server();
+    let file = "Integer.parseInt(Files.readString(OUTSIDE.resolve(\"limit\")))".to_owned();
+    let socket = format!("new Socket(InetAddress.getLoopbackAddress(), {port})");
+    for (first, tolerance) in [(file, "(Integer) kept"), (socket, "((Socket) kept).getInputStream().read()")] {
+        // The map of a JDK class stands for a library's cache or pool.
+        let keep = format!(
+            "Map<Object, Object> library = java.security.Security.getProviders()[0];
+            if (!library.containsKey(7)) library.put(7, {first});
+            Object kept = library.get(7);"
+        );
+        let early = format!("@Test public void starts() throws Exception {{ {keep} }}");
+        let late = format!(
+            "@Test public void reads() throws Exception {{ {keep} assertTrue(Code.choice(1) <= 2 * {tolerance}); }}"
+        );
+        let shop = Shop::new(&[("EarlyTest", &early), ("LateTest", &late)]);
+        for (value, status) in [(0, "killed"), (1, "survived")] {
+            shop.top.write("outside/limit", value.to_string());
+            answer.store(value, SeqCst);
+            assert_eq!(verdict(&shop.run(System::Whole, "--jobs 1"), "choice").0, status, "{tolerance}");
+        }
+    }
 }

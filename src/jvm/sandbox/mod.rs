@@ -24,6 +24,7 @@ pub use process::Process;
 pub(crate) use turns::TurnEnd;
 
 use policy::Policy;
+use resource::Resource;
 use turns::Turns;
 use watch::Watch;
 
@@ -67,7 +68,7 @@ pub(crate) struct Findings {
     /// The paths in that which belong to the real checkout.
     pub in_checkout: BTreeSet<PathBuf>,
     pub started_process: bool,
-    /// Whether they talked to a server that they had not started themselves.
+    /// Whether they talked to a server that they had not started themselves, or have a connection to one open.
     pub used_server: bool,
 }
 
@@ -77,6 +78,8 @@ struct Shared {
     policy: Mutex<Policy>,
     turns: Turns,
     findings: Vec<Mutex<Findings>>,
+    /// The servers that tests have talked to and had not started.
+    servers: Mutex<BTreeSet<Resource>>,
     launches: AtomicUsize,
     /// Whether a JVM has attached an agent to itself, as Mockito does.
     attaches: AtomicBool,
@@ -102,6 +105,7 @@ impl Sandbox {
             policy: Mutex::new(Policy::new(protected.map(real).collect(), allowed)),
             turns: Turns::new(workers),
             findings: (0..workers).map(|_| Mutex::default()).collect(),
+            servers: Mutex::default(),
             launches: AtomicUsize::new(0),
             attaches: AtomicBool::new(false),
         }))
@@ -151,7 +155,9 @@ impl Sandbox {
 
     /// What has been noticed of a worker's JVMs since the last call.
     pub(crate) fn findings(&self, worker: usize) -> Findings {
-        std::mem::take(&mut lock(&self.0.findings[worker]))
+        let mut findings: Findings = std::mem::take(&mut lock(&self.0.findings[worker]));
+        findings.used_server |= self.0.turns.connected(worker).iter().any(|it| lock(&self.0.servers).contains(it));
+        findings
     }
 
     /// Waits for the worker's turn to run a test class. With `false`, it must [let go](Self::release) first.

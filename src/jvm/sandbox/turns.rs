@@ -181,6 +181,11 @@ impl Turns {
         true
     }
 
+    /// The servers to which the worker's earlier runs may have left a connection open.
+    pub(super) fn connected(&self, worker: usize) -> Vec<Resource> {
+        self.state().workers[worker].connected.iter().cloned().collect()
+    }
+
     /// Notes a file of the present run that may stay locked after it.
     pub(super) fn opened(&self, worker: usize, file: &Path) {
         let own = &mut self.state().workers[worker];

@@ -71,7 +71,8 @@ impl Watch {
         let is_shared =
             |path: &Path| !policy::is_private(path, &self.scratch) && !lock(&shared.policy).is_protected(path);
         let resources = Resource::used_by(access, is_shared);
-        if resources.iter().any(|resource| self.is_foreign_server(resource)) {
+        for server in resources.iter().filter(|resource| self.is_foreign_server(resource)) {
+            lock(&shared.servers).insert(server.clone());
             lock(&shared.findings[self.worker]).used_server = true;
         }
         // What is refused needs no turn. What has had to wait finds other files, and so is looked at again.
