@@ -1,7 +1,7 @@
 //! A request to stop early, shared between the caller and long-running work.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::stopwatch::Stopwatch;
@@ -34,7 +34,7 @@ struct Allowance {
 
 impl Allowance {
     fn is_spent(&self) -> bool {
-        let mut next_look = self.next_look.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut next_look = crate::lock(&self.next_look);
         if next_look.is_some_and(|due| Instant::now() >= due) {
             *next_look = (self.watch.spent() < self.limit).then(|| Instant::now() + Duration::from_millis(200));
         }

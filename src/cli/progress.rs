@@ -1,6 +1,6 @@
 //! Progress on standard error: a bar with the time left on a terminal, and a line now and then in a log.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -113,7 +113,7 @@ impl Progress {
     }
 
     fn phase(&self) -> MutexGuard<'_, Phase> {
-        self.phase.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.phase)
     }
 }
 

@@ -54,6 +54,8 @@ pub(super) struct TestClass {
     pub renewable: Option<Slot>,
     /// Whether it changes static state even without a mutant.
     pub disturbs: bool,
+    /// Whether it has the main code set state in the JDK or in a library.
+    pub writes_globals: bool,
     starts_processes: bool,
     pub set_up: Cost,
     /// See [`Segment::most_passes`].
@@ -72,8 +74,6 @@ pub(super) struct KnownTest {
     pub cost: Cost,
     /// The lowest level at which it behaves as it does in the build.
     pub isolation: Isolation,
-    /// Whether it has the main code set state in the JDK or in a library.
-    pub writes_globals: bool,
     /// The class of the exception that it fails with, if its message differs from run to run.
     pub unsteady_exception: Option<String>,
 }
@@ -230,9 +230,7 @@ impl Baseline {
                 let count = if shared.contains(site) { all_visits.get(site) } else { cold.visits.get(site) };
                 self.visitors[site.0 as usize].tests.push((index, count.copied().unwrap_or(0)));
             }
-            let mut touched = footprint.of_test(&name).iter().chain(&*footprint.shared);
             self.tests.push(KnownTest {
-                writes_globals: touched.any(|part| context.risky.global_writers.contains(part)),
                 public: test(name, warm.duration, (fails && !flaky).then(|| cold.failure.clone()), set_aside),
                 class: self.classes.len(),
                 cost: Cost::from(&cold),
@@ -245,7 +243,6 @@ impl Baseline {
             class: self.classes.len(),
             cost: Cost::default(),
             isolation: Isolation::OwnJvm,
-            writes_globals: false,
             unsteady_exception: None,
         }));
         if let Some((why, failure)) = seen.own_jvm.as_ref().filter(|_| options.longest_test.is_none()) {
@@ -263,6 +260,7 @@ impl Baseline {
             shares_fixture: first.state.coupling == Coupling::SharedFixture,
             renewable: seen.stateless.then_some(Slot::Pristine),
             disturbs: first.state.disturbed,
+            writes_globals: footprint.all.iter().any(|part| context.risky.global_writers.contains(part)),
             starts_processes: first.started_process,
             set_up: Cost::from(&first.outside),
             most_passes,

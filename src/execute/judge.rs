@@ -11,7 +11,7 @@ use super::build::Build;
 use super::ladder::{Finding, Isolation, Kills, Ladder, Step};
 use super::lane::Lane;
 use super::pass::{Code, Trial};
-use super::plan::{self, Plan};
+use super::plan::{self, TestPlan};
 use super::{Event, Job, Options, Recording, Status, Tell, TestIndex, Verdict};
 use crate::jvm::{Outcome, Part, Slot, Switch};
 use crate::{Result, Stop, lock};
@@ -46,7 +46,7 @@ pub(super) struct Judge<'a> {
     pub options: &'a Options,
     pub tell: Tell<'a>,
     pub lessons: &'a Mutex<Lessons>,
-    pub plan: &'a Plan,
+    pub plan: &'a TestPlan,
     pub stop: &'a Stop,
 }
 
@@ -136,8 +136,19 @@ impl Judge<'_> {
         };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, runs_whole);
         let Self { build, baseline, options, plan, stop, .. } = *self;
-        let (distrusted, missing_a_class) = (&lessons.flaky, RefCell::default());
-        let trial = Trial { build, baseline, options, plan, distrusted, disturbing, missing_a_class, isolation, stop };
+        let (distrusted, (missing_a_class, global_writers)) = (&lessons.flaky, Default::default());
+        let trial = Trial {
+            build,
+            baseline,
+            options,
+            plan,
+            distrusted,
+            disturbing,
+            missing_a_class,
+            global_writers,
+            isolation,
+            stop,
+        };
         trial.run(lane, code, batches)
     }
 

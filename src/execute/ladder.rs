@@ -54,6 +54,8 @@ pub(super) enum Finding {
     Sure(Kills),
     /// A killer could not find a class, which may be the fault of our class loader.
     MissingClass,
+    /// The mutant skipped code that sets state in the JDK or in a library, and so may have tripped over old state.
+    MayBePolluted,
     /// These tests misbehave without the mutant too, or not always with it.
     Doubtful(BTreeSet<TestIndex>),
 }
@@ -112,6 +114,8 @@ fn next_level(OpenTest { test, level, proof }: OpenTest, finding: &Finding, must
         (Finding::Sure(_), _) => must_repeat.then_some(level.max(Fresh)),
         (Finding::MissingClass, Warm | Fresh | NewJvm) => Some(Libraries),
         (Finding::MissingClass, Libraries | OwnJvm) | (Finding::Doubtful(_), Libraries) => Some(OwnJvm),
+        (Finding::MayBePolluted, Warm | Fresh | NewJvm) => Some(NewJvm),
+        (Finding::MayBePolluted, Libraries | OwnJvm) => Some(OwnJvm),
         (Finding::Doubtful(_), Warm) => Some(Fresh),
         (Finding::Doubtful(_), Fresh) => Some(NewJvm),
         // Under the baseline's own conditions, a test that misbehaves without the mutant is flaky.

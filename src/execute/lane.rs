@@ -11,7 +11,7 @@ use super::refusals::Refusals;
 use super::workspace::Workspace;
 use crate::jvm::sandbox::{Findings, Layer};
 use crate::jvm::scratch::{Overlay, Scratch};
-use crate::jvm::{ClassReport, ClassRun, Input, Loading, Outcome, Part, Slot, Worker, WorkerSettings};
+use crate::jvm::{ClassReport, ClassRun, Input, Leftovers, Loading, Outcome, Part, Slot, Worker, WorkerSettings};
 use crate::{Error, Result, Stop, lock};
 
 /// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
@@ -30,6 +30,8 @@ enum Due {
 struct Running {
     suite: usize,
     worker: Worker,
+    /// Whether tests have left state in its JDK or libraries. It then serves only the classes that always do.
+    is_polluted: bool,
     /// How often it has loaded the project.
     loads: usize,
     due: [Due; Slot::ALL.len()],
@@ -97,7 +99,8 @@ impl<'a> Lane<'a> {
 
     /// Only for a lane that has not run anything.
     pub(super) fn adopt(&mut self, Spare { worker, scratch }: Spare) {
-        self.running = vec![Running { suite: 0, worker, loads: 1, due: [Due::Load; Slot::ALL.len()] }];
+        self.running =
+            vec![Running { suite: 0, worker, is_polluted: false, loads: 1, due: [Due::Load; Slot::ALL.len()] }];
         self.scratch = Some(scratch);
     }
 
@@ -238,8 +241,8 @@ impl<'a> Lane<'a> {
         let is_learning = self.workspace.sandbox.is_learning();
         self.running.retain(|running| is_learning || !running.worker.is_only_for_learning());
         // Newly loaded classes would start their server again, and find its port taken.
-        let goes_on = |running: &Running| running.suite == suite && running.due[slot as usize] == Due::Nothing;
-        let goes_on = self.running.iter().any(goes_on);
+        let goes_on =
+            self.position(suite, run.class).is_some_and(|at| self.running[at].due[slot as usize] == Due::Nothing);
         if self.lingers && !goes_on {
             self.end_jvms();
         }
@@ -251,6 +254,23 @@ impl<'a> Lane<'a> {
         }
     }
 
+    /// Which of the running workers serves a test class.
+    fn position(&self, suite: usize, class: &str) -> Option<usize> {
+        let pollutes = lock(&self.workspace.polluters).contains(&(suite, class.to_owned()));
+        self.running.iter().position(|running| running.suite == suite && running.is_polluted == pollutes)
+    }
+
+    /// The next test class that leaves state in the JDK or in a library finds none there.
+    pub(super) fn end_polluted_jvms(&mut self) {
+        self.running.retain(|running| !running.is_polluted);
+    }
+
+    /// The methods that a run entered which set such state.
+    pub(super) fn global_writers<'r>(&'r self, report: &'r ClassReport) -> impl Iterator<Item = Part> {
+        let touched = report.segments().flat_map(|segment| &segment.touched);
+        touched.copied().filter(|part| self.workspace.risky.global_writers.contains(part))
+    }
+
     fn run_now(
         &mut self,
         suite: usize,
@@ -259,11 +279,15 @@ impl<'a> Lane<'a> {
         run: &ClassRun<'_>,
         stop: &Stop,
     ) -> Result<ClassReport> {
-        let mut running = match self.running.iter().position(|running| running.suite == suite) {
+        let mut running = match self.position(suite, run.class) {
             Some(position) => self.running.remove(position),
-            None => {
-                Running { suite, worker: self.start(suite, false, stop)?, loads: 0, due: [Due::Load; Slot::ALL.len()] }
-            }
+            None => Running {
+                suite,
+                worker: self.start(suite, false, stop)?,
+                is_polluted: false,
+                loads: 0,
+                due: [Due::Load; Slot::ALL.len()],
+            },
         };
         if self.untidy && slot != Slot::Warm {
             self.tidy();
@@ -279,6 +303,13 @@ impl<'a> Lane<'a> {
         }
         let report = running.worker.run(slot, run, stop)?;
         running.loads = report.state.loads;
+        let pollutes = self.global_writers(&report).next().is_some() || report.state.leftovers == Leftovers::UntilExit;
+        if pollutes && self.workspace.sandbox.is_learning() {
+            lock(&self.workspace.polluters).insert((suite, run.class.to_owned()));
+        }
+        // One that was started for a polluter is kept for those, whatever this run did.
+        running.is_polluted |= pollutes || lock(&self.workspace.polluters).contains(&(suite, run.class.to_owned()));
+        self.running.retain(|other| other.suite != suite || other.is_polluted != running.is_polluted);
         // Threads that a failing test left behind may still be running the mutant.
         let haunted = report.state.left_threads && report.worst() != Outcome::Passed;
         if !report.lost_jvm() && !haunted {

@@ -105,7 +105,6 @@ impl<'a> Observer<'a> {
             (state.leftovers, state.pristine, state.to_settle) =
                 (state.leftovers.max(Leftovers::UntilReload), false, None);
         }
-        let pollutes = seen.enters(&self.risky.global_writers) || seen.first.state.leftovers == Leftovers::UntilExit;
         if seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
             self.try_with_libraries(lane, &mut seen)?;
         }
@@ -123,10 +122,6 @@ impl<'a> Observer<'a> {
         let reaches_a_site = seen.first.segments().any(|segment| !segment.visits.is_empty());
         if seen.own_jvm.is_none() && !seen.first.lost_jvm() && (reaches_a_site || !seen.first.inputs.is_empty()) {
             self.repeat(lane, &mut seen)?;
-        }
-        // The next class would find that state, and skip the code that sets it.
-        if pollutes {
-            lane.end_jvms();
         }
         Ok(seen)
     }

@@ -9,9 +9,9 @@ use super::baseline::{Baseline, Cost};
 use super::build::Build;
 use super::ladder::{Isolation, Kills};
 use super::lane::Lane;
-use super::plan::{Batch, EXTENSION, Plan, SLOW};
+use super::plan::{Batch, EXTENSION, SLOW, TestPlan};
 use super::{Options, Recording, TestIndex};
-use crate::jvm::{ClassReport, ClassRun, Limit, Outcome, Segment, Slot, Switch};
+use crate::jvm::{ClassReport, ClassRun, Limit, Outcome, Part, Segment, Slot, Switch};
 use crate::{Result, Stop};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
@@ -35,7 +35,7 @@ pub(super) struct Trial<'a> {
     pub build: &'a Build<'a>,
     pub baseline: &'a Baseline,
     pub options: &'a Options,
-    pub plan: &'a Plan,
+    pub plan: &'a TestPlan,
     /// Tests whose outcomes do not count.
     pub distrusted: &'a BTreeSet<TestIndex>,
     /// Takes note of the test classes that changed static state in renewed classes. An initializer that had run
@@ -43,6 +43,8 @@ pub(super) struct Trial<'a> {
     pub disturbing: &'a RefCell<BTreeSet<usize>>,
     /// Takes note of the tests that failed for want of a class, which a library may find in the build's own JVM.
     pub missing_a_class: RefCell<BTreeSet<TestIndex>>,
+    /// Takes note of the methods that were entered which set state in the JDK or in a library.
+    pub global_writers: RefCell<BTreeSet<Part>>,
     pub isolation: Isolation,
     pub stop: &'a Stop,
 }
@@ -86,6 +88,7 @@ impl Trial<'_> {
                     false => report,
                 }
             };
+            self.global_writers.borrow_mut().extend(lane.global_writers(&report));
             for (_, test) in report.tests.iter_mut().filter(|(name, _)| cut_short.contains(&name.as_str())) {
                 if test.outcome == Outcome::RanAway && test.was_stopped {
                     test.outcome = Outcome::Passed;
@@ -190,6 +193,7 @@ impl Trial<'_> {
             }
             Isolation::Libraries => lane.run_with_libraries(suite, overlays, run, self.stop),
             Isolation::NewJvm => {
+                lane.end_polluted_jvms();
                 lane.unload(Slot::Fresh);
                 lane.run(suite, Slot::Fresh, overlays, run, self.stop)
             }

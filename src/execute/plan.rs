@@ -17,7 +17,7 @@ pub(super) const EXTENSION: Duration = Duration::from_secs(20);
 /// How many tests are tried for a quick kill although a survivor has to meet them again.
 const MOST_TRIES: usize = 16;
 
-pub(super) struct Plan {
+pub(super) struct TestPlan {
     /// The position of the changed file in the build.
     pub file: usize,
     /// Where to switch the mutant on. Without one, it is spliced in and compiled alone.
@@ -32,7 +32,7 @@ pub(super) struct Plan {
     pub confirms: bool,
 }
 
-impl Plan {
+impl TestPlan {
     pub(super) fn new(placed: &Placed, build: &Build<'_>, baseline: &Baseline) -> Self {
         let mut plan = Self::unordered(placed, baseline);
         // The order must not depend on what other mutants showed, or the first killer would too.
@@ -68,7 +68,7 @@ impl Plan {
             let known = baseline.test(test);
             let class = &baseline.classes[known.class];
             let proof = match () {
-                () if known.writes_globals => Proof::NewJvm,
+                () if class.writes_globals => Proof::NewJvm,
                 () if class.renewable.is_some() && !class.shares_fixture => Proof::Any,
                 () => Proof::FreshClasses,
             };
@@ -77,7 +77,7 @@ impl Plan {
                 self.may_run_warm() && recording == Recording::FirstKill && known.public.duration <= SLOW;
             let level = match known.isolation {
                 // What the original has left in the JVM may fail a mutant that no longer clears it.
-                low if known.writes_globals && baseline.writing_files.contains(&self.file) => {
+                low if class.writes_globals && baseline.writing_files.contains(&self.file) => {
                     low.max(Isolation::NewJvm)
                 }
                 Isolation::Warm if seeks_quick_kill && (proof == Proof::Any || tries.next().is_some()) => {

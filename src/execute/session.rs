@@ -8,7 +8,7 @@ use super::build::{Build, Suite};
 use super::judge::{Judge, Judgement, Lessons};
 use super::lane::{Lane, Spare};
 use super::lanes::{on_threads, take_refusals};
-use super::plan::Plan;
+use super::plan::TestPlan;
 use super::settle::settle;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestIndex, Verdict};
@@ -97,7 +97,7 @@ impl<'a> Session<'a> {
 
     pub(crate) fn reach(&self, job: usize) -> Reach {
         let Some(placed) = &self.build.placed[job] else { return Reach::default() };
-        let mut tests = Plan::unordered(placed, &self.baseline).tests;
+        let mut tests = TestPlan::unordered(placed, &self.baseline).tests;
         tests.sort_unstable();
         tests.dedup();
         let uninfected = self.baseline.uninfected[job].clone();
@@ -128,14 +128,14 @@ impl<'a> Session<'a> {
 
     /// Judges a survivor again, spliced in and compiled alone. Gives nothing if its verdict has come that way already.
     pub(crate) fn confirm(&self, job: usize, stop: &Stop) -> Result<Option<Judgement>> {
-        self.plan(job).and_then(Plan::for_confirming).map(|plan| self.judge_by(&plan, job, stop)).transpose()
+        self.plan(job).and_then(TestPlan::for_confirming).map(|plan| self.judge_by(&plan, job, stop)).transpose()
     }
 
-    fn plan(&self, job: usize) -> Option<Plan> {
-        Some(Plan::new(self.build.placed[job].as_ref()?, &self.build, &self.baseline))
+    fn plan(&self, job: usize) -> Option<TestPlan> {
+        Some(TestPlan::new(self.build.placed[job].as_ref()?, &self.build, &self.baseline))
     }
 
-    fn judge_by(&self, plan: &Plan, job: usize, stop: &Stop) -> Result<Judgement> {
+    fn judge_by(&self, plan: &TestPlan, job: usize, stop: &Stop) -> Result<Judgement> {
         let mut lane = lock(&self.lanes).pop().ok_or_else(|| Error::internal("more threads judge than workers"))?;
         let Self { build, baseline, options, tell, lessons, .. } = self;
         let judge = Judge { build, baseline, options, tell: &**tell, lessons, plan, stop };

@@ -8,7 +8,7 @@ use super::judge::verdict;
 use super::ladder::Isolation::{self, Fresh, Libraries, NewJvm, OwnJvm, Warm};
 use super::ladder::{Finding, Kills, Ladder, OpenTest, Proof, Step};
 use super::observe::Observation;
-use super::plan::Plan;
+use super::plan::TestPlan;
 use super::risky_methods::RiskyMethods;
 use super::{Event, Options, Recording, Status, TestIndex};
 use crate::jvm::{ClassReport, Coupling, Leftovers, Outcome, Part, Segment};
@@ -35,6 +35,7 @@ fn a_test_climbs_until_its_result_can_be_trusted() {
         (Warm, Proof::NewJvm, killed_by(TEST), false, None),
         (Warm, Proof::Any, doubted(0), false, Some(Fresh)),
         (Warm, Proof::Any, Finding::MissingClass, false, Some(Libraries)),
+        (Warm, Proof::NewJvm, Finding::MayBePolluted, false, Some(NewJvm)),
         (Fresh, Proof::FreshClasses, passed(), false, None),
         (Fresh, Proof::FreshClasses, passed(), true, Some(Fresh)),
         (Fresh, Proof::NewJvm, passed(), false, Some(NewJvm)),
@@ -116,7 +117,8 @@ fn baseline(seen: &Observation, options: &Options) -> (Baseline, Vec<String>) {
 /// Where each test starts for a job.
 fn starts(seen: &Observation, job: u32) -> Vec<(u32, Isolation, Proof)> {
     let (baseline, _) = baseline(seen, &Options::default());
-    let plan = Plan::unordered(&Placed { file: 0, method: None, placement: Placement::Switched(Site(job)) }, &baseline);
+    let plan =
+        TestPlan::unordered(&Placed { file: 0, method: None, placement: Placement::Switched(Site(job)) }, &baseline);
     let open = plan.open_tests(job as usize, &baseline, Recording::FirstKill);
     open.iter().map(|open| (open.test.0, open.level, open.proof)).collect()
 }

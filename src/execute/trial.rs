@@ -26,8 +26,14 @@ impl Trial<'_> {
             return Ok(Finding::MissingClass);
         }
         batches.truncate(last + 1);
+        let written_with_mutant = self.global_writers.take();
         let doubted = self.check(lane, mutant, &batches, &kills, took)?;
-        Ok(if doubted.is_empty() { Finding::Sure(kills) } else { Finding::Doubtful(doubted.into_keys().collect()) })
+        let skips_a_writer = !self.global_writers.borrow().is_subset(&written_with_mutant);
+        Ok(match () {
+            () if !doubted.is_empty() => Finding::Doubtful(doubted.into_keys().collect()),
+            () if skips_a_writer && !self.isolation.starts_jvm() => Finding::MayBePolluted,
+            () => Finding::Sure(kills),
+        })
     }
 
     /// The failures that cast doubt on the `kills`, which each `took` at most this. Empty if those hold.

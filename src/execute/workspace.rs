@@ -34,6 +34,8 @@ pub(super) struct Workspace<'a> {
     pub inputs: Mutex<FxHashMap<Part, Input>>,
     /// The project's files that tests change or delete in their copies.
     pub rewritten: Mutex<BTreeSet<PathBuf>>,
+    /// The test classes, with their suites, that leave state in the JDK or in a library even without a mutant.
+    pub polluters: Mutex<BTreeSet<(usize, String)>>,
     copies: Mutex<Copies>,
     dir: WorkDir,
 }
@@ -44,8 +46,8 @@ impl<'a> Workspace<'a> {
         let written = BTreeSet::new();
         let contents = Arc::new(Contents::new(project, &written, sandbox.layer() == Layer::Seccomp));
         let (risky, copies) = (RiskyMethods::of(project), Mutex::new(Copies { written, contents }));
-        let (inputs, rewritten) = Default::default();
-        Ok(Self { project, sandbox, lanes, risky, records_dependencies, inputs, rewritten, copies, dir })
+        let (inputs, rewritten, polluters) = Default::default();
+        Ok(Self { project, sandbox, lanes, risky, records_dependencies, inputs, rewritten, polluters, copies, dir })
     }
 
     pub(super) fn dir(&self) -> &Path {

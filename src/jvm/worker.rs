@@ -1,27 +1,23 @@
 //! A JVM that runs test classes.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::connection::{Connection, Silence};
-use super::input::InputPaths;
+use super::input::FileInputs;
 use super::report::Reply;
 use super::request::Request;
 use super::runner::{self, Runner};
 use super::sandbox::Sandbox;
 use super::scratch::Scratch;
-use super::{ClassReport, ClassRun, Input, Outcome, Part, Segment, Slot};
+use super::{ClassReport, ClassRun, Outcome, Part, Segment, Slot};
 use crate::project::TestSuite;
-use crate::sys::access::Lookup;
 use crate::{Result, Stop, lock};
 
 /// Extra time until a JVM's first test, for loading the test framework.
 const WARM_UP: Duration = Duration::from_secs(20);
-/// A run that reads more is not tracked.
-const MOST_INPUTS: usize = 20_000;
 
 /// Where a worker's JVM finds the project's classes.
 #[derive(Clone, Copy)]
@@ -49,8 +45,7 @@ pub(crate) struct WorkerSettings<'a> {
 pub(crate) struct Worker {
     jvm: Connection,
     warmed_up: bool,
-    /// The files that have been read since the last report.
-    files: Arc<Mutex<BTreeSet<Input>>>,
+    files: Option<Arc<Mutex<FileInputs>>>,
 }
 
 impl Worker {
@@ -58,13 +53,14 @@ impl Worker {
         let (WorkerSettings { suite, runner, loading, .. }, places) = (settings, &scratch.places);
         let working_dir = places.working_dir(&suite.working_dir);
         let mut launch = settings.sandbox.java(settings.number, &suite.jdk, &places.dir, &working_dir)?;
-        let (fill, files) = (scratch.filler(), Arc::<Mutex<BTreeSet<Input>>>::default());
-        let paths = settings.records_inputs.then(|| InputPaths::new(places.clone(), suite, &runner.classes));
-        if fill.is_some() || paths.is_some() {
-            let files = Arc::clone(&files);
-            launch.report_lookups(move |lookup| match (lookup, &paths) {
-                (Lookup::Read { path, opened }, Some(paths)) => note(paths.input(path, opened), &mut lock(&files)),
-                _ => fill.iter().for_each(|fill| fill(lookup)),
+        let files = settings
+            .records_inputs
+            .then(|| Arc::new(Mutex::new(FileInputs::new(places.clone(), suite, &runner.classes))));
+        let (fill, noted) = (scratch.filler(), files.clone());
+        if fill.is_some() || noted.is_some() {
+            launch.report_lookups(move |lookup| {
+                fill.iter().for_each(|fill| fill(lookup));
+                noted.iter().for_each(|files| lock(files).note(lookup));
             });
         }
 
@@ -82,7 +78,7 @@ impl Worker {
         java.envs(places.variables()).envs(suite.environment.iter().map(|(name, value)| (name, places.text(value))));
 
         let mut jvm = Connection::start(launch, &places.log(), stop)?;
-        lock(&files).clear();
+        files.iter().for_each(|files| drop(lock(files).take()));
         jvm.send(&Request::SetUp {
             framework: runner.framework.name,
             classpath: &runner::classpath(all.iter().chain([&runner.classes]))?.to_string_lossy(),
@@ -142,13 +138,9 @@ impl Worker {
                 }
             }
         }
-        report.inputs.append(&mut lock(&self.files));
+        report.inputs.extend(self.files.iter().flat_map(|files| lock(files).take()));
         Ok(report)
     }
-}
-
-fn note(input: Option<Input>, inputs: &mut BTreeSet<Input>) {
-    inputs.extend(input.map(|input| if inputs.len() < MOST_INPUTS { input } else { Input::Untracked }));
 }
 
 fn add_own_options(java: &mut Command, settings: WorkerSettings<'_>) {

@@ -12,7 +12,7 @@ use crate::select::{self, Candidate, Survivor};
 use crate::{Error, Result};
 
 /// What a [`Minor`] survivor loses from the logarithm of its score. No other survivor falls as low. A lower score, unlike
-/// a flag, is all that the podium and the merging of shards need to know.
+/// a flag, is all that the confirming of survivors and the merging of shards need to know.
 const MINOR_DISCOUNT: f32 = 100.0;
 
 /// A mutant that no test detected.

@@ -62,7 +62,10 @@ impl<'a> Judging<'a> {
         let (warn, store) = (|text| tell(Event::Warning(text)), self.store.filter(|_| !self.jobs.is_empty()));
         let cache =
             store.map(|store| Cache::open(store, self.project, self.jobs, self.options, &warn)).transpose()?.flatten();
-        let top = TopSurvivors::new(self.shown_first, cache.iter().flat_map(Cache::survivors));
+        let stored: Vec<(usize, bool)> = cache.iter().flat_map(Cache::survivors).collect();
+        let top = TopSurvivors::new(self.shown_first, stored.iter().filter(|it| it.1).map(|it| it.0).collect());
+        // An adaptive run shows only those that its queue hands out.
+        stored.iter().filter(|_| self.adaptive.is_none()).for_each(|&(job, _)| top.reused(job));
         let progress = Progress { cache, top, taken: Mutex::default(), judged: Mutex::default(), tell };
 
         let mut execution = Execution::default();
@@ -140,7 +143,8 @@ impl<'a> Judging<'a> {
         let session = Session::open(&project, &jobs, self.options, recorders, progress.tell)?.require_tests()?;
         let cached = progress.cache.as_ref().map(|cache| cache.round(&session, scope, self.options));
         let verdicts = Mutex::new(vec![None; jobs.len()]);
-        let outcome = Pass { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts }.run();
+        let outcome =
+            SessionLoop { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts }.run();
         let verdicts = std::mem::take(&mut *lock(&verdicts)).into_iter();
         *execution = session.execution(verdicts.map(|verdict| verdict.unwrap_or_else(|| self.left_over())).collect());
         outcome
@@ -163,7 +167,7 @@ impl<'a> Judging<'a> {
 }
 
 /// The work of one session. Jobs are numbered as in the session, except in [`Progress`].
-struct Pass<'p, 'a, 's> {
+struct SessionLoop<'p, 'a, 's> {
     judging: &'p Judging<'p>,
     progress: &'p Progress<'a>,
     scope: &'p Scope,
@@ -172,7 +176,7 @@ struct Pass<'p, 'a, 's> {
     verdicts: &'p Mutex<Vec<Option<Verdict>>>,
 }
 
-impl Pass<'_, '_, '_> {
+impl SessionLoop<'_, '_, '_> {
     fn run(&self) -> Result<()> {
         let (stop, now) = (&self.judging.options.stop, Instant::now());
         let closing = stop.deadline().map(|end| end - end.saturating_duration_since(now).mul_f64(CLOSING_SHARE));
@@ -188,6 +192,10 @@ impl Pass<'_, '_, '_> {
             let Some(job) = queue.next() else { return Ok(false) };
             lock(&self.progress.taken).insert(self.scope.jobs[job]);
             let status = match self.stored(job) {
+                Some(Status::Survived) => {
+                    self.progress.top.reused(self.scope.jobs[job]);
+                    Status::Survived
+                }
                 Some(status) => status,
                 None => {
                     let status = self.record(job, self.session.judge(job, stop)?);

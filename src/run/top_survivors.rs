@@ -25,14 +25,16 @@ struct State {
 }
 
 impl<'a> TopSurvivors<'a> {
-    /// Starts with the `stored` survivors, each with whether it has been confirmed.
-    pub(super) fn new(choose: Option<&'a ShownFirst<'a>>, stored: impl Iterator<Item = (usize, bool)>) -> Self {
-        let mut state = State::default();
-        for (job, is_confirmed) in stored {
-            state.survivors.insert(job);
-            state.confirmed.extend(is_confirmed.then_some(job));
-        }
-        Self { choose, state: Mutex::new(state) }
+    /// The `confirmed` jobs need not be confirmed again if their stored verdicts are [reused](Self::reused).
+    pub(super) fn new(choose: Option<&'a ShownFirst<'a>>, confirmed: BTreeSet<usize>) -> Self {
+        Self { choose, state: Mutex::new(State { confirmed, ..State::default() }) }
+    }
+
+    /// Takes in a stored survivor.
+    pub(super) fn reused(&self, job: usize) {
+        let mut state = lock(&self.state);
+        state.survivors.insert(job);
+        state.shown = None;
     }
 
     pub(super) fn judged(&self, job: usize, survived: bool) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::SystemTime;
 use std::{env, fs};
 
 use rustc_hash::FxHashMap;
@@ -11,7 +12,8 @@ use super::folders;
 use super::print::Print;
 use crate::jvm::{Input, Part};
 use crate::lock;
-use crate::project::may_hold_password;
+use crate::project::{self, may_hold_password};
+use crate::sys::files::changed_since;
 
 /// The shell changes these from one command to the next.
 const OF_THE_SHELL: [&str; 4] = ["_", "SHLVL", "PWD", "OLDPWD"];
@@ -22,13 +24,14 @@ pub(super) struct Reads<'a> {
     root: &'a Path,
     /// For the prints of what may be a password.
     salt: Print,
+    started: SystemTime,
     /// Each print is taken once in a run, when its input is first named.
     known: Mutex<FxHashMap<Part, (Input, Print)>>,
 }
 
 impl<'a> Reads<'a> {
     pub(super) fn new(root: &'a Path, salt: Print) -> Self {
-        Self { root, salt, known: Mutex::default() }
+        Self { root, salt, started: SystemTime::now(), known: Mutex::default() }
     }
 
     pub(super) fn add(&self, mut inputs: Vec<Input>) {
@@ -44,11 +47,15 @@ impl<'a> Reads<'a> {
         lock(&self.known).get(&part).cloned()
     }
 
-    /// Whether the project's own files among these are as they were. Tests may write those outside it.
+    /// Whether none of the project's own files among these has been edited. Tests may write those outside it.
     pub(super) fn are_unchanged(&self) -> bool {
-        let is_own = |input: &Input| matches!(input, Input::Content(path) if self.root.join(path).is_file() && !is_private(path));
-        let own: Vec<_> = lock(&self.known).values().filter(|(input, _)| is_own(input)).cloned().collect();
-        own.iter().all(|(input, then)| self.present_print(input) == *then)
+        let is_edited = |input: &Input| match input {
+            Input::Content(path) if !path.starts_with('/') => {
+                self.root.join(path).metadata().is_ok_and(|it| it.is_file() && changed_since(&it, self.started))
+            }
+            _ => false,
+        };
+        !lock(&self.known).values().any(|(input, _)| is_edited(input))
     }
 
     fn present_print(&self, input: &Input) -> Print {
@@ -57,6 +64,12 @@ impl<'a> Reads<'a> {
             Input::Content(path) => self.content(path),
             Input::Entry(path) => {
                 Print::of(self.root.join(path).metadata().ok().map(|it| it.is_file().then_some(it.len())))
+            }
+            Input::Link(path) => {
+                let target = self.root.join(path).canonicalize().ok();
+                Print::of(target.map(|target| {
+                    project::relative(if path.starts_with('/') { "/".as_ref() } else { self.root }, &target)
+                }))
             }
             Input::Variable(name) => {
                 let value = variables().find(|(own, _)| own == &**name).map(|(_, value)| value);
@@ -71,6 +84,8 @@ impl<'a> Reads<'a> {
     fn content(&self, name: &str) -> Print {
         let path = self.root.join(name);
         match path.metadata() {
+            // Tests may have read what it held before.
+            Ok(about) if changed_since(&about, self.started) => self.present_print(&Input::Untracked),
             Ok(about) if about.is_file() => {
                 let print = Print::of(folders::content(&path).ok());
                 if about.len() <= GUESSABLE && is_private(name) { print.hardened(self.salt) } else { print }

@@ -70,14 +70,18 @@ impl Display for Access {
     }
 }
 
-/// A real path that a process is about to use in a way that changes nothing.
+/// A real path that a process is about to use.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only seccomp reports these"))]
 pub(crate) enum Lookup<'a> {
-    /// It is on the way to another, or is the end of that way. Only seccomp reports this and the next.
+    /// It is on the way to another, or is the end of that way.
     Entry(&'a Path),
     /// It is about to be moved, with all that is in it.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only seccomp reports it"))]
     Moving(&'a Path),
+    /// It is a link that is being followed.
+    Link(&'a Path),
+    /// It is about to get new content in place of any that it had.
+    Replaced(&'a Path),
     /// It is about to be `opened` for reading, or else asked about.
     Read { path: &'a Path, opened: bool },
 }
@@ -91,8 +95,8 @@ pub(crate) fn resolve(path: &Path, follow: bool, caller: u32) -> PathBuf {
     resolve_visiting(path, follow, caller, |_| {})
 }
 
-/// Like [`resolve`], but tells `visit` of each entry on the way before it looks at that.
-pub(crate) fn resolve_visiting(path: &Path, follow: bool, caller: u32, visit: impl Fn(&Path)) -> PathBuf {
+/// Like [`resolve`], but tells of each entry on the way before it looks at that, and of each link.
+pub(crate) fn resolve_visiting(path: &Path, follow: bool, caller: u32, tell: impl Fn(Lookup<'_>)) -> PathBuf {
     let names = |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
     let bytes = path.as_os_str().as_encoded_bytes();
     let follow = follow || bytes.ends_with(b"/") || bytes.ends_with(b"/.");
@@ -105,11 +109,12 @@ pub(crate) fn resolve_visiting(path: &Path, follow: bool, caller: u32, visit: im
         } else if name != "." {
             // The first name of an absolute path is `/`, which starts over.
             resolved.push(name);
-            visit(&resolved);
+            tell(Lookup::Entry(&resolved));
             if (follow || !pending.is_empty())
                 && let Ok(target) = fs::read_link(&resolved)
                 && links.next().is_some()
             {
+                tell(Lookup::Link(&resolved));
                 resolved.pop();
                 pending.extend(names(&target));
             }

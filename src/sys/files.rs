@@ -8,6 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 pub(crate) use std::os::unix::fs::symlink;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// Writing to these changes no file.
 pub(crate) const DEVICES: [&str; 8] =
@@ -37,6 +38,11 @@ impl FileId {
 /// When a file's content and when its status last changed, in seconds and nanoseconds.
 pub(crate) fn change_times(file: &Metadata) -> [(i64, i64); 2] {
     [(file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec())]
+}
+
+/// Whether a file has been changed or put in another's place after `time`.
+pub(crate) fn changed_since(file: &Metadata, time: SystemTime) -> bool {
+    UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32) > time
 }
 
 pub(crate) fn path_from_bytes(bytes: &[u8]) -> &Path {

@@ -199,6 +199,7 @@ impl Stopped<'_> {
             Call::Rename(from, to) => {
                 let (from, to) = (self.path(from, false)?, self.path(to, false)?);
                 [&from, &to].into_iter().for_each(|path| (self.on_lookup)(Lookup::Moving(path)));
+                (self.on_lookup)(Lookup::Replaced(&to));
                 let swaps = self.number == libc::SYS_renameat2 && has(4, libc::RENAME_EXCHANGE as i32);
                 let back = swaps.then(|| Access::Move { from: to.clone(), to: from.clone() });
                 [Access::Move { from, to }].into_iter().chain(back).collect()
@@ -235,7 +236,11 @@ impl Stopped<'_> {
         }
         let (create, append) = (flags & libc::O_CREAT != 0, flags & (libc::O_APPEND | libc::O_TRUNC) == libc::O_APPEND);
         let action = if create && flags & libc::O_EXCL != 0 { Create } else { Action::Write { create, append } };
-        Ok(vec![Access::File(action, self.path(place, action != Create && flags & libc::O_NOFOLLOW == 0)?)])
+        let path = self.path(place, action != Create && flags & libc::O_NOFOLLOW == 0)?;
+        if flags & (libc::O_TRUNC | libc::O_EXCL) != 0 {
+            (self.on_lookup)(Lookup::Replaced(&path));
+        }
+        Ok(vec![Access::File(action, path)])
     }
 
     fn socket(&self, binds: bool) -> io::Result<Option<Access>> {
@@ -279,7 +284,7 @@ impl Stopped<'_> {
     }
 
     fn resolve(&self, path: &Path, follow: bool) -> PathBuf {
-        resolve_visiting(path, follow, self.thread, |entry| (self.on_lookup)(Lookup::Entry(entry)))
+        resolve_visiting(path, follow, self.thread, self.on_lookup)
     }
 
     fn absolute(&self, folder: i32, name: &[u8]) -> io::Result<PathBuf> {

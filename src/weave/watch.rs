@@ -41,7 +41,7 @@ fn boundary(node: Node<'_>, replacement: &str) -> Option<Watch> {
     (between.trim() == twin).then_some(Watch::Boundary { operator: operator.span(), closing })
 }
 
-/// It may still throw. Such a visit is not counted as harmless.
+/// It may still throw. Such a visit is not counted as uninfected.
 fn has_no_effect(node: Node<'_>) -> bool {
     use Kind::*;
     node.descendants().all(|below| match below.kind() {

@@ -49,6 +49,11 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn new(junit: &'static str, code: &str, tests: &[(&str, &str)]) -> Self {
+        Self::with_more_code(junit, code, &[], tests)
+    }
+
+    /// `others` are more main files, which are not changed.
+    pub fn with_more_code(junit: &'static str, code: &str, others: &[(&str, &str)], tests: &[(&str, &str)]) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let root = dir.path().canonicalize().unwrap();
         let imports = match junit {
@@ -67,6 +72,9 @@ impl Fixture {
         };
         let source = SourceFile::from_text("main/a/Code.java", format!("package a; import java.util.*; {code}"));
         write(&root.join(source.path()), source.text());
+        others
+            .iter()
+            .for_each(|(name, text)| write(&root.join(format!("main/a/{name}.java")), &format!("package a; {text}")));
         for (name, test) in tests {
             write(
                 &root.join(format!("test/a/{name}.java")),

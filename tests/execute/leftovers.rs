@@ -111,3 +111,41 @@ fn a_jdbc_driver_that_the_original_registered_does_not_stand_in_for_a_mutants() 
         ("java.sql.DriverManager.registerDriver(driver);", "", Killed),
     ]);
 }
+
+#[test]
+fn one_test_class_does_not_find_the_state_that_another_has_had_the_code_set() {
+    let code = "public class Code {
+        static int follow(boolean on) { Settings.follow(on); return 1 + 1; }
+        static String mode() { return java.net.HttpURLConnection.getFollowRedirects() ? \"lax\" : \"strict\"; }
+        static int spare() { return 5; }
+    }
+    class Settings {
+        static void follow(boolean on) { java.net.HttpURLConnection.setFollowRedirects(on); }
+    }";
+    let reads = "public class ATest { @Test public void lax() { assertNotEquals(\"strict\", Code.mode()); } }";
+    let checks = "public class BTest { @Test public void counts() {
+        assertTrue(java.net.HttpURLConnection.getFollowRedirects());
+        assertEquals(2, Code.follow(true)); } }";
+    let writes = "public class CodeTest { @Test public void strict() { Code.follow(false); Code.spare(); } }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("ATest", reads), ("BTest", checks), ("CodeTest", writes)]);
+    fixture.assert_verdicts(&[
+        ("5", "6", Survived),
+        ("java.net.HttpURLConnection.getFollowRedirects()", "!java.net.HttpURLConnection.getFollowRedirects()", Killed),
+        ("1 + 1", "1 - 1", Killed),
+        ("1 + 1", "3 - 1", Survived),
+    ]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_mutant_that_skips_a_clean_up_in_another_file_is_not_killed_by_what_earlier_runs_left() {
+    let code = "public class Code { static void restart() { Settings.forget(); } }";
+    let test = "public class CodeTest { @Test public void restarts() {
+        Code.restart();
+        assertNull(java.net.CookieHandler.getDefault());
+        java.net.CookieHandler.setDefault(new java.net.CookieManager()); } }";
+    let settings = "class Settings { static void forget() { java.net.CookieHandler.setDefault(null); } }";
+    let fixture = Fixture::with_more_code(JUNIT_4, code, &[("Settings", settings)], &[("CodeTest", test)]);
+    fixture
+        .assert_verdicts(&[("Settings.forget();", "", Survived), ("Settings.forget();", "throw new Error();", Killed)]);
+}

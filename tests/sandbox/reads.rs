@@ -105,3 +105,44 @@ fn what_a_library_keeps_from_one_test_class_counts_for_the_next() {
         }
     }
 }
+
+#[test]
+fn a_link_that_is_led_elsewhere_is_a_change() {
+    for system in [System::Whole, System::Bare] {
+        let shop = reading("Integer.parseInt(Files.readString(Paths.get(\"current/limit\")))");
+        for (version, status) in [("0", "killed"), ("1", "survived")] {
+            shop.top.write(format!("shop/v{version}/limit"), version);
+            _ = std::fs::remove_file(shop.path("shop/current"));
+            std::os::unix::fs::symlink(format!("v{version}"), shop.path("shop/current")).unwrap();
+            assert_eq!(run(&shop, system, "0").0, status);
+        }
+    }
+}
+
+#[test]
+fn a_tests_own_output_is_no_input() {
+    let shop =
+        reading("Files.readString(Files.writeString(OUTSIDE.resolve(\"out\"), \"\" + Math.random())).length() * 0");
+    assert_eq!([run(&shop, System::Whole, "0").1, run(&shop, System::Whole, "0").1], [false, true]);
+}
+
+#[test]
+fn verdicts_are_not_kept_if_a_file_is_edited_while_the_tests_first_read_it() {
+    let editor = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = editor.local_addr().unwrap().port();
+    // To listen on a port of its own makes the test's connection count as one to itself.
+    let waits = format!(
+        "new ServerSocket(0).getReceiveBufferSize() * 0 + 1 + new Socket(\"127.0.0.1\", {port}).getInputStream().read()"
+    );
+    let shop = reading(&format!("Integer.parseInt(Files.readString(Paths.get(\"limit\"))) + {waits}"));
+    shop.top.write("shop/limit", "0");
+    let limit = shop.path("shop/limit");
+    thread::spawn(move || {
+        for (number, _test) in editor.incoming().enumerate() {
+            (number == 0).then(|| std::fs::write(&limit, "1").unwrap());
+        }
+    });
+    let ended = Ended::from(shop.command(System::Whole, "run --jobs 1").output().unwrap());
+    ended.exits(0).warns("the project changed during the run");
+    assert_eq!(run(&shop, System::Whole, "0"), ("survived".to_owned(), false));
+}

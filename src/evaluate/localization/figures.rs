@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::saving::{BUDGET, Saving};
 use super::standing::Standings;
-use super::thrift::{BUDGET, Saving};
 use super::wilcoxon;
 use crate::corpus::Solved;
 use crate::evaluate::statistics::mean;

@@ -3,10 +3,10 @@
 //! Every choice is made on the development libraries, each predicted from the others. The hold-out is only ever scored.
 
 mod figures;
+mod saving;
 mod standing;
 #[cfg(test)]
 mod tests;
-mod thrift;
 mod wilcoxon;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -201,7 +201,7 @@ impl Faults {
             if set == FeatureSet::All {
                 let kind = if runner_up == Learner::LambdaRank { "LambdaRank" } else { "RankSVM" };
                 rows.insert(0, (format!("{technique}, {kind}"), runner_up));
-                savings = self.unseen((learner, set, Level::Method), |_| true, thrift::Saving::new)?;
+                savings = self.unseen((learner, set, Level::Method), |_| true, saving::Saving::new)?;
             }
             for (name, learner) in rows {
                 let judged = |level| self.unseen((learner, set, level), |_| true, |case, it| case.by_ranker(it, level));

@@ -1,7 +1,7 @@
 //! Fills in one row for each job, and keeps what earlier mutants left behind from passing for its effect.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use super::compare::{Difference, Noise, Part};
@@ -65,7 +65,7 @@ impl<'a> Matrix<'a> {
     }
 
     fn lessons(&self) -> MutexGuard<'_, Lessons> {
-        self.lessons.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.lessons)
     }
 
     fn members(&self) -> impl Iterator<Item = &Member<'a>> {

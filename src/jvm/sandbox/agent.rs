@@ -13,7 +13,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use crate::error::IoContext;
 use crate::jvm::wire;
 use crate::project::{self, Jdk};
-use crate::sys::access::{Access, Action, Lookup, OnLookup, resolve};
+use crate::sys::access::{Access, Action, Lookup, OnLookup, resolve_visiting};
 use crate::sys::files::{make_pipe, path_from_bytes};
 use crate::{Error, Result, lock};
 
@@ -138,7 +138,7 @@ impl Question {
     /// What needs permission, unless this is only a lookup to `tell` of.
     fn access(self, working_dir: &Path, tell: impl Fn(Lookup<'_>)) -> Option<Access> {
         // Without the JVM's own number, /proc/self leads to no file, as it must for its standard streams.
-        let real = |name: &[u8], follow| resolve(&working_dir.join(path_from_bytes(name)), follow, 0);
+        let real = |name: &[u8], follow| resolve_visiting(&working_dir.join(path_from_bytes(name)), follow, 0, &tell);
         Some(match self {
             Self::File { action, path, follow, create, append } => {
                 let path = real(&path, follow);
@@ -153,6 +153,9 @@ impl Question {
                         return None;
                     }
                 };
+                if matches!(action, Action::Create | Action::OVERWRITE) {
+                    tell(Lookup::Replaced(&path));
+                }
                 Access::File(action, path)
             }
             Self::Move { from, to } => Access::Move { from: real(&from, false), to: real(&to, false) },

@@ -61,7 +61,7 @@ impl Scratch {
             match lookup {
                 Lookup::Entry(path) => files.fill(path),
                 Lookup::Moving(path) => files.fill_all(path),
-                Lookup::Read { .. } => {}
+                Lookup::Link(_) | Lookup::Replaced(_) | Lookup::Read { .. } => {}
             }
         })
     }
