@@ -6,7 +6,7 @@ use super::flags::ProjectFlags;
 use super::gates::ListFlag;
 use super::stored::Home;
 use crate::report::style::{counted, grouped};
-use crate::report::{Accepted, Report, Row};
+use crate::report::{Accepted, MutantRow, Report};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let (verb, count) = if args.prune {
         ("Removed", list.prune(&run))
     } else {
-        let named: Vec<Row> = args.mutant.iter().map(|id| survivor(&run, id)).collect::<Result<_>>()?;
+        let named: Vec<MutantRow> = args.mutant.iter().map(|id| survivor(&run, id)).collect::<Result<_>>()?;
         ("Added", list.add(if named.is_empty() { run.undetected() } else { named }, args.reason.as_deref()))
     };
     if count > 0 || !path.exists() {
@@ -53,7 +53,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn survivor<'r>(run: &'r Report, id: &str) -> Result<Row<'r>> {
+fn survivor<'r>(run: &'r Report, id: &str) -> Result<MutantRow<'r>> {
     let digits = id.trim().to_lowercase();
     let matching = run.undetected().into_iter().filter(|row| row.id.to_string().starts_with(&digits));
     match matching.collect::<Vec<_>>()[..] {

@@ -8,7 +8,7 @@ use super::flags::{MutantFlags, ProjectFlags};
 use super::typed::Typed;
 use crate::report::style::printable_lines;
 use crate::report::text::Explanation;
-use crate::report::{Report, Row, Why};
+use crate::report::{MutantRow, Report, Why};
 use crate::select::Selection;
 use crate::{Error, Result};
 
@@ -48,7 +48,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
 }
 
 /// A program needs the exact bytes; a terminal must not be steered by them.
-fn print_patch(row: &Row) -> Result<()> {
+fn print_patch(row: &MutantRow) -> Result<()> {
     console::print(|out| {
         if !io::stdout().is_terminal() {
             return row.write_patch(out);

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::corpus::Library;
 use crate::model::{Basis, Expectation, Expectations, Policy, Reference};
 use crate::mutate::MutantId;
-use crate::select::{Standing, Utility};
+use crate::select::{RankKey, Utility};
 
 /// The rows of a table. They lie closer together where completeness rises fastest.
 const THRESHOLDS: [f64; 15] = [0.98, 0.96, 0.93, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.0];
@@ -38,7 +38,7 @@ impl Course {
         random: &mut impl Rng,
     ) -> Option<Self> {
         let mut order: Vec<usize> = (0..values.len()).collect();
-        order.sort_by_cached_key(|&mutant| Standing::new(values[mutant].1, values[mutant].0, 0));
+        order.sort_by_cached_key(|&mutant| RankKey::new(values[mutant].1, values[mutant].0, 0));
         let utilities = order.iter().map(|&mutant| Utility::of(values[mutant].1, reference));
         let steps = utilities.zip(tester.mean_progress(&order, REPEATS, random)).collect();
         tester.has_work().then(|| Self { origin, steps, has_fault: tester.has_fault() })

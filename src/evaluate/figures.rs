@@ -58,13 +58,13 @@ pub(crate) struct Table {
     pub faults: usize,
     /// The budgets, the units of work, or the numbers of survivors.
     pub at: [String; 4],
-    pub rows: Vec<Row>,
+    pub rows: Vec<StrategyFigures>,
     pub gains: Vec<Gain>,
 }
 
 /// One strategy's means over the faults.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Row {
+pub(crate) struct StrategyFigures {
     pub strategy: Strategy,
     pub values: Vec<f64>,
 }
@@ -121,7 +121,7 @@ impl Table {
         let steps = 0..at.len();
         let row = |strategy: Strategy| {
             let value = |step: usize| mean(faults.iter().map(|(_, curves)| curves[strategy as usize][step]));
-            Row { strategy, values: steps.clone().filter_map(value).collect() }
+            StrategyFigures { strategy, values: steps.clone().filter_map(value).collect() }
         };
         let gain = |over: Strategy| {
             let lead =

@@ -11,7 +11,7 @@ use super::{Dataset, summarize};
 use crate::corpus::{Case, Expense, KillMatrix, Library, Subject};
 use crate::execute::Status;
 use crate::model::{Basis, Expectations, Model, Predictor, Reference, TrainedOn};
-use crate::report::{JudgedFile, Report, Row};
+use crate::report::{JudgedFile, MutantRow, Report};
 use crate::{Error, Result};
 
 /// A refined model, and how it compares with the one that it started from.
@@ -90,8 +90,8 @@ fn cases_of_run(report: &Report, name: &str) -> Result<Vec<Case>> {
         let remedy = "Whole classes are needed: run `mutility run --matrix` without a diff.";
         return Err(Error::input("the last run had only the mutants of a diff", remedy));
     }
-    let killers = |row: &Row| row.outcome.map_or(0, |outcome| outcome.killed_by.len());
-    let killed: Vec<Row> = report.mutants().filter(|row| row.status() == Some(Status::Killed)).collect();
+    let killers = |row: &MutantRow| row.outcome.map_or(0, |outcome| outcome.killed_by.len());
+    let killed: Vec<MutantRow> = report.mutants().filter(|row| row.status() == Some(Status::Killed)).collect();
     if killed.is_empty() {
         let remedy = "Run `mutility run --matrix` without a budget, with tests that kill some mutants.";
         return Err(Error::input("the last run killed no mutant, so there is nothing to learn from", remedy));
@@ -111,12 +111,12 @@ fn cases_of_run(report: &Report, name: &str) -> Result<Vec<Case>> {
     }
     let library = Library { group: String::new(), artifact: name.to_owned() };
     let case = |(class, file): (u64, JudgedFile)| {
-        let subject = |(row, &locus): (&Row, _)| {
+        let subject = |(row, &locus): (&MutantRow, _)| {
             let covered = row.status() != Some(Status::NoCoverage);
             let (id, line, survives, expense) = (row.id, row.line, killers(row) == 0, Expense::default());
             Subject { id, locus, line, reached: covered, covered, survives, put_back: false, recency: None, expense }
         };
-        let tests = |row: &Row| {
+        let tests = |row: &MutantRow| {
             let mut tests: Vec<u32> = row.outcome.iter().flat_map(|it| &it.killed_by).map(|test| test.0).collect();
             tests.sort_unstable();
             tests

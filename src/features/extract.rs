@@ -6,7 +6,7 @@ use super::callers::Callers;
 use super::category::{ExpressionKind, Family};
 use super::neighbours::Neighbours;
 use super::odds::Odds;
-use super::schema::{Feature, Row};
+use super::schema::{Feature, FeatureRow};
 use super::shape::{self, Shapes};
 use super::{FeatureTable, Locus, names};
 use crate::java::flow::Flow;
@@ -48,14 +48,14 @@ pub(crate) fn extract(
         if let Some(statement) = file.flow.outline.statement_of(node) {
             if shared_by.replace(statement) != Some(statement) {
                 shared.fill(0.0);
-                let mut row = Row::new(&mut shared);
+                let mut row = FeatureRow::new(&mut shared);
                 file.neighbourhood(statement, &mut row);
                 file.statement(statement, &mut row);
                 file.callable(statement, &mut row);
             }
             values.copy_from_slice(&shared);
         }
-        let mut row = Row::new(values);
+        let mut row = FeatureRow::new(values);
         row.mark(Feature::TypeMutant, mutant.kind);
         row.mark(Feature::MutantFamily, Family::of(mutant.kind));
         file.expression(node, &mut row);
@@ -78,7 +78,7 @@ struct File<'a, 't> {
 }
 
 impl File<'_, '_> {
-    fn neighbourhood(&self, index: usize, row: &mut Row) {
+    fn neighbourhood(&self, index: usize, row: &mut FeatureRow) {
         use Feature::*;
         let around = &self.neighbours.statements[index];
         row.count(Complexity, around.within);
@@ -104,7 +104,7 @@ impl File<'_, '_> {
         }
     }
 
-    fn statement(&self, index: usize, row: &mut Row) {
+    fn statement(&self, index: usize, row: &mut FeatureRow) {
         let (node, shape) = (self.flow.outline.statements[index].node, &self.shapes.statements[index]);
         row.mark(Feature::StatementKind, shape.kind);
         row.count(Feature::AstNumParents, shape.parents);
@@ -124,7 +124,7 @@ impl File<'_, '_> {
         }
     }
 
-    fn callable(&self, statement: usize, row: &mut Row) {
+    fn callable(&self, statement: usize, row: &mut FeatureRow) {
         let index = self.flow.outline.statements[statement].callable;
         let shape = &self.shapes.callables[index];
         row.mark(Feature::CallableKind, self.flow.outline.callables[index].kind);
@@ -141,7 +141,7 @@ impl File<'_, '_> {
         row.count(Feature::AllCallers, callers.all);
     }
 
-    fn chances(&self, node: Node, kind: TypeMutant, row: &mut Row) {
+    fn chances(&self, node: Node, kind: TypeMutant, row: &mut FeatureRow) {
         let (runs, differs) = (self.odds.runs(node), self.odds.differs(node, kind));
         row.set(Feature::RunChance, runs);
         row.set(Feature::ChangeChance, differs);
@@ -149,7 +149,7 @@ impl File<'_, '_> {
         row.set(Feature::TrueChance, self.odds.holds(node));
     }
 
-    fn expression(&self, node: Node, row: &mut Row) {
+    fn expression(&self, node: Node, row: &mut FeatureRow) {
         if let Some(block) = self.flow.block_of(node) {
             row.count(Feature::CfgDepth, block.depth);
             row.count(Feature::CfgPredNum, block.predecessors);

@@ -158,12 +158,12 @@ pub(crate) fn describe(column: usize, value: f32) -> String {
 }
 
 /// One mutant's row, which starts as zeros.
-pub(super) struct Row<'a> {
+pub(super) struct FeatureRow<'a> {
     values: &'a mut [f32],
     starts: &'static [usize],
 }
 
-impl<'a> Row<'a> {
+impl<'a> FeatureRow<'a> {
     pub(super) fn new(values: &'a mut [f32]) -> Self {
         Self { values, starts: &SCHEMA.starts }
     }

@@ -51,7 +51,7 @@ fn agglomerate(mut group: Vec<Cluster>) -> Vec<(Edit, u32)> {
     group.sort_by(|a, b| a.0.cmp(&b.0));
     let node = |(edit, pairs): &Cluster| (edit.clone(), pairs.len() as u32);
     let mut nodes: Vec<(Edit, u32)> = group.iter().map(node).collect();
-    let mut row = Row::new(group);
+    let mut row = ClusterList::new(group);
     let mut merges: BinaryHeap<Merge> = (0..nodes.len()).filter_map(|left| row.merge_after(left)).collect();
     while let Some(merge) = merges.pop() {
         let left = merge.left.0;
@@ -75,14 +75,14 @@ struct Merge {
 }
 
 /// The clusters of one group, as a linked list in sorted order.
-struct Row {
+struct ClusterList {
     clusters: Vec<Cluster>,
     before: Vec<Option<usize>>,
     after: Vec<Option<usize>>,
     versions: Vec<u32>,
 }
 
-impl Row {
+impl ClusterList {
     fn new(clusters: Vec<Cluster>) -> Self {
         let count = clusters.len();
         Self {

@@ -3,7 +3,7 @@
 use super::evidence::Evidence;
 use super::{Formula, prior};
 use crate::mutate::MutantId;
-use crate::select::Standing;
+use crate::select::RankKey;
 
 /// A mutant that could run.
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +31,14 @@ pub(crate) fn share_out(evidence: &Evidence, offers: &[Offer], seed: u64, factor
     let worth = |at| Formula::Ochiai.score(statement(at).reach, evidence.tests) as f32 * factor(at);
     let mut worths: Vec<f32> = (0..offers.len()).map(worth).collect();
     let mut order: Vec<usize> = (0..offers.len()).collect();
-    let standing = |worths: &[f32], at: usize| Standing::new(worths[at], offers[at].id, seed);
+    let key = |worths: &[f32], at: usize| RankKey::new(worths[at], offers[at].id, seed);
     let groups: [&dyn Fn(usize) -> usize; 2] = [&|at| offers[at].statement, &|at| statement(at).method];
     for group in groups {
-        order.sort_by_key(|&at| (group(at), standing(&worths, at)));
+        order.sort_by_key(|&at| (group(at), key(&worths, at)));
         for alike in order.chunk_by(|&a, &b| group(a) == group(b)) {
             alike.iter().enumerate().for_each(|(above, &at)| worths[at] /= (above + 1) as f32);
         }
     }
-    order.sort_by_key(|&at| standing(&worths, at));
+    order.sort_by_key(|&at| key(&worths, at));
     order
 }

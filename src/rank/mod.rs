@@ -16,7 +16,7 @@ use crate::features::{FeatureTable, Locus};
 use crate::java::{SourceFile, SyntaxError};
 use crate::model::{Expectations, Model, Policy, Predictor};
 use crate::mutate::{Config, Dropped, Mutant};
-use crate::select::{self, Candidate, Selection, Standing, Utility};
+use crate::select::{self, Candidate, RankKey, Selection, Utility};
 use crate::{Error, Result};
 pub(crate) use priority::{Undetected, by_priority, minor_reasons, scored};
 pub(crate) use scope::Scope;
@@ -149,10 +149,9 @@ pub(crate) fn rank_within(
         let values = marginal_values(&analysis, model.predictor(), model.policy(), seed)?;
         let mut ranked = (analysis.mutants.into_iter().zip(analysis.loci).zip(values).enumerate())
             .map(|(row, ((mutant, locus), value))| {
-                let (standing, utility) =
-                    (Standing::new(value, mutant.id, seed), Utility::of(value, model.reference()));
+                let (key, utility) = (RankKey::new(value, mutant.id, seed), Utility::of(value, model.reference()));
                 let (line, selected, other_shard) = (source.line(mutant.span.start), false, false);
-                (standing, Ranked { file, row, mutant, line, locus, utility, selected, other_shard, suppressed: None })
+                (key, Ranked { file, row, mutant, line, locus, utility, selected, other_shard, suppressed: None })
             })
             .collect::<Vec<_>>();
         let warnings = suppressor.mark(source, ranked.iter_mut().map(|(_, ranked)| ranked));
@@ -162,20 +161,20 @@ pub(crate) fn rank_within(
     let files = files.filter(|(_, source)| narrowing.changed.is_none_or(|changed| changed(source)));
     let files: Vec<_> = files.map(rank_file).collect::<Result<_>>()?;
 
-    let mut standings = Vec::with_capacity(files.iter().flatten().map(|(ranked, ..)| ranked.len()).sum());
+    let mut keyed = Vec::with_capacity(files.iter().flatten().map(|(ranked, ..)| ranked.len()).sum());
     let (mut dropped, mut skipped, mut warnings) = (Dropped::default(), Vec::new(), Vec::new());
     for file in files {
         match file {
             Ok((ranked, dropped_here, warnings_here)) => {
                 warnings.extend(warnings_here);
-                standings.extend(ranked);
+                keyed.extend(ranked);
                 dropped += dropped_here;
             }
             Err(unparsable) => skipped.push(unparsable),
         }
     }
-    standings.par_sort_unstable_by_key(|(standing, ranked)| (*standing, ranked.file, ranked.row));
-    let mutants = standings.into_iter().map(|(_, ranked)| ranked).collect();
+    keyed.par_sort_unstable_by_key(|(key, ranked)| (*key, ranked.file, ranked.row));
+    let mutants = keyed.into_iter().map(|(_, ranked)| ranked).collect();
     let mut ranking = Ranking {
         sources,
         mutants,

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diff::shortened;
 use super::style::printable;
-use super::{Report, Row, replace_file};
+use super::{MutantRow, Report, replace_file};
 use crate::execute::{NotRun, Status};
 use crate::java::SourceFile;
 use crate::mutate::MutantId;
@@ -83,7 +83,7 @@ impl Accepted {
     }
 
     /// Adds those of `rows` that are new, and says how many. A line has no line number, which would go stale.
-    pub fn add(&mut self, mut rows: Vec<Row>, reason: Option<&str>) -> usize {
+    pub fn add(&mut self, mut rows: Vec<MutantRow>, reason: Option<&str>) -> usize {
         let mut known = self.ids();
         // A copy has the id that is on the list already. The id that the list lacks is the original's new one.
         for row in rows.iter_mut().filter(|row| !row.accepted) {

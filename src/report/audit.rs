@@ -1,6 +1,6 @@
 //! The audit of a run's verdicts.
 
-use super::{JudgedFile, Report, Row};
+use super::{JudgedFile, MutantRow, Report};
 use crate::Result;
 use crate::audit::{Audit, ClassAudit, Comparison, Evidence, Suspect, chances, compare};
 use crate::model::{Model, median};
@@ -36,7 +36,7 @@ impl ClassAudit {
         let (mutants, expected) = (file.rows.len(), comparison.expected());
         // Where the whole project detects little, the likelier half must do.
         let likely = (expected / mutants as f64).min(0.5);
-        let suspect = |(row, &chance): (&Row, &f64)| {
+        let suspect = |(row, &chance): (&MutantRow, &f64)| {
             let status = row.status().filter(|status| status.is_undetected() && chance >= likely)?;
             let [method, original, replacement] = [row.method, row.original, row.replacement].map(str::to_owned);
             Some(Suspect { id: row.id, line: row.line, method, original, replacement, status, chance: rounded(chance) })
@@ -60,7 +60,7 @@ impl ClassAudit {
     }
 }
 
-fn is_detected(row: &Row) -> bool {
+fn is_detected(row: &MutantRow) -> bool {
     row.status().is_some_and(|status| status.is_detected())
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::style::escaped;
 use super::summary::{reason_name, status_name};
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::error::IoContext;
 use crate::rank::Ranking;
 use crate::{Result, features};
@@ -37,7 +37,7 @@ impl Report {
         Ok(())
     }
 
-    fn cells(&self, row: &Row, line: &mut Line) {
+    fn cells(&self, row: &MutantRow, line: &mut Line) {
         line.plain(row.id);
         line.text(row.file);
         [row.line, row.start, row.end].into_iter().for_each(|number| line.plain(number));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Row;
+use super::MutantRow;
 use super::style::printable;
 use crate::java::Span;
 
@@ -22,7 +22,7 @@ pub(super) struct Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    pub(super) fn of(row: &Row<'a>) -> Self {
+    pub(super) fn of(row: &MutantRow<'a>) -> Self {
         let (source, text) = (row.source, row.source.text());
         let (old, new) = changed_parts(row.original, row.replacement);
         let (start, end) = (row.span.start as usize + old.start, row.span.start as usize + old.end);
@@ -51,7 +51,7 @@ pub(super) type Line = [String; 3];
 
 impl Diff {
     /// The diff of `row`, with up to `context` unchanged lines on each side.
-    pub(super) fn of(row: &Row, context: u32) -> Self {
+    pub(super) fn of(row: &MutantRow, context: u32) -> Self {
         let (source, text) = (row.source, row.source.text());
         let Change { first, last, lead, old, new, trail, .. } = Change::of(row);
         let unchanged = |lines: Range<u32>| -> Vec<[&str; 3]> {

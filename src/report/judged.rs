@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::analyze::Analyzer;
 use crate::execute::{NotRun, Status};
 use crate::features::Locus;
@@ -13,7 +13,7 @@ use crate::mutate::{Config, Operator, Pattern};
 
 /// Some detected and undetected mutants of one file, best first. There is at least one.
 pub(crate) struct JudgedFile<'a> {
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<MutantRow<'a>>,
     pub loci: Vec<Locus>,
     /// Row-major.
     pub features: Vec<f32>,
@@ -40,8 +40,8 @@ impl Report {
     ///
     /// Features come from the result's own sources, so later edits do not matter. The mutants of an operator file
     /// cannot be made again from those, and are left out.
-    pub(crate) fn judged_files(&self, wanted: impl Fn(&Row) -> bool) -> Vec<JudgedFile<'_>> {
-        let mut files: Vec<(Vec<Row>, usize)> = vec![(Vec::new(), 0); self.sources.len()];
+    pub(crate) fn judged_files(&self, wanted: impl Fn(&MutantRow) -> bool) -> Vec<JudgedFile<'_>> {
+        let mut files: Vec<(Vec<MutantRow>, usize)> = vec![(Vec::new(), 0); self.sources.len()];
         for (entry, row) in self.entries.iter().zip(self.mutants()) {
             let (judged, not_run) = &mut files[entry.file as usize];
             match row.status() {
@@ -62,7 +62,12 @@ impl Report {
     }
 }
 
-fn describe<'a>(judged: Vec<Row<'a>>, not_run: usize, analyzer: &Analyzer, config: &Config) -> Option<JudgedFile<'a>> {
+fn describe<'a>(
+    judged: Vec<MutantRow<'a>>,
+    not_run: usize,
+    analyzer: &Analyzer,
+    config: &Config,
+) -> Option<JudgedFile<'a>> {
     let analysis = analyzer.analyze(judged[0].source, "", config).ok()?;
     // Ids depend on the module, which a result does not name.
     let changes = analysis.mutants.iter().map(|it| (it.span.range(), &*it.replacement, it.operator_name()));

@@ -37,7 +37,7 @@ pub(crate) use gate::Gates;
 pub(crate) use judged::JudgedFile;
 pub(crate) use merge::{Joint, Scored};
 pub(crate) use origin::Origin;
-pub use result::{Outcome, Report, Row, SkippedFile, TestName};
+pub use result::{MutantRow, Outcome, Report, SkippedFile, TestName};
 pub(crate) use store::replace_file;
 pub use summary::{Counts, Summary};
 pub(crate) use why::Why;

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::Row;
+use super::MutantRow;
 
 const CONTEXT: usize = 3;
 
-impl Row<'_> {
+impl MutantRow<'_> {
     /// Writes a unified diff for `git apply` or `patch -p1` in the project root.
     ///
     /// A stored run does not know the file's encoding, so the row must come from a fresh ranking.

@@ -164,7 +164,7 @@ pub struct SkippedFile {
 
 /// One mutant of a [`Report`]. It serializes as an element of `mutants` in the JSON format.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Row<'a> {
+pub struct MutantRow<'a> {
     /// Its stable name.
     pub id: MutantId,
     /// The file it changes, relative to the project root.
@@ -208,7 +208,7 @@ pub struct Row<'a> {
     pub(crate) span: Span,
 }
 
-impl Row<'_> {
+impl MutantRow<'_> {
     /// What became of it, unless the mutants were only ranked.
     pub fn status(&self) -> Option<Status> {
         self.outcome.map(|outcome| outcome.status)
@@ -274,17 +274,17 @@ impl Report {
     }
 
     /// Every candidate, best first.
-    pub fn mutants(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+    pub fn mutants(&self) -> impl ExactSizeIterator<Item = MutantRow<'_>> + Clone {
         self.entries.iter().map(|entry| self.row(entry))
     }
 
     /// The undetected mutants, in the order worth killing them.
-    pub fn undetected(&self) -> Vec<Row<'_>> {
+    pub fn undetected(&self) -> Vec<MutantRow<'_>> {
         self.undetected_positions().into_iter().map(|at| self.row(&self.entries[at])).collect()
     }
 
     /// The undetected mutants that are not accepted, in the order worth killing them.
-    pub fn to_kill(&self) -> Vec<Row<'_>> {
+    pub fn to_kill(&self) -> Vec<MutantRow<'_>> {
         self.undetected().into_iter().filter(|row| !row.accepted).collect()
     }
 
@@ -359,10 +359,10 @@ impl Report {
         self.is_run().then(|| entry.outcome.as_deref().unwrap_or(not_run))
     }
 
-    fn row<'a>(&'a self, entry: &'a Entry) -> Row<'a> {
+    fn row<'a>(&'a self, entry: &'a Entry) -> MutantRow<'a> {
         let source = &self.sources[entry.file as usize];
         let span = Span { start: entry.span[0], end: entry.span[1] };
-        Row {
+        MutantRow {
             id: entry.id,
             file: source.path(),
             line: entry.line.map_or_else(|| source.line(span.start), NonZeroU32::get),

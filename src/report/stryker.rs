@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::json::{write_array, write_value};
 use super::position::Position;
 use super::words::{change_words, status_words};
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::execute::{NotRun, Status, TestIndex};
 
 #[derive(Serialize)]
@@ -57,8 +57,8 @@ impl Report {
     }
 
     /// The mutants of each file that has some, in the order of the source.
-    pub(super) fn by_file(&self) -> BTreeMap<&str, Vec<Row<'_>>> {
-        let mut files: BTreeMap<_, Vec<Row>> = BTreeMap::new();
+    pub(super) fn by_file(&self) -> BTreeMap<&str, Vec<MutantRow<'_>>> {
+        let mut files: BTreeMap<_, Vec<MutantRow>> = BTreeMap::new();
         self.mutants().for_each(|row| files.entry(row.file).or_default().push(row));
         files.values_mut().for_each(|rows| rows.sort_by_key(|row| (row.span, row.id)));
         files
@@ -75,7 +75,7 @@ impl Report {
     }
 }
 
-fn mutant<'a>(row: &'a Row) -> Mutant<'a> {
+fn mutant<'a>(row: &'a MutantRow) -> Mutant<'a> {
     let ids = |tests: &[TestIndex]| tests.iter().map(|test| test.0.to_string()).collect();
     let status = match row.status() {
         // `RuntimeError` would leave a crash out of the score.

@@ -2,7 +2,7 @@
 
 use super::result::Entry;
 use super::style::{counted, grouped};
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::execute::{NotRun, Status};
 use crate::select::Utility;
 
@@ -43,7 +43,7 @@ impl Report {
     }
 
     /// The best mutant that was not run.
-    pub(super) fn first_unjudged(&self) -> Option<Row<'_>> {
+    pub(super) fn first_unjudged(&self) -> Option<MutantRow<'_>> {
         self.mutants().find(|row| matches!(row.status(), Some(Status::NotRun(_))))
     }
 }

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::result::Entry;
-use super::{Outcome, Report, Row, TestName};
+use super::{MutantRow, Outcome, Report, TestName};
 use crate::execute::{Status, TestIndex};
 
 impl Report {
     /// This report's word on a mutant of another, unless the mutant's file has changed in between.
-    pub(crate) fn find_unchanged(&self, mutant: &Row) -> Option<Row<'_>> {
+    pub(crate) fn find_unchanged(&self, mutant: &MutantRow) -> Option<MutantRow<'_>> {
         let found = self.mutants().find(|row| row.id == mutant.id && row.file == mutant.file)?;
         (found.source.text() == mutant.source.text()).then_some(found)
     }

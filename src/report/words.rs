@@ -3,7 +3,7 @@
 use super::diff::{Change, shortened};
 use super::style::{counted, printable};
 use super::text::short_name;
-use super::{Changed, Report, Row};
+use super::{Changed, MutantRow, Report};
 use crate::execute::{NotRun, Status, TestIndex};
 
 /// Characters quoted of a mutant's old text, and of its new.
@@ -51,7 +51,7 @@ pub(super) fn status_words(status: Status) -> (&'static str, &'static str) {
 }
 
 /// What a mutant does, on one printable line: "`a < b` becomes `a <= b`".
-pub(super) fn change_words(row: &Row) -> String {
+pub(super) fn change_words(row: &MutantRow) -> String {
     let Change { old, new, .. } = Change::of(row);
     let fits = row.original.len().max(row.replacement.len()) <= QUOTED;
     let quote = |text: &str| {

@@ -70,3 +70,19 @@ impl<'a> TopSurvivors<'a> {
         shown.iter().copied().filter(|job| survivors.contains(job) && !confirmed.contains(job)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_survivor_takes_a_place_only_once_the_run_reuses_it() {
+        let first_two = |survivors: &BTreeSet<usize>| survivors.iter().copied().take(2).collect();
+        let top = TopSurvivors::new(Some(&first_two), BTreeSet::from([0, 1]));
+        top.judged(2, true);
+        top.judged(3, true);
+        assert_eq!(top.unconfirmed(), [2, 3]);
+        top.reused(0);
+        assert_eq!(top.unconfirmed(), [2]);
+    }
+}

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::{Candidate, Standing};
+use super::{Candidate, RankKey};
 
 /// What any mutant that a test reaches costs, besides its tests.
 pub(crate) const OVERHEAD: Duration = Duration::from_millis(2);
@@ -62,14 +62,14 @@ struct Method {
     seen: Seen,
     statements: BTreeMap<u32, Seen>,
     /// Its entry in the queue.
-    best: Option<(Standing, usize)>,
+    best: Option<(RankKey, usize)>,
 }
 
 /// The state of an adaptive selection.
 pub(crate) struct Adaptive {
     offers: Vec<Offer>,
     methods: BTreeMap<(usize, u32), Method>,
-    queue: BTreeSet<(Standing, usize)>,
+    queue: BTreeSet<(RankKey, usize)>,
     /// Those that no test reaches, the first one last.
     unreached: Vec<usize>,
     /// How many more may be taken.
@@ -122,7 +122,7 @@ impl Adaptive {
         change(method);
         let entry = |&position: &usize| {
             let offer = &self.offers[position];
-            (Standing::new(method.value(offer) as f32, offer.candidate.id, self.seed), position)
+            (RankKey::new(method.value(offer) as f32, offer.candidate.id, self.seed), position)
         };
         let best = method.open.iter().map(entry).min();
         if let Some(outdated) = std::mem::replace(&mut method.best, best) {

@@ -18,7 +18,7 @@ pub(crate) use completeness::Forecast;
 pub use completeness::{Completeness, Outlook, Prospect};
 pub use sample::Estimate;
 pub use shard::{Shard, ShardChoice};
-pub(crate) use spread::{Candidate, Standing, Survivor, greedy_order, marginal_values, priority_order};
+pub(crate) use spread::{Candidate, RankKey, Survivor, greedy_order, marginal_values, priority_order};
 pub use utility::Utility;
 
 /// How much of a ranking to run. The default is all of it.

@@ -22,37 +22,37 @@ pub(crate) struct Candidate {
 
 /// Decides a mutant's place in a ranking: the lesser comes first.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct RankKey {
     value: f32,
     lot: u64,
 }
 
-impl Standing {
+impl RankKey {
     /// Equal values are ordered by a lot drawn from the seed and the id.
     pub(crate) fn new(value: f32, id: MutantId, seed: u64) -> Self {
         Self { value, lot: mix(id.0 ^ mix(seed)) }
     }
 }
 
-impl Ord for Standing {
+impl Ord for RankKey {
     fn cmp(&self, other: &Self) -> Ordering {
         other.value.total_cmp(&self.value).then(self.lot.cmp(&other.lot))
     }
 }
 
-impl PartialOrd for Standing {
+impl PartialOrd for RankKey {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Standing {
+impl PartialEq for RankKey {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Standing {}
+impl Eq for RankKey {}
 
 /// SplitMix64's output step. It is one-to-one, so different ids never draw the same lot.
 pub(super) fn mix(word: u64) -> u64 {
@@ -64,24 +64,24 @@ pub(super) fn mix(word: u64) -> u64 {
 
 /// What each of one file's candidates is worth at the moment the greedy order picks it.
 pub(crate) fn marginal_values(candidates: &[Candidate], spreading: Spreading, seed: u64) -> Vec<f32> {
-    let mut entries: Vec<([u32; 4], Standing, usize)> = (candidates.iter().enumerate())
+    let mut entries: Vec<([u32; 4], RankKey, usize)> = (candidates.iter().enumerate())
         .map(|(index, &Candidate { id, locus, score })| {
-            ([locus.method, locus.branch, locus.statement, locus.expression], Standing::new(score, id, seed), index)
+            ([locus.method, locus.branch, locus.statement, locus.expression], RankKey::new(score, id, seed), index)
         })
         .collect();
     entries.sort_unstable_by_key(|&(place, ..)| place);
     let levels = [(4, spreading.expression), (3, spreading.statement), (2, spreading.branch), (1, spreading.method)];
     for (depth, strength) in levels.into_iter().filter(|&(_, strength)| strength > 0.0) {
         for alike in entries.chunk_by_mut(|a, b| a.0[..depth] == b.0[..depth]) {
-            alike.sort_unstable_by_key(|&(_, standing, index)| (standing, index));
-            for (above, (_, standing, _)) in alike.iter_mut().enumerate().skip(1) {
-                standing.value -= Spreading::discount(strength, above);
+            alike.sort_unstable_by_key(|&(_, key, index)| (key, index));
+            for (above, (_, key, _)) in alike.iter_mut().enumerate().skip(1) {
+                key.value -= Spreading::discount(strength, above);
             }
         }
     }
     let mut values = vec![0.0; candidates.len()];
-    for (_, standing, index) in entries {
-        values[index] = standing.value;
+    for (_, key, index) in entries {
+        values[index] = key.value;
     }
     values
 }
@@ -90,7 +90,7 @@ pub(crate) fn marginal_values(candidates: &[Candidate], spreading: Spreading, se
 pub(crate) fn greedy_order(candidates: &[Candidate], spreading: Spreading, seed: u64) -> Vec<usize> {
     let values = marginal_values(candidates, spreading, seed);
     let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.sort_by_cached_key(|&index| Standing::new(values[index], candidates[index].id, seed));
+    order.sort_by_cached_key(|&index| RankKey::new(values[index], candidates[index].id, seed));
     order
 }
 
@@ -114,7 +114,7 @@ pub(crate) fn priority_order(survivors: &[Survivor], spreading: Spreading, seed:
         let candidates: Vec<Candidate> = members.iter().map(|&index| survivors[index].candidate).collect();
         for (&index, value) in members.iter().zip(marginal_values(&candidates, spreading, seed)) {
             let Survivor { file, covered, candidate } = survivors[index];
-            keyed.push((!covered, Standing::new(value, candidate.id, seed), file, index));
+            keyed.push((!covered, RankKey::new(value, candidate.id, seed), file, index));
         }
     }
     keyed.sort_unstable();

@@ -30,8 +30,8 @@ pub(crate) struct Figures {
     /// Those whose fix adds statements somewhere.
     pub omissions: usize,
     pub medians: Medians,
-    pub method: Vec<Row>,
-    pub statement: Vec<Row>,
+    pub method: Vec<TechniqueFigures>,
+    pub statement: Vec<TechniqueFigures>,
     pub scenarios: Vec<Scenarios>,
     pub budget: Budgeted,
 }
@@ -48,7 +48,7 @@ pub(crate) struct Medians {
 
 /// One technique. Ties take their worst rank, except in `exam`.
 #[derive(Debug, Serialize)]
-pub(crate) struct Row {
+pub(crate) struct TechniqueFigures {
     pub technique: String,
     /// How many faults have a defect within each of [`TOPS`].
     pub top: [usize; 4],
@@ -105,8 +105,9 @@ impl Figures {
         outcomes.iter().for_each(|it| *libraries.entry(it.solved.library.clone()).or_default() += 1);
         let omits = |outcome: &&&Outcome<'_>| outcome.solved.defects.iter().any(|defect| defect.omission);
         let omissions: Vec<&Outcome<'_>> = outcomes.iter().filter(omits).copied().collect();
-        let rows =
-            |level| techniques.iter().enumerate().map(|(at, name)| Row::new(name, at, level, outcomes)).collect();
+        let rows = |level| {
+            techniques.iter().enumerate().map(|(at, name)| TechniqueFigures::new(name, at, level, outcomes)).collect()
+        };
         let scenarios = techniques.iter().enumerate().map(|(at, technique)| Scenarios {
             technique: technique.clone(),
             best_case: Scenario::new(at, 0, outcomes),
@@ -147,7 +148,7 @@ impl Figures {
     }
 }
 
-impl Row {
+impl TechniqueFigures {
     fn new(technique: &str, at: usize, level: Level, outcomes: &[&Outcome<'_>]) -> Self {
         let own = || outcomes.iter().map(|outcome| &outcome.standings[at][level as usize]);
         let average = |value: fn(&Standings) -> f64| mean(own().map(value)).unwrap_or_default();

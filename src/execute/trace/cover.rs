@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::places::Places;
-use super::record::{Record, Records, Venue};
+use super::record::{Placement, Record, Records};
 use super::{Ending, Options, SetAside, Test};
 use crate::Result;
 use crate::execute::lane::Lane;
@@ -134,7 +134,7 @@ impl Coverer<'_> {
             ..ClassRun::whole(class, [], longest + Duration::from_secs(3))
         };
         let (overlays, stop) = (&self.overlays[suite], &self.options.stop);
-        Venue { suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
+        Placement { suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
     }
 }
 

@@ -191,7 +191,7 @@ pub struct Impacts {
     /// The assertions that run without any mutant in the tests that mutants can meet, by test, each test's a0 first.
     pub assertions: Vec<Assertion>,
     /// One row for each job, in the jobs' order.
-    pub rows: Vec<Row>,
+    pub rows: Vec<ImpactRow>,
     /// False if the work was stopped before every job had met all its tests.
     pub complete: bool,
 }
@@ -209,7 +209,7 @@ pub struct Assertion {
 
 /// What one mutant changes. Tests in `covered_by` but in neither `unknown` nor `tests` end as without it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Row {
+pub struct ImpactRow {
     /// Whether it ran. If not, the rest is empty.
     pub status: RowStatus,
     /// The tests that reach it, sorted.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::compare::{Difference, Expected, Part};
 use super::places::Places;
-use super::record::{Record, Records, Venue};
+use super::record::{Placement, Record, Records};
 use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex};
 use crate::Result;
 use crate::execute::lane::Lane;
@@ -17,7 +17,7 @@ use crate::weave::Site;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// What all runs on the woven code share.
-pub(super) struct Stage<'a> {
+pub(super) struct WovenCode<'a> {
     pub spectrum: &'a Spectrum,
     pub places: &'a Places<'a>,
     /// For each suite, the folders of woven tests and woven main code.
@@ -74,24 +74,24 @@ impl<'a> Group<'a> {
     /// Runs `tests` three times: in fresh classes, in the same ones, and in fresh ones again. Also returns what
     /// differed. Tests that are too slow do not become members.
     pub(super) fn measure(
-        stage: &Stage<'a>,
+        woven: &WovenCode<'a>,
         lane: &mut Lane<'_>,
         suite: usize,
         tests: &[TestIndex],
         tracing: &Tracing,
     ) -> Result<(Self, Vec<Difference>)> {
-        let mut group = Self::new(stage, suite, tests, tracing);
-        let first = group.settle(stage, lane)?;
-        let (warm, mut noise) = (group.run_all(stage, lane, false)?, Vec::new());
-        group.learn(stage, &first, &warm);
+        let mut group = Self::new(woven, suite, tests, tracing);
+        let first = group.settle(woven, lane)?;
+        let (warm, mut noise) = (group.run_all(woven, lane, false)?, Vec::new());
+        group.learn(woven, &first, &warm);
         if group.members.is_empty() {
             return Ok((group, noise));
         }
-        let again = group.run_all(stage, lane, true)?;
+        let again = group.run_all(woven, lane, true)?;
         let is_steady = |&(_, part, change): &Difference| part != Part::Test || change.level > Level::Type;
-        group.needs_fresh = group.failing && !group.differences(stage, &warm).iter().all(is_steady);
+        group.needs_fresh = group.failing && !group.differences(woven, &warm).iter().all(is_steady);
         for records in [&again].into_iter().chain((!group.needs_fresh).then_some(&warm)) {
-            noise.extend(group.differences(stage, records));
+            noise.extend(group.differences(woven, records));
         }
         let unlike = group.members.iter().filter(|member| !group.has_verdict(member, &first));
         noise.extend(
@@ -100,11 +100,11 @@ impl<'a> Group<'a> {
         Ok((group, noise))
     }
 
-    fn new(stage: &Stage<'a>, suite: usize, tests: &[TestIndex], tracing: &Tracing) -> Self {
+    fn new(woven: &WovenCode<'a>, suite: usize, tests: &[TestIndex], tracing: &Tracing) -> Self {
         let patient =
             |duration| Limit { suspect: 1_000_000, grace: Duration::from_secs(1) + 10 * duration, ..Limit::NONE };
         let member = |&index: &TestIndex| {
-            let test = &stage.spectrum.tests[index.0 as usize];
+            let test = &woven.spectrum.tests[index.0 as usize];
             let duration = if test.ending() == Ending::Timeout { Duration::ZERO } else { test.duration };
             Member {
                 index,
@@ -116,14 +116,14 @@ impl<'a> Group<'a> {
             }
         };
         let members: Vec<Member<'_>> = tests.iter().map(member).collect();
-        let (first, longest) = (members[0].test, stage.options.longest_test / 10);
+        let (first, longest) = (members[0].test, woven.options.longest_test / 10);
         Self {
             suite,
             class: &first.class,
             failing: first.is_failing(),
             whole: members.iter().any(|member| *member.test.name == *first.class),
             members,
-            fails_outside: stage.spectrum.tests.iter().any(|test| *test.name == *first.class && test.failure.is_some()),
+            fails_outside: woven.spectrum.tests.iter().any(|test| *test.name == *first.class && test.failure.is_some()),
             needs_fresh: false,
             run_once: BTreeSet::new(),
             tracing: tracing.clone(),
@@ -133,10 +133,10 @@ impl<'a> Group<'a> {
     }
 
     /// Finds the terms on which the tests end as they did unwoven, and returns their records on those terms.
-    fn settle(&mut self, stage: &Stage<'_>, lane: &mut Lane<'_>) -> Result<Records> {
+    fn settle(&mut self, woven: &WovenCode<'_>, lane: &mut Lane<'_>) -> Result<Records> {
         loop {
-            let records = self.run_all(stage, lane, true)?;
-            let upset = self.members.iter().filter(|member| self.is_upset(member, &records, stage.places));
+            let records = self.run_all(woven, lane, true)?;
+            let upset = self.members.iter().filter(|member| self.is_upset(member, &records, woven.places));
             let upset: Vec<String> = upset
                 .map(|member| member.test.name.clone())
                 .filter(|name| !self.tracing.strict.contains(name))
@@ -171,7 +171,7 @@ impl<'a> Group<'a> {
         derails || !is_same && record.thrown.iter().any(|thrown| thrown.caught_at.is_some())
     }
 
-    fn learn(&mut self, stage: &Stage<'_>, first: &Records, warm: &Records) {
+    fn learn(&mut self, woven: &WovenCode<'_>, first: &Records, warm: &Records) {
         let totals = |records: &Records| {
             let mut totals: BTreeMap<Site, u64> = BTreeMap::new();
             records
@@ -186,7 +186,7 @@ impl<'a> Group<'a> {
 
         // Any one test may be the one that pays for initialization.
         let spared = passes(first.all()).saturating_sub(passes(warm.all()));
-        let (failing, pace) = (self.failing, stage.options.pace);
+        let (failing, pace) = (self.failing, woven.options.pace);
         let limit = |record: &Record| pace.limit(passes([record, &first.outside]).saturating_add(spared), failing);
         let others = || first.all().filter(|record| record.ending().0 != Ending::Timeout);
         self.other_limit = others().max_by_key(|record| passes([*record])).map_or(self.other_limit, limit);
@@ -194,9 +194,9 @@ impl<'a> Group<'a> {
 
         for mut member in std::mem::take(&mut self.members) {
             let Some(record) = self.record(&member, first) else { continue };
-            let meetings = stage.meetings[member.index.0 as usize];
+            let meetings = woven.meetings[member.index.0 as usize];
             if failing || self.record(&member, warm).is_some_and(|warm| !pace.is_slow(warm.duration, meetings)) {
-                member.expected = Expected::new(record, stage.places);
+                member.expected = Expected::new(record, woven.places);
                 member.visits =
                     record.visits.keys().chain(first.outside.visits.keys()).chain(&self.run_once).copied().collect();
                 member.limit = limit(record);
@@ -211,56 +211,56 @@ impl<'a> Group<'a> {
         Some(if records.outside.fails() && !own.fails() && !self.fails_outside { &records.outside } else { own })
     }
 
-    fn run_all(&self, stage: &Stage<'_>, lane: &mut Lane<'_>, fresh: bool) -> Result<Records> {
+    fn run_all(&self, woven: &WovenCode<'_>, lane: &mut Lane<'_>, fresh: bool) -> Result<Records> {
         if fresh {
             lane.unload(Slot::Fresh);
         }
         let run =
-            ClassRun { record: Some(stage.sites), ..self.request(stage, &self.members.iter().collect::<Vec<_>>()) };
-        let (overlays, stop) = (&stage.overlays[self.suite], &stage.options.stop);
-        Venue { suite: self.suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
+            ClassRun { record: Some(woven.sites), ..self.request(woven, &self.members.iter().collect::<Vec<_>>()) };
+        let (overlays, stop) = (&woven.overlays[self.suite], &woven.options.stop);
+        Placement { suite: self.suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
     }
 
-    fn request<'r>(&'r self, stage: &'r Stage<'_>, members: &[&'r Member<'_>]) -> ClassRun<'r> {
+    fn request<'r>(&'r self, woven: &'r WovenCode<'_>, members: &[&'r Member<'_>]) -> ClassRun<'r> {
         let longest = members.iter().map(|member| member.duration).fold(self.other_duration, Duration::max);
         let is_member = |name: &&String| self.members.iter().any(|member| member.test.name == **name);
         let mut run =
-            ClassRun::whole(self.class, stage.skipped.iter().filter(|name| !is_member(name)), PATIENCE + 10 * longest);
+            ClassRun::whole(self.class, woven.skipped.iter().filter(|name| !is_member(name)), PATIENCE + 10 * longest);
         if !self.whole {
             run.named = members.iter().map(|member| (&*member.test.name, member.limit)).collect();
         }
         ClassRun { only_named: !self.whole, other_limit: self.other_limit, tracing: Some(&self.tracing), ..run }
     }
 
-    fn differences(&self, stage: &Stage<'_>, records: &Records) -> Vec<Difference> {
-        self.members.iter().filter_map(|member| self.compare(stage, member, records)).flatten().collect()
+    fn differences(&self, woven: &WovenCode<'_>, records: &Records) -> Vec<Difference> {
+        self.members.iter().filter_map(|member| self.compare(woven, member, records)).flatten().collect()
     }
 
-    fn compare(&self, stage: &Stage<'_>, member: &Member<'_>, records: &Records) -> Option<Vec<Difference>> {
-        let changes = member.expected.changes(self.record(member, records)?, stage.places);
+    fn compare(&self, woven: &WovenCode<'_>, member: &Member<'_>, records: &Records) -> Option<Vec<Difference>> {
+        let changes = member.expected.changes(self.record(member, records)?, woven.places);
         Some(changes.into_iter().map(|(part, change)| (member.index, part, change)).collect())
     }
 
     /// Runs some members, and returns how each that ran differs from what is expected.
     pub(super) fn run(
         &self,
-        stage: &Stage<'_>,
+        woven: &WovenCode<'_>,
         lane: &mut Lane<'_>,
         members: &[&Member<'_>],
         subject: Subject<'_>,
         slot: Slot,
     ) -> Result<Vec<(TestIndex, Vec<Difference>)>> {
-        let overlays: Vec<PathBuf> = subject.classes.into_iter().chain(&stage.overlays[self.suite]).cloned().collect();
+        let overlays: Vec<PathBuf> = subject.classes.into_iter().chain(&woven.overlays[self.suite]).cloned().collect();
         let deadline = subject.deadline.filter(|_| !self.failing);
-        let venue = Venue { suite: self.suite, slot, overlays: &overlays, deadline, stop: &stage.options.stop };
-        let records = venue.run(
+        let placement = Placement { suite: self.suite, slot, overlays: &overlays, deadline, stop: &woven.options.stop };
+        let records = placement.run(
             lane,
             &ClassRun {
                 switch: subject.switch.map(|(job, site)| Switch { job, site }),
-                ..self.request(stage, members)
+                ..self.request(woven, members)
             },
         )?;
-        Ok(members.iter().filter_map(|member| Some((member.index, self.compare(stage, member, &records)?))).collect())
+        Ok(members.iter().filter_map(|member| Some((member.index, self.compare(woven, member, &records)?))).collect())
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use super::compare::{Difference, Noise, Part};
-use super::group::{Group, Member, Stage, Subject};
-use super::{Assertion, Impacts, Level, Row, RowStatus, TestIndex};
+use super::group::{Group, Member, Subject, WovenCode};
+use super::{Assertion, ImpactRow, Impacts, Level, RowStatus, TestIndex};
 use crate::Result;
 use crate::execute::Job;
 use crate::execute::build::Build;
@@ -49,7 +49,7 @@ enum Classes {
 }
 
 pub(super) struct Matrix<'a> {
-    stage: &'a Stage<'a>,
+    woven: &'a WovenCode<'a>,
     build: &'a Build<'a>,
     /// The failing ones first.
     groups: Vec<Group<'a>>,
@@ -57,11 +57,15 @@ pub(super) struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    pub(super) fn new(stage: &'a Stage<'a>, build: &'a Build<'a>, measured: Vec<(Group<'a>, Vec<Difference>)>) -> Self {
+    pub(super) fn new(
+        woven: &'a WovenCode<'a>,
+        build: &'a Build<'a>,
+        measured: Vec<(Group<'a>, Vec<Difference>)>,
+    ) -> Self {
         let (groups, differences): (_, Vec<_>) = measured.into_iter().unzip();
         let mut lessons = Lessons::default();
         differences.into_iter().flatten().for_each(|(test, part, change)| lessons.noise.add(test, part, change.level));
-        Self { stage, build, groups, lessons: Mutex::new(lessons) }
+        Self { woven, build, groups, lessons: Mutex::new(lessons) }
     }
 
     fn lessons(&self) -> MutexGuard<'_, Lessons> {
@@ -73,14 +77,14 @@ impl<'a> Matrix<'a> {
     }
 
     fn is_failing(&self, test: TestIndex) -> bool {
-        self.stage.spectrum.tests[test.0 as usize].is_failing()
+        self.woven.spectrum.tests[test.0 as usize].is_failing()
     }
 
     /// The failing tests whose outcomes mean nothing.
     pub(super) fn lost(&self) -> Vec<TestIndex> {
         let lessons = self.lessons();
         let is_lost = |&test: &TestIndex| lessons.noise.drowns(test) || !self.has(test);
-        self.stage.spectrum.failing().map(|(test, _)| test).filter(is_lost).collect()
+        self.woven.spectrum.failing().map(|(test, _)| test).filter(is_lost).collect()
     }
 
     /// Whether mutants meet this test.
@@ -114,7 +118,7 @@ impl<'a> Matrix<'a> {
         self.members().for_each(|member| _ = covered_by.remove(&member.index));
         covered_by.extend(failing.iter().chain(&passing));
 
-        let options = self.stage.options;
+        let options = self.woven.options;
         let switch = site.filter(|&site| placed.placement == Placement::Switched(site));
         let mut alone = None;
         if switch.is_none() {
@@ -178,7 +182,7 @@ impl<'a> Matrix<'a> {
             let warm =
                 matches!(classes, Classes::Warm(site) if site.is_none_or(|site| !group.run_once.contains(&site)));
             let slot = if warm && !group.needs_fresh && !struck { Slot::Warm } else { Slot::Fresh };
-            for (test, differences) in group.run(self.stage, lane, &members, subject, slot)? {
+            for (test, differences) in group.run(self.woven, lane, &members, subject, slot)? {
                 found.met.insert(test);
                 found
                     .differences
@@ -242,8 +246,11 @@ impl<'a> Matrix<'a> {
             failed,
         };
         let row = |mut found: Found| {
-            let mut row =
-                Row { status: found.status, covered_by: found.covered_by.into_iter().collect(), ..Row::default() };
+            let mut row = ImpactRow {
+                status: found.status,
+                covered_by: found.covered_by.into_iter().collect(),
+                ..ImpactRow::default()
+            };
             row.unknown.extend(row.covered_by.iter().filter(|&&test| !found.met.contains(&test) || noise.drowns(test)));
             found.differences.sort_by_key(|&(test, part, _)| (test, part));
             for (test, part, change) in found.differences.into_iter().filter(|difference| !noise.hides(difference)) {

@@ -1,11 +1,11 @@
 //! Execution for fault localization: what failing and passing tests execute, and what mutants change in them.
 //!
 //! First the tests run on code with statement probes (`probes`, `cover`). Then the tests that reach the mutants are
-//! chosen (`cast`), woven to go on past failed assertions (`assertions`), run without mutants (`group`), and with
+//! picked (`chosen`), woven to go on past failed assertions (`assertions`), run without mutants (`group`), and with
 //! each (`matrix`).
 
 mod assertions;
-mod cast;
+mod chosen;
 mod compare;
 mod cover;
 mod data;
@@ -25,14 +25,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use data::{
-    Assertion, Change, Ending, Failure, Frame, Impacts, Level, Options, Row, RowStatus, SetAside, Spectrum, Statement,
-    Test,
+    Assertion, Change, Ending, Failure, Frame, ImpactRow, Impacts, Level, Options, RowStatus, SetAside, Spectrum,
+    Statement, Test,
 };
 pub use pace::Pace;
 
-use cast::Cast;
+use chosen::ChosenTests;
 use cover::{Covered, Coverer};
-use group::{Group, Stage};
+use group::{Group, WovenCode};
 use matrix::Matrix;
 use overlays::Overlays;
 use places::Places;
@@ -132,7 +132,7 @@ impl<'a> Tracer<'a> {
     pub fn impacts(&mut self, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<Impacts> {
         jobs.iter().try_for_each(Job::check)?;
         let mut impacts =
-            Impacts { assertions: Vec::new(), rows: vec![Row::default(); jobs.len()], complete: jobs.is_empty() };
+            Impacts { assertions: Vec::new(), rows: vec![ImpactRow::default(); jobs.len()], complete: jobs.is_empty() };
         if jobs.is_empty() {
             return Ok(impacts);
         }
@@ -149,13 +149,13 @@ impl<'a> Tracer<'a> {
 
     fn fill(&mut self, impacts: &mut Impacts, jobs: &[Job<'_>], options: &Options, tell: Tell<'_>) -> Result<()> {
         let Self { project, spectrum, places, classes, compilers, workspace, .. } = self;
-        let cast = Cast::new(spectrum, &self.class_of, &self.sources, jobs, options);
+        let chosen = ChosenTests::new(spectrum, &self.class_of, &self.sources, jobs, options);
         tell(Event::Compiling);
         let (dir, stop) = (tempfile::tempdir_in(workspace.dir()).at("write in", workspace.dir())?, &options.stop);
         let mut compiling = Overlays { project, build: &self.build, dir: dir.path(), compilers, stop, tell };
         let (mut overlays, mut lines) = (Vec::new(), Vec::new());
         for suite in 0..self.build.suites.len() {
-            let used = cast.groups.iter().map(|(class, _)| &classes[*class]).filter(|class| class.suite == suite);
+            let used = chosen.groups.iter().map(|(class, _)| &classes[*class]).filter(|class| class.suite == suite);
             overlays.push(compiling.weave_tests(
                 suite,
                 used.flat_map(|class| &class.loaded),
@@ -167,15 +167,15 @@ impl<'a> Tracer<'a> {
         overlays.iter_mut().zip(&build.suites).for_each(|(overlays, suite)| overlays.extend_from_slice(&suite.woven));
 
         let skipped = cover::unrunnable(&spectrum.tests, options);
-        let meetings = cast.meetings(spectrum.tests.len());
-        let stage = Stage { spectrum, places, overlays, sites: jobs.len(), skipped, meetings, options };
+        let meetings = chosen.meetings(spectrum.tests.len());
+        let woven = WovenCode { spectrum, places, overlays, sites: jobs.len(), skipped, meetings, options };
         let mut lanes = Lane::all(workspace, &build);
         let tracing = &self.tracing;
-        let measured = for_each_class(&mut lanes, &cast.groups, tell, |lane, (class, tests)| {
-            Group::measure(&stage, lane, classes[*class].suite, tests, tracing)
+        let measured = for_each_class(&mut lanes, &chosen.groups, tell, |lane, (class, tests)| {
+            Group::measure(&woven, lane, classes[*class].suite, tests, tracing)
         })?;
-        let matrix = Matrix::new(&stage, &build, measured);
-        let passing = cast.groups.iter().flat_map(|(_, tests)| tests).chain(&cast.slow);
+        let matrix = Matrix::new(&woven, &build, measured);
+        let passing = chosen.groups.iter().flat_map(|(_, tests)| tests).chain(&chosen.slow);
         let slow = passing.filter(|&&test| !matrix.has(test)).map(|test| &spectrum.tests[test.0 as usize]);
         let slow: Vec<&Test> = slow.filter(|test| !test.is_failing()).collect();
         if let (Some(slowest), Pace::Timed) = (slow.iter().max_by_key(|test| test.duration), options.pace) {
@@ -186,7 +186,7 @@ impl<'a> Tracer<'a> {
             )));
         }
         take_refusals(&mut lanes);
-        let (rows, outcome) = matrix.rows(&mut lanes, jobs, &cast.near, tell);
+        let (rows, outcome) = matrix.rows(&mut lanes, jobs, &chosen.near, tell);
         take_refusals(&mut lanes).of_mutants().into_iter().for_each(|warning| tell(Event::Warning(warning)));
         for TestIndex(test) in matrix.lost() {
             let name = &spectrum.tests[test as usize].name;

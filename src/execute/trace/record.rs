@@ -61,7 +61,7 @@ impl Records {
 
 /// Where a class runs.
 #[derive(Clone, Copy)]
-pub(super) struct Venue<'a> {
+pub(super) struct Placement<'a> {
     pub suite: usize,
     pub slot: Slot,
     pub overlays: &'a [PathBuf],
@@ -70,7 +70,7 @@ pub(super) struct Venue<'a> {
     pub stop: &'a Stop,
 }
 
-impl Venue<'_> {
+impl Placement<'_> {
     /// When a test takes the JVM down, the tests after it get the next one.
     pub(super) fn run(&self, lane: &mut Lane<'_>, run: &ClassRun<'_>) -> Result<Records> {
         let mut records = Records::default();

@@ -10,7 +10,7 @@ use super::position::Position;
 use super::style::printable;
 use super::text::{Commands, short_name};
 use super::words::{change_words, some_tests};
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::execute::Status;
 
 /// A kind of finding.
@@ -38,7 +38,7 @@ const NOT_COVERED: Rule = Rule {
 
 /// An undetected mutant, as a remark on one line.
 struct Finding<'a> {
-    row: Row<'a>,
+    row: MutantRow<'a>,
     rule: &'static Rule,
     /// From the repository's root.
     path: String,

@@ -10,7 +10,7 @@ use super::{Edit, File, write_page};
 use crate::audit::{self, Audit, ClassAudit};
 use crate::mutate::MutantId;
 use crate::report::words::status_words;
-use crate::report::{Report, Row};
+use crate::report::{MutantRow, Report};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,7 +60,7 @@ impl Audit {
 }
 
 impl<'a> Class<'a> {
-    fn of(class: &'a ClassAudit, rows: &FxHashMap<(&'a str, MutantId), Row<'a>>) -> Self {
+    fn of(class: &'a ClassAudit, rows: &FxHashMap<(&'a str, MutantId), MutantRow<'a>>) -> Self {
         let suspect = |&audit::Suspect { id, status, chance, .. }: &audit::Suspect| {
             let row = rows.get(&(class.file.as_str(), id))?;
             Some(Suspect { id, method: row.method, status: status_words(status).0, chance, edit: Edit::of(row) })

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Row;
+use super::MutantRow;
 use super::diff::Change;
 use super::position::Position;
 use super::style::{escaping, steers};
@@ -86,7 +86,7 @@ impl<'a> File<'a> {
 struct Edit<'a>(u32, u32, u32, u32, &'a str);
 
 impl<'a> Edit<'a> {
-    fn of(row: &Row<'a>) -> Self {
+    fn of(row: &MutantRow<'a>) -> Self {
         let Change { span, new, .. } = Change::of(row);
         let [start, end] = [span.start, span.end].map(|offset| Position::of(row.source, offset));
         Self(start.line, start.column, end.line, end.column, new)

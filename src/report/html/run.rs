@@ -11,7 +11,7 @@ use crate::execute::{Status, TestIndex};
 use crate::mutate::MutantId;
 use crate::report::text::{Commands, View};
 use crate::report::words::status_words;
-use crate::report::{Report, Row, SkippedFile, Why};
+use crate::report::{MutantRow, Report, SkippedFile, Why};
 use crate::select::{Outlook, Prospect};
 
 const MODULES: [&str; 7] = [
@@ -167,11 +167,11 @@ impl Report {
 }
 
 impl State {
-    fn of(row: &Row) -> Self {
+    fn of(row: &MutantRow) -> Self {
         let Some(status) = row.status() else {
             let (group, name, meaning) = match row {
-                Row { suppressed: Some(_), .. } => ("unselected", "not selected", "it is suppressed"),
-                Row { selected: true, .. } => ("selected", "selected", "a run would execute it"),
+                MutantRow { suppressed: Some(_), .. } => ("unselected", "not selected", "it is suppressed"),
+                MutantRow { selected: true, .. } => ("selected", "selected", "a run would execute it"),
                 _ => ("unselected", "not selected", "a run would leave it out"),
             };
             return Self { group, name, meaning };

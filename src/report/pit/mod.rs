@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::style::{escaping, steers};
 use super::words::change_words;
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::execute::Status;
 use crate::mutate::Operator;
 use descriptor::Classes;
@@ -36,7 +36,7 @@ impl Report {
 
     fn mutation(
         &self,
-        row: &Row,
+        row: &MutantRow,
         status: &str,
         (method, descriptor): (&str, &str),
         index: usize,

@@ -10,7 +10,7 @@ use crate::execute::Status;
 use crate::mutate::MutantId;
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, counted, grouped, printable};
-use crate::report::{Report, Row};
+use crate::report::{MutantRow, Report};
 
 /// How many classes each list shows.
 const TOP: usize = 10;
@@ -26,7 +26,8 @@ impl View {
         let (top, flagged) = (self.top.unwrap_or(TOP), audit.flagged().count());
         if flagged > 0 {
             page.heading("Flagged", "tested less well than similar code in this project")?;
-            let rows: FxHashMap<MutantId, Row> = report.undetected().into_iter().map(|row| (row.id, row)).collect();
+            let rows: FxHashMap<MutantId, MutantRow> =
+                report.undetected().into_iter().map(|row| (row.id, row)).collect();
             for (number, class) in (1..).zip(audit.flagged().take(top)) {
                 page.flagged_class(number, class, &rows)?;
             }
@@ -47,7 +48,12 @@ impl View {
 }
 
 impl Page<'_> {
-    fn flagged_class(&mut self, number: usize, class: &ClassAudit, rows: &FxHashMap<MutantId, Row>) -> io::Result<()> {
+    fn flagged_class(
+        &mut self,
+        number: usize,
+        class: &ClassAudit,
+        rows: &FxHashMap<MutantId, MutantRow>,
+    ) -> io::Result<()> {
         let ClassAudit { mutants, detected, expected, .. } = *class;
         let name = self.paint(Tone::Strong, printable(&class.class));
         let figures = format!("{} of {} detected", grouped(detected), counted(mutants, "mutant"));

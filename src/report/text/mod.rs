@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::diff::{Diff, Line};
 use super::style::{Palette, Tone, counted, printable};
-use super::{Report, Row};
+use super::{MutantRow, Report};
 use crate::mutate::MutantId;
 pub(crate) use show::Explanation;
 
@@ -94,7 +94,7 @@ impl Page<'_> {
     }
 
     /// The id, place and method of a mutant.
-    fn title(&self, row: &Row, diff: &Diff) -> String {
+    fn title(&self, row: &MutantRow, diff: &Diff) -> String {
         let place = self.paint(Tone::Strong, format!("{}:{}", printable(row.file), diff.line));
         format!("{}  {place}  {}", self.paint(Tone::Accent, row.id), short_name(row.method))
     }

@@ -5,7 +5,7 @@ use std::io;
 use super::{Commands, Page};
 use crate::report::diff::{Change, ending, shortened};
 use crate::report::style::{Tone, grouped, printable};
-use crate::report::{Report, Row};
+use crate::report::{MutantRow, Report};
 
 /// How many mutants are listed when no budget or threshold has chosen some.
 const TOP: usize = 20;
@@ -20,7 +20,7 @@ impl Page<'_> {
         let chosen = summary.selected + summary.suppressed < summary.mutants;
         let top = self.view.top.unwrap_or(if chosen { usize::MAX } else { TOP });
         let rows = report.mutants().filter(|row| row.selected).take(top);
-        let place = |row: &Row| format!("{}:{}", printable(row.file), row.line);
+        let place = |row: &MutantRow| format!("{}:{}", printable(row.file), row.line);
         if let Some(first) = rows.clone().next() {
             let id_width = first.id.to_string().len();
             let place_width = rows.clone().map(|row| place(&row).chars().count()).max().unwrap_or(0).min(72);
@@ -47,7 +47,7 @@ impl Page<'_> {
     }
 
     /// `if (a «< → <=» b) {`: the change on one line, with a little of the code around it.
-    fn change(&self, row: &Row) -> String {
+    fn change(&self, row: &MutantRow) -> String {
         let Change { lead, old, new, trail, .. } = Change::of(row);
         let space = |edge: Option<char>| if edge.is_some_and(char::is_whitespace) { " " } else { "" };
         let (before, after) =

@@ -9,7 +9,7 @@ use crate::execute::Status;
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, counted, grouped, printable};
 use crate::report::words::some_tests;
-use crate::report::{Report, Row};
+use crate::report::{MutantRow, Report};
 
 /// How many survivors, and how many unreached methods, are listed.
 const TOP: usize = 10;
@@ -21,7 +21,7 @@ const LINES: usize = 4;
 impl Page<'_> {
     pub(super) fn run(&mut self, report: &Report) -> io::Result<()> {
         let top = self.view.top.unwrap_or(TOP);
-        let (survivors, uncovered): (Vec<Row>, Vec<Row>) =
+        let (survivors, uncovered): (Vec<MutantRow>, Vec<MutantRow>) =
             report.to_kill().into_iter().partition(|row| row.status() == Some(Status::Survived));
         let methods = by_method(&uncovered);
         if !survivors.is_empty() {
@@ -72,7 +72,7 @@ impl Page<'_> {
         self.next(&steps)
     }
 
-    fn survivors(&mut self, report: &Report, survivors: &[Row], top: usize) -> io::Result<()> {
+    fn survivors(&mut self, report: &Report, survivors: &[MutantRow], top: usize) -> io::Result<()> {
         self.heading("Survivors", "no test notices these changes; the first is the most worth a test")?;
         for (number, row) in (1..).zip(survivors.iter().take(top)) {
             let diff = Diff::of(row, 0);
@@ -91,7 +91,7 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn uncovered(&mut self, methods: &[Vec<&Row>], top: usize) -> io::Result<()> {
+    fn uncovered(&mut self, methods: &[Vec<&MutantRow>], top: usize) -> io::Result<()> {
         self.heading("Not covered", "no test reaches these lines")?;
         writeln!(self.out)?;
         for rows in methods.iter().take(top) {
@@ -121,7 +121,8 @@ impl Page<'_> {
     /// The mutants whose tests were kept from changing something. Only an invalid mutant has any other detail.
     fn refused(&mut self, report: &Report) -> io::Result<()> {
         let ran = report.mutants().filter(|row| row.status() != Some(Status::Invalid));
-        let rows: Vec<(Row, &str)> = ran.filter_map(|row| row.outcome?.detail.as_deref().map(|it| (row, it))).collect();
+        let rows: Vec<(MutantRow, &str)> =
+            ran.filter_map(|row| row.outcome?.detail.as_deref().map(|it| (row, it))).collect();
         if rows.is_empty() {
             return Ok(());
         }
@@ -146,9 +147,9 @@ impl Page<'_> {
 }
 
 /// The rows of each method, in the order of each method's first row.
-fn by_method<'a, 'r>(rows: &'a [Row<'r>]) -> Vec<Vec<&'a Row<'r>>> {
+fn by_method<'a, 'r>(rows: &'a [MutantRow<'r>]) -> Vec<Vec<&'a MutantRow<'r>>> {
     let mut positions = FxHashMap::default();
-    let mut methods: Vec<Vec<&Row>> = Vec::new();
+    let mut methods: Vec<Vec<&MutantRow>> = Vec::new();
     for row in rows {
         let at = *positions.entry((row.file, row.method)).or_insert_with(|| {
             methods.push(Vec::new());

@@ -7,7 +7,7 @@ use crate::execute::{NotRun, Status};
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, grouped, printable, printable_lines};
 use crate::report::words::{some_tests, status_words};
-use crate::report::{Report, Row, Why};
+use crate::report::{MutantRow, Report, Why};
 
 /// Unchanged lines on each side of the diff.
 const CONTEXT: u32 = 3;
@@ -29,7 +29,7 @@ impl View {
     /// Writes all that is known of one mutant.
     pub(crate) fn write_mutant(
         &self,
-        row: &Row,
+        row: &MutantRow,
         explanation: &Explanation,
         last_run: Option<&Report>,
         out: &mut dyn Write,
@@ -51,7 +51,7 @@ impl View {
 }
 
 impl Page<'_> {
-    fn rank(&mut self, row: &Row, explanation: &Explanation) -> io::Result<()> {
+    fn rank(&mut self, row: &MutantRow, explanation: &Explanation) -> io::Result<()> {
         let Explanation { position, total, why } = explanation;
         self.heading("Rank", "")?;
         self.fact(
@@ -73,7 +73,7 @@ impl Page<'_> {
         why.held_back.iter().try_for_each(|words| self.fact("Held back", words))
     }
 
-    fn last_run(&mut self, last_run: Option<&Report>, row: &Row) -> io::Result<()> {
+    fn last_run(&mut self, last_run: Option<&Report>, row: &MutantRow) -> io::Result<()> {
         self.heading("Last run", "")?;
         let Some(report) = last_run else { return self.fact("Status", "unknown: there is no stored run") };
         let Some(found) = report.find_unchanged(row) else {
@@ -99,7 +99,7 @@ impl Page<'_> {
     }
 
     /// The status of a mutant, with a few of the tests behind it.
-    pub(super) fn verdict(&mut self, report: &Report, row: &Row) -> io::Result<()> {
+    pub(super) fn verdict(&mut self, report: &Report, row: &MutantRow) -> io::Result<()> {
         self.status(row)?;
         match row.outcome {
             _ if !row.killers().is_empty() => self.fact("Detected by", some_tests(report, row.killers(), |name| name)),
@@ -110,7 +110,7 @@ impl Page<'_> {
         }
     }
 
-    fn status(&mut self, row: &Row) -> io::Result<()> {
+    fn status(&mut self, row: &MutantRow) -> io::Result<()> {
         let Some(outcome) = row.outcome else { return Ok(()) };
         let (name, meaning) = status_words(outcome.status);
         let tone = match outcome.status {

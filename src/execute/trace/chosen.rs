@@ -8,7 +8,7 @@ use super::{Options, Spectrum, TestIndex};
 use crate::execute::Job;
 use crate::java::SourceFile;
 
-pub(super) struct Cast {
+pub(super) struct ChosenTests {
     /// For each job, the usable tests that execute its statement, sorted.
     pub near: Vec<Arc<[TestIndex]>>,
     /// The failing tests of each class, and then the passing ones, each with the position of its class.
@@ -17,7 +17,7 @@ pub(super) struct Cast {
     pub slow: BTreeSet<TestIndex>,
 }
 
-impl Cast {
+impl ChosenTests {
     /// `classes` has the position of each test's class.
     pub(super) fn new(
         spectrum: &Spectrum,
