@@ -1,6 +1,6 @@
 //! Runs mutants against a project's tests.
 //!
-//! A [`Session`] weaves and compiles its jobs (`build`), and runs the tests without mutants (`baseline`). Then it
+//! A `Session` weaves and compiles its jobs (`build`), and runs the tests without mutants (`baseline`). Then it
 //! judges any job on request: `plan` chooses the tests, and `judge` climbs the `ladder` of isolation with one `trial`
 //! after another until the verdict is sure.
 
