@@ -9,9 +9,11 @@ use mutility::project::{self, Dependencies};
 pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// What the libraries' own poms need in order to build from the published jars.
-pub const BUILD_ARGS: [&str; 7] = [
-    // The poms check licence headers, and copy files that the jars do not hold.
+pub const BUILD_ARGS: [&str; 9] = [
+    // The poms check licence headers, style and the Java API in use, and copy files that the jars do not hold.
     "-Drat.skip",
+    "-Dcheckstyle.skip",
+    "-Danimal.sniffer.skip",
     "-Dmaven.antrun.skip",
     "-Dremoteresources.skip",
     // Some name a plug-in, a language level and a Mockito from before JDK 17. No host name resolves, since a
@@ -24,7 +26,7 @@ pub const BUILD_ARGS: [&str; 7] = [
 ];
 
 /// [`BUILD_ARGS`] as flags of `mutility run`.
-pub fn build_flags() -> [String; 7] {
+pub fn build_flags() -> [String; 9] {
     BUILD_ARGS.map(|argument| format!("--build-arg={argument}"))
 }
 
