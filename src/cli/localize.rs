@@ -12,7 +12,7 @@ use super::output::{Format, OutputFlags};
 use super::progress::{Progress, rounded};
 use super::{console, signals};
 use crate::corpus::{self, FaultyLine};
-use crate::execute::trace;
+use crate::localize::trace;
 use crate::localize::{Level, Localization, Localizer, Options, Step, Technique};
 use crate::project::BuildOptions;
 use crate::report::localization::short_place;

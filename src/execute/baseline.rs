@@ -8,11 +8,12 @@ use std::time::Duration;
 use super::build::Build;
 use super::ladder::Isolation;
 use super::lane::Lane;
-use super::lanes::{distribute, for_each_class};
-use super::observe::{LONGEST_TEST, Observation, Observer};
+use super::lanes::distribute;
+use super::observation::Observation;
+use super::observe::{LONGEST_TEST, Observer};
 use super::risky_methods::RiskyMethods;
 use super::{Event, Footprint, Options, Recording, Tell, Test, TestIndex};
-use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Segment, Slot, sorted};
+use crate::jvm::{ClassReport, ClassRun, Coupling, Outcome, Segment, Slot, sorted};
 use crate::weave::{Placement, Site};
 use crate::{Error, Result};
 
@@ -113,30 +114,19 @@ pub(super) struct Context<'a> {
 }
 
 impl Baseline {
-    /// Runs every test class. Also gives what was seen of each.
-    pub(super) fn measure<'a>(
-        build: &'a Build<'_>,
-        risky: &'a RiskyMethods,
-        lanes: &mut [Lane<'_>],
-        options: &'a Options,
+    /// From what was seen of the test classes of a build.
+    pub(super) fn new(
+        build: &Build<'_>,
+        risky: &RiskyMethods,
+        observed: &[(Observer<'_>, Observation)],
+        options: &Options,
         tell: Tell<'_>,
-    ) -> Result<(Self, Vec<(Observer<'a>, Observation)>)> {
-        let suites = build.suites.iter().enumerate();
-        let classes = suites.flat_map(|(suite, own)| own.settings.classes.iter().map(move |class| (suite, class)));
-        let observers: Vec<_> =
-            classes.map(|(suite, class)| Observer { build, risky, options, suite, class }).collect();
-        let observations = for_each_class(lanes, &observers, tell, |lane, observer| observer.observe(lane))?;
-
+    ) -> Self {
         let switch = |placement| if let Placement::Switched(site) = placement { Some(site) } else { None };
         let switches = build.placed.iter().map(|placed| switch(placed.as_ref()?.placement)).collect();
         let files = build.files.iter().map(|file| &*file.classes).collect();
-        let seen = observers.iter().zip(&observations).map(|(observer, seen)| (observer.suite, observer.class, seen));
-        let mut baseline = Self::of(&Context { options, risky, switches, files, tell }, seen);
-        if let (false, Some(lane)) = (options.allow_failing_tests, lanes.first_mut()) {
-            baseline.excuse_dependent_tests(&observers, lane, tell)?;
-            baseline.refuse_failures()?;
-        }
-        Ok((baseline, observers.into_iter().zip(observations).collect()))
+        let seen = observed.iter().map(|(observer, seen)| (observer.suite, observer.class, seen));
+        Self::of(&Context { options, risky, switches, files, tell }, seen)
     }
 
     /// From what was seen of each test class, which comes with its suite and its name.
@@ -184,13 +174,15 @@ impl Baseline {
             false => report.tests.clone(),
         };
         let (second, shared_name) = (seen.second.as_ref().map(parts), Arc::<str>::from(class));
-        let test = |name, duration, failure, set_aside| Test {
-            name,
-            class: Arc::clone(&shared_name),
-            duration,
-            failure,
-            set_aside,
-            loads: Arc::clone(loads),
+        let test = |name: String, duration, mut failure: Option<String>, set_aside| {
+            let is_dependent = match name == class {
+                true => first.failing().into_iter().all(|failing| seen.dependent.contains(failing)),
+                false => seen.dependent.contains(&name),
+            };
+            if failure.take_if(|_| is_dependent).is_some() {
+                warn(format!("{name} passes only after other test classes, so it is set aside."));
+            }
+            Test { name, class: Arc::clone(&shared_name), duration, failure, set_aside, loads: Arc::clone(loads) }
         };
         // Whichever test comes first pays for set-up and initialization, so all of them are credited.
         let (run_once, Segment { visits: all_visits, most_passes, .. }) = (seen.run_once(), first.as_one());
@@ -199,13 +191,12 @@ impl Baseline {
 
         for (name, cold) in parts(first).into_iter().chain(seen.apart.clone()) {
             let (index, warm) = (TestIndex(self.tests.len() as u32), second.as_ref().and_then(|all| all.get(&name)));
-            let isolation = match first.state.leftovers {
+            let isolation = match seen.shared_isolation(&name) {
                 _ if seen.own_jvm.is_some() => Isolation::OwnJvm,
-                _ if seen.apart.contains_key(&name) => Isolation::Libraries,
-                Leftovers::UntilExit => Isolation::NewJvm,
-                Leftovers::UntilReload => Isolation::Fresh,
-                _ if second.is_some() && warm.is_none_or(|warm| warm.outcome != cold.outcome) => Isolation::Fresh,
-                _ => Isolation::Warm,
+                Isolation::Warm if second.is_some() && warm.is_none_or(|it| it.outcome != cold.outcome) => {
+                    Isolation::Fresh
+                }
+                other => other,
             };
             let flaky = seen.flaky.contains(&name) || seen.flaky.contains("") || indivisible && !seen.flaky.is_empty();
             if flaky {
@@ -268,34 +259,6 @@ impl Baseline {
             apart: seen.apart.keys().cloned().collect(),
             footprint,
         });
-    }
-
-    /// Sets aside, as not failing, the tests that pass when the classes before them have run.
-    fn excuse_dependent_tests(
-        &mut self,
-        observers: &[Observer<'_>],
-        lane: &mut Lane<'_>,
-        tell: Tell<'_>,
-    ) -> Result<()> {
-        let failing = self.tests.iter().filter(|known| known.public.failure.is_some());
-        let last_by_suite: BTreeMap<usize, usize> = failing.map(|it| (observers[it.class].suite, it.class)).collect();
-        for (suite, last) in last_by_suite {
-            let first = observers.partition_point(|observer| observer.suite < suite);
-            let runs = observers[first..=last].iter().filter(|_| first < last).map(|observer| observer.request([]));
-            let reports = lane.run_in_own_jvm(suite, &[], &Vec::from_iter(runs), &observers[last].options.stop)?;
-            for (class, _) in (first..).zip(reports).filter(|(_, report)| report.worst() == Outcome::Passed) {
-                for Test { name, failure, .. } in
-                    self.tests[self.classes[class].tests.clone()].iter_mut().map(|it| &mut it.public)
-                {
-                    if failure.take().is_some() {
-                        tell(Event::Warning(format!(
-                            "{name} passes only after other test classes, so it is set aside."
-                        )));
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Fails if tests do.

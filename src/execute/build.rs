@@ -8,11 +8,12 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
+use super::workspace::Workspace;
 use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::jvm::compiler::{CompileError, Compiler};
 use crate::jvm::runner::{self, Runner};
-use crate::project::{Compilation, Jdk, Project, TestSuite};
+use crate::project::{Compilation, Project, TestSuite};
 use crate::weave::{Job, Placement, Weaver, Woven};
 use crate::{Error, Result, Stop, lock};
 
@@ -65,11 +66,11 @@ pub(super) struct Placed {
 }
 
 /// Everything compiled for one execution.
-pub(super) struct Build<'a> {
-    pub suites: Vec<Suite<'a>>,
-    pub files: Vec<ChangedFile>,
+pub(crate) struct Build<'a> {
+    pub(super) suites: Vec<Suite<'a>>,
+    pub(super) files: Vec<ChangedFile>,
     /// One for each job, unless the build does not compile its file.
-    pub placed: Vec<Option<Placed>>,
+    pub(super) placed: Vec<Option<Placed>>,
     /// The suites for which [`Self::woven_everywhere`] has made its folder.
     equipment: Mutex<BTreeSet<usize>>,
     compilers: Vec<Mutex<Compiler>>,
@@ -77,21 +78,11 @@ pub(super) struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    pub(super) fn new(project: &'a Project, jobs: &[Job<'_>], dir: &Path, stop: &Stop) -> Result<Self> {
-        Self::after(&mut [], project, jobs, dir, stop)
-    }
-
-    /// The same, with the warm JVMs of `earlier` compilers.
-    pub(super) fn after(
-        earlier: &mut [Compiler],
-        project: &'a Project,
-        jobs: &[Job<'_>],
-        dir: &Path,
-        stop: &Stop,
-    ) -> Result<Self> {
+    pub(super) fn new(workspace: &Workspace<'a>, jobs: &[Job<'_>], stop: &Stop) -> Result<Self> {
+        let project = workspace.project;
         let (suites, placed) = (Suite::all(project)?, vec![None; jobs.len()]);
         let (files, equipment, compilers) = Default::default();
-        let mut build = Self { suites, files, placed, equipment, compilers, dir: dir.to_owned() };
+        let mut build = Self { suites, files, placed, equipment, compilers, dir: workspace.new_folder()? };
 
         let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();
         for (index, job) in jobs.iter().enumerate() {
@@ -103,39 +94,42 @@ impl<'a> Build<'a> {
             let owns = |weaver: &mut Weaver<'_>| is_compiled_by(project, compilation, weaver.source());
             let own: Vec<Weaver<'_>> = weavers.extract_if(.., owns).collect();
             if !own.is_empty() {
-                build.add_module(project, compilation, own, jobs, earlier, stop)?;
+                build.add_module(workspace, compilation, own, jobs, stop)?;
             }
         }
         Ok(build)
     }
 
-    /// The runner's classes, which woven code refers to, as this JDK compiles them.
-    pub(super) fn runner(&self, project: &Project, jdk: &Jdk) -> Result<PathBuf> {
-        match self.suites.iter().find(|suite| suite.settings.jdk == *jdk) {
-            Some(suite) => Ok(suite.runner.classes.clone()),
-            None => runner::core(jdk, &project.state_dir),
-        }
+    /// A compiler, and the folder that it is to write to. It takes over the warm JVM of an idle one.
+    pub(super) fn compiler(&self, workspace: &Workspace<'_>, compilation: &Compilation) -> Result<(Compiler, PathBuf)> {
+        // Woven code refers to the runner's classes.
+        let runner = match self.suites.iter().find(|suite| suite.settings.jdk == compilation.jdk) {
+            Some(suite) => suite.runner.classes.clone(),
+            None => runner::core(&compilation.jdk, &workspace.project.state_dir)?,
+        };
+        let dir = workspace.new_folder()?;
+        let mut compiler = Compiler::new(workspace.project, compilation, runner, dir.clone());
+        compiler.take_over(&mut lock(&workspace.idle_compilers));
+        Ok((compiler, dir.join("woven")))
+    }
+
+    /// Has these `classes` replace those of a compilation, in the suites that use it.
+    pub(super) fn overlay(&mut self, compilation: &Compilation, classes: &Path) {
+        let users = self.suites.iter_mut().filter(|suite| suite.settings.classpath.contains(&compilation.classes));
+        users.for_each(|suite| suite.woven.push(classes.to_owned()));
     }
 
     fn add_module(
         &mut self,
-        project: &'a Project,
-        compilation: &'a Compilation,
+        workspace: &Workspace<'_>,
+        compilation: &Compilation,
         mut weavers: Vec<Weaver<'_>>,
         jobs: &[Job<'_>],
-        earlier: &mut [Compiler],
         stop: &Stop,
     ) -> Result<()> {
-        let runner = self.runner(project, &compilation.jdk)?;
-        let dir = self.dir.join(format!("module-{}", self.compilers.len()));
-        let woven = dir.join("woven");
-        let mut compiler = Compiler::new(project, compilation, runner, dir);
-        compiler.take_over(earlier);
+        let (mut compiler, woven) = self.compiler(workspace, compilation)?;
         compile_woven(&mut compiler, weavers.iter_mut().collect(), &woven, stop)?;
-
-        for suite in self.suites.iter_mut().filter(|suite| suite.settings.classpath.contains(&compilation.classes)) {
-            suite.woven.push(woven.clone());
-        }
+        self.overlay(compilation, &woven);
         for weaver in &weavers {
             for (job, placement) in weaver.placements() {
                 let method = weaver.method_name(&jobs[job]).map(str::to_owned);
@@ -148,6 +142,16 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
+    /// How a job was woven, unless the build does not compile its file.
+    pub(crate) fn placement(&self, job: usize) -> Option<Placement> {
+        Some(self.placed[job].as_ref()?.placement)
+    }
+
+    /// The folders of classes that replace a suite's own.
+    pub(crate) fn woven(&self, suite: usize) -> &[PathBuf] {
+        &self.suites[suite].woven
+    }
+
     /// A suite's woven classes, with all that they need in a process or a class loader that has only their folder.
     pub(super) fn woven_everywhere(&self, suite: usize) -> Result<Vec<PathBuf>> {
         let (mut made, folder) = (lock(&self.equipment), self.dir.join(format!("equipment-{suite}")));
@@ -158,10 +162,12 @@ impl<'a> Build<'a> {
         Ok([&self.suites[suite].woven[..], &[folder]].concat())
     }
 
-    /// Splices one job into its file and compiles that: a folder of classes, or javac's complaint.
-    pub(super) fn compile_alone(&self, file: usize, job: &Job<'_>, stop: &Stop) -> Result<Result<TempDir, String>> {
+    /// Splices a job into the file of the job at `index`, and compiles that: a folder of classes, or javac's complaint.
+    pub(crate) fn compile_alone(&self, index: usize, job: &Job<'_>, stop: &Stop) -> Result<Result<TempDir, String>> {
         let output = tempfile::tempdir_in(&self.dir).at("write in", &self.dir)?;
-        let compiler = &self.compilers[self.files[file].compiler];
+        let placed =
+            self.placed[index].as_ref().ok_or_else(|| Error::internal("a job outside the build was compiled"))?;
+        let compiler = &self.compilers[self.files[placed.file].compiler];
         let text = job.source.spliced(job.span, job.replacement);
         let mut compiler = lock(compiler);
         let errors = compiler.compile(&[(job.source, &text)], output.path(), stop)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::observe::Observation;
+use super::observation::Observation;
 use crate::jvm::{ClassReport, Part, Parts, sorted};
 
 #[derive(Default)]

@@ -76,7 +76,7 @@ impl Judge<'_> {
             let switch = self.plan.switch.filter(|_| !matches!(step, Step::Run(Isolation::OwnJvm, _)));
             // Also if no test reaches it, since it may be invalid.
             if switch.is_none() && compiled.is_none() {
-                match self.build.compile_alone(self.plan.file, job, &self.options.stop)? {
+                match self.build.compile_alone(index, job, &self.options.stop)? {
                     Ok(classes) => compiled = Some(([classes.path().to_owned()], classes)),
                     Err(message) => return Ok(Err(message)),
                 }

@@ -7,7 +7,7 @@ use crate::jvm::Outcome;
 
 /// How far tests are kept from what ran before them. A test only ever moves to a later level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Isolation {
+pub(crate) enum Isolation {
     /// The classes that other mutants ran in.
     Warm,
     /// Classes in a warm JVM that are newly loaded, or as good as that.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::build::{Build, Suite};
+use super::ladder::Isolation;
 use super::refusals::Refusals;
 use super::workspace::Workspace;
 use crate::jvm::sandbox::{Findings, Layer};
@@ -56,7 +57,7 @@ impl Spare {
     }
 }
 
-pub(super) struct Lane<'a> {
+pub(crate) struct Lane<'a> {
     /// Its position among the lanes.
     number: usize,
     /// Least recently used first. Declared before the scratch copy, so that they end before it goes.
@@ -67,9 +68,9 @@ pub(super) struct Lane<'a> {
     /// By suite, the classes that the settled slot initializes.
     to_settle: Vec<Vec<String>>,
     /// What its runs have touched since this was last emptied.
-    pub touched: FxHashSet<Part>,
+    pub(super) touched: FxHashSet<Part>,
     /// What the sandbox has kept its runs from doing since this was last emptied.
-    pub refused: Refusals,
+    pub(super) refused: Refusals,
     /// Whether its JVMs keep a fixed port or a locked file, which no other JVM can use meanwhile.
     lingers: bool,
     /// Whether the next run repeats one that may have failed because of another lane, and so must run alone.
@@ -105,7 +106,7 @@ impl<'a> Lane<'a> {
     }
 
     /// The next run in this slot gets classes with fresh static state.
-    pub(super) fn unload(&mut self, slot: Slot) {
+    pub(crate) fn unload(&mut self, slot: Slot) {
         self.untidy |= slot != Slot::Warm;
         self.schedule(slot, Due::Load);
     }
@@ -149,7 +150,7 @@ impl<'a> Lane<'a> {
     }
 
     /// The next run gets a new JVM and a new copy of the project.
-    pub(super) fn start_over(&mut self) {
+    pub(crate) fn start_over(&mut self) {
         self.end_jvms();
         self.scratch = None;
     }
@@ -260,12 +261,7 @@ impl<'a> Lane<'a> {
         self.running.iter().position(|running| running.suite == suite && running.is_polluted == pollutes)
     }
 
-    /// The next test class that leaves state in the JDK or in a library finds none there.
-    pub(super) fn end_polluted_jvms(&mut self) {
-        self.running.retain(|running| !running.is_polluted);
-    }
-
-    /// The methods that a run entered which set such state.
+    /// The methods that a run entered which set state in the JDK or in a library.
     pub(super) fn global_writers<'r>(&'r self, report: &'r ClassReport) -> impl Iterator<Item = Part> {
         let touched = report.segments().flat_map(|segment| &segment.touched);
         touched.copied().filter(|part| self.workspace.risky.global_writers.contains(part))
@@ -321,19 +317,34 @@ impl<'a> Lane<'a> {
         Ok(report)
     }
 
-    /// Runs in a long-lived worker, with the project's classes and its libraries newly loaded together.
-    pub(super) fn run_with_libraries(
+    /// Runs at a level of isolation. Warm and fresh classes are loaded anew only if they have been unloaded.
+    pub(super) fn run_at(
         &mut self,
+        isolation: Isolation,
         suite: usize,
         overlays: &[PathBuf],
         run: &ClassRun<'_>,
         stop: &Stop,
     ) -> Result<ClassReport> {
-        self.unload(Slot::Fresh);
-        let overlays = self.build.suites[suite].with_libraries(overlays);
-        let report = self.run(suite, Slot::Fresh, &overlays, run, stop);
-        self.unload(Slot::Fresh);
-        report
+        match isolation {
+            Isolation::Warm => self.run(suite, Slot::Warm, overlays, run, stop),
+            Isolation::Fresh => self.run(suite, Slot::Fresh, overlays, run, stop),
+            Isolation::NewJvm => {
+                self.running.retain(|running| !running.is_polluted);
+                self.unload(Slot::Fresh);
+                self.run(suite, Slot::Fresh, overlays, run, stop)
+            }
+            Isolation::Libraries => {
+                self.unload(Slot::Fresh);
+                let overlays = self.build.suites[suite].with_libraries(overlays);
+                let report = self.run(suite, Slot::Fresh, &overlays, run, stop);
+                self.unload(Slot::Fresh);
+                report
+            }
+            Isolation::OwnJvm => {
+                Ok(self.run_in_own_jvm(suite, overlays, std::slice::from_ref(run), stop)?.pop().unwrap_or_default())
+            }
+        }
     }
 
     /// Runs classes one after another in a new JVM that is set up as the build would. Meanwhile the classes in

@@ -2,40 +2,51 @@
 //!
 //! A `Session` weaves and compiles its jobs (`build`), and runs the tests without mutants (`baseline`). Then it
 //! judges any job on request: `plan` chooses the tests, and `judge` climbs the `ladder` of isolation with one `trial`
-//! after another until the verdict is sure.
+//! after another until the verdict is sure. Fault localization has it observe jobs instead.
 
 mod baseline;
 mod build;
+mod dependent;
 mod footprint;
+mod instrument;
 mod janitor;
 mod judge;
 mod ladder;
 mod lane;
 mod lanes;
+mod observation;
 mod observe;
+mod opening;
 mod outcome;
 mod pass;
 mod plan;
+mod recorders;
 mod refusals;
 mod risky_methods;
 mod scope;
 mod session;
+mod setting;
 mod settle;
 #[cfg(test)]
 mod tests;
-pub mod trace;
 mod trial;
 mod work_dir;
 mod workspace;
 
+pub(crate) use build::Build;
 pub(crate) use footprint::Footprint;
 pub(crate) use judge::Judgement;
+pub(crate) use ladder::Isolation;
+pub(crate) use lane::Lane;
+pub(crate) use opening::ClassTrace;
 pub(crate) use outcome::Tell;
 pub use outcome::{Event, NotRun, Options, Recording, Status};
 #[doc(hidden)]
 pub use outcome::{Execution, Test, TestIndex, Verdict};
+pub(crate) use recorders::{FailureCheck, FailureRules, Recorders, StatementProbes};
 pub(crate) use scope::{ClassName, Scope};
-pub(crate) use session::{Reach, Recorders, Session};
+pub(crate) use session::{Reach, Session};
+pub(crate) use setting::Setting;
 
 #[doc(hidden)]
 pub use crate::weave::Job;

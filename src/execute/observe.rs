@@ -3,82 +3,25 @@
 //! The class runs with fresh project classes and then again with the same ones. Code that is visited
 //! more often the first time runs once per JVM: initializers, singletons, caches.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rustc_hash::FxHashSet;
-
 use super::Options;
 use super::build::Build;
+use super::ladder::Isolation;
 use super::lane::Lane;
+use super::observation::Observation;
+use super::recorders::{FailureCheck, FailureRules};
 use super::risky_methods::RiskyMethods;
+use super::setting::Setting;
 use crate::Result;
-use crate::jvm::{ClassReport, ClassRun, Coupling, Input, Leftovers, Outcome, Part, Segment, Slot};
+use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Segment, Slot, Tracing};
 use crate::stopwatch::Stopwatch;
-use crate::weave::Site;
 
 pub(super) const LONGEST_TEST: Duration = Duration::from_secs(900);
 /// How many times [`Options::longest_test`] a test may take on its first run.
 const COLD_FACTOR: u32 = 20;
-
-/// What was seen of one test class.
-#[derive(Default)]
-pub(super) struct Observation {
-    /// Its run with fresh classes, which is the truth about its outcomes.
-    pub first: ClassReport,
-    /// The run after that, unless the class reaches no site and reads nothing.
-    pub second: Option<ClassReport>,
-    /// Tests that took the JVM down or were too slow, and how; the runs above leave them out.
-    pub left_out: BTreeMap<String, Option<String>>,
-    /// Tests that pass only with their libraries loaded anew, as they ran then; the runs above leave them out too.
-    pub apart: BTreeMap<String, Segment>,
-    /// If it needs a JVM of its own: why, and how it failed in the shared one.
-    pub own_jvm: Option<(&'static str, String)>,
-    /// Whether it behaves differently on woven code, so that its visits are unknown.
-    pub upset_by_weaving: bool,
-    /// Tests whose outcome differs between runs with fresh classes.
-    pub flaky: BTreeSet<String>,
-    /// Whether it leaves nothing behind that a later run could see: no static state, files or threads.
-    pub stateless: bool,
-    /// Whether all that it leaves behind is static state that can be watched.
-    pub restorable: bool,
-}
-
-impl Observation {
-    /// The sites that were not visited equally often in the two runs.
-    pub(super) fn run_once(&self) -> BTreeSet<Site> {
-        self.visited_otherwise_in(self.second.as_ref())
-    }
-
-    /// The sites that another run does not visit as often as the first.
-    pub(super) fn visited_otherwise_in(&self, other: Option<&ClassReport>) -> BTreeSet<Site> {
-        let first = self.first.as_one().visits;
-        let second = other.map(|other| other.as_one().visits).unwrap_or_default();
-        first.keys().chain(second.keys()).filter(|site| first.get(site) != second.get(site)).copied().collect()
-    }
-
-    /// What it read in its first run only. A library may keep that for the life of the JVM, and so serve later test
-    /// classes with it unseen.
-    pub(super) fn read_once(&self) -> impl Iterator<Item = Part> {
-        let inputs = self.second.iter().flat_map(|second| self.first.inputs.difference(&second.inputs));
-        // A connection that is kept open counts in each run, and a process reads its variables anew.
-        inputs.filter(|input| !matches!(input, Input::Untracked | Input::Environment)).map(Input::part)
-    }
-
-    fn enters(&self, methods: &FxHashSet<Part>) -> bool {
-        self.first.segments().flat_map(|segment| &segment.touched).any(|part| methods.contains(part))
-    }
-
-    fn in_own_jvm(first: ClassReport, why: &'static str, failure: String) -> Self {
-        Self { first, own_jvm: Some((why, failure)), ..Self::default() }
-    }
-
-    /// `truth` is a run on the original classes.
-    fn upset(truth: ClassReport, failure: String) -> Self {
-        Self { upset_by_weaving: true, ..Self::in_own_jvm(truth, "fails on woven code with no mutant on", failure) }
-    }
-}
 
 /// One test class, and the means to run it.
 #[derive(Clone, Copy)]
@@ -86,6 +29,8 @@ pub(super) struct Observer<'a> {
     pub build: &'a Build<'a>,
     pub risky: &'a RiskyMethods,
     pub options: &'a Options,
+    /// Only if statements are recorded.
+    pub tracing: Option<&'a (Tracing, FailureRules)>,
     pub suite: usize,
     pub class: &'a str,
 }
@@ -96,7 +41,7 @@ impl<'a> Observer<'a> {
         loop {
             seen.first = self.run(lane, &seen, true)?;
             lane.note_rewritten_files();
-            if !self.leave_out(&mut seen) {
+            if self.tracing.is_some() || !self.leave_out(&mut seen) {
                 break;
             }
         }
@@ -105,15 +50,17 @@ impl<'a> Observer<'a> {
             (state.leftovers, state.pristine, state.to_settle) =
                 (state.leftovers.max(Leftovers::UntilReload), false, None);
         }
-        if seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
-            self.try_with_libraries(lane, &mut seen)?;
-        }
-        if seen.first.worst() != Outcome::Passed || seen.left_out.values().any(Option::is_some) {
-            self.compare_with_build(lane, &mut seen)?;
+        if self.check() != FailureCheck::None {
+            if seen.first.worst() == Outcome::Failed && seen.left_out.is_empty() {
+                self.try_with_libraries(lane, &mut seen)?;
+            }
+            if seen.has_failures() {
+                self.compare_with_build(lane, &mut seen)?;
+            }
         }
         let may_hide_visits =
             seen.first.started_process || seen.enters(&self.risky.loader_makers) || aborts(&seen.first) > 0;
-        if seen.own_jvm.is_none() && may_hide_visits {
+        if seen.own_jvm.is_none() && may_hide_visits && !self.build.files.is_empty() {
             self.look_for_hidden_visits(lane, &mut seen)?;
         }
         if seen.own_jvm.is_some() || !seen.apart.is_empty() {
@@ -165,21 +112,37 @@ impl<'a> Observer<'a> {
     pub(super) fn request(&self, left_out: impl IntoIterator<Item = &'a String>) -> ClassRun<'a> {
         let skipped = left_out.into_iter().chain(&self.options.skipped_tests);
         let patience = self.options.longest_test.map_or(LONGEST_TEST, |longest| 2 * COLD_FACTOR * longest);
-        ClassRun { record: Some(self.build.placed.len()), ..ClassRun::whole(self.class, skipped, patience) }
+        let run = ClassRun { record: Some(self.build.placed.len()), ..ClassRun::whole(self.class, skipped, patience) };
+        let Some((tracing, rules)) = self.tracing else { return run };
+        ClassRun { tracing: Some(tracing), other_limit: rules.limit, patience: rules.patience, ..run }
+    }
+
+    /// How far the failure of a test is doubted.
+    pub(super) fn check(&self) -> FailureCheck {
+        self.tracing.map_or(FailureCheck::Full(Duration::MAX), |(_, rules)| rules.check)
+    }
+
+    fn send(
+        &self,
+        lane: &mut Lane<'_>,
+        isolation: Isolation,
+        overlays: &[PathBuf],
+        run: &ClassRun<'_>,
+    ) -> Result<ClassReport> {
+        let (suite, stop) = (self.suite, &self.options.stop);
+        match self.tracing {
+            Some(_) => Setting { suite, isolation, overlays, deadline: None, stop }.run(lane, run),
+            None => lane.run_at(isolation, suite, overlays, run, stop),
+        }
     }
 
     fn run(&self, lane: &mut Lane<'_>, seen: &Observation, fresh: bool) -> Result<ClassReport> {
         if fresh {
             lane.unload(Slot::Fresh);
         }
-        self.run_in(Slot::Fresh, lane, seen)
-    }
-
-    pub(super) fn run_in(&self, slot: Slot, lane: &mut Lane<'_>, seen: &Observation) -> Result<ClassReport> {
         let request = self.request(seen.left_out.keys().chain(seen.apart.keys()));
         let watch = self.options.longest_test.map(|_| Stopwatch::start(self.options.workers.get()));
-        let mut report =
-            lane.run(self.suite, slot, &self.build.suites[self.suite].woven, &request, &self.options.stop)?;
+        let mut report = self.send(lane, Isolation::Fresh, self.build.woven(self.suite), &request)?;
         // Which tests count as slow must not depend on what else the machine is doing.
         if let Some(pace) = watch.map(|watch| watch.pace()) {
             report.tests.values_mut().for_each(|test| test.duration = test.duration.mul_f64(pace));
@@ -187,8 +150,13 @@ impl<'a> Observer<'a> {
         Ok(report)
     }
 
+    pub(super) fn run_settled(&self, lane: &mut Lane<'_>, seen: &Observation) -> Result<ClassReport> {
+        let request = self.request(seen.left_out.keys().chain(seen.apart.keys()));
+        lane.run(self.suite, Slot::Settled, self.build.woven(self.suite), &request, &self.options.stop)
+    }
+
     fn run_in_own_jvm(&self, lane: &mut Lane<'_>, overlays: &[PathBuf], run: ClassRun<'_>) -> Result<ClassReport> {
-        Ok(lane.run_in_own_jvm(self.suite, overlays, &[run], &self.options.stop)?.pop().unwrap_or_default())
+        self.send(lane, Isolation::OwnJvm, overlays, &run)
     }
 
     /// Whether there were new tests to leave out.
@@ -212,7 +180,7 @@ impl<'a> Observer<'a> {
         {
             return Ok(());
         }
-        let mut report = lane.run_with_libraries(self.suite, &suite.woven, &self.request([]), &self.options.stop)?;
+        let mut report = self.send(lane, Isolation::Libraries, &suite.woven, &self.request([]))?;
         if report.worst() != Outcome::Passed {
             return Ok(());
         }
@@ -221,6 +189,7 @@ impl<'a> Observer<'a> {
         let all = report.as_one();
         for test in report.tests.values_mut() {
             (test.visits, test.ticks, test.touched) = (all.visits.clone(), all.ticks, all.touched.clone());
+            test.covered.extend(&report.outside.covered);
         }
         let mut rest = Observation { apart: report.tests, ..Observation::default() };
         rest.first = self.run(lane, &rest, true)?;
@@ -234,16 +203,24 @@ impl<'a> Observer<'a> {
     fn compare_with_build(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
         let (slow, lost): (BTreeMap<_, _>, BTreeMap<_, _>) =
             seen.left_out.clone().into_iter().partition(|it| it.1.is_none());
-        let truth = self.run_in_own_jvm(lane, &[], self.request(slow.keys()))?;
-        if truth.lost_jvm() || lost.is_empty() && truth.failing() == seen.first.failing() {
+        let is_believed = |test: &Segment| test.outcome > Outcome::Failed && self.check() == FailureCheck::Quick;
+        let believed = seen.first.tests.iter().filter(|(_, test)| is_believed(test));
+        let believed: BTreeMap<String, Segment> = believed.map(|(name, test)| (name.clone(), test.clone())).collect();
+        let run = |lane: &mut Lane<'_>, overlays: &[PathBuf]| -> Result<ClassReport> {
+            let mut report = self.run_in_own_jvm(lane, overlays, self.request(slow.keys().chain(believed.keys())))?;
+            report.tests.extend(believed.clone());
+            Ok(report)
+        };
+        let truth = run(lane, &[])?;
+        if truth.lost_jvm() && self.tracing.is_none() || lost.is_empty() && truth.failing() == seen.first.failing() {
             return Ok(());
         }
-        let woven = self.run_in_own_jvm(lane, &self.build.woven_everywhere(self.suite)?, self.request(slow.keys()))?;
+        let woven = run(lane, &self.build.woven_everywhere(self.suite)?)?;
         let failure = lost.into_values().flatten().next().unwrap_or_else(|| seen.first.as_one().failure);
-        *seen = match woven.failing() == truth.failing() {
-            true => Observation::in_own_jvm(woven, "fails in a shared JVM", failure),
-            false => Observation::upset(truth, failure),
-        };
+        match woven.failing() == truth.failing() {
+            true => seen.move_to_own_jvm(woven, "fails in a shared JVM", failure),
+            false => seen.blame_weaving(truth, failure),
+        }
         seen.left_out = slow;
         Ok(())
     }
@@ -265,10 +242,7 @@ impl<'a> Observer<'a> {
             () if woven.failing() != seen.first.failing() => {
                 let truth = self.run_in_own_jvm(lane, &[], self.request(seen.left_out.keys()))?;
                 if truth.failing() == seen.first.failing() {
-                    *seen = Observation {
-                        left_out: seen.left_out.clone(),
-                        ..Observation::upset(truth, woven.as_one().failure)
-                    };
+                    seen.blame_weaving(truth, woven.as_one().failure);
                 }
                 return Ok(());
             }
@@ -279,8 +253,7 @@ impl<'a> Observer<'a> {
             () if aborts(&woven) < aborts(&seen.first) => "skips tests in a shared JVM",
             () => return Ok(()),
         };
-        let left_out = std::mem::take(&mut seen.left_out);
-        *seen = Observation { left_out, ..Observation::in_own_jvm(woven, why, String::new()) };
+        seen.move_to_own_jvm(woven, why, String::new());
         Ok(())
     }
 }

@@ -191,16 +191,7 @@ impl Trial<'_> {
                 let renewed = renewable.filter(|_| is_spared).map(&mut run_in).transpose()?;
                 renewed.filter(|report| !report.state.disturbed).map_or_else(|| run_in(Slot::Fresh), Ok)
             }
-            Isolation::Libraries => lane.run_with_libraries(suite, overlays, run, self.stop),
-            Isolation::NewJvm => {
-                lane.end_polluted_jvms();
-                lane.unload(Slot::Fresh);
-                lane.run(suite, Slot::Fresh, overlays, run, self.stop)
-            }
-            Isolation::OwnJvm => Ok(lane
-                .run_in_own_jvm(suite, overlays, std::slice::from_ref(run), self.stop)?
-                .pop()
-                .unwrap_or_default()),
+            other => lane.run_at(other, suite, overlays, run, self.stop),
         }
     }
 

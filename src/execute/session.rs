@@ -1,29 +1,22 @@
-//! One build and one baseline, after which any job can be judged on request.
+//! One build and one baseline, after which any job can be judged or observed on request.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::baseline::Baseline;
-use super::build::{Build, Suite};
+use super::build::Build;
 use super::judge::{Judge, Judgement, Lessons};
-use super::lane::{Lane, Spare};
-use super::lanes::{on_threads, take_refusals};
+use super::lane::Lane;
+use super::lanes::{distribute, for_each_class, on_threads, take_refusals};
+use super::opening::{ClassTrace, compile, measure};
 use super::plan::TestPlan;
-use super::settle::settle;
+use super::recorders::Recorders;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestIndex, Verdict};
-use crate::jvm::sandbox::Layer;
-use crate::jvm::{Input, Part};
+use crate::jvm::{Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
-use crate::weave::Placement;
+use crate::weave::{Draft, Placement};
 use crate::{Error, Result, Stop, lock};
-
-/// What a session records besides coverage and infection.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Recorders {
-    /// The methods that tests enter, and the files and variables that they read.
-    pub dependencies: bool,
-}
 
 /// What the baseline says of one job.
 #[derive(Default)]
@@ -41,9 +34,11 @@ pub(crate) struct Reach {
 /// The project's own files are never written to. Jobs are named by their positions.
 pub(crate) struct Session<'a> {
     jobs: &'a [Job<'a>],
-    options: &'a Options,
+    options: Options,
     tell: Box<dyn Fn(Event) + Sync + 'a>,
     baseline: Baseline,
+    /// How to ask for statements, and what the baseline saw of each test class. Only if those are recorded.
+    traces: Option<(Tracing, Vec<ClassTrace<'a>>)>,
     lessons: Mutex<Lessons>,
     /// Those that no thread is using.
     lanes: Mutex<Vec<Lane<'a>>>,
@@ -58,8 +53,8 @@ impl<'a> Session<'a> {
     pub(crate) fn open(
         project: &'a Project,
         jobs: &'a [Job<'a>],
-        options: &'a Options,
-        recorders: Recorders,
+        options: &Options,
+        recorders: Recorders<'_, '_>,
         tell: Tell<'a>,
     ) -> Result<Self> {
         jobs.iter().try_for_each(Job::check)?;
@@ -71,12 +66,18 @@ impl<'a> Session<'a> {
         let _locks = project.hold(&options.stop)?;
         let workspace = Arc::new(Workspace::new(project, options.workers.get(), recorders.dependencies)?);
         tell(Event::Compiling);
-        let (build, mut lanes) = compile(&workspace, jobs, &options.stop)?;
-        let baseline = measure(&workspace, &build, &mut lanes, options, &*tell);
-        let baseline = baseline.map_err(|error| project.secrets.redact_error(error))?;
+        let work_dir = workspace.dir().to_string_lossy().into_owned();
+        let tracing = recorders
+            .statements
+            .as_ref()
+            .map(|it| (Tracing { work_dir, probes: it.count, strict: Vec::new() }, it.rules));
+        let (build, mut lanes) = compile(&workspace, jobs, recorders.statements.map(|it| it.drafts), &options.stop)?;
+        let measured = measure(&workspace, &build, &mut lanes, options, tracing.as_ref(), &*tell);
+        let (baseline, classes) = measured.map_err(|error| project.secrets.redact_error(error))?;
+        let (traces, options) = (tracing.map(|(tracing, _)| (tracing, classes)), options.clone());
         lanes.iter_mut().for_each(Lane::rest);
         let (lessons, lanes) = (Mutex::default(), Mutex::new(lanes));
-        Ok(Self { jobs, options, tell, baseline, lessons, lanes, build, workspace, _locks })
+        Ok(Self { jobs, options, tell, baseline, traces, lessons, lanes, build, workspace, _locks })
     }
 
     /// Fails if the project has no tests, with which every mutant would seem uncovered.
@@ -150,51 +151,60 @@ impl<'a> Session<'a> {
         on_threads(0..self.options.workers.get(), |_| step())
     }
 
+    /// What a run needs to record statements, and what the baseline saw. Gives them once.
+    pub(crate) fn take_traces(&mut self) -> Result<(Tracing, Vec<ClassTrace<'a>>)> {
+        self.traces.take().ok_or_else(|| Error::internal("the session has recorded no statements"))
+    }
+
+    /// The code that the baseline ran.
+    pub(crate) fn build(&self) -> &Build<'a> {
+        &self.build
+    }
+
+    /// Compiles other code to [observe](Self::observe), for a caller that chooses its jobs by what the baseline showed.
+    /// `tests` has the instrumented test sources of each suite.
+    pub(crate) fn rebuild(&self, jobs: &[Job<'_>], tests: &mut [Vec<Draft<'_>>], stop: &Stop) -> Result<Build<'a>> {
+        jobs.iter().try_for_each(Job::check)?;
+        (self.tell)(Event::Compiling);
+        let mut instrumented = Build::new(&self.workspace, &[], stop)?;
+        for (suite, drafts) in tests.iter_mut().enumerate().filter(|(_, drafts)| !drafts.is_empty()) {
+            instrumented.instrument_tests(&self.workspace, suite, drafts, stop)?;
+        }
+        // This comes second, since it keeps the warm compilers for jobs that are compiled alone.
+        let mut build = Build::new(&self.workspace, jobs, stop)?;
+        build.suites.iter_mut().zip(instrumented.suites).for_each(|(suite, own)| suite.woven.extend(own.woven));
+        lock(&self.lanes).iter_mut().for_each(|lane| Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)));
+        Ok(build)
+    }
+
+    /// Lends `work` a lane for each item, in which it runs tests in any [`Setting`](super::Setting) and gets their whole
+    /// reports. The first error ends all work, and an item that was not finished has no result.
+    pub(crate) fn observe<I: Sync, R: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
+    ) -> (Vec<Option<R>>, Result<()>) {
+        distribute(&mut lock(&self.lanes), items, work)
+    }
+
+    /// The same for runs without mutants, whose progress is told as the baseline's is.
+    pub(crate) fn observe_unmutated<I: Sync, R: Send>(
+        &self,
+        classes: &[I],
+        work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let mut lanes = lock(&self.lanes);
+        for_each_class(&mut lanes, classes, &*self.tell, work).inspect(|_| _ = take_refusals(&mut lanes))
+    }
+
+    /// Warns of what the sandbox has kept observed mutants from doing.
+    pub(crate) fn warn_of_refusals(&self) {
+        take_refusals(&mut lock(&self.lanes)).of_mutants().into_iter().for_each(|it| (self.tell)(Event::Warning(it)));
+    }
+
     /// The session's tests and files, with these verdicts.
     pub(crate) fn execution(&self, verdicts: Vec<Verdict>) -> Execution {
         let files = self.build.files.iter().map(|file| file.path.clone()).collect();
         Execution { tests: self.tests().cloned().collect(), files, verdicts }
     }
-}
-
-/// javac uses one core, so the first suite's workers start meanwhile.
-fn compile<'a>(
-    workspace: &Arc<Workspace<'a>>,
-    jobs: &[Job<'_>],
-    stop: &Stop,
-) -> Result<(Arc<Build<'a>>, Vec<Lane<'a>>)> {
-    let suites = &Suite::all(workspace.project)?;
-    let needed = suites.first().map_or(0, |suite| suite.settings.classes.len().min(workspace.lanes));
-    let (build, spares) = workspace.sandbox.learn(|| {
-        std::thread::scope(|scope| {
-            let start = |lane| scope.spawn(move || Spare::start(workspace, &suites[0], lane, stop));
-            let threads: Vec<_> = (0..needed).map(start).collect();
-            let build = Build::new(workspace.project, jobs, workspace.dir(), stop);
-            // What keeps a spare from starting is reported when a lane tries.
-            (build, threads.into_iter().map(|thread| thread.join().ok()?.ok()).collect::<Vec<_>>())
-        })
-    });
-    let build = Arc::new(build?);
-    let mut lanes = Lane::all(workspace, &build);
-    lanes.iter_mut().zip(spares).for_each(|(lane, spare)| spare.into_iter().for_each(|spare| lane.adopt(spare)));
-    Ok((build, lanes))
-}
-
-fn measure(
-    workspace: &Workspace<'_>,
-    build: &Build<'_>,
-    lanes: &mut [Lane<'_>],
-    options: &Options,
-    tell: Tell<'_>,
-) -> Result<Baseline> {
-    let baseline = workspace.sandbox.learn(|| {
-        let (mut baseline, observed) = Baseline::measure(build, &workspace.risky, lanes, options, tell)?;
-        settle(&mut baseline, &observed, lanes, options).map(|()| baseline)
-    });
-    take_refusals(lanes).of_unmutated_tests().into_iter().for_each(|warning| tell(Event::Warning(warning)));
-    let baseline = baseline?;
-    if workspace.sandbox.layer() == Layer::Landlock {
-        baseline.check_child_processes(lanes, options)?;
-    }
-    Ok(baseline)
 }

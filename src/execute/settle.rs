@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use super::baseline::Baseline;
 use super::lane::Lane;
 use super::lanes::distribute;
-use super::observe::{Observation, Observer};
+use super::observation::Observation;
+use super::observe::Observer;
 use super::{Options, Recording};
 use crate::Result;
 use crate::jvm::Slot;
@@ -39,7 +40,7 @@ pub(super) fn settle(
     for suite in candidates.iter().map(|&class| observed[class].0.suite).collect::<BTreeSet<_>>() {
         let Some(&class) = candidates.iter().find(|&&class| observed[class].0.suite == suite) else { continue };
         let nothing = Observer { class: "java.lang.Object", ..observed[class].0 };
-        if !nothing.run_in(Slot::Settled, &mut lanes[0], &Observation::default())?.state.pristine {
+        if !nothing.run_settled(&mut lanes[0], &Observation::default())?.state.pristine {
             candidates.retain(|&class| observed[class].0.suite != suite);
         }
     }
@@ -47,7 +48,7 @@ pub(super) fn settle(
     let (reports, outcome) = distribute(lanes, &candidates, |lane, &class| {
         let (observer, seen) = &observed[class];
         lane.reset();
-        let report = observer.run_in(Slot::Settled, lane, seen)?;
+        let report = observer.run_settled(lane, seen)?;
         let fits = report.failing() == seen.first.failing() && report.state.pristine && !report.state.left_threads;
         Ok((report, fits && !lane.tidy()))
     });

@@ -7,7 +7,7 @@ use super::build::Placed;
 use super::judge::verdict;
 use super::ladder::Isolation::{self, Fresh, Libraries, NewJvm, OwnJvm, Warm};
 use super::ladder::{Finding, Kills, Ladder, OpenTest, Proof, Step};
-use super::observe::Observation;
+use super::observation::Observation;
 use super::plan::TestPlan;
 use super::risky_methods::RiskyMethods;
 use super::{Event, Options, Recording, Status, TestIndex};

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::risky_methods::RiskyMethods;
 use super::work_dir::WorkDir;
+use crate::error::IoContext;
+use crate::jvm::compiler::Compiler;
 use crate::jvm::sandbox::{Layer, Sandbox};
 use crate::jvm::scratch::{Contents, Scratch};
 use crate::jvm::{Input, Part};
@@ -36,6 +38,8 @@ pub(super) struct Workspace<'a> {
     pub rewritten: Mutex<BTreeSet<PathBuf>>,
     /// The test classes, with their suites, that leave state in the JDK or in a library even without a mutant.
     pub polluters: Mutex<BTreeSet<(usize, String)>>,
+    /// Those whose work is done, and whose JVMs are warm.
+    pub idle_compilers: Mutex<Vec<Compiler>>,
     copies: Mutex<Copies>,
     dir: WorkDir,
 }
@@ -46,12 +50,29 @@ impl<'a> Workspace<'a> {
         let written = BTreeSet::new();
         let contents = Arc::new(Contents::new(project, &written, sandbox.layer() == Layer::Seccomp));
         let (risky, copies) = (RiskyMethods::of(project), Mutex::new(Copies { written, contents }));
-        let (inputs, rewritten, polluters) = Default::default();
-        Ok(Self { project, sandbox, lanes, risky, records_dependencies, inputs, rewritten, polluters, copies, dir })
+        let (inputs, rewritten, polluters, idle_compilers) = Default::default();
+        Ok(Self {
+            project,
+            sandbox,
+            lanes,
+            risky,
+            records_dependencies,
+            inputs,
+            rewritten,
+            polluters,
+            idle_compilers,
+            copies,
+            dir,
+        })
     }
 
     pub(super) fn dir(&self) -> &Path {
         self.dir.path()
+    }
+
+    /// An empty folder, which goes with the workspace.
+    pub(super) fn new_folder(&self) -> Result<PathBuf> {
+        Ok(tempfile::tempdir_in(self.dir()).at("write in", self.dir())?.keep())
     }
 
     /// A new copy of the project.

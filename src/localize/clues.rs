@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::inquiry::Inquiry;
 use super::words::{Words, class_and_member, cosines, words};
 use super::{Level, Since};
-use crate::execute::trace::{Failure, Test};
 use crate::java::{Kind, Node, SourceFile, Tree};
+use crate::localize::trace::{Failure, Test};
 use crate::mutate;
 
 /// The code around a failure.

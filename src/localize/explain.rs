@@ -5,7 +5,7 @@ use super::inquiry::Inquiry;
 use super::score::{Profile, Scorer};
 use super::words::class_and_member;
 use super::{Design, Kill, Level, Unit};
-use crate::execute::trace::{Ending, Failure};
+use crate::localize::trace::{Ending, Failure};
 use crate::numbers::{counted, grouped};
 
 /// Longer code is cut short.

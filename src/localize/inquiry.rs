@@ -6,9 +6,9 @@ use super::budget::Offer;
 use super::clues::Scene;
 use super::evidence::{Changes, Evidence, MethodFacts, MutantFacts, StatementFacts};
 use super::{Kill, Tally};
-use crate::execute::trace::{self, Impacts, RowStatus, Spectrum};
 use crate::execute::{Job, TestIndex};
 use crate::java::Span;
+use crate::localize::trace::{self, Impacts, RowStatus, Spectrum};
 use crate::rank::Ranking;
 
 /// A mutant in a statement that a failing test reaches.

@@ -20,6 +20,8 @@ mod search;
 mod technique;
 #[cfg(test)]
 pub(crate) mod tests;
+#[doc(hidden)]
+pub mod trace;
 mod words;
 
 pub(crate) use budget::{Offer, order, share_out};

@@ -8,8 +8,8 @@ use super::history::Past;
 use super::inquiry::{Inquiry, Trial};
 use super::{Design, Family, Level, Localization, Localizer, Offer, Progress, Technique, budget};
 use crate::execute::Event;
-use crate::execute::trace::{self, SetAside, Spectrum, Tracer};
 use crate::java::SourceFile;
+use crate::localize::trace::{self, SetAside, Spectrum, Tracer};
 use crate::project::{self, BuildOptions, Layout};
 use crate::rank::Ranking;
 use crate::select::{Budget, Utility};
@@ -71,7 +71,7 @@ pub(crate) fn search(
     let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
     let tests = layout.read_tests();
     let tests: Vec<&SourceFile> = tests.iter().collect();
-    let mut tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(redact).map_err(blame)?;
+    let tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(redact).map_err(blame)?;
     check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
     if !has_failure(tracer.spectrum(), &follow)? {
         let passing_tests = tracer.spectrum().tests.len();
@@ -103,7 +103,7 @@ pub(crate) fn search(
             how.most_passing_tests = 0;
         }
         let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
-        let impacts = tracer.impacts(&jobs, &how, &follow).map_err(redact)?;
+        let impacts = tracer.impacts(&jobs, &how).map_err(redact)?;
         inquiry.record(&trials, &impacts);
         progress.complete = impacts.complete;
         progress.executed = inquiry.evidence.mutants.len();
@@ -166,7 +166,7 @@ fn has_failure(spectrum: &Spectrum, tell: &dyn Fn(Event)) -> Result<bool> {
         ),
         (
             set_aside(SetAside::PassesInBuild),
-            "does not happen in a JVM that is set up as the build would",
+            "does not happen after the test classes that the build runs before it",
             "It says nothing about a fault. If the build fails, check `mutility doctor` for what differs.",
         ),
         (

@@ -138,7 +138,7 @@ impl<'a> Judging<'a> {
     fn round(&self, scope: &Scope, progress: &Progress<'_>, execution: &mut Execution) -> Result<()> {
         let (project, jobs) =
             (scope.narrow(self.project), Vec::from_iter(scope.jobs.iter().map(|&job| self.jobs[job])));
-        let recorders = Recorders { dependencies: progress.cache.is_some() };
+        let recorders = Recorders { dependencies: progress.cache.is_some(), statements: None };
         *execution = Execution::default();
         let session = Session::open(&project, &jobs, self.options, recorders, progress.tell)?.require_tests()?;
         let cached = progress.cache.as_ref().map(|cache| cache.round(&session, scope, self.options));

@@ -1,9 +1,13 @@
-//! Weaves changes into a source file behind switches, keeping every line where it was.
+//! Weaves changes into a source file behind switches, keeping every line where it was. For fault localization,
+//! `probes` record its statements and `assertions` let its tests go on.
 
 mod anchor;
+mod assertions;
+mod draft;
 mod flatten;
 mod job;
 mod loops;
+mod probes;
 mod render;
 #[cfg(test)]
 mod tests;
@@ -16,9 +20,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use anchor::Form;
+pub(crate) use assertions::with_soft_assertions;
+pub(crate) use draft::Draft;
 #[doc(hidden)]
 pub use job::Job;
 use loops::Loop;
+pub use probes::Statement;
+pub(crate) use probes::with_probes;
 pub(crate) use render::Woven;
 
 use crate::java::{Field, Kind, Node, NodeId, SourceFile, Span, Tree};

@@ -176,3 +176,61 @@ fn woven_programs_with_no_mutant_on_do_what_the_originals_do() {
     let visited = run("java", &["mutility.runner.Comparison", &METHODS.to_string(), &mutants.len().to_string()]);
     assert!(2 * visited.parse::<usize>().unwrap() > sites.len(), "{visited} of {} sites were visited", sites.len());
 }
+
+#[test]
+fn statements_count_once_with_their_own_lines() {
+    let source = SourceFile::from_text(
+        "A.java",
+        "class A {
+            static final int LIMIT = 3;
+            int[] counts = {1,
+                2};
+            A() {}
+            int f(int a) {
+                int b;
+                for (int i = 0;
+                     i < a; i++) {
+                    try {
+                        a = a
+                            + 1;
+                    } catch (Exception e) {
+                    }
+                }
+                if (a > 0) return 1;
+                else
+                    return 2;
+            }
+        }",
+    );
+    let tree = crate::java::Tree::parse(&source).unwrap();
+    let (statements, draft) = super::with_probes(&source, &tree, 0, 0);
+    let listed: Vec<String> = statements.iter().map(|one| format!("{} {:?}", one.method, one.lines)).collect();
+    let in_f = ["[8, 9]", "[11, 12]", "[16]", "[16]", "[18]"].map(|lines| format!("A#f(int) {lines}"));
+    assert_eq!(listed[..2], ["A#counts [3, 4]", "A#<init>() [5]"]);
+    assert_eq!(listed[2..], in_f);
+    assert_eq!(draft.render().text.lines().count(), source.text().lines().count());
+}
+
+#[test]
+fn assertions_are_known_by_their_calls() {
+    let source = SourceFile::from_text(
+        "T.java",
+        "class T { void t() {
+            assertEquals(1, f());
+            org.junit.Assert.fail();
+            assertThat(f()).as(name).isEqualTo(2);
+            then(f()).isZero();
+            assert f() > 0;
+            when(f()).then(answer);
+            Object thrown = assertThrows(Exception.class, () -> f());
+            assertEquals(1, a = f());
+            failover();
+        } }",
+    );
+    let (tree, mut lines) = (crate::java::Tree::parse(&source).unwrap(), Vec::new());
+    let text = super::with_soft_assertions(&source, &tree, &mut lines).render().text;
+    assert_eq!(lines, [2, 3, 4, 5, 6]);
+    assert!(
+        text.replace("mutility.runner.Assertions.", "").contains("assertThat(see(f())).as(see(name)).isEqualTo(2);")
+    );
+}

@@ -12,8 +12,8 @@ use crate::corpus::workbench::Workbench;
 use crate::corpus::{Fault, Materials, Miner, Mining, Release, Series};
 use crate::error::IoContext;
 use crate::execute::Event;
-use crate::execute::trace::{self, Pace, Tracer};
 use crate::java::SourceFile;
+use crate::localize::trace::{self, Pace, Tracer};
 use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Since, Trial};
 use crate::model::Model;
 use crate::rank::{self, RankOptions};
@@ -127,7 +127,7 @@ impl Miner<'_> {
             ..trace::Options::default()
         };
         let tell = |event| (self.tell)(Mining::Execution(event));
-        let mut tracer = Tracer::new(&project, &sources, &tests, &options, &tell)?;
+        let tracer = Tracer::new(&project, &sources, &tests, &options, &tell)?;
         let history = |path: &str, since| match since {
             Since::RecentCommits => history(&site.materials.previous, site.earlier.as_deref(), path),
             // The one such change is the reversion, which would give the answer away.
@@ -154,7 +154,7 @@ impl Miner<'_> {
         let all = inquiry.trials(&ranking);
         let trials = affordable(&inquiry.evidence, &all, effort);
         let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
-        inquiry.record(&trials, &tracer.impacts(&jobs, &options, &tell)?);
+        inquiry.record(&trials, &tracer.impacts(&jobs, &options)?);
         let (cpu_seconds, wall_seconds) = (stopwatch.cpu().as_secs_f32(), started.elapsed().as_secs_f32());
 
         let file = fixed.iter().position(|source| source.path() == fault.file).unwrap_or_default();

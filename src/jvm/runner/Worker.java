@@ -143,7 +143,7 @@ public final class Worker {
         Strays strays = new Strays();
         Message on = request.message("switch");
         int sitesToRecord = request.has("record") ? (int) request.number("record") : 0;
-        boolean recording = sitesToRecord > 0;
+        boolean recording = request.has("record");
         Switch.turnOn(on == null ? -1 : (int) on.number("job"), on == null ? -1 : (int) on.number("site"), sitesToRecord);
         if (classes.unused && toSettle != null) {
             ((ProjectLoader) classes.loader).statics.settle(toSettle);

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use crate::Stop;
 use crate::execute::Job;
-use crate::execute::trace::{self, Tracer};
 use crate::java::Span;
+use crate::localize::trace::{self, Tracer};
 use crate::localize::*;
 use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Dependencies};
@@ -52,7 +52,7 @@ fn every_value_of_the_worked_example_is_reproduced() {
     let (source, test) = (layout.read_sources().0.remove(0).1, layout.read_tests().remove(0));
     let (sources, tests) = (&[&source], &[&test]);
     let options = trace::Options { workers: 1.try_into().unwrap(), ..trace::Options::default() };
-    let mut tracer = Tracer::new(&project, sources, tests, &options, &|_| {}).unwrap();
+    let tracer = Tracer::new(&project, sources, tests, &options, &|_| {}).unwrap();
     let mut inquiry =
         Inquiry::new(Scene { sources, tests, history: &|_, _| BTreeSet::new() }, tracer.spectrum().clone());
 
@@ -65,7 +65,7 @@ fn every_value_of_the_worked_example_is_reproduced() {
     };
     let trials: Vec<Trial> = MUTANTS.iter().zip(0..).filter_map(trial).collect();
     let jobs: Vec<Job> = trials.iter().map(|trial| trial.job).collect();
-    inquiry.record(&trials, &tracer.impacts(&jobs, &options, &|_| {}).unwrap());
+    inquiry.record(&trials, &tracer.impacts(&jobs, &options).unwrap());
     let evidence = &inquiry.evidence;
     assert_eq!(evidence.mutants.len(), 10, "no test reaches m9");
     // The paper's five assertions, and a default one for each test.

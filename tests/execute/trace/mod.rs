@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use mutility::execute::Event;
-use mutility::execute::trace::{Ending, Options, Pace, RowStatus, SetAside};
+use mutility::localize::trace::{Ending, Options, Pace, RowStatus, SetAside};
 
 use crate::fixture::{Fixture, JUNIT_3, JUNIT_4};
 use traced::Traced;
@@ -83,9 +83,28 @@ fn statements_are_covered_before_they_throw_and_failures_are_confirmed() {
     assert_eq!(frames, [("main/a/Code.java", "size", 11, statement), ("test/a/CodeTest.java", "sizes", 2, None)]);
 
     let reasons = ["sizes", "SetUpTest", "exits", "once", "loader", "late"].map(|name| traced.test(name).set_aside);
-    let (lost, unrepeated, ours) = (SetAside::LosesJvm, SetAside::DoesNotRepeat, SetAside::PassesInBuild);
-    assert_eq!(reasons, [None, None, Some(lost), Some(unrepeated), Some(ours), Some(ours)]);
+    let (lost, unrepeated, dependent) = (SetAside::LosesJvm, SetAside::DoesNotRepeat, SetAside::PassesInBuild);
+    assert_eq!(reasons, [None, None, Some(lost), Some(unrepeated), None, Some(dependent)]);
+    assert_eq!(traced.test("loader").failure, None);
     assert_eq!(traced.warnings(), [""; 0]);
+}
+
+#[test]
+fn a_test_that_fails_only_in_a_shared_jvm_passes_and_meets_mutants_in_one_of_its_own() {
+    let code = "public class Code { static int add(int a, int b) { return a - b; } }";
+    let test = "public class CodeTest {
+        @Test public void adds() { assertEquals(3, Code.add(1, 2)); }
+        @Test public void loader() {
+            assertSame(ClassLoader.getSystemClassLoader(), getClass().getClassLoader());
+            assertEquals(1, Code.add(1, 0));
+        }
+    }";
+    let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
+    let changes = [("a - b", "a + b"), ("a - b", "b - a")];
+    let traced = Traced::new(&fixture, &changes, &Options { compare_with_build: true, ..options() });
+    assert_eq!((&traced.test("loader").failure, traced.covered("loader")), (&None, vec!["return a - b;"]));
+    assert_eq!(traced.tests(0), ["adds Verdict Passed"]);
+    assert_eq!(traced.tests(1), ["adds Message Assertion", "loader Verdict Assertion"]);
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use mutility::execute::trace::{Change, Impacts, Options, Spectrum, Test, Tracer};
 use mutility::execute::{Event, TestIndex};
 use mutility::java::SourceFile;
+use mutility::localize::trace::{Change, Impacts, Options, Spectrum, Test, Tracer};
 
 use crate::fixture::Fixture;
 
@@ -41,10 +41,10 @@ impl<'a> Traced<'a> {
                 warnings.lock().unwrap().push(warning);
             }
         };
-        let mut tracer =
+        let tracer =
             Tracer::new(&fixture.project, &[&fixture.source], &Vec::from_iter(&tests), options, &tell).unwrap();
         let jobs: Vec<_> = changes.iter().map(|(original, replacement)| fixture.job(original, replacement)).collect();
-        let impacts = tracer.impacts(&jobs, options, &tell).unwrap();
+        let impacts = tracer.impacts(&jobs, options).unwrap();
         let spectrum = tracer.spectrum().clone();
         drop(tracer);
         assert!(originals.iter().all(|(text, path)| read(path) == *text));

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::record::Record;
 use super::{Failure, Frame, Statement};
 use crate::java::SourceFile;
-use crate::jvm::Call;
+use crate::jvm::{Call, Segment};
 use crate::project::Secrets;
 
 /// Source files by their names.
@@ -27,6 +26,20 @@ impl<'a> Files<'a> {
             Some(declaration) => source.text().contains(declaration),
             None => !source.text().lines().any(|line| line.starts_with("package ")),
         })
+    }
+
+    /// The one file that holds a class. Several modules may have one of that name, and then `is_near` decides.
+    pub(super) fn holding(
+        &self,
+        class: &str,
+        is_near: impl Fn(&SourceFile) -> bool,
+    ) -> Option<(usize, &'a SourceFile)> {
+        let simple = class.rsplit('.').next()?.split('$').next()?;
+        let mut found: Vec<_> = self.find(class, &format!("{simple}.java")).collect();
+        if found.len() > 1 {
+            found.retain(|(_, source)| is_near(source));
+        }
+        found.pop().filter(|_| found.is_empty())
     }
 }
 
@@ -69,7 +82,7 @@ impl<'a> Places<'a> {
         Some(Frame { class, method, file: source.path().to_owned(), line: call.line, statement })
     }
 
-    pub(super) fn failure(&self, record: &Record) -> Option<Failure> {
+    pub(super) fn failure(&self, record: &Segment) -> Option<Failure> {
         let (ending, thrown) = record.ending();
         let chain = thrown.map_or(&[][..], |thrown| &thrown.chain);
         let mut frames = Vec::new();

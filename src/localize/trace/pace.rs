@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::Test;
+use crate::execute::Isolation;
 use crate::jvm::Limit;
 
 /// A passing test is slow if it takes longer in a warm JVM, and if all its runs against mutants take longer too.
@@ -27,12 +29,13 @@ pub enum Pace {
 }
 
 impl Pace {
-    /// Whether a passing test's first run shows it to be slow.
-    pub(super) fn rules_out(self, duration: Duration, statements: u64) -> bool {
+    /// Whether a passing test's first run shows it to be slow. Starting a JVM or loading the libraries is slow too.
+    pub(super) fn rules_out(self, test: &Test, isolation: Isolation) -> bool {
         match self {
-            Self::Timed => duration > SLOW_FIRST_RUN,
             Self::Patient => false,
-            Self::Counted => statements > MANY_STATEMENTS,
+            _ if isolation > Isolation::Fresh => true,
+            Self::Timed => test.duration > SLOW_FIRST_RUN,
+            Self::Counted => test.work > MANY_STATEMENTS,
         }
     }
 
@@ -62,4 +65,12 @@ impl Pace {
     fn adapt(self, limit: Limit) -> Limit {
         if self == Self::Counted { Limit { certain: limit.suspect, ..limit } } else { limit }
     }
+}
+
+#[test]
+fn a_slow_test_is_left_out_only_where_all_its_runs_add_up() {
+    let is_slow = |pace: Pace, milliseconds, mutants| pace.is_slow(Duration::from_millis(milliseconds), mutants);
+    let timed = [(100, 1_000), (300, 10), (300, 100)].map(|(time, mutants)| is_slow(Pace::Timed, time, mutants));
+    assert_eq!(timed, [false, false, true]);
+    assert!(!is_slow(Pace::Patient, 300, 100) && !is_slow(Pace::Counted, 300, 100));
 }

@@ -5,16 +5,14 @@ use std::sync::Arc;
 use super::RowStatus;
 use super::matrix::{Found, Matrix};
 use crate::Result;
-use crate::execute::lane::Lane;
-use crate::execute::lanes::distribute;
-use crate::execute::{Event, Job, NotRun, Status, Tell, TestIndex};
+use crate::execute::{Event, Job, Lane, NotRun, Session, Status, Tell, TestIndex};
 use crate::numbers::counted;
 
 impl Matrix<'_> {
     /// The row of each job, as far as it got, and what stopped the work if anything did.
     pub(super) fn rows(
         &self,
-        lanes: &mut [Lane<'_>],
+        session: &Session<'_>,
         jobs: &[Job<'_>],
         near: &[Arc<[TestIndex]>],
         tell: Tell<'_>,
@@ -27,7 +25,7 @@ impl Matrix<'_> {
             Ok(found)
         };
         tell(Event::Planned { to_execute: jobs.len() });
-        let (mut rows, outcome) = distribute(lanes, &Vec::from_iter(0..jobs.len()), |lane, &job| turn(lane, job, None));
+        let (mut rows, outcome) = session.observe(&Vec::from_iter(0..jobs.len()), |lane, &job| turn(lane, job, None));
         let unfinished = |&job: &usize| rows[job].as_ref().is_some_and(|found: &Found| found.unfinished);
         let left: Vec<usize> = (0..jobs.len()).filter(unfinished).collect();
         if outcome.is_err() || left.is_empty() {
@@ -37,7 +35,7 @@ impl Matrix<'_> {
             "finishing {}, under which tests are slow, block or end the JVM; Ctrl-C gives the ranking so far.",
             counted(left.len(), "mutant")
         )));
-        let (finished, outcome) = distribute(lanes, &left, |lane, &job| turn(lane, job, rows[job].as_ref()));
+        let (finished, outcome) = session.observe(&left, |lane, &job| turn(lane, job, rows[job].as_ref()));
         for (job, found) in left.into_iter().zip(finished).filter(|(_, found)| found.is_some()) {
             rows[job] = found;
         }

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::iter::successors;
 
+use super::draft::{Draft, Edit, Wrap};
 use super::probes::is_rule_value;
-use super::rewrite::{Edit, Wrap};
-use crate::java::{Field, Kind, Node};
+use crate::java::{Field, Kind, Node, SourceFile, Tree};
 
 const ASSERTIONS: &str = "mutility.runner.Assertions";
 
-/// The file's edits. Each assertion's line is added to `lines`, where its position is its number.
-pub(super) fn edits(root: Node<'_>, lines: &mut Vec<u32>) -> Vec<Edit> {
+/// Each assertion's line is added to `lines`, where its position is its number.
+pub(crate) fn with_soft_assertions<'a>(source: &'a SourceFile, tree: &Tree, lines: &mut Vec<u32>) -> Draft<'a> {
     let (mut edits, mut held) = (Vec::new(), BTreeSet::new());
-    for node in root.descendants() {
+    for node in tree.root(source).descendants() {
         if is_assertion(node) {
             edits.push(assertion(node, lines.len()));
             lines.push(node.source().line(node.span().start));
@@ -27,7 +27,7 @@ pub(super) fn edits(root: Node<'_>, lines: &mut Vec<u32>) -> Vec<Edit> {
             edits.push(Edit::new(block, [vec![Wrap::new(block, opening, closing)]]));
         }
     }
-    edits
+    Draft::new(source, edits)
 }
 
 fn is_assertion(node: Node<'_>) -> bool {

@@ -8,9 +8,7 @@ use super::compare::{Difference, Noise, Part};
 use super::group::{Group, Member, Subject, WovenCode};
 use super::{Assertion, ImpactRow, Impacts, Level, RowStatus, TestIndex};
 use crate::Result;
-use crate::execute::Job;
-use crate::execute::build::Build;
-use crate::execute::lane::Lane;
+use crate::execute::{Isolation, Job, Lane};
 use crate::jvm::Slot;
 use crate::weave::{Placement, Site};
 
@@ -50,22 +48,17 @@ enum Classes {
 
 pub(super) struct Matrix<'a> {
     woven: &'a WovenCode<'a>,
-    build: &'a Build<'a>,
     /// The failing ones first.
     groups: Vec<Group<'a>>,
     lessons: Mutex<Lessons>,
 }
 
 impl<'a> Matrix<'a> {
-    pub(super) fn new(
-        woven: &'a WovenCode<'a>,
-        build: &'a Build<'a>,
-        measured: Vec<(Group<'a>, Vec<Difference>)>,
-    ) -> Self {
+    pub(super) fn new(woven: &'a WovenCode<'a>, measured: Vec<(Group<'a>, Vec<Difference>)>) -> Self {
         let (groups, differences): (_, Vec<_>) = measured.into_iter().unzip();
         let mut lessons = Lessons::default();
         differences.into_iter().flatten().for_each(|(test, part, change)| lessons.noise.add(test, part, change.level));
-        Self { woven, build, groups, lessons: Mutex::new(lessons) }
+        Self { woven, groups, lessons: Mutex::new(lessons) }
     }
 
     fn lessons(&self) -> MutexGuard<'_, Lessons> {
@@ -101,8 +94,8 @@ impl<'a> Matrix<'a> {
         begun: Option<&Found>,
     ) -> Result<Found> {
         let unreached = Found { status: RowStatus::Unreached, ..Found::default() };
-        let Some(placed) = &self.build.placed[index] else { return Ok(unreached) };
-        let site = match placed.placement {
+        let Some(placement) = self.woven.build.placement(index) else { return Ok(unreached) };
+        let site = match placement {
             Placement::Switched(site) | Placement::Probed(site) => Some(site),
             Placement::Absent => None,
         };
@@ -119,14 +112,14 @@ impl<'a> Matrix<'a> {
         covered_by.extend(failing.iter().chain(&passing));
 
         let options = self.woven.options;
-        let switch = site.filter(|&site| placed.placement == Placement::Switched(site));
+        let switch = site.filter(|&site| placement == Placement::Switched(site));
         let mut alone = None;
         if switch.is_none() {
             // The lines after the mutant must stay where they are, or every stack trace through them would change.
             let lines = |text: &str| text.matches('\n').count();
             let lost = lines(&job.source.text()[job.span.range()]).saturating_sub(lines(job.replacement));
             let padded = Job { replacement: &[job.replacement, &"\n".repeat(lost)].concat(), ..*job };
-            let Ok(classes) = self.build.compile_alone(placed.file, &padded, &options.stop)? else {
+            let Ok(classes) = self.woven.build.compile_alone(index, &padded, &options.stop)? else {
                 return Ok(Found { status: RowStatus::Invalid, ..Found::default() });
             };
             alone = Some(classes);
@@ -176,13 +169,13 @@ impl<'a> Matrix<'a> {
             {
                 continue;
             }
-            if group.needs_fresh || struck {
+            if group.isolation > Isolation::Warm || struck {
                 lane.unload(Slot::Fresh);
             }
             let warm =
                 matches!(classes, Classes::Warm(site) if site.is_none_or(|site| !group.run_once.contains(&site)));
-            let slot = if warm && !group.needs_fresh && !struck { Slot::Warm } else { Slot::Fresh };
-            for (test, differences) in group.run(self.woven, lane, &members, subject, slot)? {
+            let isolation = group.isolation.max(if warm && !struck { Isolation::Warm } else { Isolation::Fresh });
+            for (test, differences) in group.run(self.woven, lane, &members, subject, isolation)? {
                 found.met.insert(test);
                 found
                     .differences

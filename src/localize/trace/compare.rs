@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::places::Places;
-use super::record::Record;
 use super::{Change, Ending, Level, TestIndex};
-use crate::jvm::{Call, Thrown};
+use crate::jvm::{Call, Segment, Thrown};
 
 /// What has an outcome of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +68,7 @@ pub(super) struct Expected {
 }
 
 impl Expected {
-    pub(super) fn new(record: &Record, places: &Places<'_>) -> Self {
+    pub(super) fn new(record: &Segment, places: &Places<'_>) -> Self {
         let assertions = record.checked.iter().map(|(&number, &sum)| (number, (has_failed(record, number), sum)));
         Self {
             test: End::new(record.ending(), places),
@@ -85,7 +84,7 @@ impl Expected {
     }
 
     /// An assertion that does not run without the mutant, such as a `fail()`, counts towards a0.
-    pub(super) fn changes(&self, record: &Record, places: &Places<'_>) -> Vec<(Part, Change)> {
+    pub(super) fn changes(&self, record: &Segment, places: &Places<'_>) -> Vec<(Part, Change)> {
         let rest = End::new(record.ending_past(|number| self.assertions.contains_key(&number)), places);
         let broke_off = record.ending_past(|_| true).0 != Ending::Passed;
         let assertions = self.assertions.iter().map(|(&number, &(failed, sum))| {
@@ -106,7 +105,7 @@ impl Expected {
     }
 }
 
-fn has_failed(record: &Record, assertion: u32) -> bool {
+fn has_failed(record: &Segment, assertion: u32) -> bool {
     record.thrown.iter().any(|thrown| thrown.caught_at == Some(assertion))
 }
 

@@ -2,17 +2,36 @@
 
 use std::collections::BTreeMap;
 use std::iter::once;
+use std::sync::Arc;
 
-use super::Statement;
-use super::rewrite::{Edit, Wrap};
+use super::draft::{Draft, Edit, Wrap};
 use crate::java::written::has_modifier;
-use crate::java::{Field, Kind, Node};
+use crate::java::{Field, Kind, Node, SourceFile, Span, Tree};
 use crate::mutate::members;
 
 const PROBES: &str = "mutility.runner.Probes";
 
-/// The file's statements in order, each with its probe. They are numbered from `first`.
-pub(super) fn statements(root: Node<'_>, file: usize, first: usize) -> (Vec<Statement>, Vec<Edit>) {
+/// A statement, a field's initializer, an enum constant's arguments, or an empty method body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statement {
+    /// Its file's position among the sources.
+    pub file: usize,
+    /// All of it, with the statements inside it.
+    pub span: Span,
+    /// Its own lines, in order: for an `if` or a loop, those of the header. There is at least one.
+    pub lines: Vec<u32>,
+    /// The member that holds it, named as [`Mutant::method`](crate::mutate::Mutant::method) is.
+    pub method: Arc<str>,
+}
+
+/// The file's statements in order, and the file with their probes. They are numbered from `first`.
+pub(crate) fn with_probes<'a>(
+    source: &'a SourceFile,
+    tree: &Tree,
+    file: usize,
+    first: usize,
+) -> (Vec<Statement>, Draft<'a>) {
+    let root = tree.root(source);
     let names: BTreeMap<_, _> =
         members(root).into_iter().map(|member| (member.declaration.id(), member.name)).collect();
     let (mut statements, mut edits) = (Vec::new(), Vec::new());
@@ -24,7 +43,7 @@ pub(super) fn statements(root: Node<'_>, file: usize, first: usize) -> (Vec<Stat
         statements.push(Statement { file, span: node.span(), lines: own_lines(node), method: method.clone() });
         edits.push(probe(node, &hit));
     }
-    (statements, edits)
+    (statements, Draft::new(source, edits))
 }
 
 /// Whether a node is ranked on its own: it has code that runs, or is a body where code may be missing.

@@ -1,13 +1,11 @@
 //! Puts text around parts of a source file without moving a line, and backs off wherever javac objects.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
 use crate::java::{Kind, Node, SourceFile, Span};
-use crate::jvm::compiler::Compiler;
-use crate::{Result, Stop};
 
 /// Text before and after a stretch of the original.
+#[derive(Clone)]
 pub(super) struct Wrap {
     span: Span,
     opening: String,
@@ -29,6 +27,7 @@ impl Wrap {
 }
 
 /// One change to a file, with the ways to write it.
+#[derive(Clone)]
 pub(super) struct Edit {
     span: Span,
     /// The method around it, where javac reports code that has grown too large.
@@ -50,7 +49,8 @@ impl Edit {
 }
 
 /// A file with its edits. Of two wraps around one span, the earlier is outside.
-pub(super) struct Draft<'a> {
+#[derive(Clone)]
+pub(crate) struct Draft<'a> {
     pub source: &'a SourceFile,
     edits: Vec<Edit>,
     /// What javac said when an edit had to be given up altogether, with the line.
@@ -58,14 +58,15 @@ pub(super) struct Draft<'a> {
 }
 
 /// A draft's text.
-pub(super) struct Rendered {
+pub(crate) struct Rendered {
     pub text: String,
     /// For each insertion, where it ends in the text, and where it is in the original.
     insertions: Vec<(usize, u32)>,
 }
 
 impl Rendered {
-    fn origin(&self, offset: usize) -> u32 {
+    /// Where an offset of the text is in the original.
+    pub(crate) fn origin(&self, offset: usize) -> u32 {
         let passed = self.insertions.partition_point(|&(end, _)| end <= offset);
         let (end, origin) = self.insertions[..passed].last().copied().unwrap_or_default();
         let next = self.insertions.get(passed).map_or(u32::MAX, |&(_, origin)| origin);
@@ -79,11 +80,11 @@ impl<'a> Draft<'a> {
         Self { source, edits, objection: None }
     }
 
-    pub(super) fn is_bare(&self) -> bool {
+    pub(crate) fn is_bare(&self) -> bool {
         self.edits.is_empty()
     }
 
-    pub(super) fn render(&self) -> Rendered {
+    pub(crate) fn render(&self) -> Rendered {
         let mut wraps: Vec<&Wrap> = self.edits.iter().filter_map(|edit| edit.forms.last()).flatten().collect();
         wraps.sort_by_key(|wrap| (wrap.span.start, Reverse(wrap.span.end)));
         let (mut pieces, mut open): (Vec<(u32, &str)>, Vec<&Wrap>) = Default::default();
@@ -107,7 +108,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Moves the edit at each error to its next form; failing that, those of the method; failing that, drops them all.
-    fn retreat(&mut self, errors: &[(u32, &str)]) {
+    pub(crate) fn retreat(&mut self, errors: &[(u32, &str)]) {
         let mut blamed: Vec<Option<(u32, &str)>> = vec![None; self.edits.len()];
         for &(offset, message) in errors {
             let point = Span { start: offset, end: offset };
@@ -132,38 +133,4 @@ impl<'a> Draft<'a> {
         }
         self.edits.retain(|edit| !edit.forms.is_empty());
     }
-}
-
-/// Compiles the drafts into `output`, giving up the edits that do not compile. Files left without any are not compiled.
-pub(super) fn compile(compiler: &mut Compiler, drafts: &mut [Draft<'_>], output: &Path, stop: &Stop) -> Result<()> {
-    // javac writes nothing while any file has an error, so the files without errors wait for one last round.
-    let mut rounds: Vec<Vec<&mut Draft<'_>>> = vec![drafts.iter_mut().collect()];
-    while let Some(mut round) = rounds.pop() {
-        round.retain(|draft| !draft.is_bare());
-        if round.is_empty() {
-            continue;
-        }
-        let texts: Vec<Rendered> = round.iter().map(|draft| draft.render()).collect();
-        let files: Vec<_> = round.iter().zip(&texts).map(|(draft, text)| (draft.source, &*text.text)).collect();
-        let errors = compiler.compile(&files, output, stop)?;
-        let Some(first) = errors.first() else { continue };
-        let mut by_file = vec![Vec::new(); round.len()];
-        for (error, (file, offset)) in errors.iter().filter_map(|error| Some((error, error.place?))) {
-            by_file[file].push((texts[file].origin(offset), &*error.message));
-        }
-        if by_file.iter().all(Vec::is_empty) {
-            by_file.fill(vec![(0, &first.message)]);
-        }
-        let (mut clean, mut faulty) = (Vec::new(), Vec::new());
-        for (draft, errors) in round.into_iter().zip(by_file) {
-            if errors.is_empty() {
-                clean.push(draft);
-            } else {
-                draft.retreat(&errors);
-                faulty.push(draft);
-            }
-        }
-        rounds.extend([clean, faulty]);
-    }
-    Ok(())
 }

@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::compare::{Difference, Expected, Part};
 use super::places::Places;
-use super::record::{Placement, Record, Records};
 use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex};
 use crate::Result;
-use crate::execute::lane::Lane;
-use crate::jvm::{ClassRun, Limit, Slot, Switch, Tracing};
+use crate::execute::{Build, Isolation, Lane, Setting};
+use crate::jvm::{ClassReport, ClassRun, Coupling, Limit, Segment, Slot, Switch, Tracing};
 use crate::weave::Site;
 
 /// What any test may take by the clock, on top of a multiple of its own time.
@@ -20,8 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub(super) struct WovenCode<'a> {
     pub spectrum: &'a Spectrum,
     pub places: &'a Places<'a>,
-    /// For each suite, the folders of woven tests and woven main code.
-    pub overlays: Vec<Vec<PathBuf>>,
+    /// The tests with soft assertions, and the main code with the jobs.
+    pub build: &'a Build<'a>,
     /// How many sites the woven code has.
     pub sites: usize,
     /// The tests that never run.
@@ -51,7 +50,7 @@ pub(super) struct Member<'a> {
     duration: Duration,
 }
 
-/// Either the failing or the passing tests of one class.
+/// Either the failing or the passing tests of one class that need the same isolation.
 pub(super) struct Group<'a> {
     suite: usize,
     class: &'a str,
@@ -61,8 +60,8 @@ pub(super) struct Group<'a> {
     whole: bool,
     /// Whether the class fails outside its tests without any mutant.
     fails_outside: bool,
-    /// Whether they fail as they should only in newly loaded classes.
-    pub needs_fresh: bool,
+    /// The lowest level at which they end as they should.
+    pub isolation: Isolation,
     /// The sites that are visited less often once the classes are initialized.
     pub run_once: BTreeSet<Site>,
     tracing: Tracing,
@@ -76,11 +75,11 @@ impl<'a> Group<'a> {
     pub(super) fn measure(
         woven: &WovenCode<'a>,
         lane: &mut Lane<'_>,
-        suite: usize,
+        (suite, isolation): (usize, Isolation),
         tests: &[TestIndex],
         tracing: &Tracing,
     ) -> Result<(Self, Vec<Difference>)> {
-        let mut group = Self::new(woven, suite, tests, tracing);
+        let mut group = Self::new(woven, suite, isolation, tests, tracing);
         let first = group.settle(woven, lane)?;
         let (warm, mut noise) = (group.run_all(woven, lane, false)?, Vec::new());
         group.learn(woven, &first, &warm);
@@ -89,9 +88,11 @@ impl<'a> Group<'a> {
         }
         let again = group.run_all(woven, lane, true)?;
         let is_steady = |&(_, part, change): &Difference| part != Part::Test || change.level > Level::Type;
-        group.needs_fresh = group.failing && !group.differences(woven, &warm).iter().all(is_steady);
-        for records in [&again].into_iter().chain((!group.needs_fresh).then_some(&warm)) {
-            noise.extend(group.differences(woven, records));
+        if group.failing && !group.differences(woven, &warm).iter().all(is_steady) {
+            group.isolation = isolation.max(Isolation::Fresh);
+        }
+        for report in [&again].into_iter().chain((group.isolation == Isolation::Warm).then_some(&warm)) {
+            noise.extend(group.differences(woven, report));
         }
         let unlike = group.members.iter().filter(|member| !group.has_verdict(member, &first));
         noise.extend(
@@ -100,7 +101,7 @@ impl<'a> Group<'a> {
         Ok((group, noise))
     }
 
-    fn new(woven: &WovenCode<'a>, suite: usize, tests: &[TestIndex], tracing: &Tracing) -> Self {
+    fn new(woven: &WovenCode<'a>, suite: usize, isolation: Isolation, tests: &[TestIndex], tracing: &Tracing) -> Self {
         let patient =
             |duration| Limit { suspect: 1_000_000, grace: Duration::from_secs(1) + 10 * duration, ..Limit::NONE };
         let member = |&index: &TestIndex| {
@@ -124,7 +125,7 @@ impl<'a> Group<'a> {
             whole: members.iter().any(|member| *member.test.name == *first.class),
             members,
             fails_outside: woven.spectrum.tests.iter().any(|test| *test.name == *first.class && test.failure.is_some()),
-            needs_fresh: false,
+            isolation,
             run_once: BTreeSet::new(),
             tracing: tracing.clone(),
             other_limit: patient(longest),
@@ -132,34 +133,34 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// Finds the terms on which the tests end as they did unwoven, and returns their records on those terms.
-    fn settle(&mut self, woven: &WovenCode<'_>, lane: &mut Lane<'_>) -> Result<Records> {
+    /// Finds the terms on which the tests end as they did unwoven, and returns their report on those terms.
+    fn settle(&mut self, woven: &WovenCode<'_>, lane: &mut Lane<'_>) -> Result<ClassReport> {
         loop {
-            let records = self.run_all(woven, lane, true)?;
-            let upset = self.members.iter().filter(|member| self.is_upset(member, &records, woven.places));
+            let report = self.run_all(woven, lane, true)?;
+            let upset = self.members.iter().filter(|member| self.is_upset(member, &report, woven.places));
             let upset: Vec<String> = upset
                 .map(|member| member.test.name.clone())
                 .filter(|name| !self.tracing.strict.contains(name))
                 .collect();
-            let all_agree = self.members.iter().all(|member| self.has_verdict(member, &records));
-            if !self.whole && (records.ordered || upset.is_empty() && !all_agree) {
+            let all_agree = self.members.iter().all(|member| self.has_verdict(member, &report));
+            if !self.whole && (report.state.coupling == Coupling::Ordered || upset.is_empty() && !all_agree) {
                 self.whole = true;
                 self.tracing.strict.clear();
             } else if upset.is_empty() {
-                return Ok(records);
+                return Ok(report);
             } else {
                 self.tracing.strict.extend(upset);
             }
         }
     }
 
-    fn has_verdict(&self, member: &Member<'_>, records: &Records) -> bool {
-        self.record(member, records).is_some_and(|record| record.fails() == self.failing)
+    fn has_verdict(&self, member: &Member<'_>, report: &ClassReport) -> bool {
+        self.record(member, report).is_some_and(|record| record.fails() == self.failing)
     }
 
     /// Whether going on past a failed assertion may have changed how a test ends.
-    fn is_upset(&self, member: &Member<'_>, records: &Records, places: &Places<'_>) -> bool {
-        let Some(record) = self.record(member, records) else { return false };
+    fn is_upset(&self, member: &Member<'_>, report: &ClassReport, places: &Places<'_>) -> bool {
+        let Some(record) = self.record(member, report) else { return false };
         let in_tests = |frames: &[Frame]| -> Vec<u32> {
             frames.iter().filter(|frame| frame.statement.is_none()).map(|frame| frame.line).collect()
         };
@@ -171,11 +172,11 @@ impl<'a> Group<'a> {
         derails || !is_same && record.thrown.iter().any(|thrown| thrown.caught_at.is_some())
     }
 
-    fn learn(&mut self, woven: &WovenCode<'_>, first: &Records, warm: &Records) {
-        let totals = |records: &Records| {
+    fn learn(&mut self, woven: &WovenCode<'_>, first: &ClassReport, warm: &ClassReport) {
+        let totals = |report: &ClassReport| {
             let mut totals: BTreeMap<Site, u64> = BTreeMap::new();
-            records
-                .all()
+            report
+                .segments()
                 .flat_map(|record| &record.visits)
                 .for_each(|(&site, count)| *totals.entry(site).or_default() += count);
             totals
@@ -185,10 +186,10 @@ impl<'a> Group<'a> {
         self.run_once = fewer.map(|(site, _)| site).collect();
 
         // Any one test may be the one that pays for initialization.
-        let spared = passes(first.all()).saturating_sub(passes(warm.all()));
+        let spared = passes(first.segments()).saturating_sub(passes(warm.segments()));
         let (failing, pace) = (self.failing, woven.options.pace);
-        let limit = |record: &Record| pace.limit(passes([record, &first.outside]).saturating_add(spared), failing);
-        let others = || first.all().filter(|record| record.ending().0 != Ending::Timeout);
+        let limit = |record: &Segment| pace.limit(passes([record, &first.outside]).saturating_add(spared), failing);
+        let others = || first.segments().filter(|record| record.ending().0 != Ending::Timeout);
         self.other_limit = others().max_by_key(|record| passes([*record])).map_or(self.other_limit, limit);
         self.other_duration = others().map(|record| record.duration).max().unwrap_or_default();
 
@@ -206,19 +207,19 @@ impl<'a> Group<'a> {
     }
 
     /// A failure in the class's set-up or tear-down fails its passing tests, unless it is there without mutants.
-    fn record<'r>(&self, member: &Member<'_>, records: &'r Records) -> Option<&'r Record> {
-        let own = records.of(&member.test.name, self.class)?;
-        Some(if records.outside.fails() && !own.fails() && !self.fails_outside { &records.outside } else { own })
+    fn record<'r>(&self, member: &Member<'_>, report: &'r ClassReport) -> Option<&'r Segment> {
+        let own = report.of(&member.test.name, self.class)?;
+        Some(if report.outside.fails() && !own.fails() && !self.fails_outside { &report.outside } else { own })
     }
 
-    fn run_all(&self, woven: &WovenCode<'_>, lane: &mut Lane<'_>, fresh: bool) -> Result<Records> {
-        if fresh {
+    fn run_all(&self, woven: &WovenCode<'_>, lane: &mut Lane<'_>, fresh: bool) -> Result<ClassReport> {
+        if fresh || self.isolation > Isolation::Warm {
             lane.unload(Slot::Fresh);
         }
         let run =
             ClassRun { record: Some(woven.sites), ..self.request(woven, &self.members.iter().collect::<Vec<_>>()) };
-        let (overlays, stop) = (&woven.overlays[self.suite], &woven.options.stop);
-        Placement { suite: self.suite, slot: Slot::Fresh, overlays, deadline: None, stop }.run(lane, &run)
+        let (isolation, overlays) = (self.isolation.max(Isolation::Fresh), woven.build.woven(self.suite));
+        Setting { suite: self.suite, isolation, overlays, deadline: None, stop: &woven.options.stop }.run(lane, &run)
     }
 
     fn request<'r>(&'r self, woven: &'r WovenCode<'_>, members: &[&'r Member<'_>]) -> ClassRun<'r> {
@@ -232,12 +233,12 @@ impl<'a> Group<'a> {
         ClassRun { only_named: !self.whole, other_limit: self.other_limit, tracing: Some(&self.tracing), ..run }
     }
 
-    fn differences(&self, woven: &WovenCode<'_>, records: &Records) -> Vec<Difference> {
-        self.members.iter().filter_map(|member| self.compare(woven, member, records)).flatten().collect()
+    fn differences(&self, woven: &WovenCode<'_>, report: &ClassReport) -> Vec<Difference> {
+        self.members.iter().filter_map(|member| self.compare(woven, member, report)).flatten().collect()
     }
 
-    fn compare(&self, woven: &WovenCode<'_>, member: &Member<'_>, records: &Records) -> Option<Vec<Difference>> {
-        let changes = member.expected.changes(self.record(member, records)?, woven.places);
+    fn compare(&self, woven: &WovenCode<'_>, member: &Member<'_>, report: &ClassReport) -> Option<Vec<Difference>> {
+        let changes = member.expected.changes(self.record(member, report)?, woven.places);
         Some(changes.into_iter().map(|(part, change)| (member.index, part, change)).collect())
     }
 
@@ -248,24 +249,26 @@ impl<'a> Group<'a> {
         lane: &mut Lane<'_>,
         members: &[&Member<'_>],
         subject: Subject<'_>,
-        slot: Slot,
+        isolation: Isolation,
     ) -> Result<Vec<(TestIndex, Vec<Difference>)>> {
-        let overlays: Vec<PathBuf> = subject.classes.into_iter().chain(&woven.overlays[self.suite]).cloned().collect();
+        let overlays: Vec<PathBuf> =
+            subject.classes.into_iter().chain(woven.build.woven(self.suite)).cloned().collect();
         let deadline = subject.deadline.filter(|_| !self.failing);
-        let placement = Placement { suite: self.suite, slot, overlays: &overlays, deadline, stop: &woven.options.stop };
-        let records = placement.run(
+        let setting =
+            Setting { suite: self.suite, isolation, overlays: &overlays, deadline, stop: &woven.options.stop };
+        let report = setting.run(
             lane,
             &ClassRun {
                 switch: subject.switch.map(|(job, site)| Switch { job, site }),
                 ..self.request(woven, members)
             },
         )?;
-        Ok(members.iter().filter_map(|member| Some((member.index, self.compare(woven, member, &records)?))).collect())
+        Ok(members.iter().filter_map(|member| Some((member.index, self.compare(woven, member, &report)?))).collect())
     }
 }
 
 /// Loop passes and visits to one mutant, which is what a limit counts. An endless test sets no standard.
-fn passes<'r>(records: impl IntoIterator<Item = &'r Record>) -> u64 {
-    let finite = records.into_iter().filter(|record| record.ending_past(|_| true).0 != Ending::Timeout);
+fn passes<'r>(report: impl IntoIterator<Item = &'r Segment>) -> u64 {
+    let finite = report.into_iter().filter(|record| record.ending_past(|_| true).0 != Ending::Timeout);
     finite.map(|record| record.ticks + record.visits.values().max().unwrap_or(&0)).sum()
 }

@@ -5,33 +5,33 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Options, Spectrum, TestIndex};
-use crate::execute::Job;
+use crate::execute::{Isolation, Job};
 use crate::java::SourceFile;
 
 pub(super) struct ChosenTests {
     /// For each job, the usable tests that execute its statement, sorted.
     pub near: Vec<Arc<[TestIndex]>>,
-    /// The failing tests of each class, and then the passing ones, each with the position of its class.
-    pub groups: Vec<(usize, Vec<TestIndex>)>,
+    /// The failing tests of each class, and then the passing ones, each with the position of its class and its isolation.
+    pub groups: Vec<((usize, Isolation), Vec<TestIndex>)>,
     /// The passing tests that would be among them if they were not slow.
     pub slow: BTreeSet<TestIndex>,
 }
 
 impl ChosenTests {
-    /// `classes` has the position of each test's class.
+    /// `homes` has the position of each test's class, and the test's isolation.
     pub(super) fn new(
         spectrum: &Spectrum,
-        classes: &[usize],
+        homes: &[(usize, Isolation)],
         sources: &[&SourceFile],
         jobs: &[Job<'_>],
         options: &Options,
     ) -> Self {
         let files: HashMap<&str, usize> = sources.iter().map(|source| source.path()).zip(0..).collect();
         let test = |index: &TestIndex| &spectrum.tests[index.0 as usize];
-        let class = |index: &TestIndex| classes[index.0 as usize];
-        let failing_classes: BTreeSet<usize> = spectrum.failing().map(|(index, _)| class(&index)).collect();
+        let home = |index: &TestIndex| homes[index.0 as usize];
+        let failing_classes: BTreeSet<usize> = spectrum.failing().map(|(index, _)| home(&index).0).collect();
         let rank =
-            |index: &TestIndex| (!test(index).is_failing(), !failing_classes.contains(&class(index)), class(index));
+            |index: &TestIndex| (!test(index).is_failing(), !failing_classes.contains(&home(index).0), home(index));
 
         let mut chosen: BTreeSet<TestIndex> = spectrum.failing().map(|(index, _)| index).collect();
         let mut slow = BTreeSet::new();
@@ -45,9 +45,7 @@ impl ChosenTests {
             let near: Arc<[TestIndex]> = (0..spectrum.tests.len() as u32).map(TestIndex).filter(executes).collect();
             if options.most_passing_tests > 0 && near.iter().any(|index| test(index).is_failing()) {
                 let mut passing: Vec<TestIndex> = near.iter().copied().filter(|it| !test(it).is_failing()).collect();
-                slow.extend(
-                    passing.extract_if(.., |index| options.pace.rules_out(test(index).duration, test(index).work)),
-                );
+                slow.extend(passing.extract_if(.., |index| options.pace.rules_out(test(index), home(index).1)));
                 passing.sort_by_key(rank);
                 chosen.extend(passing.into_iter().take(options.most_passing_tests));
             }
@@ -61,7 +59,7 @@ impl ChosenTests {
 
         let mut groups: BTreeMap<_, Vec<TestIndex>> = BTreeMap::new();
         chosen.into_iter().for_each(|index| groups.entry(rank(&index)).or_default().push(index));
-        Self { near, groups: groups.into_iter().map(|((.., class), tests)| (class, tests)).collect(), slow }
+        Self { near, groups: groups.into_iter().map(|((.., home), tests)| (home, tests)).collect(), slow }
     }
 
     /// For each of so many `tests`, the number of jobs whose statement it executes.

@@ -8,8 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Pace;
 use crate::Stop;
-use crate::execute::TestIndex;
+use crate::execute::{FailureCheck, FailureRules, TestIndex};
 use crate::java::Span;
+use crate::weave::Statement;
+
+/// How much of the test classes before a failing one runs with it, to see whether it needs what those leave behind.
+const PRELUDE: Duration = Duration::from_secs(5);
 
 /// How to trace.
 #[derive(Clone, Debug)]
@@ -51,6 +55,18 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub(super) fn failure_rules(&self) -> FailureRules {
+        let check = match () {
+            () if !self.compare_with_build => FailureCheck::None,
+            () if self.chosen_tests.is_empty() => FailureCheck::Full(PRELUDE),
+            () => FailureCheck::Quick,
+        };
+        let patience = self.longest_test + Duration::from_secs(3);
+        FailureRules { limit: self.pace.first_limit(self.longest_test), patience, check }
+    }
+}
+
 /// What each test executes, and how it ends, without any mutant.
 #[derive(Clone, Debug, Default)]
 pub struct Spectrum {
@@ -72,19 +88,6 @@ impl Spectrum {
     pub fn failing(&self) -> impl Iterator<Item = (TestIndex, &Test)> {
         (0..).map(TestIndex).zip(&self.tests).filter(|(_, test)| test.is_failing())
     }
-}
-
-/// A statement, a field's initializer, an enum constant's arguments, or an empty method body.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Statement {
-    /// Its file's position among the sources.
-    pub file: usize,
-    /// All of it, with the statements inside it.
-    pub span: Span,
-    /// Its own lines, in order: for an `if` or a loop, those of the header. There is at least one.
-    pub lines: Vec<u32>,
-    /// The member that holds it, named as [`Mutant::method`](crate::mutate::Mutant::method) is.
-    pub method: Arc<str>,
 }
 
 /// A test method with all its invocations, or a test class that fails outside its tests.
@@ -132,7 +135,7 @@ pub enum SetAside {
     NotChosen,
     /// It passed when it was run again.
     DoesNotRepeat,
-    /// It fails under our runner, but passes in a JVM that is set up as the build would.
+    /// It passes after other test classes, as it does in the build.
     PassesInBuild,
     /// It blocks, or ends the JVM, so what it executed is unknown.
     LosesJvm,

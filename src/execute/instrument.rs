@@ -1,0 +1,124 @@
+//! Compiles the sources that a caller has instrumented, and gives up the edits that javac rejects.
+
+use std::path::{Path, PathBuf};
+
+use super::build::{Build, is_compiled_by};
+use super::workspace::Workspace;
+use crate::jvm::compiler::Compiler;
+use crate::project::{Compilation, Module};
+use crate::weave::Draft;
+use crate::{Result, Stop, lock};
+
+/// Options that fix the language level, each followed by its value.
+const LEVELS: [&str; 5] = ["--release", "-source", "--source", "-target", "--target"];
+
+impl Build<'_> {
+    /// Has the suites run these drafts of main sources.
+    pub(super) fn instrument_main(
+        &mut self,
+        workspace: &Workspace<'_>,
+        drafts: &mut [Draft<'_>],
+        stop: &Stop,
+    ) -> Result<()> {
+        let project = workspace.project;
+        for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
+            let own = drafts.iter_mut().filter(|draft| is_compiled_by(project, compilation, draft.source));
+            let classes = self.compile_drafts(workspace, compilation, own.collect(), stop)?;
+            self.overlay(compilation, &classes);
+        }
+        Ok(())
+    }
+
+    /// Has one suite run these drafts of its test sources.
+    pub(super) fn instrument_tests(
+        &mut self,
+        workspace: &Workspace<'_>,
+        suite: usize,
+        drafts: &mut [Draft<'_>],
+        stop: &Stop,
+    ) -> Result<()> {
+        let settings = self.suites[suite].settings;
+        let is_own = |module: &&Module| module.tests.as_ref().is_some_and(|tests| std::ptr::eq(tests, settings));
+        let main = workspace.project.modules.iter().find(is_own).and_then(|module| module.main.as_ref());
+        let compilation = Compilation {
+            jdk: settings.jdk.clone(),
+            source_roots: Vec::new(),
+            classes: main.map(|main| &main.classes).or(settings.classpath.first()).cloned().unwrap_or_default(),
+            classpath: settings.classpath.clone(),
+            encoding: main.and_then(|main| main.encoding.clone()),
+            options: main.map(|main| main.options.clone()).unwrap_or_default(),
+        };
+        let untried = drafts.to_vec();
+        let classes = self.compile_drafts(workspace, &compilation, drafts.iter_mut().collect(), stop)?;
+        self.suites[suite].woven.push(classes);
+
+        // The build does not say how tests are compiled. They may be in a later Java than the main code.
+        let relaxed = Compilation { options: without_level(&compilation.options), ..compilation.clone() };
+        let may_pass =
+            |draft: &Draft<'_>| relaxed.options != compilation.options && draft.is_bare() && draft.objection.is_some();
+        let mut again = Vec::new();
+        for (draft, untried) in drafts.iter_mut().zip(untried).filter(|(draft, _)| may_pass(draft)) {
+            *draft = untried;
+            again.push(draft);
+        }
+        if !again.is_empty() {
+            let classes = self.compile_drafts(workspace, &relaxed, again, stop)?;
+            self.suites[suite].woven.push(classes);
+        }
+        Ok(())
+    }
+
+    /// Gives the folder of the classes.
+    fn compile_drafts(
+        &self,
+        workspace: &Workspace<'_>,
+        compilation: &Compilation,
+        drafts: Vec<&mut Draft<'_>>,
+        stop: &Stop,
+    ) -> Result<PathBuf> {
+        let (mut compiler, classes) = self.compiler(workspace, compilation)?;
+        compile(&mut compiler, drafts, &classes, stop)?;
+        lock(&workspace.idle_compilers).push(compiler);
+        Ok(classes)
+    }
+}
+
+/// Compiles the drafts into `output`, giving up the edits that do not compile. Files left without any are not compiled.
+fn compile(compiler: &mut Compiler, drafts: Vec<&mut Draft<'_>>, output: &Path, stop: &Stop) -> Result<()> {
+    // javac writes nothing while any file has an error, so the files without errors wait for one last round.
+    let mut rounds = vec![drafts];
+    while let Some(mut round) = rounds.pop() {
+        round.retain(|draft| !draft.is_bare());
+        if round.is_empty() {
+            continue;
+        }
+        let texts: Vec<_> = round.iter().map(|draft| draft.render()).collect();
+        let files: Vec<_> = round.iter().zip(&texts).map(|(draft, text)| (draft.source, &*text.text)).collect();
+        let errors = compiler.compile(&files, output, stop)?;
+        let Some(first) = errors.first() else { continue };
+        let mut by_file = vec![Vec::new(); round.len()];
+        for (error, (file, offset)) in errors.iter().filter_map(|error| Some((error, error.place?))) {
+            by_file[file].push((texts[file].origin(offset), &*error.message));
+        }
+        if by_file.iter().all(Vec::is_empty) {
+            by_file.fill(vec![(0, &first.message)]);
+        }
+        let (mut clean, mut faulty) = (Vec::new(), Vec::new());
+        for (draft, errors) in round.into_iter().zip(by_file) {
+            if errors.is_empty() {
+                clean.push(draft);
+            } else {
+                draft.retreat(&errors);
+                faulty.push(draft);
+            }
+        }
+        rounds.extend([clean, faulty]);
+    }
+    Ok(())
+}
+
+fn without_level(options: &[String]) -> Vec<String> {
+    let is_level = |at: usize| LEVELS.contains(&options[at].split('=').next().unwrap_or_default());
+    let is_value = |at: usize| at > 0 && LEVELS.contains(&&*options[at - 1]);
+    (0..options.len()).filter(|&at| !is_level(at) && !is_value(at)).map(|at| options[at].clone()).collect()
+}
