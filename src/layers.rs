@@ -7,7 +7,7 @@ use std::path::Path;
 use petgraph::graphmap::DiGraphMap;
 
 /// Each may use only those before it.
-const ORDER: &str = "error numbers text packed samples sync sys stopwatch stop java mutate features analyze model \
+const ORDER: &str = "error numbers text packed samples sys stopwatch stop java mutate features analyze model \
                      select rank project learn weave jvm execute store localize audit report run corpus evaluate cli";
 /// In these, no file may use another that leads back to it.
 const WITHOUT_CIRCLES: [&str; 4] = ["execute", "store", "corpus", "cli"];

@@ -1,8 +1,10 @@
 //! A request to stop early, shared between the caller and long-running work.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::stopwatch::Stopwatch;
 
@@ -34,7 +36,7 @@ struct Allowance {
 
 impl Allowance {
     fn is_spent(&self) -> bool {
-        let mut next_look = crate::lock(&self.next_look);
+        let mut next_look = self.next_look.lock();
         if next_look.is_some_and(|due| Instant::now() >= due) {
             *next_look = (self.watch.spent() < self.limit).then(|| Instant::now() + Duration::from_millis(200));
         }

@@ -124,6 +124,9 @@ fn a_mistake_in_the_configuration_is_named_with_its_line() {
         ("matrix = 'yes'", "true or false", "--matrix"),
         ("seed = -1", "not a value for `seed`", "--seed"),
         ("min_utility = 0.1", "twice", "Keep one"),
+        ("completeness = '80%'", "cannot be used with `min-utility`", "Keep one"),
+        ("level = 'class'", "not a value for `level`", "--level"),
+        ("model = ''", "the path is empty", "Name a file"),
     ];
     for (line, cause, remedy) in cases {
         project.write("mutility.toml", format!("min-utility = 0\n{line}\n"));

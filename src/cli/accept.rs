@@ -1,5 +1,6 @@
 //! `mutility accept`: makes and prunes the list of accepted survivors.
 
+use super::config::{Config, Configure};
 use super::console;
 use super::exit::Exit;
 use super::flags::ProjectFlags;
@@ -28,6 +29,13 @@ pub(super) struct Args {
     list: ListFlag,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.list.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {

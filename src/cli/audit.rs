@@ -1,5 +1,6 @@
 //! `mutility audit`: find the classes that are tested less well than similar code.
 
+use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
 use super::gates::ListFlag;
@@ -44,6 +45,17 @@ pub(super) struct Args {
     mutants: MutantFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.switch("allow-failing-tests", &mut self.allow_failing_tests)?;
+        self.output.configure_for(&[], config)?;
+        self.list.configure(config)?;
+        self.store.configure(config)?;
+        self.mutants.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {

@@ -7,6 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::{compare, console};
 use crate::corpus::{self, Commits, Lineage, Miner, Release, Repository, Tally};
@@ -102,6 +103,17 @@ enum Action {
         #[arg(long, value_name = "N")]
         sample: Option<NonZeroUsize>,
     },
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        match &mut self.action {
+            Action::Mine { source, .. } | Action::Matrix { source, .. } | Action::Extend { source } => {
+                source.configure(config)
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::progress::Progress;
@@ -30,6 +31,13 @@ pub(super) struct Args {
 }
 
 /// Prints each section as soon as it is known, so that a failing step has its context above it.
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.switch("details", &mut self.details)?;
+        self.project.configure(config)
+    }
+}
+
 pub(super) fn run(args: Args) -> Result<Exit> {
     let stop = signals::stop_on_signal()?;
     let options = BuildOptions { rebuild: true, ..args.project.build_options() };

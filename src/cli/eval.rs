@@ -76,7 +76,7 @@ pub(super) fn run(Args { flags, hold_out, plots }: Args) -> Result<Exit> {
 
 fn draw(dir: Option<&Path>, prefix: &str, side: &Side) -> Result<()> {
     let Some(dir) = dir else { return Ok(()) };
-    side.plots().into_iter().try_for_each(|(name, svg)| {
+    side.plots()?.into_iter().try_for_each(|(name, svg)| {
         let path = dir.join(format!("{prefix}-{name}.svg"));
         fs::write(&path, svg).at("write", &path)
     })

@@ -6,6 +6,7 @@ use std::thread;
 
 use clap::Args;
 
+use super::config::{Config, Configure, plain, text};
 use super::console;
 use super::progress::Progress;
 use crate::project::{BuildOptions, Confinement, Diff};
@@ -63,9 +64,31 @@ pub(super) struct ConfinementFlags {
     unconfined: bool,
 }
 
+impl Configure for ConfinementFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.list("allow-write", &mut self.allow_write, config.path())?;
+        config.switch("unconfined", &mut self.unconfined)
+    }
+}
+
 impl ConfinementFlags {
     pub(super) fn confinement(&self) -> Confinement {
         Confinement { off: self.unconfined, writable: self.allow_write.clone() }
+    }
+}
+
+impl Configure for ProjectFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.list("sources", &mut self.sources, config.path())?;
+        config.list("tests", &mut self.tests, config.path())?;
+        config.list("classpath", &mut self.classpath, config.classpath())?;
+        config.value("encoding", &mut self.encoding, text)?;
+        config.list("build-arg", &mut self.build_arg, text)?;
+        config.list("javac-arg", &mut self.javac_arg, text)?;
+        config.list("jvm-arg", &mut self.jvm_arg, text)?;
+        config.value("state-dir", &mut self.state_dir, config.path())?;
+        config.switch("rebuild", &mut self.rebuild)?;
+        self.confinement.configure(config)
     }
 }
 
@@ -122,6 +145,21 @@ pub(super) struct MutantFlags {
     jobs: Option<NonZeroUsize>,
 }
 
+impl Configure for MutantFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.names("operators", &mut self.operators)?;
+        config.value("operator-file", &mut self.operator_file, config.path())?;
+        config.names("no-filter", &mut self.no_filter)?;
+        config.list("include", &mut self.include, text)?;
+        config.list("exclude", &mut self.exclude, text)?;
+        config.list("suppress", &mut self.suppress, text)?;
+        config.names("suppress-operator", &mut self.suppress_operator)?;
+        config.value("model", &mut self.model, config.path())?;
+        config.value("seed", &mut self.seed, plain::<u64>("seed"))?;
+        config.value("jobs", &mut self.jobs, jobs)
+    }
+}
+
 impl MutantFlags {
     pub(super) fn jobs(&self) -> NonZeroUsize {
         self.jobs.unwrap_or_else(cores)
@@ -169,13 +207,21 @@ impl MutantFlags {
 pub(super) struct SelectionFlags {
     /// The most to run, best first: a share (10%), a count (500) or, for `run`, a time (5m) [default: all]
     #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
-    budget: Option<Budget>,
+    pub(super) budget: Option<Budget>,
     /// Leave out mutants below this utility, from 0 to 1; 0.9 keeps about the best tenth
     #[arg(long, value_name = "U", allow_negative_numbers = true)]
     min_utility: Option<Utility>,
     /// Set the threshold that is expected to give this test completeness, such as 80%
     #[arg(long, value_name = "SHARE", allow_hyphen_values = true, conflicts_with = "min_utility")]
     completeness: Option<Completeness>,
+}
+
+impl Configure for SelectionFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("budget", &mut self.budget, str::parse::<Budget>)?;
+        config.value("min-utility", &mut self.min_utility, str::parse::<Utility>)?;
+        config.value("completeness", &mut self.completeness, str::parse::<Completeness>)
+    }
 }
 
 impl SelectionFlags {
@@ -193,7 +239,7 @@ fn cores() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-fn jobs(text: &str) -> Result<NonZeroUsize> {
+pub(super) fn jobs(text: &str) -> Result<NonZeroUsize> {
     text.trim().parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS).ok_or_else(|| {
         Error::input(format_args!("`{text}` is not a number of jobs"), format_args!("Give one from 1 to {MOST_JOBS}."))
     })

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::config::{Config, Configure};
 use super::console;
 use super::exit::Exit;
 use super::stored::Home;
@@ -25,6 +26,14 @@ pub(super) struct GateFlags {
     max_survivors: Option<usize>,
     #[command(flatten)]
     pub(super) list: ListFlag,
+}
+
+impl Configure for GateFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("fail-under", &mut self.fail_under, score)?;
+        config.value("max-survivors", &mut self.max_survivors, count)?;
+        self.list.configure(config)
+    }
 }
 
 impl GateFlags {
@@ -67,6 +76,13 @@ pub(super) struct LaterGateFlags {
     min_utility: Option<Utility>,
 }
 
+impl Configure for LaterGateFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("min-utility", &mut self.min_utility, str::parse::<Utility>)?;
+        self.gates.configure(config)
+    }
+}
+
 impl LaterGateFlags {
     /// Applies the list as it is now. The run's own marks stand only where its list is out of sight: without a
     /// checkout, or if the run named a list and this command does not.
@@ -106,6 +122,12 @@ pub(super) struct ListFlag {
     /// The list of accepted survivors [default: mutility-accepted.txt in the project's root]
     #[arg(long, value_name = "FILE")]
     accepted: Option<PathBuf>,
+}
+
+impl Configure for ListFlag {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("accepted", &mut self.accepted, config.path())
+    }
 }
 
 impl ListFlag {

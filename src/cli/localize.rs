@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use clap::ValueEnum;
 
+use super::config::{Config, Configure, plain};
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
 use super::output::{Format, OutputFlags};
@@ -72,6 +73,28 @@ pub(super) struct Args {
 enum LevelFlag {
     Method,
     Statement,
+}
+
+impl std::str::FromStr for LevelFlag {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        ValueEnum::from_str(text, false)
+    }
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("level", &mut self.level, plain::<LevelFlag>("level"))?;
+        config.value("technique", &mut self.technique, str::parse::<Technique>)?;
+        config.value("localize-model", &mut self.localize_model, config.path())?;
+        config.value("budget", &mut self.budget, str::parse::<Budget>)?;
+        config.value("min-utility", &mut self.min_utility, str::parse::<Utility>)?;
+        config.switch("slow-tests", &mut self.slow_tests)?;
+        self.output.configure_for(&[], config)?;
+        self.mutants.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::config::{Config, Configure};
 use super::console;
 use super::exit::Exit;
 use super::flags::ProjectFlags;
@@ -30,6 +31,14 @@ pub(super) struct Args {
     gates: LaterGateFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.output.configure(config)?;
+        self.gates.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {

@@ -4,6 +4,7 @@ mod accept;
 mod audit;
 mod compare;
 mod config;
+mod config_file;
 mod console;
 mod corpus;
 mod corpus_flags;
@@ -34,11 +35,14 @@ mod typed;
 mod verdicts;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{Error, Result};
+use config::{Config, Configure};
+use config_file::ConfigFile;
 use exit::Exit;
 use typed::Typed;
 
@@ -84,6 +88,24 @@ enum Command {
 }
 
 impl Command {
+    /// Its options, if it works on a project.
+    fn options(&mut self) -> Option<&mut dyn Configure> {
+        Some(match self {
+            Self::Run(args) => args,
+            Self::Rank(args) => args,
+            Self::Localize(args) => args,
+            Self::Show(args) => args,
+            Self::Report(args) => args,
+            Self::Merge(args) => args,
+            Self::Accept(args) => args,
+            Self::Audit(args) => args,
+            Self::Doctor(args) => args,
+            Self::Corpus(args) => args,
+            Self::Train(args) => args,
+            Self::Operators(_) | Self::Eval(_) | Self::Completions(_) | Self::Man(_) => return None,
+        })
+    }
+
     fn run(self, typed: Typed) -> Result<Exit> {
         match self {
             Self::Run(args) => run::run(args, &typed),
@@ -109,31 +131,42 @@ impl Command {
 pub fn main() -> ExitCode {
     exit::report_panics();
     exit::guarded(|| {
-        let (cli, typed) = parse(std::env::args_os().collect())?;
+        let (cli, typed) = parse(&Vec::from_iter(std::env::args_os()))?;
         cli.command.run(typed)
     })
     .into()
 }
 
-/// Reads the words once to learn the command and its project, and again with that project's configuration.
-fn parse(mut words: Vec<OsString>) -> Result<(Cli, Typed)> {
+/// Reads the words, and then the configuration of the project that they name.
+fn parse(words: &[OsString]) -> Result<(Cli, Typed)> {
     let mut program = Cli::command();
     program.build();
-    let given = matches(&program, &words)?;
-    let mut typed = Typed::default();
-    if let Some((name, given)) = given.subcommand()
-        && let Some(command) = program.find_subcommand(name)
+    let all = matches(&program, words)?;
+    let mut cli = Cli::from_arg_matches(&all).map_err(Error::internal)?;
+    let (mut command, mut given) = (&program, &all);
+    while let Some((inner, own)) =
+        given.subcommand().and_then(|(name, own)| Some((command.find_subcommand(name)?, own)))
     {
-        typed = Typed::new(&program, command, given);
-        // There are no flags before the command's name, so the command's own start at the third word.
-        words.splice(2..2, config::flags(&program, command, given)?);
-        if let Some((action, given)) = given.subcommand().filter(|_| name == "corpus")
-            && let Some(action) = command.find_subcommand(action)
-        {
-            words.extend(config::flags(&program, action, given)?);
-        }
+        (command, given) = (inner, own);
     }
-    Ok((Cli::from_arg_matches(&matches(&program, &words)?).map_err(Error::internal)?, typed))
+    // The actions of `corpus` have a project only if --git names one.
+    if let Some((options, path)) = cli.command.options().zip(given.try_get_one::<PathBuf>("path").ok().flatten())
+        && let Some(file) = ConfigFile::near(path)?
+    {
+        read_all_keys(&file)?.refuse_unknown(&program)?;
+        options.configure(&mut Config::beside(&file, command, given)?)?;
+    }
+    Ok((cli, Typed::new(&program, command, given)))
+}
+
+/// Checks every value, also those that the command at hand has no use for.
+fn read_all_keys(file: &ConfigFile) -> Result<Config<'_>> {
+    let mut config = Config::whole(file);
+    for name in ["run", "rank", "localize", "doctor"] {
+        let mut defaults = Cli::try_parse_from(["mutility", name]).map_err(Error::internal)?;
+        defaults.command.options().map_or(Ok(()), |options| options.configure(&mut config))?;
+    }
+    Ok(config)
 }
 
 /// Ends the process for `--help` and for the mistakes that clap explains itself.

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
 
+use super::config::{Config, Configure};
 use super::console;
 use crate::error::IoContext;
 use crate::report::style::Palette;
@@ -92,7 +93,29 @@ fn top(text: &str) -> Result<usize> {
     number.ok_or_else(|| Error::input(format_args!("`{text}` is not a number of entries"), "Give a number, or `all`."))
 }
 
+impl Configure for OutputFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.configure_for(Format::value_variants(), config)
+    }
+}
+
 impl OutputFlags {
+    /// The configured formats name a run's reports, which a result of another kind must not overwrite. So they count
+    /// only for a command that writes all of them as a run does.
+    pub(super) fn configure_for(&mut self, alike: &[Format], config: &mut Config<'_>) -> Result<()> {
+        let (path, mut output, mut formats) = (config.path(), None::<PathBuf>, Vec::new());
+        config.list("format", &mut formats, |text| {
+            let Target { format, file } = text.parse()?;
+            Ok(Target { format, file: file.map(|file| path(&file.to_string_lossy())).transpose()? })
+        })?;
+        config.value("output", &mut output, path)?;
+        if !alike.is_empty() && formats.iter().all(|target| alike.contains(&target.format)) {
+            self.format.append(&mut formats);
+            self.output = self.output.take().or(output);
+        }
+        config.value("top", &mut self.top, top)
+    }
+
     /// [`Self::check_among`] the formats of a run.
     pub(super) fn check(&self) -> Result<Outputs> {
         self.check_among("run", &Format::OF_RUNS)

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::config::{Config, Configure, text};
 use crate::project::Diff;
 use crate::select::{Selection, ShardChoice};
 use crate::{Error, Result};
@@ -26,6 +27,18 @@ pub(super) struct PartFlags {
     /// Take part K of N, for `mutility merge`; `auto` asks Slurm or GitLab, and auto/N Kubernetes
     #[arg(long, value_name = "K/N", allow_hyphen_values = true)]
     shard: Option<ShardChoice>,
+}
+
+impl Configure for PartFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("diff", &mut self.diff, text)?;
+        let path = config.path();
+        config.value("diff-file", &mut self.diff_file, |text| {
+            if text == "-" { Ok(PathBuf::from(text)) } else { path(text) }
+        })?;
+        config.value("sample", &mut self.sample, size)?;
+        config.value("shard", &mut self.shard, str::parse::<ShardChoice>)
+    }
 }
 
 impl PartFlags {

@@ -1,9 +1,9 @@
 //! Progress on standard error: a bar with the time left on a terminal, and a line now and then in a log.
 
-use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::console;
 use crate::execute::Event;
@@ -113,7 +113,7 @@ impl Progress {
     }
 
     fn phase(&self) -> MutexGuard<'_, Phase> {
-        crate::lock(&self.phase)
+        self.phase.lock()
     }
 }
 

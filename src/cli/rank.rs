@@ -1,5 +1,6 @@
 //! `mutility rank`: the mutants by utility, from the sources alone.
 
+use super::config::{Config, Configure};
 use super::console;
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags, SelectionFlags};
@@ -8,6 +9,7 @@ use super::part::PartFlags;
 use super::progress::Progress;
 use super::typed::Typed;
 use crate::report::FeatureCells;
+use crate::select::Budget;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -30,6 +32,20 @@ pub(super) struct Args {
     mutants: MutantFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        let typed_budget = self.selection.budget;
+        self.selection.configure(config)?;
+        let is_for_run = |budget: &mut Budget| typed_budget.is_none() && budget.time().is_some();
+        self.selection.budget.take_if(is_for_run);
+        config.switch("features", &mut self.features)?;
+        self.output.configure_for(&Format::OF_RANKINGS, config)?;
+        self.part.configure(config)?;
+        self.mutants.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {

@@ -1,5 +1,6 @@
 //! `mutility report`: the last run again, in any format.
 
+use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::flags::ProjectFlags;
 use super::gates::LaterGateFlags;
@@ -20,6 +21,14 @@ pub(super) struct Args {
     gates: LaterGateFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.output.configure(config)?;
+        self.gates.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
+use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags, SelectionFlags};
 use super::gates::GateFlags;
@@ -57,6 +58,21 @@ pub(super) struct Args {
     mutants: MutantFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.switch("adaptive", &mut self.adaptive)?;
+        config.switch("matrix", &mut self.matrix)?;
+        config.switch("allow-failing-tests", &mut self.allow_failing_tests)?;
+        self.selection.configure(config)?;
+        self.part.configure(config)?;
+        self.store.configure(config)?;
+        self.output.configure(config)?;
+        self.gates.configure(config)?;
+        self.mutants.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {

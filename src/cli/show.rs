@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use super::config::{Config, Configure};
 use super::console;
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
@@ -26,6 +27,13 @@ pub(super) struct Args {
     mutants: MutantFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.mutants.configure(config)?;
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {

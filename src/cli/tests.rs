@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use clap::CommandFactory;
+use clap::{CommandFactory, Parser};
 
-use super::Cli;
 use super::exit::{Exit, guarded};
 use super::progress::{rounded, time_left};
+use super::{Cli, Config, ConfigFile, read_all_keys};
 use crate::Error;
 
 #[test]
@@ -50,4 +50,23 @@ fn the_time_left_follows_the_mean_so_far_and_stops_at_the_budget() {
     assert_eq!(time_left(seconds(10), 25, 100, Some(seconds(7))), Some(seconds(7)));
     assert_eq!(rounded(Duration::from_millis(95_400)).to_string(), "1m 35s");
     assert_eq!(rounded(seconds(3_895)).to_string(), "1h 5m");
+}
+
+#[test]
+fn every_flag_is_a_key_of_its_command_unless_it_is_for_one_occasion() {
+    let one_off = "mutant patch project prune reason last-run refine all corpus localize test record fault";
+    let file = ConfigFile { path: "mutility.toml".into(), entries: Vec::new() };
+    let all_keys = read_all_keys(&file).unwrap().known;
+    for call in ["run", "rank", "show 1", "report", "merge a", "accept", "audit", "doctor", "train -o a", "localize"] {
+        let (mut config, words) = (Config::whole(&file), Vec::from_iter(call.split(' ')));
+        Cli::parse_from(["mutility"].iter().chain(&words)).command.options().unwrap().configure(&mut config).unwrap();
+        let program = Cli::command();
+        let flags = program.find_subcommand(words[0]).unwrap().get_arguments().filter_map(clap::Arg::get_long);
+        let is_own = |flag: &&str| words[0] == "train" && ["format", "output"].contains(flag);
+        let mut flags = Vec::from_iter(flags.filter(|flag| !one_off.split(' ').any(|it| it == *flag) && !is_own(flag)));
+        flags.sort_unstable();
+        config.known.sort_unstable();
+        assert_eq!(config.known, flags, "{call}");
+        assert!(flags.iter().all(|flag| all_keys.contains(flag)), "{call}");
+    }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::config::{Config, Configure};
 use super::console;
 use super::corpus_flags::{CorpusFlags, DEFAULT_CORPUS};
 use super::exit::Exit;
@@ -46,6 +47,12 @@ pub(super) struct Args {
     flags: CorpusFlags,
     #[command(flatten)]
     project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.project.configure(config)
+    }
 }
 
 pub(super) fn run(Args { output, refine, all, flags, project }: Args) -> Result<Exit> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::config::{Config, Configure};
 use crate::store::Store;
 use crate::{Error, Plan, Result};
 
@@ -19,6 +20,14 @@ pub(super) struct StoreFlags {
     /// Run every selected mutant, and neither read nor write stored verdicts
     #[arg(long, conflicts_with = "store")]
     no_store: bool,
+}
+
+impl Configure for StoreFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        config.value("store", &mut self.store, config.path())?;
+        config.value("store-limit", &mut self.store_limit, size)?;
+        config.switch("no-store", &mut self.no_store)
+    }
 }
 
 impl StoreFlags {

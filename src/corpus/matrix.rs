@@ -1,9 +1,10 @@
 //! Runs mutants against every test that reaches them, for as long as an allowance of CPU time lasts.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::record::micros;
 use super::{Miner, Mining, MutantRow, TestColumn};
@@ -14,7 +15,7 @@ use crate::java::SourceFile;
 use crate::mutate::Mutant;
 use crate::project::Project;
 use crate::stopwatch::Stopwatch;
-use crate::{Error, ErrorKind, Result, Stop, lock};
+use crate::{Error, ErrorKind, Result, Stop};
 
 pub(super) const LONGEST_TEST: Duration = Duration::from_millis(100);
 /// A job that takes this much longer than its tests did at first is left as [`NotRun::OutOfTime`].
@@ -138,7 +139,7 @@ impl Miner<'_> {
                         judgement => judgement?.verdict,
                     };
                 tell(Event::Judged { job, status: verdict.status, executed: !verdict.covered_by.is_empty() });
-                lock(&results).insert(job, (verdict, Effort { cpu: watch.cpu(), uninfected: reach.uninfected }));
+                results.lock().insert(job, (verdict, Effort { cpu: watch.cpu(), uninfected: reach.uninfected }));
                 Ok(true)
             })
         });
@@ -147,7 +148,7 @@ impl Miner<'_> {
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
             _ => {}
         }
-        let mut results = std::mem::take(&mut *lock(&results));
+        let mut results = std::mem::take(&mut *results.lock());
         execution.verdicts =
             (0..jobs.len()).map(|job| results.get(&job).map_or(&unfinished, |it| &it.0).clone()).collect();
         Ok((execution, (0..).map_while(|job| Some(results.remove(&job)?.1)).collect()))

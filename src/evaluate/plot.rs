@@ -1,20 +1,24 @@
 //! The tables of an evaluation as line charts, in SVG.
 
+use plotters::prelude::*;
+
 use super::adaptation::Adaptation;
 use super::{Side, Strategy};
+use crate::{Error, Result};
 
-const WIDTH: f64 = 720.0;
-const HEIGHT: f64 = 400.0;
-/// The edges of the area that the lines are drawn in. The legend is to its right.
-const LEFT: f64 = 60.0;
-const RIGHT: f64 = 510.0;
-const TOP: f64 = 50.0;
-const BOTTOM: f64 = 345.0;
-/// Those of Okabe and Ito, which colour-blind readers can tell apart. After them the lines are dashed.
-const COLOURS: [&str; 6] = ["#0072b2", "#56b4e9", "#009e73", "#e69f00", "#cc79a7", "#777777"];
-const OURS: &str = "#d55e00";
+/// Those of Okabe and Ito, which colour-blind readers can tell apart, with a grey.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 158, 115),
+    RGBColor(230, 159, 0),
+    RGBColor(204, 121, 167),
+    RGBColor(119, 119, 119),
+    RGBColor(0, 0, 0),
+];
+const OURS: RGBColor = RGBColor(213, 94, 0);
 
-/// Lines over steps that are drawn evenly spaced. All texts are our own, and need no escaping.
+/// Lines over steps that are drawn evenly spaced.
 struct Chart<'a> {
     title: String,
     axis: &'a str,
@@ -25,7 +29,7 @@ struct Chart<'a> {
 
 impl Side {
     /// The name and the contents of each plot.
-    pub(crate) fn plots(&self) -> Vec<(String, String)> {
+    pub(crate) fn plots(&self) -> Result<Vec<(String, String)>> {
         let percent = |shares: &[f64]| shares.iter().map(|share| 100.0 * share).collect();
         let mut charts = Vec::new();
         for table in &self.figures.tables {
@@ -53,60 +57,54 @@ impl Side {
             let chart = Chart { title: format!("Calibration of the {name} model (%)"), axis, steps: &tenths, lines };
             charts.push((format!("calibration-{name}"), chart));
         }
-        charts.into_iter().map(|(name, chart)| (name, chart.svg())).collect()
+        charts.into_iter().map(|(name, chart)| Ok((name, chart.svg().map_err(Error::internal)?))).collect()
     }
 }
 
 impl Chart<'_> {
-    fn svg(&self) -> String {
-        let highest = self.lines.iter().flat_map(|(.., values)| values).fold(0.0, |most: f64, &it| most.max(it));
-        let (tick, ticks) = ticks(highest);
-        let x = |step: usize| LEFT + (RIGHT - LEFT) * (step as f64 + 0.5) / self.steps.len() as f64;
-        let y = |value: f64| BOTTOM - (BOTTOM - TOP) * value / (tick * f64::from(ticks));
-        let text = |x: f64, y: f64, anchor: &str, text: &str| {
-            format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
-        };
-        let mut parts = vec![
-            format!(
-                r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="13">"#
-            ),
-            format!(r#"<title>{}</title><rect width="100%" height="100%" fill="white"/>"#, self.title),
-            format!(r#"<text x="{LEFT}" y="28" font-size="16">{}</text>"#, self.title),
-            text(f64::midpoint(LEFT, RIGHT), BOTTOM + 42.0, "middle", self.axis),
-        ];
-        for value in (0..=ticks).map(|count| (tick * f64::from(count) * 1e6).round() / 1e6) {
-            parts.push(format!(r##"<path d="M{LEFT} {:.1}H{RIGHT}" stroke="#dddddd"/>"##, y(value)));
-            parts.push(text(LEFT - 8.0, y(value) + 4.0, "end", &value.to_string()));
+    fn svg(&self) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
+        let highest = self.lines.iter().flat_map(|(.., values)| values).fold(0.01, |most: f64, &it| most.max(it));
+        let mut svg = String::new();
+        {
+            let area = SVGBackend::with_string(&mut svg, (720, 400)).into_drawing_area();
+            area.fill(&WHITE)?;
+            let mut builder = ChartBuilder::on(&area);
+            builder.caption(&self.title, ("sans-serif", 20)).margin(12).x_label_area_size(45).y_label_area_size(45);
+            let mut chart = builder.build_cartesian_2d(0..self.steps.len().max(2) - 1, 0.0..highest * 1.05)?;
+            let step = |&at: &usize| self.steps.get(at).cloned().unwrap_or_default();
+            chart
+                .configure_mesh()
+                .light_line_style(TRANSPARENT)
+                .y_labels(6)
+                .x_label_formatter(&step)
+                .x_desc(self.axis)
+                .draw()?;
+            for ((name, ours, values), colour) in self.lines.iter().zip(COLOURS.iter().cycle()) {
+                let pen = if *ours { OURS.stroke_width(4) } else { colour.stroke_width(2) };
+                let line = chart.draw_series(LineSeries::new(values.iter().copied().enumerate(), pen))?;
+                line.label(*name).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], pen));
+            }
+            chart
+                .configure_series_labels()
+                .position(SeriesLabelPosition::UpperLeft)
+                .background_style(WHITE.mix(0.8))
+                .draw()?;
         }
-        parts.extend(self.steps.iter().enumerate().map(|(step, name)| text(x(step), BOTTOM + 20.0, "middle", name)));
-        for (line, (name, ours, values)) in self.lines.iter().enumerate() {
-            let (colour, width) = if *ours { (OURS, 3.5) } else { (COLOURS[line % COLOURS.len()], 1.5) };
-            let dashes = if line < COLOURS.len() || *ours { "none" } else { "6 3" };
-            let pen = format!(r#"fill="none" stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}""#);
-            let points = values.iter().enumerate().map(|(step, &value)| format!("{:.1},{:.1}", x(step), y(value)));
-            parts.push(format!(r#"<polyline points="{}" {pen}/>"#, Vec::from_iter(points).join(" ")));
-            let height = TOP + 8.0 + 22.0 * line as f64;
-            parts.push(format!(r#"<path d="M{} {height}h28" {pen}/>"#, RIGHT + 16.0));
-            parts.push(text(RIGHT + 52.0, height + 4.0, "start", name));
-        }
-        parts.join("\n") + "\n</svg>\n"
+        Ok(svg)
     }
 }
 
-/// A round step, and how many of them, at most five, reach `highest`.
-fn ticks(highest: f64) -> (f64, u32) {
-    let least = highest.max(0.01) / 5.0;
-    let power = 10f64.powf(least.log10().floor());
-    let tick = [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|&tick| tick >= least).unwrap_or(10.0 * power);
-    (tick, (highest / tick).ceil().max(1.0) as u32)
-}
-
 #[test]
-fn a_line_runs_from_the_axis_to_the_top_tick() {
-    assert_eq!([100.0, 76.0, 3.2].map(ticks), [(20.0, 5), (20.0, 4), (1.0, 4)]);
-    let steps = ["a", "b"].map(String::from);
-    let svg =
-        Chart { title: String::new(), axis: "", steps: &steps, lines: vec![("it", true, vec![0.0, 100.0])] }.svg();
+fn a_chart_has_its_line_and_its_labels() {
+    let steps = ["a", "b", "c"].map(String::from);
+    let lines = vec![("it", true, vec![0.0, 100.0, 50.0])];
+    let svg = Chart { title: "x < y".to_owned(), axis: "axis", steps: &steps, lines }.svg().unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
-    assert_eq!(document.descendants().find_map(|node| node.attribute("points")), Some("172.5,345.0 397.5,50.0"));
+    let texts = Vec::from_iter(document.descendants().filter_map(|node| Some(node.text()?.trim())));
+    assert!(["x < y", "axis", "it", "a", "b", "c", "100.0"].iter().all(|text| texts.contains(text)), "{texts:?}");
+    let points =
+        document.descendants().find(|node| node.attribute("stroke") == Some("#D55E00")).unwrap().attribute("points");
+    let heights = points.unwrap().split_whitespace().map(|point| point.split_once(',').unwrap().1.parse().unwrap());
+    let [zero, hundred, fifty]: [i32; 3] = Vec::from_iter(heights).try_into().unwrap();
+    assert!(hundred < zero && (zero + hundred - 2 * fifty).abs() <= 1);
 }

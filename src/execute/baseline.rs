@@ -167,7 +167,8 @@ impl Baseline {
     ) {
         let (options, first, start) = (context.options, &seen.first, self.tests.len());
         let warn = |warning| (context.tell)(Event::Warning(warning));
-        let is_ordered = first.state.coupling == Coupling::Ordered && !first.tests.is_empty();
+        let is_ordered =
+            first.state.coupling == Coupling::Ordered && !(first.tests.is_empty() && first.outside.visits.is_empty());
         let indivisible = first.outside.outcome != Outcome::Passed || is_ordered;
         let parts = |report: &ClassReport| match indivisible {
             true => [(class.to_owned(), report.as_one())].into(),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
@@ -15,7 +15,7 @@ use crate::jvm::compiler::{CompileError, Compiler};
 use crate::jvm::runner::{self, Runner};
 use crate::project::{Compilation, Project, TestSuite};
 use crate::weave::{Job, Placement, Weaver, Woven};
-use crate::{Error, Result, Stop, lock};
+use crate::{Error, Result, Stop};
 
 /// A module's tests, ready to run.
 pub(super) struct Suite<'a> {
@@ -109,7 +109,7 @@ impl<'a> Build<'a> {
         };
         let dir = workspace.new_folder()?;
         let mut compiler = Compiler::new(workspace.project, compilation, runner, dir.clone());
-        compiler.take_over(&mut lock(&workspace.idle_compilers));
+        compiler.take_over(&mut workspace.idle_compilers.lock());
         Ok((compiler, dir.join("woven")))
     }
 
@@ -154,7 +154,7 @@ impl<'a> Build<'a> {
 
     /// A suite's woven classes, with all that they need in a process or a class loader that has only their folder.
     pub(super) fn woven_everywhere(&self, suite: usize) -> Result<Vec<PathBuf>> {
-        let (mut made, folder) = (lock(&self.equipment), self.dir.join(format!("equipment-{suite}")));
+        let (mut made, folder) = (self.equipment.lock(), self.dir.join(format!("equipment-{suite}")));
         if !made.contains(&suite) {
             self.suites[suite].runner.equip_children(&folder)?;
             made.insert(suite);
@@ -169,7 +169,7 @@ impl<'a> Build<'a> {
             self.placed[index].as_ref().ok_or_else(|| Error::internal("a job outside the build was compiled"))?;
         let compiler = &self.compilers[self.files[placed.file].compiler];
         let text = job.source.spliced(job.span, job.replacement);
-        let mut compiler = lock(compiler);
+        let mut compiler = compiler.lock();
         let errors = compiler.compile(&[(job.source, &text)], output.path(), stop)?;
         if let Some(error) = errors.into_iter().next() {
             return Ok(Err(error.message));

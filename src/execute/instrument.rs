@@ -7,7 +7,7 @@ use super::workspace::Workspace;
 use crate::jvm::compiler::Compiler;
 use crate::project::{Compilation, Module};
 use crate::weave::Draft;
-use crate::{Result, Stop, lock};
+use crate::{Result, Stop};
 
 /// Options that fix the language level, each followed by its value.
 const LEVELS: [&str; 5] = ["--release", "-source", "--source", "-target", "--target"];
@@ -78,7 +78,7 @@ impl Build<'_> {
     ) -> Result<PathBuf> {
         let (mut compiler, classes) = self.compiler(workspace, compilation)?;
         compile(&mut compiler, drafts, &classes, stop)?;
-        lock(&workspace.idle_compilers).push(compiler);
+        workspace.idle_compilers.lock().push(compiler);
         Ok(classes)
     }
 }

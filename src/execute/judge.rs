@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::baseline::Baseline;
@@ -14,7 +14,7 @@ use super::pass::{Code, Trial};
 use super::plan::{self, TestPlan};
 use super::{Event, Job, Options, Recording, Status, Tell, TestIndex, Verdict};
 use crate::jvm::{Outcome, Part, Slot, Switch};
-use crate::{Result, Stop, lock};
+use crate::{Result, Stop};
 
 /// A verdict, with what a cache needs to know of it.
 pub(crate) struct Judgement {
@@ -60,7 +60,7 @@ impl Judge<'_> {
             }
             Err(message) => Verdict { detail: Some(message), ..Verdict::bare(Status::Invalid) },
         };
-        let flaky = &lock(self.lessons).flaky;
+        let flaky = &self.lessons.lock().flaky;
         let is_sure = !verdict.covered_by.iter().any(|test| flaky.contains(test))
             || verdict.status.is_detected() && self.options.recording == Recording::FirstKill;
         Ok(Judgement { verdict, touched: std::mem::take(&mut lane.touched), is_sure })
@@ -124,7 +124,7 @@ impl Judge<'_> {
         tests: &[TestIndex],
         disturbing: &RefCell<BTreeSet<usize>>,
     ) -> Result<Finding> {
-        let lessons = lock(self.lessons).clone();
+        let lessons = self.lessons.lock().clone();
         let tests: Vec<TestIndex> = tests.iter().copied().filter(|test| !lessons.flaky.contains(test)).collect();
         if tests.is_empty() {
             return Ok(Finding::Sure(Kills::new()));
@@ -161,7 +161,7 @@ impl Judge<'_> {
     }
 
     fn distrust(&self, flaky: &BTreeSet<TestIndex>) {
-        for &test in flaky.iter().filter(|&&test| lock(self.lessons).flaky.insert(test)) {
+        for &test in flaky.iter().filter(|&&test| self.lessons.lock().flaky.insert(test)) {
             let name = &self.baseline.test(test).public.name;
             (self.tell)(Event::Warning(format!(
                 "{name} sometimes fails without any mutant, so its kills do not count."
@@ -171,7 +171,7 @@ impl Judge<'_> {
 
     /// Has these `classes` run whole from now on, and names their tests that fail alone, unless they are flaky.
     fn keep_together(&self, classes: BTreeSet<usize>, dependent: &BTreeSet<TestIndex>) {
-        let mut lessons = lock(self.lessons);
+        let mut lessons = self.lessons.lock();
         for test in dependent.difference(&lessons.flaky).map(|&test| self.baseline.test(test)) {
             if !lessons.together.contains(&test.class) && !self.baseline.classes[test.class].shares_fixture {
                 let name = &test.public.name;

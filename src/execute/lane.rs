@@ -13,7 +13,7 @@ use super::workspace::Workspace;
 use crate::jvm::sandbox::{Findings, Layer};
 use crate::jvm::scratch::{Overlay, Scratch};
 use crate::jvm::{ClassReport, ClassRun, Input, Leftovers, Loading, Outcome, Part, Slot, Worker, WorkerSettings};
-use crate::{Error, Result, Stop, lock};
+use crate::{Error, Result, Stop};
 
 /// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
 const MOST_LOADS: usize = 400;
@@ -138,7 +138,7 @@ impl<'a> Lane<'a> {
     /// there were any.
     pub(super) fn tidy(&mut self) -> bool {
         self.untidy = false;
-        let rewritten = lock(&self.workspace.rewritten).clone();
+        let rewritten = self.workspace.rewritten.lock().clone();
         self.scratch.as_ref().map(Scratch::files).is_some_and(|mut files| files.restore(&rewritten) | files.tidy())
     }
 
@@ -146,7 +146,7 @@ impl<'a> Lane<'a> {
     /// to do for each mutant.
     pub(super) fn note_rewritten_files(&self) {
         let found: Vec<PathBuf> = self.scratch.iter().flat_map(|scratch| scratch.files().rewritten()).collect();
-        lock(&self.workspace.rewritten).extend(found);
+        self.workspace.rewritten.lock().extend(found);
     }
 
     /// The next run gets a new JVM and a new copy of the project.
@@ -224,9 +224,13 @@ impl<'a> Lane<'a> {
             let is_unseen = findings.started_process && self.workspace.sandbox.layer() != Layer::Seccomp;
             report.inputs.extend((findings.used_server || is_unseen).then_some(Input::Untracked));
             report.inputs.extend(findings.started_process.then_some(Input::Environment));
+            let touched = report.segments().flat_map(|segment| &segment.touched);
+            let hidden =
+                Vec::from_iter(touched.filter_map(|part| self.workspace.risky.hidden_inputs.get(part).cloned()));
+            report.inputs.extend(hidden);
             let inputs: Vec<_> = report.inputs.iter().map(|it| (it.part(), it.clone())).collect();
             report.outside.touched.extend(inputs.iter().map(|(part, _)| part));
-            lock(&self.workspace.inputs).extend(inputs);
+            self.workspace.inputs.lock().extend(inputs);
         }
     }
 
@@ -257,7 +261,7 @@ impl<'a> Lane<'a> {
 
     /// Which of the running workers serves a test class.
     fn position(&self, suite: usize, class: &str) -> Option<usize> {
-        let pollutes = lock(&self.workspace.polluters).contains(&(suite, class.to_owned()));
+        let pollutes = self.workspace.polluters.lock().contains(&(suite, class.to_owned()));
         self.running.iter().position(|running| running.suite == suite && running.is_polluted == pollutes)
     }
 
@@ -301,10 +305,10 @@ impl<'a> Lane<'a> {
         running.loads = report.state.loads;
         let pollutes = self.global_writers(&report).next().is_some() || report.state.leftovers == Leftovers::UntilExit;
         if pollutes && self.workspace.sandbox.is_learning() {
-            lock(&self.workspace.polluters).insert((suite, run.class.to_owned()));
+            self.workspace.polluters.lock().insert((suite, run.class.to_owned()));
         }
         // One that was started for a polluter is kept for those, whatever this run did.
-        running.is_polluted |= pollutes || lock(&self.workspace.polluters).contains(&(suite, run.class.to_owned()));
+        running.is_polluted |= pollutes || self.workspace.polluters.lock().contains(&(suite, run.class.to_owned()));
         self.running.retain(|other| other.suite != suite || other.is_polluted != running.is_polluted);
         // Threads that a failing test left behind may still be running the mutant.
         let haunted = report.state.left_threads && report.worst() != Outcome::Passed;

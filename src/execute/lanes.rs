@@ -1,12 +1,13 @@
 //! Work that is done by all lanes together.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use parking_lot::Mutex;
 
 use super::lane::Lane;
 use super::refusals::Refusals;
 use super::{Event, Tell};
-use crate::{Result, lock};
+use crate::Result;
 
 /// All that the sandbox has kept the lanes from doing, which they then forget.
 pub(super) fn take_refusals(lanes: &mut [Lane<'_>]) -> Refusals {
@@ -48,9 +49,9 @@ pub(super) fn distribute<'a, I: Sync, R: Send>(
         let index = next.fetch_add(1, Relaxed);
         let result = items.get(index).map(|item| work(lane, item));
         lane.rest();
-        Ok(result.transpose()?.map(|result| lock(&results)[index] = Some(result)).is_some())
+        Ok(result.transpose()?.map(|result| results.lock()[index] = Some(result)).is_some())
     });
-    (std::mem::take(&mut lock(&results)), outcome)
+    (std::mem::take(&mut results.lock()), outcome)
 }
 
 /// Does `work` on every test class of a baseline, and tells how far it is.

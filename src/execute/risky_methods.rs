@@ -1,4 +1,4 @@
-//! Finds the project's methods whose effects a worker cannot see or undo, by what they call.
+//! Finds the project's methods whose effects or inputs a worker cannot see or undo, by what they call.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,9 @@ use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::MemberRef;
 use cafebabe::{ClassFile, MethodInfo};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::jvm::Part;
+use crate::jvm::{Input, Part};
 use crate::project::Project;
 
 /// How the names of methods that change something start.
@@ -58,6 +58,8 @@ pub(super) struct RiskyMethods {
     pub driver_registrars: FxHashSet<Part>,
     /// Those that make a class loader, which may read the project's classes from their folder.
     pub loader_makers: FxHashSet<Part>,
+    /// Those that read something which the sandbox does not see.
+    pub hidden_inputs: FxHashMap<Part, Input>,
 }
 
 impl RiskyMethods {
@@ -76,6 +78,7 @@ impl RiskyMethods {
             all.writing_classes.extend(more.writing_classes);
             all.driver_registrars.extend(more.driver_registrars);
             all.loader_makers.extend(more.loader_makers);
+            all.hidden_inputs.extend(more.hidden_inputs);
             all
         })
     }
@@ -101,6 +104,12 @@ impl RiskyMethods {
             }
             if instructions(method).any(makes_loader) {
                 found.loader_makers.extend(parts());
+            }
+            if let Some(input) = instructions(method).filter_map(hidden_input).max() {
+                for part in parts() {
+                    let known = found.hidden_inputs.entry(part).or_insert(Input::Date);
+                    *known = input.clone().max(known.clone());
+                }
             }
         }
         found
@@ -133,6 +142,31 @@ fn makes_loader(instruction: &Opcode<'_>) -> bool {
             | ("java/lang/module/ModuleFinder", "of")
             | (_, "defineClass")
     )
+}
+
+fn hidden_input(instruction: &Opcode<'_>) -> Option<Input> {
+    use Opcode::{Invokeinterface, Invokespecial, Invokestatic, Invokevirtual};
+    let (Invokespecial(call) | Invokestatic(call) | Invokevirtual(call) | Invokeinterface(call, _)) = instruction
+    else {
+        return None;
+    };
+    let (class, descriptor) = (&*call.class_name, &*call.name_and_type.descriptor);
+    match (class, &*call.name_and_type.name) {
+        // The fingerprints of methods leave out their lines.
+        ("java/lang/StackTraceElement" | "java/lang/StackWalker$StackFrame", "getLineNumber") => Some(Input::Untracked),
+        ("java/lang/System", "currentTimeMillis")
+        | ("java/util/Calendar" | "java/util/GregorianCalendar", "getInstance")
+        | ("java/time/Clock" | "java/time/InstantSource", "system" | "systemUTC" | "systemDefaultZone") => {
+            Some(Input::Date)
+        }
+        ("java/util/Date" | "java/util/GregorianCalendar", "<init>")
+            if !descriptor.starts_with("(I") && !descriptor.starts_with("(J") =>
+        {
+            Some(Input::Date)
+        }
+        (_, "now") if class.contains("/time/") && !descriptor.contains("Clock") => Some(Input::Date),
+        _ => None,
+    }
 }
 
 fn writes_global(instruction: &Opcode<'_>, method: &MethodInfo<'_>, is_own: &impl Fn(&str) -> bool) -> bool {

@@ -1,7 +1,9 @@
 //! One build and one baseline, after which any job can be judged or observed on request.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::baseline::Baseline;
 use super::build::Build;
@@ -16,7 +18,7 @@ use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestI
 use crate::jvm::{Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
-use crate::{Error, Result, Stop, lock};
+use crate::{Error, Result, Stop};
 
 /// What the baseline says of one job.
 #[derive(Default)]
@@ -118,7 +120,7 @@ impl<'a> Session<'a> {
 
     /// What a part that tests have touched stands for, if it is a file or a variable.
     pub(crate) fn input(&self, part: Part) -> Option<Input> {
-        lock(&self.workspace.inputs).get(&part).cloned()
+        self.workspace.inputs.lock().get(&part).cloned()
     }
 
     /// Runs a job's tests until its verdict is sure. As many threads as there are workers may call this at once.
@@ -137,12 +139,12 @@ impl<'a> Session<'a> {
     }
 
     fn judge_by(&self, plan: &TestPlan, job: usize, stop: &Stop) -> Result<Judgement> {
-        let mut lane = lock(&self.lanes).pop().ok_or_else(|| Error::internal("more threads judge than workers"))?;
+        let mut lane = self.lanes.lock().pop().ok_or_else(|| Error::internal("more threads judge than workers"))?;
         let Self { build, baseline, options, tell, lessons, .. } = self;
         let judge = Judge { build, baseline, options, tell: &**tell, lessons, plan, stop };
         let judgement = judge.judge(&mut lane, job, &self.jobs[job]);
         lane.rest();
-        lock(&self.lanes).push(lane);
+        self.lanes.lock().push(lane);
         judgement.map_err(|error| self.workspace.project.secrets.redact_error(error))
     }
 
@@ -173,7 +175,7 @@ impl<'a> Session<'a> {
         // This comes second, since it keeps the warm compilers for jobs that are compiled alone.
         let mut build = Build::new(&self.workspace, jobs, stop)?;
         build.suites.iter_mut().zip(instrumented.suites).for_each(|(suite, own)| suite.woven.extend(own.woven));
-        lock(&self.lanes).iter_mut().for_each(|lane| Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)));
+        self.lanes.lock().iter_mut().for_each(|lane| Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)));
         Ok(build)
     }
 
@@ -184,7 +186,7 @@ impl<'a> Session<'a> {
         items: &[I],
         work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
     ) -> (Vec<Option<R>>, Result<()>) {
-        distribute(&mut lock(&self.lanes), items, work)
+        distribute(&mut self.lanes.lock(), items, work)
     }
 
     /// The same for runs without mutants, whose progress is told as the baseline's is.
@@ -193,13 +195,13 @@ impl<'a> Session<'a> {
         classes: &[I],
         work: impl Fn(&mut Lane<'a>, &I) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let mut lanes = lock(&self.lanes);
+        let mut lanes = self.lanes.lock();
         for_each_class(&mut lanes, classes, &*self.tell, work).inspect(|_| _ = take_refusals(&mut lanes))
     }
 
     /// Warns of what the sandbox has kept observed mutants from doing.
     pub(crate) fn warn_of_refusals(&self) {
-        take_refusals(&mut lock(&self.lanes)).of_mutants().into_iter().for_each(|it| (self.tell)(Event::Warning(it)));
+        take_refusals(&mut self.lanes.lock()).of_mutants().into_iter().for_each(|it| (self.tell)(Event::Warning(it)));
     }
 
     /// The session's tests and files, with these verdicts.

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::baseline::{Baseline, Context};
 use super::build::Placed;
@@ -105,13 +106,13 @@ fn baseline(seen: &Observation, options: &Options) -> (Baseline, Vec<String>) {
         (RiskyMethods { global_writers: [Part(9)].into_iter().collect(), ..<_>::default() }, Mutex::new(vec![]));
     let tell = &|event| {
         if let Event::Warning(warning) = event {
-            warnings.lock().unwrap().push(warning);
+            warnings.lock().push(warning);
         }
     };
     let context =
         Context { options, risky: &risky, switches: (0..3).map(|it| Some(Site(it))).collect(), files: vec![], tell };
     let baseline = Baseline::of(&context, [(0, "ShopTest", seen)].into_iter());
-    (baseline, warnings.lock().unwrap().clone())
+    (baseline, warnings.lock().clone())
 }
 
 /// Where each test starts for a job.

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::risky_methods::RiskyMethods;
 use super::work_dir::WorkDir;
+use crate::Result;
 use crate::error::IoContext;
 use crate::jvm::compiler::Compiler;
 use crate::jvm::sandbox::{Layer, Sandbox};
@@ -15,7 +17,6 @@ use crate::jvm::scratch::{Contents, Scratch};
 use crate::jvm::{Input, Part};
 use crate::project::Project;
 use crate::sys::process::physical_memory;
-use crate::{Result, lock};
 
 const LARGEST_HEAP_MEGABYTES: u64 = 2048;
 
@@ -77,18 +78,18 @@ impl<'a> Workspace<'a> {
 
     /// A new copy of the project.
     pub(super) fn scratch(&self) -> Result<Scratch> {
-        let contents = Arc::clone(&lock(&self.copies).contents);
+        let contents = Arc::clone(&self.copies.lock().contents);
         Scratch::new(contents, self.dir())
     }
 
     /// Whether a new copy would hold more than this one.
     pub(super) fn has_outgrown(&self, scratch: &Scratch) -> bool {
-        !Arc::ptr_eq(&lock(&self.copies).contents, &scratch.places.contents)
+        !Arc::ptr_eq(&self.copies.lock().contents, &scratch.places.contents)
     }
 
     /// Has later copies take the writes that the unmutated tests were refused in the real checkout.
     pub(super) fn provide_for(&self, refused: &BTreeSet<PathBuf>) {
-        let Copies { written, contents } = &mut *lock(&self.copies);
+        let Copies { written, contents } = &mut *self.copies.lock();
         if !refused.is_subset(written) {
             written.extend(refused.iter().cloned());
             let new = Contents::new(self.project, written, self.sandbox.layer() == Layer::Seccomp);

@@ -53,6 +53,8 @@ pub(crate) enum Input {
     VariableNames,
     /// All variables with their values, as a child process gets them.
     Environment,
+    /// The day on the calendar.
+    Date,
     /// Something that may differ in any run, such as the answers of a server.
     Untracked,
 }

@@ -49,7 +49,7 @@ pub(crate) enum Coupling {
     None,
     /// They share objects, so what one computes may be what another checks.
     SharedFixture,
-    /// They declare an order, and so may build on each other.
+    /// They declare an order, and so may build on each other. Or code decides which of them run.
     Ordered,
 }
 

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::connection::{Connection, Silence};
 use super::input::FileInputs;
@@ -14,7 +16,7 @@ use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::{ClassReport, ClassRun, Outcome, Part, Segment, Slot};
 use crate::project::TestSuite;
-use crate::{Result, Stop, lock};
+use crate::{Result, Stop};
 
 /// Extra time until a JVM's first test, for loading the test framework.
 const WARM_UP: Duration = Duration::from_secs(20);
@@ -60,7 +62,7 @@ impl Worker {
         if fill.is_some() || noted.is_some() {
             launch.report_lookups(move |lookup| {
                 fill.iter().for_each(|fill| fill(lookup));
-                noted.iter().for_each(|files| lock(files).note(lookup));
+                noted.iter().for_each(|files| files.lock().note(lookup));
             });
         }
 
@@ -78,7 +80,7 @@ impl Worker {
         java.envs(places.variables()).envs(suite.environment.iter().map(|(name, value)| (name, places.text(value))));
 
         let mut jvm = Connection::start(launch, &places.log(), stop)?;
-        files.iter().for_each(|files| drop(lock(files).take()));
+        files.iter().for_each(|files| drop(files.lock().take()));
         jvm.send(&Request::SetUp {
             framework: runner.framework.name,
             classpath: &runner::classpath(all.iter().chain([&runner.classes]))?.to_string_lossy(),
@@ -138,7 +140,7 @@ impl Worker {
                 }
             }
         }
-        report.inputs.extend(self.files.iter().flat_map(|files| lock(files).take()));
+        report.inputs.extend(self.files.iter().flat_map(|files| files.lock().take()));
         Ok(report)
     }
 }

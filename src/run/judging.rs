@@ -1,8 +1,9 @@
 //! The one loop: take the next mutant from the queue, try the store, else ask the session, and tell the queue.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::nearby::nearby;
 use super::queue::{AdaptiveBudget, Queue};
@@ -12,7 +13,7 @@ use crate::execute::{
 };
 use crate::project::Project;
 use crate::store::{Cache, Round, Store};
-use crate::{ErrorKind, Result, StopReason, lock};
+use crate::{ErrorKind, Result, StopReason};
 
 /// How many sessions have only the jobs and tests that seem needed. Tests that reach other code each time could go
 /// on for ever.
@@ -56,7 +57,7 @@ impl<'a> Judging<'a> {
         let warned = Mutex::new(BTreeSet::new());
         let tell = &|event: Event| match &event {
             // A later session may measure a class again.
-            Event::Warning(warning) if !lock(&warned).insert(warning.clone()) => {}
+            Event::Warning(warning) if !warned.lock().insert(warning.clone()) => {}
             _ => tell(event),
         };
         let (warn, store) = (|text| tell(Event::Warning(text)), self.store.filter(|_| !self.jobs.is_empty()));
@@ -87,7 +88,7 @@ impl<'a> Judging<'a> {
         if let Some(cache) = &progress.cache {
             execution = self.stored_result(cache, &progress);
             for test in execution.tests.iter().filter(|test| test.set_aside && test.failure.is_none()) {
-                if !lock(&warned).iter().any(|warning| warning.starts_with(&test.name)) {
+                if !warned.lock().iter().any(|warning| warning.starts_with(&test.name)) {
                     warn(format!(
                         "{} is set aside, as an earlier run found it flaky or in need of other tests.",
                         test.name
@@ -145,7 +146,7 @@ impl<'a> Judging<'a> {
         let verdicts = Mutex::new(vec![None; jobs.len()]);
         let outcome =
             SessionLoop { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts }.run();
-        let verdicts = std::mem::take(&mut *lock(&verdicts)).into_iter();
+        let verdicts = std::mem::take(&mut *verdicts.lock()).into_iter();
         *execution = session.execution(verdicts.map(|verdict| verdict.unwrap_or_else(|| self.left_over())).collect());
         outcome
     }
@@ -154,8 +155,8 @@ impl<'a> Judging<'a> {
         let ((tests, stored), mut reused) = (cache.result(), 0);
         let mut verdicts = Vec::new();
         for (job, verdict) in stored.into_iter().enumerate() {
-            let verdict = verdict.filter(|_| self.adaptive.is_none() || lock(&progress.taken).contains(&job));
-            if let Some(verdict) = verdict.as_ref().filter(|_| !lock(&progress.judged).contains(&job)) {
+            let verdict = verdict.filter(|_| self.adaptive.is_none() || progress.taken.lock().contains(&job));
+            if let Some(verdict) = verdict.as_ref().filter(|_| !progress.judged.lock().contains(&job)) {
                 (progress.tell)(Event::Judged { job, status: verdict.status, executed: false });
                 reused += 1;
             }
@@ -190,7 +191,7 @@ impl SessionLoop<'_, '_, '_> {
                 return Ok(true);
             }
             let Some(job) = queue.next() else { return Ok(false) };
-            lock(&self.progress.taken).insert(self.scope.jobs[job]);
+            self.progress.taken.lock().insert(self.scope.jobs[job]);
             let status = match self.stored(job) {
                 Some(Status::Survived) => {
                     self.progress.top.reused(self.scope.jobs[job]);
@@ -221,15 +222,15 @@ impl SessionLoop<'_, '_, '_> {
     fn record(&self, job: usize, judgement: Judgement) -> Status {
         let status = judgement.verdict.status;
         self.cached.iter().for_each(|cached| cached.record(self.session, job, &judgement));
-        lock(self.verdicts)[job] = Some(judgement.verdict);
-        lock(&self.progress.judged).insert(self.scope.jobs[job]);
+        self.verdicts.lock()[job] = Some(judgement.verdict);
+        self.progress.judged.lock().insert(self.scope.jobs[job]);
         self.progress.top.judged(self.scope.jobs[job], status == Status::Survived);
         status
     }
 
     /// Confirms one of the first survivors, and says whether there was one that this session can.
     fn confirm_next(&self) -> Result<bool> {
-        let has_survived = |job: usize| self.stored(job).is_some() || lock(self.verdicts)[job].is_some();
+        let has_survived = |job: usize| self.stored(job).is_some() || self.verdicts.lock()[job].is_some();
         let own = |job: usize| self.scope.jobs.binary_search(&job).ok().filter(|&own| has_survived(own));
         let Some(job) = self.progress.top.take(own) else { return Ok(false) };
         if let Some(judgement) = self.session.confirm(job, &self.judging.options.stop)? {

@@ -1,9 +1,8 @@
 //! Hands a session's jobs to its workers: in their order, or as [adaptive](crate::select::adaptive) selection chooses.
 
-use std::sync::Mutex;
+use parking_lot::Mutex;
 
 use crate::execute::{Reach, Status};
-use crate::lock;
 use crate::select::adaptive::{self, Adaptive, Offer};
 
 /// What adaptive selection knows before the baseline.
@@ -44,14 +43,14 @@ impl Queue {
     }
 
     pub(super) fn next(&self) -> Option<usize> {
-        match &mut *lock(&self.order) {
+        match &mut *self.order.lock() {
             Order::Given(jobs) => jobs.next(),
             Order::Adaptive(adaptive) => adaptive.take(),
         }
     }
 
     pub(super) fn judged(&self, job: usize, status: Status) {
-        if let Order::Adaptive(adaptive) = &mut *lock(&self.order)
+        if let Order::Adaptive(adaptive) = &mut *self.order.lock()
             && (status.is_detected() || status == Status::Survived)
         {
             adaptive.learn(job, status == Status::Survived);

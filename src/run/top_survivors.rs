@@ -1,9 +1,7 @@
 //! Keeps track of the survivors that a report will show first, so that each is confirmed once.
+use parking_lot::Mutex;
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
-
-use crate::lock;
 
 /// Takes the jobs that have survived so far, and picks those that will be shown first.
 pub(super) type ShownFirst<'a> = dyn Fn(&BTreeSet<usize>) -> Vec<usize> + Sync + 'a;
@@ -32,13 +30,13 @@ impl<'a> TopSurvivors<'a> {
 
     /// Takes in a stored survivor.
     pub(super) fn reused(&self, job: usize) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.survivors.insert(job);
         state.shown = None;
     }
 
     pub(super) fn judged(&self, job: usize, survived: bool) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.confirmed.remove(&job);
         if if survived { state.survivors.insert(job) } else { state.survivors.remove(&job) } {
             state.shown = None;
@@ -46,14 +44,14 @@ impl<'a> TopSurvivors<'a> {
     }
 
     pub(super) fn confirmed(&self, job: usize) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.taken.remove(&job);
         state.confirmed.insert(job);
     }
 
     /// Sets out to confirm one for which `own` gives a value, and gives that value.
     pub(super) fn take<T>(&self, own: impl Fn(usize) -> Option<T>) -> Option<T> {
-        let state = &mut *lock(&self.state);
+        let state = &mut *self.state.lock();
         let free = self.open(state).into_iter().filter(|job| !state.taken.contains(job));
         let (job, value) = free.into_iter().find_map(|job| Some((job, own(job)?)))?;
         state.taken.insert(job);
@@ -62,7 +60,7 @@ impl<'a> TopSurvivors<'a> {
 
     /// Those that are shown first and not confirmed.
     pub(super) fn unconfirmed(&self) -> Vec<usize> {
-        self.open(&mut lock(&self.state))
+        self.open(&mut self.state.lock())
     }
 
     fn open(&self, State { survivors, shown, confirmed, .. }: &mut State) -> Vec<usize> {

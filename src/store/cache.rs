@@ -1,16 +1,18 @@
 //! The store as one run sees it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::files::StoreFiles;
 use super::inputs::Inputs;
 use super::known::Known;
 use super::round::Round;
 use super::writer::LedgerWriter;
+use crate::Result;
 use crate::execute::{Job, Options, Scope, Session, Status, Test, Verdict};
 use crate::project::{Lock, Project};
-use crate::{Result, lock};
 
 /// A folder of verdicts from earlier runs. Runs may share it, also at the same time.
 #[derive(Clone, Debug)]
@@ -54,7 +56,7 @@ impl<'a> Cache<'a> {
 
     /// The jobs that were survivors, whether or not that still stands, and whether each was confirmed.
     pub(crate) fn survivors(&self) -> Vec<(usize, bool)> {
-        let ledger = &lock(&self.writer).ledger;
+        let ledger = &self.writer.lock().ledger;
         let verdicts = self.inputs.subjects.iter().map(|it| ledger.mutants.get(&it.key)?.verdict.as_ref()).enumerate();
         verdicts.filter_map(|(job, it)| Some((job, it.filter(|it| it.status == Status::Survived)?.confirmed))).collect()
     }
@@ -62,7 +64,7 @@ impl<'a> Cache<'a> {
     /// What the next session needs in order to judge the jobs that have no verdict, and those that are wanted `again`.
     /// `None` if there are none. Only that session's baseline can show that more is needed.
     pub(crate) fn missing(&self, again: &[usize]) -> Option<Scope> {
-        let ledger = &lock(&self.writer).ledger;
+        let ledger = &self.writer.lock().ledger;
         let known = Known::new(&self.inputs, ledger);
         let mut scope = known.missing(ledger, again);
         if scope == Scope::default() && known.with_tests().next().is_some() {
@@ -85,7 +87,7 @@ impl<'a> Cache<'a> {
     /// the user may go back to it.
     pub(crate) fn save(&self, is_done: bool) {
         let keys: Vec<_> = self.inputs.subjects.iter().map(|subject| subject.key).collect();
-        let writer = Some(lock(&self.writer)).filter(|writer| is_done || writer.has_news());
+        let writer = Some(self.writer.lock()).filter(|writer| is_done || writer.has_news());
         match writer.map_or(Ok(true), |mut writer| writer.close(&keys, self.store.limit)) {
             Ok(true) => {}
             Ok(false) => {
@@ -98,7 +100,7 @@ impl<'a> Cache<'a> {
     /// The tests, and each job's verdict if it has one. New and reused verdicts alike are read from the records, so
     /// that a result cannot tell them apart. The tests have no durations, failure messages or loaded files.
     pub(crate) fn result(&self) -> (Vec<Test>, Vec<Option<Verdict>>) {
-        let ledger = &lock(&self.writer).ledger;
+        let ledger = &self.writer.lock().ledger;
         let known = Some(Known::new(&self.inputs, ledger)).filter(Known::is_complete);
         let verdict = |job| known.as_ref().and_then(|known| known.verdict(job, &known.reach(job, ledger), ledger));
         (known.as_ref().map(Known::tests).unwrap_or_default(), (0..self.inputs.subjects.len()).map(verdict).collect())

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Mutex;
 use std::time::SystemTime;
 use std::{env, fs};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::folders;
 use super::print::Print;
 use crate::jvm::{Input, Part};
-use crate::lock;
 use crate::project::{self, may_hold_password};
+use crate::sys::clock::days;
 use crate::sys::files::changed_since;
 
 /// The shell changes these from one command to the next.
@@ -36,15 +36,15 @@ impl<'a> Reads<'a> {
 
     pub(super) fn add(&self, mut inputs: Vec<Input>) {
         use rayon::prelude::*;
-        inputs.retain(|input| !lock(&self.known).contains_key(&input.part()));
+        inputs.retain(|input| !self.known.lock().contains_key(&input.part()));
         let printed: Vec<_> = inputs.into_par_iter().map(|input| (self.present_print(&input), input)).collect();
         printed
             .into_iter()
-            .for_each(|(print, input)| _ = lock(&self.known).entry(input.part()).or_insert((input, print)));
+            .for_each(|(print, input)| _ = self.known.lock().entry(input.part()).or_insert((input, print)));
     }
 
     pub(super) fn get(&self, part: Part) -> Option<(Input, Print)> {
-        lock(&self.known).get(&part).cloned()
+        self.known.lock().get(&part).cloned()
     }
 
     /// Whether none of the project's own files among these has been edited. Tests may write those outside it.
@@ -55,7 +55,7 @@ impl<'a> Reads<'a> {
             }
             _ => false,
         };
-        !lock(&self.known).values().any(|(input, _)| is_edited(input))
+        !self.known.lock().values().any(|(input, _)| is_edited(input))
     }
 
     fn present_print(&self, input: &Input) -> Print {
@@ -77,6 +77,7 @@ impl<'a> Reads<'a> {
             }
             Input::VariableNames => Print::of(variables().map(|(name, _)| name).collect::<BTreeSet<_>>()),
             Input::Environment => Print::of(variables().collect::<BTreeMap<_, _>>()).hardened(self.salt),
+            Input::Date => Print::of(days(self.started)),
             Input::Untracked => Print::of(rand::random::<u64>()),
         }
     }
@@ -104,4 +105,13 @@ impl<'a> Reads<'a> {
 fn is_private(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     path.starts_with('/') || name.starts_with('.') || name.ends_with(".properties") || may_hold_password(name)
+}
+
+#[test]
+fn the_date_has_another_print_on_the_next_day() {
+    let print = |seconds| {
+        let started = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+        Reads { started, ..Reads::new(".".as_ref(), Print::default()) }.present_print(&Input::Date)
+    };
+    assert!(print(1_800_000_000) == print(1_800_000_001) && print(1_800_000_000) != print(1_800_086_400));
 }

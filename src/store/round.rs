@@ -1,7 +1,8 @@
 //! One session for some jobs and some test classes, whose findings go into the ledger as they come.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
+
+use parking_lot::Mutex;
 
 use super::code::Habits;
 use super::inputs::Inputs;
@@ -11,7 +12,6 @@ use super::print::Print;
 use super::writer::LedgerWriter;
 use crate::execute::{Footprint, Judgement, Recording, Scope, Session, Status, Test, TestIndex};
 use crate::jvm::{Part, sorted};
-use crate::lock;
 
 /// Jobs are numbered as in the session.
 pub(crate) struct Round<'r, 'a> {
@@ -53,7 +53,7 @@ impl<'r, 'a> Round<'r, 'a> {
     ) -> Self {
         let (tests, habits, ready) = Default::default();
         let mut round = Self { inputs, writer, scope, recording, tests, habits, ready };
-        let (writer, mut all_tests, mut ids) = (&mut *lock(writer), session.tests(), BTreeMap::new());
+        let (writer, mut all_tests, mut ids) = (&mut *writer.lock(), session.tests(), BTreeMap::new());
         for (&position, (count, footprint)) in scope.classes.iter().zip(session.classes()) {
             let class = Class { position, start: round.tests.len() as u32, footprint };
             round.tests.extend(all_tests.by_ref().take(count).map(|test| (test, class)));
@@ -150,7 +150,7 @@ impl<'r, 'a> Round<'r, 'a> {
             Print::of((&self.inputs.classes[class.position], &test.name))
         };
 
-        let mut writer = lock(self.writer);
+        let mut writer = self.writer.lock();
         writer.ledger.mutant(subject.key).verdict = Some(VerdictRecord {
             status: verdict.status,
             detail: verdict.detail.clone(),
@@ -164,7 +164,7 @@ impl<'r, 'a> Round<'r, 'a> {
 
     /// Records that a job's verdict has been confirmed.
     pub(crate) fn confirmed(&self, job: usize) {
-        let (key, mut writer) = (self.inputs.subjects[self.scope.jobs[job]].key, lock(self.writer));
+        let (key, mut writer) = (self.inputs.subjects[self.scope.jobs[job]].key, self.writer.lock());
         writer.ledger.mutant(key).verdict.iter_mut().for_each(|verdict| verdict.confirmed = true);
         writer.judged(key, true);
     }

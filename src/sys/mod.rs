@@ -1,6 +1,7 @@
 //! All that differs between operating systems. No other module names `libc` or `std::os`.
 
 pub(crate) mod access;
+pub(crate) mod clock;
 pub(crate) mod files;
 pub(crate) mod process;
 

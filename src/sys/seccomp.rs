@@ -7,9 +7,10 @@ use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 
+use parking_lot::{Mutex};
 use libc::sock_filter;
 
 use super::access::{Access, Action, OnLookup};
@@ -32,9 +33,12 @@ pub(crate) fn is_available() -> bool {
         let noted = Arc::clone(&seen);
         let mut probe = Command::new("/bin/sh");
         probe.args(["-c", ": > /dev/zero"]).stdin(Stdio::null()).stderr(Stdio::null());
-        let note = move |access| noted.lock().map(|mut seen| seen.push(access)).is_ok();
+        let note = move |access| {
+            noted.lock().push(access);
+            true
+        };
         let passes = spawn(&mut probe, note, None).and_then(|mut child| child.wait()).is_ok_and(|status| status.success());
-        passes && seen.lock().is_ok_and(|seen| seen.contains(&Access::File(Action::OVERWRITE, "/dev/zero".into())))
+        passes && seen.lock().contains(&Access::File(Action::OVERWRITE, "/dev/zero".into()))
     });
     *WORKS
 }

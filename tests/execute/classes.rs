@@ -5,7 +5,7 @@ use std::fs;
 use mutility::execute::Status::{Killed, Survived};
 use mutility::execute::{Options, Recording};
 
-use crate::fixture::{Fixture, JUNIT_4, JUNIT_5_WITH_VINTAGE, WITH_LANG, names, one_worker};
+use crate::fixture::{Fixture, JUNIT_4, JUNIT_5_WITH_VINTAGE, JUNIT_6, WITH_LANG, names, one_worker};
 
 #[test]
 fn a_mutant_that_keeps_tests_from_being_built_is_killed() {
@@ -149,4 +149,32 @@ fn confirming_a_survivor_finds_what_it_leaks_through_state_that_cannot_be_watche
     let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", test)]);
     let jobs = [fixture.job("USER.remove();", ""), fixture.job("USER.set(name);", "")];
     assert_eq!(fixture.confirming(2, &jobs), [Killed, Survived]);
+}
+
+#[test]
+fn a_test_that_only_the_mutant_enables_kills_it() {
+    let code = "public class Code {
+        static boolean isOld(int age) { return age > 90; }
+        static boolean isNew(int days) { return days < 2; }
+    }";
+    let by_method = "class AgeTest {
+        static boolean applies() { return Code.isOld(30); }
+        @Test void other() {}
+        @Test @org.junit.jupiter.api.condition.EnabledIf(\"applies\") void retires() { fail(); }
+    }";
+    let by_extension = "import org.junit.jupiter.api.extension.*;
+    @ExtendWith(DaysTest.IfNew.class) class DaysTest {
+        static class IfNew implements ExecutionCondition {
+            public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+                return Code.isNew(5) ? ConditionEvaluationResult.enabled(null) : ConditionEvaluationResult.disabled(null);
+            }
+        }
+        @Test void greets() { fail(); }
+    }";
+    Fixture::new(JUNIT_6, code, &[("AgeTest", by_method), ("DaysTest", by_extension)]).assert_verdicts(&[
+        ("age > 90", "age <= 90", Killed),
+        ("age > 90", "age > 91", Survived),
+        ("days < 2", "days >= 2", Killed),
+        ("days < 2", "days < 3", Survived),
+    ]);
 }

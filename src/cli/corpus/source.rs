@@ -3,7 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use crate::cli::config::{Config, Configure, text};
 use crate::cli::flags::ConfinementFlags;
+use crate::cli::flags::jobs;
 use crate::cli::progress::Progress;
 use crate::cli::{console, signals};
 use crate::corpus::{Lineage, MANIFEST, Miner, Mining, Repository, Series};
@@ -56,6 +58,21 @@ struct GitFlags {
     jvm_arg: Vec<String>,
     #[command(flatten)]
     confinement: ConfinementFlags,
+}
+
+impl Configure for SourceFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        let git = &mut self.git;
+        config.list("sources", &mut git.sources, config.path())?;
+        config.list("tests", &mut git.tests, config.path())?;
+        config.list("classpath", &mut git.classpath, config.classpath())?;
+        config.value("encoding", &mut git.encoding, text)?;
+        config.list("build-arg", &mut git.build_arg, text)?;
+        config.list("javac-arg", &mut git.javac_arg, text)?;
+        config.list("jvm-arg", &mut git.jvm_arg, text)?;
+        git.confinement.configure(config)?;
+        config.value("jobs", &mut self.jobs, jobs)
+    }
 }
 
 impl SourceFlags {

@@ -18,7 +18,7 @@ final class Coupling {
         NONE,
         /** They share objects, so what one computes may be what another checks. */
         SHARED_FIXTURE,
-        /** They declare an order, and so may build on each other. */
+        /** They declare an order, and so may build on each other. Or code decides which of them run. */
         ORDERED;
 
         Kind max(Kind other) {
@@ -26,7 +26,8 @@ final class Coupling {
         }
     }
 
-    private static final List<String> ORDERS = Arrays.asList("TestMethodOrder", "FixMethodOrder");
+    private static final List<String> ORDERS =
+            Arrays.asList("TestMethodOrder", "FixMethodOrder", "EnabledIf", "DisabledIf");
     private static final List<String> FIXTURES =
             Arrays.asList("BeforeAll", "BeforeClass", "ClassRule", "TestInstance", "Parameters", "ParameterizedClass");
 
@@ -45,11 +46,23 @@ final class Coupling {
             for (Annotation annotation : element.getAnnotations()) {
                 String name = annotation.annotationType().getSimpleName();
                 boolean shares = FIXTURES.contains(name) || name.equals("RunWith") && checksStubs(annotation, element);
-                most = most.max(ORDERS.contains(name) ? Kind.ORDERED : shares ? Kind.SHARED_FIXTURE : Kind.NONE);
+                boolean isOrdered = ORDERS.contains(name) || isOwnCondition(annotation, element, testClass);
+                most = most.max(isOrdered ? Kind.ORDERED : shares ? Kind.SHARED_FIXTURE : Kind.NONE);
                 most = most.max(TestNgCoupling.of(annotation));
             }
         }
         return most;
+    }
+
+    /** Whether it brings in, or stands for an annotation that brings in, one of the project's execution conditions. */
+    private static boolean isOwnCondition(Annotation annotation, AnnotatedElement element, Class<?> testClass) {
+        List<Class<?>> named = plugIns(annotation, element);
+        for (Annotation meta : annotation.annotationType().getAnnotations()) {
+            named.addAll(plugIns(meta, annotation.annotationType()));
+        }
+        return named.stream().filter(type -> type.getClassLoader() == testClass.getClassLoader())
+                .flatMap(type -> Arrays.stream(type.getInterfaces()))
+                .anyMatch(type -> type.getSimpleName().equals("ExecutionCondition"));
     }
 
     /** Mockito's runner fails a class whose tests leave a stub unused, but only if all of them ran. */

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread;
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -15,7 +16,7 @@ use crate::jvm::wire;
 use crate::project::{self, Jdk};
 use crate::sys::access::{Access, Action, Lookup, OnLookup, resolve_visiting};
 use crate::sys::files::{make_pipe, path_from_bytes};
-use crate::{Error, Result, lock};
+use crate::{Error, Result};
 
 const JAR: &str = "agent.jar";
 const PACKAGE: &str = "mutility/agent";
@@ -93,7 +94,7 @@ impl Connection {
             while let count @ 1.. = questions.read(&mut chunk)? {
                 received.extend(&chunk[..count]);
                 while let Some(question) = wire::take::<Question>(&mut received) {
-                    let tell = |lookup: Lookup<'_>| lock(&on_lookup).iter().for_each(|tell| tell(lookup));
+                    let tell = |lookup: Lookup<'_>| on_lookup.lock().iter().for_each(|tell| tell(lookup));
                     let is_permitted = question.is_ok_and(|it| it.access(&working_dir, tell).is_none_or(&permit));
                     answers.write_all(&[is_permitted.into()])?;
                 }

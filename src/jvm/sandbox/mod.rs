@@ -16,13 +16,14 @@ mod watch;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::{env, io};
 
 pub use process::Process;
 pub(crate) use turns::TurnEnd;
 
+use parking_lot::Mutex;
 use policy::Policy;
 use resource::Resource;
 use turns::Turns;
@@ -33,7 +34,7 @@ use crate::project::{GitFolder, Jdk, Project};
 use crate::sys::access::{self, Lookup, OnLookup};
 use crate::sys::process::in_own_group;
 use crate::sys::{landlock, seccomp};
-use crate::{Error, Result, Stop, lock};
+use crate::{Error, Result, Stop};
 
 /// What watches the JVMs, from the most thorough to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,9 +114,9 @@ impl Sandbox {
 
     /// Does `work`, which must run no mutant, and remembers what its JVMs change.
     pub fn learn<R>(&self, work: impl FnOnce() -> R) -> R {
-        lock(&self.0.policy).learning = true;
+        self.0.policy.lock().learning = true;
         let result = work();
-        lock(&self.0.policy).learning = false;
+        self.0.policy.lock().learning = false;
         result
     }
 
@@ -150,13 +151,13 @@ impl Sandbox {
     }
 
     pub(crate) fn is_learning(&self) -> bool {
-        lock(&self.0.policy).learning
+        self.0.policy.lock().learning
     }
 
     /// What has been noticed of a worker's JVMs since the last call.
     pub(crate) fn findings(&self, worker: usize) -> Findings {
-        let mut findings: Findings = std::mem::take(&mut lock(&self.0.findings[worker]));
-        findings.used_server |= self.0.turns.connected(worker).iter().any(|it| lock(&self.0.servers).contains(it));
+        let mut findings: Findings = std::mem::take(&mut self.0.findings[worker].lock());
+        findings.used_server |= self.0.turns.connected(worker).iter().any(|it| self.0.servers.lock().contains(it));
         findings
     }
 
@@ -167,7 +168,7 @@ impl Sandbox {
 
     /// Whether the worker's tests have moved something of the user's, and not back. That is undone when their JVM ends.
     pub(crate) fn has_displaced(&self, worker: usize) -> bool {
-        lock(&self.0.policy).displaced.remains(worker)
+        self.0.policy.lock().displaced.remains(worker)
     }
 
     pub(crate) fn end_turn(&self, worker: usize) -> TurnEnd {
@@ -203,7 +204,7 @@ impl Launch {
 
     /// Has `tell` called before the JVM looks at a path. With seccomp, that covers all that it starts.
     pub(crate) fn report_lookups(&mut self, tell: impl Fn(Lookup<'_>) + Send + 'static) {
-        *lock(&self.on_lookup) = Some(Box::new(tell));
+        *self.on_lookup.lock() = Some(Box::new(tell));
     }
 
     /// Starts it in a process group of its own.
@@ -216,10 +217,10 @@ impl Launch {
         let child = match layer {
             Layer::Seccomp => {
                 let asked = Arc::clone(&watch);
-                seccomp::spawn(&mut command, move |access| asked.permits(&access), lock(&on_lookup).take())?
+                seccomp::spawn(&mut command, move |access| asked.permits(&access), on_lookup.lock().take())?
             }
             Layer::Landlock if !is_learning => {
-                let writable = lock(&shared.policy).writable().chain([&*watch.scratch]).map(Path::to_owned).collect();
+                let writable = shared.policy.lock().writable().chain([&*watch.scratch]).map(Path::to_owned).collect();
                 landlock::confine(&mut command, writable, shared.attaches.load(Relaxed))?
             }
             _ => command.spawn()?,

@@ -6,11 +6,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
 use super::resource::{self, Resource};
-use crate::{Error, Result, Stop, lock};
+use crate::{Error, Result, Stop};
 
 /// How often a wait looks whether it is still wanted.
 const POLL: Duration = Duration::from_millis(50);
@@ -116,7 +117,7 @@ impl Turns {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.state)
+        self.state.lock()
     }
 
     /// The worker stays in the queue until its `request` is cleared.
@@ -124,7 +125,8 @@ impl Turns {
         state.queued += 1;
         let place = state.queued;
         state.workers[worker].request.get_or_insert_with(|| (place, wanted.to_vec()));
-        self.changed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0
+        self.changed.wait_for(&mut state, POLL);
+        state
     }
 
     /// Waits until the worker can have all that the class is known to need, and with `alone` until no other runs.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+
+use parking_lot::Mutex;
 
 use super::policy::{self, Caller, Policy};
 use super::resource::Resource;
 use super::{Layer, Sandbox};
-use crate::lock;
 use crate::project::GitFolder;
 use crate::sys::access::{Access, Action};
 use crate::sys::process;
@@ -54,8 +55,8 @@ impl Watch {
         match access {
             Access::Signal(target) if process::is_within(*target, self.leader.load(Relaxed)) => return true,
             Access::Connect(_) | Access::Start if self.is_starting.load(Relaxed) => return true,
-            Access::Start => lock(&shared.findings[self.worker]).started_process = true,
-            Access::Bind(port) => _ = lock(&self.bound).insert(*port),
+            Access::Start => shared.findings[self.worker].lock().started_process = true,
+            Access::Bind(port) => _ = self.bound.lock().insert(*port),
             Access::File(Action::Create, path) if path.to_string_lossy().contains("/.attach_pid") => {
                 shared.attaches.store(true, Relaxed);
             }
@@ -69,23 +70,23 @@ impl Watch {
             return stays_its_own && process::is_within(jvm, self.leader.load(Relaxed));
         }
         let is_shared =
-            |path: &Path| !policy::is_private(path, &self.scratch) && !lock(&shared.policy).is_protected(path);
+            |path: &Path| !policy::is_private(path, &self.scratch) && !shared.policy.lock().is_protected(path);
         let resources = Resource::used_by(access, is_shared);
         for server in resources.iter().filter(|resource| self.is_foreign_server(resource)) {
-            lock(&shared.servers).insert(server.clone());
-            lock(&shared.findings[self.worker]).used_server = true;
+            shared.servers.lock().insert(server.clone());
+            shared.findings[self.worker].lock().used_server = true;
         }
         // What is refused needs no turn. What has had to wait finds other files, and so is looked at again.
         if !resources.is_empty() {
             let claim = |resource| shared.turns.claim(self.worker, resource, || self.has_ended.load(Relaxed));
-            if self.refuses(access, &lock(&shared.policy), caller) || !resources.iter().all(claim) {
+            if self.refuses(access, &shared.policy.lock(), caller) || !resources.iter().all(claim) {
                 return false;
             }
             if let Access::File(Action::Write { .. } | Action::Create, file) = access {
                 shared.turns.opened(self.worker, file);
             }
         }
-        let mut policy = lock(&shared.policy);
+        let mut policy = shared.policy.lock();
         if self.has_ended.load(Relaxed) || self.refuses(access, &policy, caller) {
             return false;
         }
@@ -97,7 +98,7 @@ impl Watch {
 
     fn is_foreign_server(&self, resource: &Resource) -> bool {
         let is_own = |port| {
-            let bound = lock(&self.bound);
+            let bound = self.bound.lock();
             bound.contains(&port) || port >= FIRST_CHOSEN_PORT && bound.contains(&0)
         };
         resource.server_port().is_some_and(|port| !is_own(port))
@@ -106,7 +107,7 @@ impl Watch {
     fn refuses(&self, access: &Access, policy: &Policy, caller: Caller<'_>) -> bool {
         let objection = (self.sandbox.layer() != Layer::Unconfined).then(|| policy.objection(access, caller));
         let Some(refused) = objection.flatten() else { return false };
-        let mut findings = lock(&self.sandbox.0.findings[self.worker]);
+        let mut findings = self.sandbox.0.findings[self.worker].lock();
         // git touches or links an object that it finds in another repository, and writes its own if it cannot.
         let is_borrowed = |path: &Path| path.ancestors().any(GitFolder::holds_objects);
         let is_news =
@@ -124,7 +125,7 @@ impl Watch {
     /// Must be called once the JVM has ended.
     pub(super) fn close(&self) {
         self.has_ended.store(true, Relaxed);
-        let mut policy = lock(&self.sandbox.0.policy);
+        let mut policy = self.sandbox.0.policy.lock();
         policy.displaced.put_back(self.id);
         policy.sweep(self.id);
     }

@@ -9,8 +9,9 @@ mod tests;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use tempfile::TempDir;
 
 pub(crate) use contents::Contents;
@@ -19,9 +20,9 @@ use files::Files;
 pub(crate) use overlay::Overlay;
 pub(crate) use places::Places;
 
+use crate::Result;
 use crate::error::IoContext;
 use crate::sys::access::Lookup;
-use crate::{Result, lock};
 
 /// A copy of the project and its surroundings, with a temporary folder of its own, so that mutants
 /// that write or delete files by relative path harm neither the user's tree nor another worker's.
@@ -44,7 +45,7 @@ impl Scratch {
     }
 
     pub(crate) fn files(&self) -> MutexGuard<'_, Files> {
-        lock(&self.files)
+        self.files.lock()
     }
 
     /// Whether nothing that was copied has been deleted.
@@ -57,7 +58,7 @@ impl Scratch {
     pub(crate) fn filler(&self) -> Option<impl Fn(Lookup<'_>) + Send + 'static> {
         let files = Arc::clone(&self.files);
         self.places.contents.defers().then_some(move |lookup: Lookup<'_>| {
-            let mut files = lock(&files);
+            let mut files = files.lock();
             match lookup {
                 Lookup::Entry(path) => files.fill(path),
                 Lookup::Moving(path) => files.fill_all(path),

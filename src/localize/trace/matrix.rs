@@ -1,8 +1,9 @@
 //! Fills in one row for each job, and keeps what earlier mutants left behind from passing for its effect.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::compare::{Difference, Noise, Part};
 use super::group::{Group, Member, Subject, WovenCode};
@@ -62,7 +63,7 @@ impl<'a> Matrix<'a> {
     }
 
     fn lessons(&self) -> MutexGuard<'_, Lessons> {
-        crate::lock(&self.lessons)
+        self.lessons.lock()
     }
 
     fn members(&self) -> impl Iterator<Item = &Member<'a>> {

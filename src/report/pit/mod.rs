@@ -110,5 +110,5 @@ fn mutator(operator: &str) -> Cow<'_, str> {
 /// XML has no way to write most control characters, U+FFFE or U+FFFF, so they become Java escapes.
 fn element(name: &str, text: &str) -> String {
     let text = escaping(text, |c| steers(c) || matches!(c, '\u{fffe}' | '\u{ffff}'));
-    format!("<{name}>{}</{name}>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+    format!("<{name}>{}</{name}>", quick_xml::escape::partial_escape(&*text))
 }
