@@ -27,18 +27,23 @@ const WRONG_JDK: [&str; 3] =
 pub(super) struct Cost {
     /// With classes still to load.
     pub cold: Duration,
+    pub warm: Duration,
     pub ticks: u64,
 }
 
 impl Cost {
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self { cold: self.cold + other.cold, warm: self.warm + other.warm, ticks: self.ticks + other.ticks }
+    }
+
     pub(super) fn most(self, other: Self) -> Self {
-        Self { cold: self.cold.max(other.cold), ticks: self.ticks.max(other.ticks) }
+        Self { cold: self.cold.max(other.cold), warm: self.warm.max(other.warm), ticks: self.ticks.max(other.ticks) }
     }
 }
 
 impl From<&Segment> for Cost {
     fn from(segment: &Segment) -> Self {
-        Self { cold: segment.duration, ticks: segment.ticks }
+        Self { cold: segment.duration, warm: segment.duration, ticks: segment.ticks }
     }
 }
 
@@ -225,7 +230,7 @@ impl Baseline {
             self.tests.push(KnownTest {
                 public: test(name, warm.duration, (fails && !flaky).then(|| cold.failure.clone()), set_aside),
                 class: self.classes.len(),
-                cost: Cost::from(&cold),
+                cost: Cost { warm: warm.duration, ..Cost::from(&cold) },
                 isolation,
                 unsteady_exception: (warm.failure != cold.failure).then(|| cold.exception.clone()),
             });
@@ -254,7 +259,7 @@ impl Baseline {
             disturbs: first.state.disturbed,
             writes_globals: footprint.all.iter().any(|part| context.risky.global_writers.contains(part)),
             starts_processes: first.started_process,
-            set_up: Cost::from(&first.outside),
+            set_up: Cost { warm: seen.second.as_ref().unwrap_or(first).outside.duration, ..Cost::from(&first.outside) },
             most_passes,
             left_out: seen.left_out.keys().cloned().collect(),
             apart: seen.apart.keys().cloned().collect(),

@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const HASTE: Duration = Duration::from_secs(2);
 /// A control that may be cut short runs so many times as long as the mutant took to fail, by ticks and by the clock.
 const CONTROL_FACTOR: u32 = 10;
-const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), ticks: 1000 };
+const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), warm: Duration::ZERO, ticks: 1000 };
 
 /// The code that tests run against.
 #[derive(Clone, Copy)]
@@ -131,8 +131,7 @@ impl Trial<'_> {
         let class = &self.baseline.classes[batch.class];
         let limit = |cost: Cost| {
             // Any one test may be the one that pays for initialization.
-            let cost = Cost { cold: cost.cold + class.set_up.cold, ticks: cost.ticks + class.set_up.ticks };
-            let limit = self.plan.limit(cost);
+            let limit = self.plan.limit(cost.plus(class.set_up));
             if hangs { Limit { grace: Duration::ZERO, extension: Duration::ZERO, ..limit } } else { limit }
         };
         let in_class = || self.baseline.tests[class.tests.clone()].iter().map(|known| known.cost);

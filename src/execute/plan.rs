@@ -115,7 +115,8 @@ impl TestPlan {
         let suspect = cost.ticks.saturating_add(self.visits).saturating_mul(20).saturating_add(100_000);
         Limit {
             suspect,
-            grace: Duration::from_millis(250) + 5 * cost.cold,
+            // Classes are loaded once, however long a loop goes on.
+            grace: cost.cold + Duration::from_millis(250) + 5 * cost.warm,
             certain: suspect.saturating_mul(10).saturating_add(20_000_000),
             extension: EXTENSION,
             suspect_visits: self.visits.saturating_mul(20).saturating_add(100_000),

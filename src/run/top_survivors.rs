@@ -1,7 +1,8 @@
 //! Keeps track of the survivors that a report will show first, so that each is confirmed once.
-use parking_lot::Mutex;
 
 use std::collections::BTreeSet;
+
+use parking_lot::Mutex;
 
 /// Takes the jobs that have survived so far, and picks those that will be shown first.
 pub(super) type ShownFirst<'a> = dyn Fn(&BTreeSet<usize>) -> Vec<usize> + Sync + 'a;
