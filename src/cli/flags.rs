@@ -113,7 +113,7 @@ impl ProjectFlags {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Which mutants exist, and their order")]
 pub(super) struct MutantFlags {
-    /// pit, classic, learned, learned:N (its best N), all, or names from `mutility operators list` [default: classic]
+    /// pit, classic, mix-ups, learned, learned:N (its best N), all, or names from `mutility operators list` [default: classic]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     operators: Vec<String>,
     /// Add the patterns of this file; `--operators file` uses them alone

@@ -80,6 +80,10 @@ catalog! {
         ConstantReplacement "constant-replacement" "Change a string, a named constant, or an integer the other way",
         ArgumentShuffle "argument-shuffle" "Swap two arguments of the same type",
         CaseShuffle "case-shuffle" "Swap the labels of two neighbouring cases",
+        ChainStep "chain-step" "Drop one step of a call chain",
+        EnumConstant "enum-constant" "Take another constant of the same enum",
+        OtherVariable "other-variable" "Take another variable or field of the same type",
+        SiblingMethod "sibling-method" "Call the opposite method, or the overload without the last argument",
         Learned "learned" "Undo a real bug fix, by one of the patterns that `operators list --learned` shows",
     }
 }
@@ -93,6 +97,7 @@ impl Operator {
         match self {
             Self::Learned => &["learned"],
             _ if self <= Self::PrimitiveReturns => &["pit", "classic"],
+            Self::OtherVariable | Self::SiblingMethod => &["mix-ups"],
             _ => &["classic"],
         }
     }
@@ -103,11 +108,13 @@ catalog! {
     Filter {
         Generated "generated" "Code marked as generated",
         ConstantField "constant-field" "Compile-time constant fields, which javac copies into other classes",
-        Logging "logging" "Logging calls and the conditions that only guard them",
+        Logging "logging" "Logging calls, and the code that only feeds or guards them",
+        Metrics "metrics" "Calls that record a metric, and the code that only feeds them",
         Capacity "capacity" "Capacity hints for collections and buffers",
         ExceptionMessage "exception-message" "The text of exception messages",
         Assertion "assertion" "Assert statements",
         Equivalent "equivalent" "Mutants that plainly behave like the original",
+        SameAsDefault "same-as-default" "Mutants that trade a switch case for a default, or another case, that does the same",
         Duplicate "duplicate" "Mutants that give the same program as another",
     }
 }
@@ -115,7 +122,7 @@ catalog! {
 impl Filter {
     /// Whether it belongs to the group `arid`: code that nobody would write a test for.
     pub(crate) fn is_arid(self) -> bool {
-        matches!(self, Self::Logging | Self::Capacity | Self::ExceptionMessage | Self::Assertion)
+        matches!(self, Self::Logging | Self::Metrics | Self::Capacity | Self::ExceptionMessage | Self::Assertion)
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Self {
-            operators: Operator::BUILT_IN.iter().copied().collect(),
+            operators: Operator::BUILT_IN.iter().copied().filter(|it| it.sets().contains(&"classic")).collect(),
             patterns: Vec::new(),
             filters: Filter::ALL.iter().copied().collect(),
         }
@@ -32,7 +32,7 @@ impl Default for Config {
 impl Config {
     /// Reads names as the user gives them.
     ///
-    /// `operators` holds operators and the sets `pit`, `classic`, `learned`, `learned:N` (its best N) and `all`;
+    /// `operators` holds operators and the sets `pit`, `classic`, `mix-ups`, `learned`, `learned:N` (its best N) and `all`;
     /// empty means `classic`.
     /// `disabled_filters` holds filters and the groups `arid` and `all`.
     pub fn parse(operators: &[impl AsRef<str>], disabled_filters: &[impl AsRef<str>]) -> Result<Self> {
@@ -66,7 +66,7 @@ impl Config {
             let own = own.iter().enumerate().filter(|(at, _)| of_file.is_empty() || of_file.contains(at));
             let shipped = shipped.into_iter().map(|at| &Pattern::shipped()[at]);
             config.patterns = own.map(|(_, pattern)| pattern).chain(shipped).cloned().collect();
-            let sets = "pit, classic, learned, learned:N";
+            let sets = "pit, classic, mix-ups, learned, learned:N";
             config.operators = chosen(&built_in, "operator", Operator::BUILT_IN, sets, |operator, name| {
                 operator.name() == name || operator.sets().contains(&name)
             })?;

@@ -41,7 +41,9 @@ pub(crate) fn generate_if<E>(
 ) -> Result<Generated, E> {
     let prints = Fingerprints::new(root);
     let regions = Regions::new(root, types);
-    let mut shop = Workshop { types, prints: &prints, hazards: Hazards::new(root, types), proposals: Vec::new() };
+    let mixes_up = config.operators.iter().any(|operator| operator.sets() == ["mix-ups"]);
+    let mut shop =
+        Workshop { types, prints: &prints, hazards: Hazards::new(root, types), mixes_up, proposals: Vec::new() };
     let mut namer = Namer::new(root, types, module);
     let applier = (!config.patterns.is_empty()).then(|| Applier::new(&config.patterns, root, &shop, &regions));
     let mut dropped = Dropped::default();

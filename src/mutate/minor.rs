@@ -4,7 +4,9 @@
 
 use super::Mutant;
 use super::TypeMutant::*;
-use super::shape::{Binary, first_child, last_name, name, number, operator, statements, with_parentheses};
+use super::shape::{
+    Binary, arguments, first_child, has_parent, last_name, name, number, operator, statements, with_parentheses,
+};
 use crate::java::{Field, Kind, Node};
 
 /// Why a surviving mutant is seldom worth a test.
@@ -18,6 +20,7 @@ pub(crate) enum Minor {
     Clamp,
     Capacity,
     SetOrder,
+    Deprecated,
 }
 
 impl Minor {
@@ -32,6 +35,7 @@ impl Minor {
             Self::Clamp => "both sides are equal at this boundary",
             Self::Capacity => "`toArray` makes an array of the size that it needs",
             Self::SetOrder => "the members of a set have no order",
+            Self::Deprecated => "the code is deprecated",
         }
     }
 
@@ -55,6 +59,10 @@ impl Minor {
 /// The reason that holds for everything in `node`.
 fn region(node: Node) -> Option<Minor> {
     match node.kind() {
+        _ if first_child(node).is_some_and(|first| first.kind() == Kind::Modifiers && is_deprecated(first)) => {
+            Some(Minor::Deprecated)
+        }
+        Kind::StringLiteral if names_checked_argument(node) => Some(Minor::Wording),
         Kind::MethodDeclaration if words_an_exception(node) => Some(Minor::Wording),
         Kind::MethodDeclaration if first_child(node.field(Field::Parameters)?).is_none() => match name(node) {
             "hashCode" => Some(Minor::HashCode),
@@ -69,6 +77,22 @@ fn region(node: Node) -> Option<Minor> {
         Kind::ArrayCreationExpression => (name(node.ancestors().nth(1)?) == "toArray").then_some(Minor::Capacity),
         _ => None,
     }
+}
+
+fn is_deprecated(modifiers: Node) -> bool {
+    let mut names = modifiers.children().filter_map(|annotation| annotation.field(Field::Name));
+    names.any(|name| matches!(name.text(), "Deprecated" | "java.lang.Deprecated"))
+}
+
+/// The literal in `nonNegative(major, "major")`, which a validator only puts into its message.
+fn names_checked_argument(literal: Node) -> bool {
+    const CHECKS: [&str; 8] = ["check", "require", "validate", "verify", "ensure", "assert", "non", "not"];
+    let Some(call) = literal.ancestors().nth(1).filter(|_| has_parent(literal, Kind::ArgumentList)) else {
+        return false;
+    };
+    let checks = |start: &&str| name(call).strip_prefix(start).is_some_and(|it| !it.starts_with(char::is_lowercase));
+    let word = literal.text().trim_matches('"');
+    !word.is_empty() && CHECKS.iter().any(checks) && arguments(call).any(|other| last_name(other) == word)
 }
 
 /// A method such as `getMessage` or `createMessage`, in a class that is named like an exception.

@@ -213,3 +213,8 @@ pub(super) fn number(node: Node) -> Option<f64> {
     };
     Some(if negated.is_some() { -value } else { value })
 }
+
+pub(super) fn is_jump(statement: Node) -> bool {
+    use Kind::*;
+    matches!(statement.kind(), BreakStatement | ContinueStatement | ReturnStatement | ThrowStatement | YieldStatement)
+}

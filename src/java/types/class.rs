@@ -18,11 +18,14 @@ pub(super) struct Class<T = Type> {
     /// Sorted by name once resolved, as are the methods.
     pub fields: Vec<Variable<T>>,
     pub methods: Vec<Method<T>>,
+    /// The names of an enum's constants, in order.
+    pub constants: Vec<Box<str>>,
 }
 
 impl<T> Class<T> {
     pub(super) fn empty(outer: Option<ClassId>) -> Self {
-        Self { outer, variables: Vec::new(), supers: Vec::new(), fields: Vec::new(), methods: Vec::new() }
+        let (variables, supers, fields, methods, constants) = Default::default();
+        Self { outer, variables, supers, fields, methods, constants }
     }
 }
 

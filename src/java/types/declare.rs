@@ -93,7 +93,10 @@ pub(super) fn declare(node: Node, id: ClassId, outer: Option<ClassId>) -> Vec<De
                 Kind::FieldDeclaration | Kind::ConstantDeclaration | Kind::LocalVariableDeclaration => {
                     class.fields.extend(member.fields(Field::Declarator).filter_map(|name| field(member, name)));
                 }
-                Kind::EnumConstant => class.fields.extend(final_field(member, Written::Known(Type::class(id)))),
+                Kind::EnumConstant => {
+                    class.fields.extend(final_field(member, Written::Known(Type::class(id))));
+                    class.constants.extend(member.field(Field::Name).map(|name| name.text().into()));
+                }
                 Kind::MethodDeclaration | Kind::AnnotationTypeElementDeclaration => {
                     class.methods.extend(name_of(member).map(|name| method(member, name)));
                 }

@@ -62,6 +62,7 @@ pub(super) fn link(
                 if with_members {
                     resolved.fields = class.fields.iter().map(|field| inside.field(field)).collect();
                     resolved.methods = class.methods.iter().map(|method| inside.method(method)).collect();
+                    resolved.constants.clone_from(&class.constants);
                     resolved.sort_members();
                 }
                 (*id, resolved)

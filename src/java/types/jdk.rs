@@ -50,10 +50,13 @@ fn parse(line: &'static str) -> Class {
         class.variables = header.variables();
         class.supers = header.list('(', ')');
     }
+    let is_enum = line.starts_with("(Enum<");
     for mut member in words {
-        let name = Symbol::of(member.name());
+        let text = member.name();
+        let name = Symbol::of(text);
         if member.eat('=') {
             let ty = member.ty();
+            class.constants.extend(is_enum.then(|| text.into()));
             let is_constant = ty.is_primitive_or_string();
             let traits = Traits { is_private: false, is_final: is_constant, is_constant };
             class.fields.push(Variable { name, ty, traits, declaration: None });

@@ -74,6 +74,11 @@ impl FileTypes<'_> {
         (!field.traits.is_private || field.declaration.is_some()).then_some((field.ty, field.traits.is_final))
     }
 
+    /// The names of the constants of `ty`, if it is an enum.
+    pub(crate) fn enum_constants(&self, ty: &Type) -> &[Box<str>] {
+        ty.erasure().and_then(|id| self.classes().get(id)).map_or(&[], |class| &class.constants)
+    }
+
     /// What a for-each loop over `ty` yields.
     pub(crate) fn element(&self, ty: &Type) -> Type {
         self.classes().element(ty)

@@ -3,6 +3,8 @@
 mod equivalent;
 mod redundant;
 mod regions;
+mod same_as_default;
+mod telemetry;
 
 use super::operators::{Proposal, Workshop};
 use super::{Config, Filter};
@@ -12,6 +14,7 @@ pub(super) use regions::Regions;
 pub(super) fn reason(proposal: &Proposal, shop: &Workshop, regions: &Regions, config: &Config) -> Option<Filter> {
     let applies = |filter: &Filter| match filter {
         Filter::Equivalent => equivalent::is_plain(proposal, shop, regions),
+        Filter::SameAsDefault => same_as_default::holds(proposal, shop),
         Filter::Duplicate => {
             redundant::covered_by(proposal, shop).is_some_and(|other| config.operators.contains(&other))
         }

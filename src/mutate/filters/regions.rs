@@ -1,14 +1,10 @@
 //! Stretches of code that are not worth mutating: generated code, constant fields, arid code and idle labels.
 
+use super::telemetry::{imports_metrics, is_logging, is_metric, mark_feeders};
 use crate::java::written::{is_annotation, name_parts};
 use crate::java::{ClassId, Field, FileTypes, Kind, Node, Type};
 use crate::mutate::Filter;
-use crate::mutate::shape::{arguments, first_child, has_statements, is_default, labels, last_name, name, statements};
-
-const LOG_LEVELS: &[&str] = &[
-    "trace", "debug", "info", "warn", "warning", "error", "fatal", "severe", "config", "fine", "finer", "finest",
-    "log", "logp", "entering", "exiting", "throwing", "tracef", "debugf", "infof", "warnf", "errorf",
-];
+use crate::mutate::shape::{arguments, first_child, has_statements, is_default, labels, last_name, name};
 
 /// Classes whose constructor takes a capacity as its only `int`.
 const SIZED: &[&str] = &[
@@ -37,29 +33,33 @@ const CAPACITY_CALLS: &[&str] = &["ensureCapacity", "trimToSize"];
 const CHECKS: &[&str] = &["requireNonNull", "checkArgument", "checkState", "checkNotNull"];
 
 /// For each node, the filters that cover it, one bit each.
-pub(in crate::mutate) struct Regions(Vec<u8>);
+pub(in crate::mutate) struct Regions(Vec<u16>);
 
 impl Regions {
     pub(crate) fn new(root: Node, types: &FileTypes) -> Self {
-        let mut bits = vec![0; root.descendants().len()];
-        bits[0] = u8::from(has_generated_header(root)) << Filter::Generated as u8;
+        let (mut bits, has_metrics) = (vec![0; root.descendants().len()], imports_metrics(root));
+        bits[0] = u16::from(has_generated_header(root)) << Filter::Generated as u16;
         for node in root.descendants().filter(|node| node.kind() != Kind::Token) {
             let Some(parent) = node.parent() else { continue };
-            let own = starts_at(node, parent, types).map_or(0, |filter| 1 << filter as u8);
+            let own = starts_at(node, parent, types, has_metrics).map_or(0, |filter| 1 << filter as u16);
             bits[node.id().index()] |= bits[parent.id().index()] | own;
             if node.kind() == Kind::SwitchBlock {
-                idle_labels(node).for_each(|label| bits[label.id().index()] = 1 << Filter::Equivalent as u8);
+                idle_labels(node).for_each(|label| bits[label.id().index()] = 1 << Filter::Equivalent as u16);
             }
+        }
+        let feeds = [Filter::Logging, Filter::Metrics].iter().fold(0, |mask, filter| mask | 1 << *filter as u16);
+        if bits.iter().any(|bits| bits & feeds != 0) {
+            mark_feeders(root, types, &mut bits, feeds);
         }
         Self(bits)
     }
 
     pub(crate) fn holds(&self, node: Node, filter: Filter) -> bool {
-        self.0[node.id().index()] & (1 << filter as u8) != 0
+        self.0[node.id().index()] & (1 << filter as u16) != 0
     }
 }
 
-fn starts_at(node: Node, parent: Node, types: &FileTypes) -> Option<Filter> {
+fn starts_at(node: Node, parent: Node, types: &FileTypes, has_metrics: bool) -> Option<Filter> {
     use Kind::*;
     let call = if node.kind() == ExpressionStatement { first_child(node)? } else { node };
     match node.kind() {
@@ -70,8 +70,8 @@ fn starts_at(node: Node, parent: Node, types: &FileTypes) -> Option<Filter> {
             Some(Filter::ConstantField)
         }
         AssertStatement => Some(Filter::Assertion),
-        IfStatement if only_logs(node, types) => Some(Filter::Logging),
         _ if is_logging(call, types) => Some(Filter::Logging),
+        _ if has_metrics && is_metric(call) => Some(Filter::Metrics),
         _ if is_capacity_call(call, types) => Some(Filter::Capacity),
         _ if parent.kind() == ArgumentList => argument(node, parent.parent()?, types),
         _ => None,
@@ -104,43 +104,6 @@ fn is_marked_generated(modifiers: Node) -> bool {
     annotations
         .filter_map(|annotation| name_parts(annotation.field(Field::Name)?).last())
         .any(|name| name == "Generated")
-}
-
-/// A call that writes to a log, or asks whether a log is on.
-fn is_logging(call: Node, types: &FileTypes) -> bool {
-    if call.kind() != Kind::MethodInvocation {
-        return false;
-    }
-    let method = name(call);
-    let is_query = method == "isLoggable" || method.starts_with("is") && method.ends_with("Enabled");
-    if !is_query && !LOG_LEVELS.contains(&method) {
-        return method == "printStackTrace" && arguments(call).next().is_none();
-    }
-    // A logarithm has a result. Fluent loggers put a few calls between the logger and `log`.
-    let mut receivers =
-        std::iter::successors(call.field(Field::Object), |receiver| receiver.field(Field::Object)).take(4);
-    (is_query || matches!(types.type_of(call), Type::Void | Type::Unknown))
-        && receivers.any(|receiver| {
-            let word = if receiver.kind() == Kind::MethodInvocation { name(receiver) } else { last_name(receiver) };
-            let word = word.trim_start_matches('_');
-            word.eq_ignore_ascii_case("log")
-                || word.eq_ignore_ascii_case("logger")
-                || ["Log", "Logger", "_LOG", "_LOGGER"].iter().any(|end| word.ends_with(end))
-        })
-}
-
-/// An `if` that does nothing but log, with a condition that has no other job.
-fn only_logs(branch: Node, types: &FileTypes) -> bool {
-    let bodies = branch.field(Field::Consequence).into_iter().chain(branch.field(Field::Alternative));
-    let mut inside = bodies.flat_map(statements).peekable();
-    let logs = |statement: Node| {
-        statement.kind() == Kind::ExpressionStatement
-            && first_child(statement).is_some_and(|call| is_logging(call, types))
-    };
-    let assigns = |node: Node| matches!(node.kind(), Kind::AssignmentExpression | Kind::UpdateExpression);
-    inside.peek().is_some()
-        && inside.all(logs)
-        && !branch.field(Field::Condition).is_some_and(|condition| condition.descendants().any(assigns))
 }
 
 /// Only the JDK's: a project's own `ensureCapacity` is what makes room in its array.

@@ -5,7 +5,7 @@ use crate::java::{Field, Kind, Node, Primitive, Type};
 use crate::mutate::Operator::*;
 use crate::mutate::TypeMutant::{self, *};
 use crate::mutate::code::Code;
-use crate::mutate::shape::{Binary, Precedence, has_parent, integer, number, operator, with_parentheses};
+use crate::mutate::shape::{Binary, Precedence, has_parent, integer, last_name, number, operator, with_parentheses};
 
 /// A number with a minus sign counts as one literal.
 pub(super) fn is_negative_literal(node: Node) -> bool {
@@ -106,4 +106,26 @@ fn named_constant<'t>(shop: &mut Workshop<'_, 't>, node: Node<'t>) {
         ty if ty.is_string() => shop.replace_with_value((ConstantReplacement, ChangeString), node, "\"\"", ty),
         _ => {}
     }
+}
+
+/// Takes the constant before this one, or for the first the one after it.
+pub(super) fn other_enum_constant<'t>(shop: &mut Workshop<'_, 't>, node: Node<'t>) -> Option<()> {
+    let constants = shop.types.is_field(node).then(|| shop.types.enum_constants(shop.ty(node)))?;
+    let position = constants.iter().position(|constant| **constant == *last_name(node))?;
+    let other = constants.get(position.checked_sub(1).unwrap_or(1)).filter(|other| other.is_ascii())?;
+    let (name, new) = (node.field(Field::Field), Code::text(other.to_string()));
+    let code = match name {
+        Some(name) => {
+            (shop.types.qualifier(node.field(Field::Object)?)? == shop.ty(node)).then_some(())?;
+            Code::rewritten(node, node, [(name, new)])
+        }
+        // A static import may name only this one, and a constant cannot name a later one.
+        None => {
+            let declaration = node.node(shop.types.declaration(node)?);
+            let body = declaration.parent().filter(|_| declaration.kind() == Kind::EnumConstant)?;
+            body.child(Kind::EnumBodyDeclarations).filter(|members| members.contains(node)).map(|_| new)?
+        }
+    };
+    shop.replace((EnumConstant, ConstantOther), node, code, false);
+    Some(())
 }

@@ -2,7 +2,9 @@
 
 mod binary;
 mod calls;
+mod chains;
 mod constants;
+mod mix_ups;
 mod returns;
 mod statements;
 mod switches;
@@ -41,6 +43,8 @@ pub(super) struct Workshop<'w, 't> {
     pub types: &'w FileTypes<'w>,
     pub prints: &'w Fingerprints,
     pub hazards: Hazards,
+    /// Whether any of the `mix-ups` is on. They take longer to propose than the others.
+    pub mixes_up: bool,
     pub proposals: Vec<Proposal<'t>>,
 }
 
@@ -65,6 +69,12 @@ impl<'w, 't> Workshop<'w, 't> {
         };
         if node.is_expression() {
             constants::mutate(self, node);
+            constants::other_enum_constant(self, node);
+            chains::drop_step(self, node);
+            if self.mixes_up {
+                mix_ups::other_variable(self, node);
+                mix_ups::sibling_method(self, node);
+            }
             values::mutate_condition(self, node);
             values::insert_absolute_value(self, node);
             values::insert_unary(self, node);

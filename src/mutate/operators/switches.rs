@@ -6,7 +6,7 @@ use crate::java::{Field, Kind, Node};
 use crate::mutate::Operator::*;
 use crate::mutate::TypeMutant::*;
 use crate::mutate::code::Code;
-use crate::mutate::shape::{first_child, has_statements, is_default, labels, statements};
+use crate::mutate::shape::{first_child, has_statements, is_default, is_jump, labels, statements};
 
 fn has_pattern(arm: Node) -> bool {
     labels(arm).any(|label| label.child(Kind::Pattern).is_some())
@@ -18,10 +18,7 @@ fn ending(arm: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn ends_with_jump(arm: Node) -> bool {
-    use Kind::*;
-    let is_jump =
-        |kind| matches!(kind, BreakStatement | ContinueStatement | ReturnStatement | ThrowStatement | YieldStatement);
-    ending(arm).is_some_and(|last| is_jump(last.kind()))
+    ending(arm).is_some_and(is_jump)
 }
 
 /// The `break` without a label that ends an arm.

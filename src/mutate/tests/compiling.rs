@@ -7,7 +7,7 @@ use super::{Config, HAZARDS, config, edit, file, generated};
 
 #[test]
 fn every_mutant_compiles_both_spliced_and_behind_a_switch() {
-    let (programs, failed) = compile(&config(&["classic"], &["arid", "equivalent", "duplicate"]), 1);
+    let (programs, failed) = compile(&config(&["classic", "mix-ups"], &["arid", "equivalent", "duplicate"]), 1);
     assert!(programs > 500, "only {programs} programs");
     assert!(failed.is_empty(), "{failed:#?}");
 }

@@ -123,3 +123,52 @@ fn a_mutant_is_no_duplicate_of_one_whose_operator_is_off() {
     let source = class("boolean f(int n) { return n < 5; }");
     assert_eq!(listing(Filter::Duplicate, &["inline-constant"], &source), "+ 5 ≡ 6\n");
 }
+
+/// The lines that keep a mutant, without their indentation.
+fn mutated_lines(source: &SourceFile) -> Vec<&str> {
+    let line = |it: &crate::mutate::Mutant| source.text()[source.line_span(source.line(it.span.start)).range()].trim();
+    let mut lines = Vec::from_iter(generated(source, &config(&[], &[])).mutants.iter().map(line));
+    lines.dedup();
+    lines
+}
+
+#[test]
+fn code_that_only_feeds_a_log_or_a_metric_is_arid() {
+    let source = file(
+        "import io.micrometer.core.instrument.Counter;
+        class A { int f(int n, java.util.List<Integer> all) {
+            long start = System.nanoTime();
+            int tries = 0;
+            int total = n * 2;
+            int taken = all.remove(n - 1);
+            tries += 2;
+            long micros = (System.nanoTime() - start) / 1000;
+            if (micros > 5) { String parts = n + \" and \" + tries; LOG.debug(parts, total, taken); }
+            for (int each : all) LOG.trace(each + 1);
+            LOG.atInfo().setMessage(\"a\").addArgument(n).addArgument(n).addKeyValue(\"b\", n < 3).log();
+            int size = all.size() + 1;
+            registry.counter(\"calls\").increment(size);
+            timer.record(() -> all.add(4));
+            return total;
+        } }",
+    );
+    let kept =
+        ["int total = n * 2;", "int taken = all.remove(n - 1);", "timer.record(() -> all.add(4));", "return total;"];
+    assert_eq!(mutated_lines(&source), kept);
+    let own = class("void f() {\ncounter.increment();\n}");
+    assert_eq!(mutated_lines(&own), ["counter.increment();"]);
+}
+
+#[test]
+fn a_case_that_does_what_the_default_does_is_not_traded_for_it() {
+    let source = class(
+        "int f(int n) { switch (n) { case 1: return 40; case 2: return 90; default: return 40; } }
+        int g(int n) { return switch (n) { case 3 -> 7; case 4 -> 7; case 5 -> 8; default -> 7; }; }
+        void h(int n) { switch (n) { case 6: n++; case 7: n--; break; default: n--; } }",
+    );
+    let listing = listing(Filter::SameAsDefault, &["switch", "remove-switch", "case-shuffle"], &source);
+    let kept = Vec::from_iter(listing.lines().filter_map(|line| line.strip_prefix("+ ")?.split(" →").next()));
+    let swapped = ["case 6: n++; case 7: n--; break; default", "case 6: n++; case 7", "case 6: n++;"];
+    assert_eq!(kept[..3], ["case 1: return 40; case 2", "case 2: return 90;", "case 5 -> 8;"]);
+    assert_eq!(kept[3..], swapped);
+}

@@ -19,6 +19,9 @@ const SAMPLE: &str = r#"
     boolean isKnown(String name) { names.sort(null); return names.contains(name.trim()); }
     String label(char c, double weight) { double w = weight; return c == 'x' ? "x" : "w" + w * 1.5; }
     Set<String> all() { return new TreeSet<>(names); }
+    enum Size { SMALL, BIG }
+    long distinct(Size size) { return size == Size.BIG ? 0 : names.stream().map(it -> it).distinct().count(); }
+    int least(int low, int high) { return Math.min(low, high); }
     A self(int kind) {
         switch (kind) { case 1: kind = 7; break; case 2: case 3: count--; break; default: kind++; }
         return this;
@@ -134,8 +137,55 @@ fn names_choose_operators_and_filters() {
     assert_eq!(config(&["pit"], &[]).operators.len(), 11);
     assert_eq!(config(&["pit", "REMOVE_CONDITIONALS"], &[]).operators.len(), 12);
     assert_eq!(config(&["classic"], &[]), Config::default());
-    assert_eq!(config(&[], &["arid"]).filters.len(), 4);
+    assert_eq!(config(&[], &["arid"]).filters.len(), 5);
     let error = Config::parse(&["maths"], &[""; 0]).unwrap_err();
     assert_eq!(error.cause(), "unknown operator `maths`");
     assert!(error.remedy().contains("math,"));
+}
+
+#[test]
+fn a_step_of_a_chain_is_dropped_where_the_type_is_kept() {
+    let steps = |code: &str| edits(&format!("Object f(List<String> l, Other o) {{ {code} }}"), "chain-step");
+    assert_eq!(
+        steps("return l.stream().map(s -> s).sorted().toList();"),
+        ["l.stream().map(s -> s).sorted() → l.stream().map(s -> s)"]
+    );
+    assert_eq!(
+        steps("return Http.newBuilder().a(1).b().build();"),
+        ["Http.newBuilder().a(1).b() → Http.newBuilder().a(1)", "Http.newBuilder().a(1) → Http.newBuilder()"]
+    );
+    assert_eq!(
+        steps("new StringBuilder().append(1).append(2); return l;"),
+        ["new StringBuilder().append(1).append(2) → new StringBuilder().append(1)"]
+    );
+    for unsure in [
+        "o.a().b().build()",
+        "Http.builder().a().b()",
+        "Http.builder().in().a().and().build()",
+        "Streams.filter(l).x()",
+    ] {
+        assert_eq!(steps(&format!("return {unsure};")), [""; 0]);
+    }
+}
+
+#[test]
+fn an_enum_constant_becomes_its_neighbour() {
+    let code = "enum E { A(null), B(A), C(null); E(E e) {} boolean f() { return this == C; } } enum One { X }
+        Object f(E e) { switch (e) { case B: return E.A; case C: return One.X; default: return java.math.RoundingMode.HALF_UP; } }";
+    let rounding = "java.math.RoundingMode.HALF_UP → java.math.RoundingMode.HALF_EVEN";
+    assert_eq!(edits(code, "enum-constant"), ["C → B", "E.A → E.B", rounding]);
+}
+
+#[test]
+fn mix_ups_take_a_name_that_fits() {
+    let code = "int low, high; static int count; long wide;
+        int f(int a, long b, int c) { int blank; int d = a; return this.low + d; }
+        int g(int high) { return low; }";
+    assert_eq!(edits(code, "other-variable"), ["a ≡ c", "this.low ≡ this.high", "d ≡ a"]);
+    let code = "int first() { return last(); } int last() { return 1; }
+        int f(String s) { return s.indexOf(\"a\", 1) + first() + s.length(); }";
+    let from = "s.indexOf(\"a\", 1)";
+    let expected =
+        [format!("{from} → s.lastIndexOf(\"a\", 1)"), format!("{from} → s.indexOf(\"a\")"), "first() → last()".into()];
+    assert_eq!(edits(code, "sibling-method"), expected);
 }

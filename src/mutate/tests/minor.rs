@@ -94,3 +94,12 @@ fn what_is_joined_to_a_sentence_is_wording_too() {
     assert!(edits.contains(&r#"a + " is not a " + b → b"#.to_owned()), "{edits:?}");
     assert!(edits.iter().all(|edit| edit.contains("is not a")), "{edits:?}");
 }
+
+#[test]
+fn deprecated_code_and_the_name_that_a_validator_prints_are_held_back() {
+    let (edits, others) =
+        held_back(Minor::Deprecated, "@Deprecated int old() { return 1; } @Override int now() { return 1; }");
+    assert_eq!((edits.len(), others), (2, 2));
+    let calls = "void f(String id) { nonEmpty(id, \"id\"); put(\"id\", id); check(id, \"a\"); }";
+    assert_eq!(held_back(Minor::Wording, calls).0, ["\"id\" → \"\""]);
+}

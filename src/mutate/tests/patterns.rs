@@ -137,9 +137,9 @@ fn sets_of_patterns_are_chosen_by_name() {
     let shipped = Pattern::shipped().len();
     assert_eq!(
         [counts(&[]), counts(&["pit"]), counts(&["own"]), counts(&["file"])],
-        [(32, 1), (11, 1), (0, 1), (0, 1)].map(Some)
+        [(34, 1), (11, 1), (0, 1), (0, 1)].map(Some)
     );
-    assert_eq!([counts(&["learned:100"]), counts(&["all"])], [Some((0, 101)), Some((32, shipped + 1))]);
+    assert_eq!([counts(&["learned:100"]), counts(&["all"])], [Some((0, 101)), Some((34, shipped + 1))]);
     assert_eq!([counts(&["learned:0"]), counts(&["learned:ten"]), counts(&["other"])], [None; 3]);
     assert!(Config::parse(&["file"], &NONE).is_err());
 }
