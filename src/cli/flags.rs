@@ -47,6 +47,9 @@ pub(super) struct ProjectFlags {
     /// One more argument for the JVMs that run tests
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     jvm_arg: Vec<String>,
+    /// Also run the integration tests that need a server or a container; start that first
+    #[arg(long)]
+    integration_tests: bool,
     /// Run the build tool even if nothing has changed since it last ran
     #[arg(long)]
     rebuild: bool,
@@ -87,6 +90,7 @@ impl Configure for ProjectFlags {
         config.list("javac-arg", &mut self.javac_arg, text)?;
         config.list("jvm-arg", &mut self.jvm_arg, text)?;
         config.value("state-dir", &mut self.state_dir, config.path())?;
+        config.switch("integration-tests", &mut self.integration_tests)?;
         config.switch("rebuild", &mut self.rebuild)?;
         self.confinement.configure(config)
     }
@@ -103,6 +107,7 @@ impl ProjectFlags {
             build_args: self.build_arg.clone(),
             javac_args: self.javac_arg.clone(),
             jvm_args: self.jvm_arg.clone(),
+            integration_tests: self.integration_tests,
             rebuild: self.rebuild,
             reports: Vec::new(),
             confinement: self.confinement.confinement(),

@@ -7,7 +7,7 @@ use super::console;
 use crate::report::text::{Commands, View};
 
 /// The flags without which a later command would see another project or other mutants.
-const CARRIED: [&str; 18] = [
+const CARRIED: [&str; 19] = [
     "sources",
     "tests",
     "classpath",
@@ -26,6 +26,7 @@ const CARRIED: [&str; 18] = [
     "model",
     "seed",
     "allow-failing-tests",
+    "integration-tests",
 ];
 /// These are carried too, but not as `key=value`: the value may be a secret, which must not reach a report.
 const PASSED_ON: [&str; 3] = ["build-arg", "javac-arg", "jvm-arg"];

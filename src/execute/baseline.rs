@@ -52,6 +52,7 @@ pub(super) struct TestClass {
     pub name: String,
     /// Its positions in [`Baseline::tests`].
     pub tests: Range<usize>,
+    pub is_integration: bool,
     /// Whether it counts as one test, because it declares an order or fails as a whole.
     pub indivisible: bool,
     /// Whether a test may check what another one computed.
@@ -111,6 +112,8 @@ pub(super) struct Baseline {
 pub(super) struct Context<'a> {
     pub options: &'a Options,
     pub risky: &'a RiskyMethods,
+    /// The positions of the suites of integration tests.
+    pub integration: Vec<usize>,
     /// By job, the site of its switch.
     pub switches: Vec<Option<Site>>,
     /// For each changed file, the binary names of its top-level classes.
@@ -131,7 +134,8 @@ impl Baseline {
         let switches = build.placed.iter().map(|placed| switch(placed.as_ref()?.placement)).collect();
         let files = build.files.iter().map(|file| &*file.classes).collect();
         let seen = observed.iter().map(|(observer, seen)| (observer.suite, observer.class, seen));
-        Self::of(&Context { options, risky, switches, files, tell }, seen)
+        let integration = (0..build.suites.len()).filter(|&at| build.suites[at].settings.is_integration).collect();
+        Self::of(&Context { options, risky, integration, switches, files, tell }, seen)
     }
 
     /// From what was seen of each test class, which comes with its suite and its name.
@@ -172,6 +176,13 @@ impl Baseline {
     ) {
         let (options, first, start) = (context.options, &seen.first, self.tests.len());
         let warn = |warning| (context.tell)(Event::Warning(warning));
+        let is_integration = context.integration.contains(&suite);
+        if is_integration && seen.has_failures() {
+            let failure = opening(&first.as_one().failure);
+            warn(format!(
+                "{class} has integration tests that fail without any mutant, so those are set aside. {failure}"
+            ));
+        }
         let is_ordered =
             first.state.coupling == Coupling::Ordered && !(first.tests.is_empty() && first.outside.visits.is_empty());
         let indivisible = first.outside.outcome != Outcome::Passed || is_ordered;
@@ -185,6 +196,7 @@ impl Baseline {
                 true => first.failing().into_iter().all(|failing| seen.dependent.contains(failing)),
                 false => seen.dependent.contains(&name),
             };
+            failure.take_if(|_| is_integration);
             if failure.take_if(|_| is_dependent).is_some() {
                 warn(format!("{name} passes only after other test classes, so it is set aside."));
             }
@@ -220,7 +232,8 @@ impl Baseline {
             let is_too_slow = |longest| warm.duration > longest || isolation > Isolation::Fresh;
             let set_aside = flaky
                 || cold.outcome > Outcome::Failed
-                || fails && !(options.allow_failing_tests && options.recording == Recording::Matrix)
+                || fails
+                    && (is_integration || !(options.allow_failing_tests && options.recording == Recording::Matrix))
                 || options.longest_test.is_some_and(is_too_slow);
             self.unobserved.extend((seen.upset_by_weaving && !set_aside).then_some(index));
             for site in cold.visits.keys().chain(&shared).collect::<BTreeSet<_>>().into_iter().filter(|_| !set_aside) {
@@ -253,6 +266,7 @@ impl Baseline {
             suite,
             name: class.to_owned(),
             tests: start..self.tests.len(),
+            is_integration,
             indivisible,
             shares_fixture: first.state.coupling == Coupling::SharedFixture,
             renewable: seen.stateless.then_some(Slot::Pristine),

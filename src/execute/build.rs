@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
+use super::risky_methods::class_files;
 use super::workspace::Workspace;
 use crate::error::IoContext;
 use crate::java::SourceFile;
@@ -91,7 +92,12 @@ impl<'a> Build<'a> {
         let weavers = by_file.into_par_iter().map(|(_, jobs)| Weaver::new(jobs[0].1.source, jobs));
         let mut weavers: Vec<Weaver<'_>> = weavers.collect::<Result<_>>()?;
         for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
-            let owns = |weaver: &mut Weaver<'_>| is_compiled_by(project, compilation, weaver.source());
+            // Groovy's compiler has a folder of its own for the Java sources that it takes.
+            let folders = || [&compilation.classes].into_iter().chain(&compilation.classpath);
+            let has_class = |class: &String| folders().any(|it| it.join(class.replace('.', "/") + ".class").is_file());
+            let owns = |weaver: &mut Weaver<'_>| {
+                is_compiled_by(project, compilation, weaver.source()) && weaver.class_names().iter().any(has_class)
+            };
             let own: Vec<Weaver<'_>> = weavers.extract_if(.., owns).collect();
             if !own.is_empty() {
                 build.add_module(workspace, compilation, own, jobs, stop)?;
@@ -113,10 +119,29 @@ impl<'a> Build<'a> {
         Ok((compiler, dir.join("woven")))
     }
 
-    /// Has these `classes` replace those of a compilation, in the suites that use it.
-    pub(super) fn overlay(&mut self, compilation: &Compilation, classes: &Path) {
-        let users = self.suites.iter_mut().filter(|suite| suite.settings.classpath.contains(&compilation.classes));
-        users.for_each(|suite| suite.woven.push(classes.to_owned()));
+    /// Has these `classes` replace those of a compilation, in the suites that use it. A class that a suite finds earlier on
+    /// its classpath, as it may a later version of multi-release code, stays as it is there.
+    pub(super) fn overlay(&mut self, compilation: &Compilation, classes: &Path) -> Result<()> {
+        let files: Vec<PathBuf> =
+            class_files(classes).filter_map(|it| Some(it.strip_prefix(classes).ok()?.into())).collect();
+        for (number, suite) in self.suites.iter_mut().enumerate() {
+            let classpath = &suite.settings.classpath;
+            let Some(position) = classpath.iter().position(|entry| *entry == compilation.classes) else { continue };
+            let earlier = Vec::from_iter(classpath[..position].iter().filter(|entry| entry.is_dir()));
+            let is_hidden = |file: &&PathBuf| earlier.iter().any(|folder| folder.join(file).is_file());
+            let mut own = classes.to_owned();
+            if files.iter().any(|file| is_hidden(&file)) {
+                own.set_extension(number.to_string());
+                for file in files.iter().filter(|file| !is_hidden(file)) {
+                    let copy = own.join(file);
+                    fs::create_dir_all(copy.with_file_name(""))
+                        .and_then(|()| fs::copy(classes.join(file), &copy))
+                        .at("write", &copy)?;
+                }
+            }
+            suite.woven.push(own);
+        }
+        Ok(())
     }
 
     fn add_module(
@@ -129,7 +154,7 @@ impl<'a> Build<'a> {
     ) -> Result<()> {
         let (mut compiler, woven) = self.compiler(workspace, compilation)?;
         compile_woven(&mut compiler, weavers.iter_mut().collect(), &woven, stop)?;
-        self.overlay(compilation, &woven);
+        self.overlay(compilation, &woven)?;
         for weaver in &weavers {
             for (job, placement) in weaver.placements() {
                 let method = weaver.method_name(&jobs[job]).map(str::to_owned);

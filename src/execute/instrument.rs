@@ -24,7 +24,7 @@ impl Build<'_> {
         for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
             let own = drafts.iter_mut().filter(|draft| is_compiled_by(project, compilation, draft.source));
             let classes = self.compile_drafts(workspace, compilation, own.collect(), stop)?;
-            self.overlay(compilation, &classes);
+            self.overlay(compilation, &classes)?;
         }
         Ok(())
     }

@@ -26,8 +26,14 @@ pub(crate) struct Judgement {
 }
 
 impl Judgement {
-    pub(super) fn bare(status: Status) -> Self {
-        Self { verdict: Verdict::bare(status), touched: FxHashSet::default(), is_sure: true }
+    /// For a job in a file that is no part of the program.
+    pub(super) fn uncompiled() -> Self {
+        let detail = Some("The build does not compile this file.".to_owned());
+        Self {
+            verdict: Verdict { detail, ..Verdict::bare(Status::Invalid) },
+            touched: FxHashSet::default(),
+            is_sure: true,
+        }
     }
 }
 

@@ -43,7 +43,8 @@ impl TestPlan {
             let test = &baseline.test(index).public;
             let (test_class, test_method) = test.name.split_once('#').unwrap_or((&test.name, ""));
             let named_after_method = method.as_ref().is_some_and(|method| test_method.to_lowercase().contains(method));
-            (test.duration > SLOW, !test_class.contains(class), !named_after_method, index)
+            let is_integration = baseline.classes[baseline.test(index).class].is_integration;
+            (is_integration, test.duration > SLOW, !test_class.contains(class), !named_after_method, index)
         });
         plan
     }
@@ -73,8 +74,10 @@ impl TestPlan {
                 () => Proof::FreshClasses,
             };
             // Warm classes go first only where most mutants stop at a quick kill.
-            let seeks_quick_kill =
-                self.may_run_warm() && recording == Recording::FirstKill && known.public.duration <= SLOW;
+            let seeks_quick_kill = self.may_run_warm()
+                && recording == Recording::FirstKill
+                && known.public.duration <= SLOW
+                && !class.is_integration;
             let level = match known.isolation {
                 // What the original has left in the JVM may fail a mutant that no longer clears it.
                 low if class.writes_globals && baseline.writing_files.contains(&self.file) => {

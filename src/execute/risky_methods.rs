@@ -116,7 +116,7 @@ impl RiskyMethods {
     }
 }
 
-fn class_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn class_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
     entries.map(ignore::DirEntry::into_path).filter(|path| path.extension().is_some_and(|kind| kind == "class"))
 }

@@ -14,7 +14,7 @@ use super::opening::{ClassTrace, compile, measure};
 use super::plan::TestPlan;
 use super::recorders::Recorders;
 use super::workspace::Workspace;
-use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestIndex, Verdict};
+use super::{Event, Execution, Footprint, Job, Options, Tell, Test, TestIndex, Verdict};
 use crate::jvm::{Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
@@ -125,7 +125,7 @@ impl<'a> Session<'a> {
 
     /// Runs a job's tests until its verdict is sure. As many threads as there are workers may call this at once.
     pub(crate) fn judge(&self, job: usize, stop: &Stop) -> Result<Judgement> {
-        let Some(plan) = self.plan(job) else { return Ok(Judgement::bare(Status::NoCoverage)) };
+        let Some(plan) = self.plan(job) else { return Ok(Judgement::uncompiled()) };
         self.judge_by(&plan, job, stop)
     }
 

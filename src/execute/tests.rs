@@ -109,8 +109,14 @@ fn baseline(seen: &Observation, options: &Options) -> (Baseline, Vec<String>) {
             warnings.lock().push(warning);
         }
     };
-    let context =
-        Context { options, risky: &risky, switches: (0..3).map(|it| Some(Site(it))).collect(), files: vec![], tell };
+    let context = Context {
+        options,
+        risky: &risky,
+        integration: vec![],
+        switches: (0..3).map(|it| Some(Site(it))).collect(),
+        files: vec![],
+        tell,
+    };
     let baseline = Baseline::of(&context, [(0, "ShopTest", seen)].into_iter());
     (baseline, warnings.lock().clone())
 }

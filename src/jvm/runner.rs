@@ -25,6 +25,7 @@ const CORE: Sources = sources!(
     "Coupling",
     "Databases",
     "Framework",
+    "GroupExpression",
     "JvmState",
     "Limit",
     "Message",

@@ -18,6 +18,8 @@ use super::{ClassReport, ClassRun, Outcome, Part, Segment, Slot};
 use crate::project::TestSuite;
 use crate::{Result, Stop};
 
+/// Stands for `${surefire.forkNumber}` in a suite's settings.
+const FORK_NUMBER: &str = "%forkNumber%";
 /// Extra time until a JVM's first test, for loading the test framework.
 const WARM_UP: Duration = Duration::from_secs(20);
 
@@ -67,7 +69,7 @@ impl Worker {
         }
 
         let all: Vec<PathBuf> = suite.classpath.iter().map(|entry| places.path(entry)).collect();
-        let (folders, own): (Vec<PathBuf>, Vec<PathBuf>) = match loading {
+        let (folders, jars): (Vec<PathBuf>, Vec<PathBuf>) = match loading {
             Loading::Reloadable(_) => all.iter().cloned().partition(|entry| entry.is_dir()),
             Loading::Classpath => (Vec::new(), all.clone()),
         };
@@ -75,9 +77,10 @@ impl Worker {
         add_own_options(java, settings);
         java.arg(format!("-Djava.io.tmpdir={}", places.temp().display()));
         // The build's arguments come later than ours, and so win.
-        java.args(suite.jvm_args.iter().map(|argument| places.text(argument)));
-        java.arg("-cp").arg(runner::classpath(own.iter().chain([&runner.classes]))?).arg("mutility.runner.Worker");
-        java.envs(places.variables()).envs(suite.environment.iter().map(|(name, value)| (name, places.text(value))));
+        let own = |text: &str| places.text(&text.replace(FORK_NUMBER, &(settings.number + 1).to_string()));
+        java.args(suite.jvm_args.iter().map(|argument| own(argument)));
+        java.arg("-cp").arg(runner::classpath(jars.iter().chain([&runner.classes]))?).arg("mutility.runner.Worker");
+        java.envs(places.variables()).envs(suite.environment.iter().map(|(name, value)| (name, own(value))));
 
         let mut jvm = Connection::start(launch, &places.log(), stop)?;
         files.iter().for_each(|files| drop(files.lock().take()));

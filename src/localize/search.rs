@@ -63,7 +63,10 @@ pub(crate) fn search(
     // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
     let blame = |error| if stop.reason() == Some(StopReason::Interrupted) { Error::interrupted() } else { error };
     let warn = |warning| follow(Event::Warning(warning));
-    let project = project::build_telling(layout, &options.build, stop, &warn).map_err(blame)?;
+    let mut project = project::build_telling(layout, &options.build, stop, &warn).map_err(blame)?;
+    // One that needs the packaged program would fail here, and pass for a fault.
+    let is_unasked = |tests: &mut project::TestSuite| tests.is_integration && !options.build.integration_tests;
+    project.modules.iter_mut().for_each(|module| _ = module.tests.take_if(is_unasked));
     project.warnings.iter().cloned().for_each(warn);
     let redact = |error| project.secrets.redact_error(error);
 

@@ -111,6 +111,7 @@ impl ManualBuild {
             working_dir: self.root.clone(),
             included_tags: Vec::new(),
             excluded_tags: Vec::new(),
+            is_integration: false,
         };
         let modules = vec![Module { name: String::new(), main: Some(main), tests: Some(tests) }];
         let (root, state_dir) = (self.root.clone(), self.state_dir.clone());

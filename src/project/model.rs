@@ -14,7 +14,8 @@ pub struct Project {
     /// Where mutility keeps what it writes.
     pub state_dir: PathBuf,
     /// The modules, each after those it depends on. One whose build runs tests in several ways
-    /// appears once more for each further way, with only those tests.
+    /// appears once more for each further way, with only those tests, and so does each
+    /// later version of multi-release code.
     pub modules: Vec<Module>,
     /// Where mutility departs from the build, in sentences for the user.
     pub warnings: Vec<String>,
@@ -86,6 +87,8 @@ pub struct TestSuite {
     pub junit: Option<JUnit>,
     /// Whether TestNG runs those that are written for it.
     pub testng: bool,
+    /// Whether the build runs them after its unit tests, as Failsafe does.
+    pub is_integration: bool,
     /// The binary names of the classes that may hold tests, sorted.
     pub classes: Vec<String>,
     /// The whole classpath, in order. With the JUnit Platform on it, it has a matching launcher

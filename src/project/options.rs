@@ -24,6 +24,8 @@ pub struct BuildOptions {
     pub javac_args: Vec<String>,
     /// More arguments for the tests' JVMs, after the build's own.
     pub jvm_args: Vec<String>,
+    /// Runs the integration tests even if the build prepares something for them, which the user has then started.
+    pub integration_tests: bool,
     /// Runs Maven or Gradle even if nothing has changed since it last ran.
     pub rebuild: bool,
     /// Files and folders that results are written to, so that a change in them calls for no build.

@@ -22,6 +22,9 @@ struct RecordedModule {
     position: usize,
     dir: PathBuf,
     main: Option<RecordedMain>,
+    /// The parts of a multi-release jar for later releases of Java.
+    #[serde(default)]
+    versions: Vec<RecordedMain>,
     runs: Vec<RecordedRun>,
     local_repository: Option<PathBuf>,
     inputs: Vec<PathBuf>,
@@ -39,10 +42,14 @@ struct RecordedMain {
     options: Vec<String>,
 }
 
-/// One execution of Surefire, or one test task.
+/// One execution of Surefire or Failsafe, or one test task.
 #[derive(Deserialize)]
 struct RecordedRun {
     skipped: bool,
+    #[serde(default)]
+    is_integration: bool,
+    /// The plug-in or task that prepares for these tests.
+    needs: Option<String>,
     jdk: PathBuf,
     class_folders: Vec<PathBuf>,
     classes: BTreeSet<String>,
@@ -59,6 +66,8 @@ struct RecordedRun {
     working_dir: PathBuf,
     included_tags: Vec<String>,
     excluded_tags: Vec<String>,
+    included_engines: Vec<String>,
+    excluded_engines: Vec<String>,
     /// Whether the build runs JUnit 4 tests even though the JUnit Platform is there without its engine for them.
     vintage: bool,
     testng: TestNg,
@@ -113,6 +122,8 @@ pub(super) fn project(
         let name = paths::relative(&layout.root, &paths::real(&record.dir));
         let mut reader = Reader { layout, options, libraries: &libraries, warnings: record.warnings, unused: vec![] };
         let main = record.main.map(|main| reader.compilation(main)).transpose()?.flatten();
+        let versions = record.versions.into_iter().filter_map(|version| reader.compilation(version).transpose());
+        let versions = versions.collect::<Result<Vec<_>>>()?;
         let mut suites =
             reader.suites(record.runs, |jars| fetch(jars, record.local_repository.as_deref()))?.into_iter();
         let placed = |text: String| (name.clone(), text);
@@ -120,6 +131,7 @@ pub(super) fn project(
         if main.is_some() || suites.len() > 0 {
             warnings.extend(reader.warnings.into_iter().map(placed));
             modules.push(Module { name: name.clone(), main, tests: suites.next() });
+            modules.extend(versions.into_iter().map(|it| Module { name: name.clone(), main: Some(it), tests: None }));
             modules.extend(suites.map(|suite| Module { name: name.clone(), main: None, tests: Some(suite) }));
         }
     }
@@ -196,6 +208,17 @@ impl Reader<'_> {
             return Ok(None);
         }
         let mut classpath = existing(&[&run.classpath, self.libraries].concat());
+        let is_containers =
+            |jar: &PathBuf| jar.file_name().is_some_and(|it| it.to_string_lossy().starts_with("testcontainers-"));
+        let needs = run.needs.or(classpath.iter().any(is_containers).then(|| "Testcontainers".to_owned()));
+        if let Some(needs) = needs.filter(|_| run.is_integration && !self.options.integration_tests) {
+            self.unused.push(format!(
+                "the integration tests, such as {}, need {needs} and do not run, so mutants that only they would detect \
+                 count as undetected; start what they need and give --integration-tests",
+                classes[0]
+            ));
+            return Ok(None);
+        }
         let frameworks = Frameworks::on(&classpath);
         let (junit, testng) = match (frameworks.junit(), run.testng_runs) {
             (_, TestNgRuns::Alone) => (None, true),
@@ -221,6 +244,9 @@ impl Reader<'_> {
         let filters = [("included", &run.included_methods), ("excluded", &run.excluded_methods)];
         let filters = filters.into_iter().filter(|(_, regex)| !regex.is_empty());
         jvm_args.extend(filters.map(|(name, regex)| format!("-Dmutility.methods.{name}={regex}")));
+        let engines = [("included", &run.included_engines), ("excluded", &run.excluded_engines)];
+        let engines = engines.into_iter().flat_map(|(name, ids)| ids.iter().map(move |id| (name, id)));
+        jvm_args.extend(engines.map(|(name, id)| format!("-Dmutility.engine.{name}.{id}=true")));
         if testng {
             jvm_args.extend(run.testng.jvm_args(&classes, &run.class_folders));
         }
@@ -229,6 +255,7 @@ impl Reader<'_> {
             jdk: Jdk::at(&run.jdk)?,
             junit,
             testng,
+            is_integration: run.is_integration,
             classes,
             classpath,
             jvm_args: [arguments::for_jvm(&jvm_args), self.options.jvm_args.clone()].concat(),

@@ -33,6 +33,7 @@ fn project(root: &Path) -> Project {
         working_dir: root.to_owned(),
         included_tags: Vec::new(),
         excluded_tags: Vec::new(),
+        is_integration: false,
     };
     let modules = vec![Module { name: String::new(), main: None, tests: Some(tests) }];
     Project {

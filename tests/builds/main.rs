@@ -9,4 +9,5 @@ mod history;
 mod recording;
 mod scratch;
 mod secrets;
+mod selection;
 mod verdicts;

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.Ignore;
 import org.junit.Test;
 import org.junit.experimental.categories.Category;
@@ -114,14 +115,9 @@ final class JUnit4 implements Framework {
                 categories.add(categories.get(i).getSuperclass());
             }
         }
-        boolean isIncluded = included.isEmpty();
-        for (Class<?> category : categories) {
-            if (excluded.contains(category.getName())) {
-                return false;
-            }
-            isIncluded |= included.contains(category.getName());
-        }
-        return isIncluded;
+        List<String> names = categories.stream().map(Class::getName).collect(Collectors.toList());
+        return (included.isEmpty() || GroupExpression.matches(included, names))
+                && !GroupExpression.matches(excluded, names);
     }
 
     /** JUnit's default runner, which is built once and skips tests itself, since a filter cannot be undone. */

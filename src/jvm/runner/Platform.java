@@ -1,6 +1,8 @@
 package mutility.runner;
 
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
@@ -17,6 +20,7 @@ import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
@@ -37,12 +41,16 @@ final class Platform implements Framework {
     /** The classes that only Vintage has tests in. */
     private static final Set<String> VINTAGE = new HashSet<>();
 
+    private static final List<String> INCLUDED_ENGINES = engines("mutility.engine.included.");
+    private static final List<String> EXCLUDED_ENGINES = engines("mutility.engine.excluded.");
+
     /** The one kind of error that the Platform lets out of a listener, and so the way to skip further invocations. */
     private static final class Enough extends OutOfMemoryError {
         private static final long serialVersionUID = 1L;
     }
 
-    private final Launcher launcher = launcher();
+    /** One session for all runs, since opening one searches the classpath. Null if each run needs its own. */
+    private final Session session = hasOwnSessionListener() ? null : new Session();
     private final boolean configured = PlainJupiter.isConfigured();
     private final Map<Class<?>, Optional<PlainJupiter>> plain = new HashMap<>();
     /** Null without Vintage. */
@@ -50,25 +58,56 @@ final class Platform implements Framework {
     private final List<String> includedTags;
     private final List<String> excludedTags;
 
-    Platform(List<String> includedTags, List<String> excludedTags) throws ReflectiveOperationException {
+    Platform(List<String> includedTags, List<String> excludedTags) throws ReflectiveOperationException, IOException {
         this.includedTags = includedTags;
         this.excludedTags = excludedTags;
         // It only gets tests that the tags have let through.
         junit4 = Framework.ifCompiled("JUnit4", Collections.emptyList(), Collections.emptyList());
     }
 
-    /** One session for all runs, since opening one searches the classpath for engines and listeners. */
-    private static Launcher launcher() {
-        try {
-            Method open = LauncherFactory.class.getMethod("openSession");
-            return (Launcher) open.getReturnType().getMethod("getLauncher").invoke(open.invoke(null));
-        } catch (ReflectiveOperationException beforeSessions) {
-            return LauncherFactory.create();
+    private static List<String> engines(String prefix) {
+        return System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()))
+                .collect(Collectors.toList());
+    }
+
+    /** Such a listener is a fixture: it may call the mutant, and may have to clean up. */
+    private static boolean hasOwnSessionListener() throws IOException {
+        String service = "META-INF/services/org.junit.platform.launcher.LauncherSessionListener";
+        List<URL> files = Collections.list(Thread.currentThread().getContextClassLoader().getResources(service));
+        return files.stream().anyMatch(file -> file.getProtocol().equals("file"));
+    }
+
+    /** A launcher, and its session if this version of JUnit has those. */
+    private static final class Session {
+        Launcher launcher;
+        AutoCloseable opened;
+
+        Session() throws ReflectiveOperationException {
+            try {
+                Method open = LauncherFactory.class.getMethod("openSession");
+                opened = (AutoCloseable) open.invoke(null);
+                launcher = (Launcher) open.getReturnType().getMethod("getLauncher").invoke(opened);
+            } catch (NoSuchMethodException beforeSessions) {
+                launcher = LauncherFactory.create();
+            }
         }
     }
 
     @Override
     public void run(Class<?> type, ClassRun run) throws Exception {
+        Session current = session != null ? session : new Session();
+        try {
+            run(type, run, current.launcher);
+        } finally {
+            if (current != session && current.opened != null) {
+                current.opened.close();
+            }
+        }
+    }
+
+    private void run(Class<?> type, ClassRun run, Launcher launcher) throws Exception {
         // A whole class, as in the baseline, always runs on the Platform. Named tests take a shorter way if there is one.
         Optional<PlainJupiter> shortcut = Optional.empty();
         if (run.only() != null) {
@@ -100,6 +139,12 @@ final class Platform implements Framework {
             request.selectors(known);
         } else {
             request.selectors(DiscoverySelectors.selectClass(type)).filters(new Wanted(run));
+        }
+        if (!INCLUDED_ENGINES.isEmpty()) {
+            request.filters(EngineFilter.includeEngines(INCLUDED_ENGINES));
+        }
+        if (!EXCLUDED_ENGINES.isEmpty()) {
+            request.filters(EngineFilter.excludeEngines(EXCLUDED_ENGINES));
         }
         if (!includedTags.isEmpty()) {
             request.filters(TagFilter.includeTags(includedTags));

@@ -15,10 +15,12 @@ use crate::{Error, ErrorKind, Result, Stop};
 
 const SCRIPT: &str = include_str!("record.gradle");
 /// No daemon stays behind, and no cache gets to store the test task's environment.
-const FLAGS: [&str; 6] = [
+const FLAGS: [&str; 8] = [
     "--no-daemon",
     "--no-configuration-cache",
+    "--no-configure-on-demand",
     "-Dorg.gradle.unsafe.isolated-projects=false",
+    "-Dorg.gradle.isolated-projects=false",
     "--console=plain",
     "--warning-mode=none",
     "--quiet",

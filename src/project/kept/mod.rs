@@ -200,8 +200,16 @@ impl<'a> Kept<'a> {
     /// the hash, so it cannot confirm a guess at a password among the options or variables.
     fn digest(&self, project: &Project, stamps: &Stamps) -> Option<String> {
         let Layout { root, state_dir, .. } = self.layout;
-        let BuildOptions { classpath, encoding, build_args, javac_args, jvm_args, .. } = self.options;
-        let options = (paths::expand_classpath(classpath, root).ok()?, encoding, build_args, javac_args, jvm_args);
+        let BuildOptions { classpath, encoding, build_args, javac_args, jvm_args, integration_tests, .. } =
+            self.options;
+        let options = (
+            paths::expand_classpath(classpath, root).ok()?,
+            encoding,
+            build_args,
+            javac_args,
+            jvm_args,
+            integration_tests,
+        );
         let setting = (root, state_dir, Jdk::find().ok()?, &self.environment, self.day);
         let mut hash = blake3::Hasher::new();
         write!(hash, "{options:?}{setting:?}{project:?}{stamps:?}").ok()?;

@@ -73,6 +73,7 @@ impl Shop {
             working_dir: layout.root.clone(),
             included_tags: Vec::new(),
             excluded_tags: Vec::new(),
+            is_integration: false,
         };
         let project = Project::new(&layout, vec![Module { name: String::new(), main: Some(main), tests: Some(tests) }]);
         let built = Built { project, inputs: vec![top.join("parent/pom.xml")], outputs: vec![top.join("shop/target")] };

@@ -48,8 +48,17 @@ pub(super) fn outline(dir: &Path) -> Outline {
         sources.push(SourceFolder { module: module.clone(), dir: groovy, encoding: encoding.clone(), mixed: false });
         sources.push(SourceFolder { module: module.clone(), dir, encoding, mixed });
     }
-    let tests = projects.iter().map(|project| project.join("src/test/java")).collect();
+    let tests = projects.iter().flat_map(|project| test_folders(project)).collect();
     Outline { state_dir: root.join("build/mutility"), root, tool: BuildTool::Gradle, sources, tests }
+}
+
+/// The usual one, and those of source sets such as `integrationTest`.
+fn test_folders(project: &Path) -> Vec<PathBuf> {
+    let sets = fs::read_dir(project.join("src")).into_iter().flatten().flatten();
+    let mut others: Vec<_> =
+        sets.filter(|set| set.file_name().to_string_lossy().ends_with("Test")).map(|it| it.path()).collect();
+    others.sort();
+    [project.join("src/test")].into_iter().chain(others).map(|set| set.join("java")).collect()
 }
 
 /// The folders below `root` that look like its projects. One with settings of its own is another build.

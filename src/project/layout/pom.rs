@@ -103,11 +103,37 @@ impl Pom {
                 self.values.insert(format!("project.build.{name}"), value.into());
             }
         }
+        // Maven 4
+        for source in all(section, "build/sources/source")
+            .into_iter()
+            .filter(|it| text(*it, "lang").is_none_or(|it| it == "java"))
+        {
+            let is_test = text(source, "scope") == Some("test");
+            let name = if is_test { "project.build.testSourceDirectory" } else { "project.build.sourceDirectory" };
+            match text(source, "directory").map(str::to_owned) {
+                Some(folder) if !self.values.contains_key(name) => _ = self.values.insert(name.into(), folder),
+                folder => self.added_sources.extend(folder.filter(|_| !is_test)),
+            }
+        }
         let managed = all(section, "build/pluginManagement/plugins/plugin");
         for plugin in managed.into_iter().chain(all(section, "build/plugins/plugin")) {
             match (text(plugin, "artifactId"), text(plugin, "configuration/encoding")) {
-                (Some("maven-compiler-plugin"), Some(encoding)) => {
-                    self.values.insert("maven.compiler.encoding".into(), encoding.into());
+                (Some("maven-compiler-plugin"), encoding) => {
+                    self.values.extend(encoding.map(|name| ("maven.compiler.encoding".into(), name.into())));
+                    for execution in all(plugin, "executions/execution") {
+                        let folder = text(execution, "configuration/outputDirectory").unwrap_or_default();
+                        if texts(execution, "goals/goal").any(|goal| goal == "compile")
+                            && (folder.contains("versions")
+                                || text(execution, "configuration/multiReleaseOutput") == Some("true"))
+                        {
+                            let roots = all(execution, "configuration/compileSourceRoots")
+                                .into_iter()
+                                .flat_map(|it| it.children());
+                            self.added_sources.extend(
+                                roots.filter(Node::is_element).filter_map(|root| Some(root.text()?.trim().to_owned())),
+                            );
+                        }
+                    }
                 }
                 (Some("build-helper-maven-plugin"), _) => {
                     for execution in all(plugin, "executions/execution") {

@@ -26,17 +26,21 @@ final class BuiltModule {
     final List<String> warnings = new ArrayList<>();
     private final List<MojoExecution> plan;
     private final ToolchainManager toolchains;
+    /** For the plug-ins that ask for none of their own. It may be null. */
+    private final Toolchain usual;
 
     BuiltModule(
             MavenSession session,
             MavenProject project,
             List<MojoExecution> plan,
             ToolchainManager toolchains,
+            Toolchain usual,
             RepositorySystem repositories) {
         this.session = session;
         this.project = project;
         this.plan = plan;
         this.toolchains = toolchains;
+        this.usual = usual;
         this.jars = new Jars(repositories, session, project);
     }
 
@@ -48,17 +52,40 @@ final class BuiltModule {
         for (Parameters surefire : executions("maven-surefire-plugin", "test")) {
             runs.add(new Surefire(this, surefire).describe());
         }
-        Parameters compiler = Compiler.choose(project, executions("maven-compiler-plugin", "compile"));
+        for (Parameters failsafe : executions("maven-failsafe-plugin", "integration-test")) {
+            Map<String, Object> run = new Surefire(this, failsafe).describe();
+            run.put("needs", preparation());
+            runs.add(run);
+        }
+        List<Parameters> compilers = executions("maven-compiler-plugin", "compile");
+        Parameters compiler = Compiler.choose(project, compilers);
+        List<Object> versions = new ArrayList<>();
+        for (Parameters other : compilers) {
+            if (other != compiler && Compiler.isOfVersion(project, other)) {
+                versions.add(new Compiler(this, other).describeVersion());
+            }
+        }
         Map<String, Object> module = new LinkedHashMap<>();
         module.put("position", session.getProjects().indexOf(project));
         module.put("dir", project.getBasedir());
         module.put("main", compiler == null ? null : new Compiler(this, compiler).describe());
+        module.put("versions", versions);
         module.put("runs", runs);
         module.put("local_repository", session.getLocalRepository().getBasedir());
         module.put("inputs", Inputs.of(session, project, plan));
         module.put("outputs", Collections.singleton(project.getBuild().getDirectory()));
         module.put("warnings", warnings);
         return module;
+    }
+
+    /** The plug-in that the build runs to prepare for the integration tests, or null. */
+    private String preparation() {
+        return plan.stream()
+                .filter(execution -> "pre-integration-test".equals(execution.getLifecyclePhase()))
+                .map(MojoExecution::getArtifactId)
+                .filter(plugin -> !plugin.equals("jacoco-maven-plugin"))
+                .findFirst()
+                .orElse(null);
     }
 
     private List<Parameters> executions(String plugin, String goal) {
@@ -99,8 +126,7 @@ final class BuiltModule {
             Map<String, String> required = plugin.map("jdkToolchain");
             List<Toolchain> matching =
                     required.isEmpty() ? new ArrayList<>() : toolchains.getToolchains(session, "jdk", required);
-            Toolchain toolchain =
-                    matching.isEmpty() ? toolchains.getToolchainFromBuildContext("jdk", session) : matching.get(0);
+            Toolchain toolchain = matching.isEmpty() ? usual : matching.get(0);
             program = toolchain == null ? null : toolchain.findTool("java");
         }
         try {

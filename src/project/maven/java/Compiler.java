@@ -46,6 +46,30 @@ final class Compiler {
         return chosen;
     }
 
+    /** Whether an execution compiles classes for one release of Java, into a folder of their own. */
+    static boolean isOfVersion(MavenProject project, Parameters execution) {
+        boolean hasOwnSources = execution.list("compileSourceRoots").stream()
+                .noneMatch(project.getBuild().getSourceDirectory()::equals);
+        return hasOwnSources && !execution.flag("skipMain") && versionFolder(execution).getParent().endsWith("versions");
+    }
+
+    private static File versionFolder(Parameters execution) {
+        String below = execution.flag("multiReleaseOutput") ? "META-INF/versions/" + execution.text("release") : "";
+        return new File(execution.file("outputDirectory"), below);
+    }
+
+    Map<String, Object> describeVersion() throws RepositoryException {
+        Map<String, Object> version = describe();
+        List<Object> classpath = new ArrayList<>((List<?>) version.get("classpath"));
+        classpath.add(0, version.get("classes"));
+        version.put("source_roots", parameters.list("compileSourceRoots").stream()
+                .map(root -> module.project.getBasedir().toPath().resolve(root))
+                .collect(Collectors.toList()));
+        version.put("classes", versionFolder(parameters));
+        version.put("classpath", classpath);
+        return version;
+    }
+
     Map<String, Object> describe() throws RepositoryException {
         MavenProject project = module.project;
         String generated = project.getBuild().getDirectory() + File.separator;

@@ -43,7 +43,8 @@ final class Inputs {
         for (MojoExecution execution : plan) {
             inputs.addSnapshot(execution.getMojoDescriptor().getPluginDescriptor().getPluginArtifact());
             // The folders in Surefire's settings are for the tests, and no input of the build.
-            inputs.addNamed(execution.getConfiguration(), !execution.getArtifactId().equals("maven-surefire-plugin"));
+            inputs.addNamed(
+                    execution.getConfiguration(), !execution.getArtifactId().matches(".*(surefire|failsafe).*"));
         }
         return inputs.files;
     }

@@ -16,6 +16,9 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /** A plug-in execution's configuration, or one element of it, evaluated as Maven would for the plug-in. */
 final class Parameters {
+    /** Each worker puts its own number in place of this. */
+    private static final String FORK_NUMBER = "%forkNumber%";
+
     final MojoExecution execution;
     private final ExpressionEvaluator evaluator;
     private final Xpp3Dom element;
@@ -45,7 +48,7 @@ final class Parameters {
     }
 
     File file(String name) {
-        return text(name) == null ? null : evaluator.alignToBaseDirectory(new File(text(name)));
+        return text(name) == null ? null : evaluator.alignToBaseDirectory(new File(text(name).replace(FORK_NUMBER, "1")));
     }
 
     /** The items of a list, given as elements or as one value with commas. */
@@ -98,7 +101,7 @@ final class Parameters {
         try {
             return expression == null || expression.isEmpty()
                     ? null
-                    : evaluator.evaluate(expression.replace("${surefire.forkNumber}", "1"));
+                    : evaluator.evaluate(expression.replace("${surefire.forkNumber}", FORK_NUMBER));
         } catch (ExpressionEvaluationException e) {
             throw new IllegalArgumentException("cannot evaluate <" + element.getName() + ">", e);
         }

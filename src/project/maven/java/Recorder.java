@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Inject;
 import javax.inject.Named;
 import javax.inject.Provider;
@@ -17,12 +20,16 @@ import javax.inject.Singleton;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.MavenExecutionException;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.execution.MojoExecutionListener;
 import org.apache.maven.execution.ProjectExecutionEvent;
 import org.apache.maven.execution.ProjectExecutionListener;
 import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.RepositorySystem;
@@ -34,7 +41,8 @@ import org.eclipse.aether.RepositorySystem;
  */
 @Named("mutility")
 @Singleton
-public final class Recorder extends AbstractMavenLifecycleParticipant implements ProjectExecutionListener {
+public final class Recorder extends AbstractMavenLifecycleParticipant
+        implements ProjectExecutionListener, MojoExecutionListener {
     /** These produce nothing that tests need. They take time, and the formatters rewrite sources. */
     private static final List<String> CHECKERS_AND_FORMATTERS = Arrays.asList(
             "animal-sniffer-maven-plugin", "apache-rat-plugin", "fmt-maven-plugin", "forbiddenapis",
@@ -45,10 +53,15 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
 
     private final Path exchange = Paths.get(System.getenv("MUTILITY_EXCHANGE"));
     private final boolean fetching = Files.exists(exchange.resolve("wanted"));
+    /** The JDK that the toolchains plug-in has chosen for each module, by its id. */
+    private final Map<String, Toolchain> chosen = new ConcurrentHashMap<>();
 
     // A provider, because the executor itself is made with this listener.
     @Inject
     private Provider<LifecycleExecutor> lifecycle;
+
+    @Inject
+    private Provider<LifecycleDependencyResolver> dependencies;
 
     @Inject
     private ToolchainManager toolchains;
@@ -102,14 +115,39 @@ public final class Recorder extends AbstractMavenLifecycleParticipant implements
         MavenProject project = event.getProject();
         try {
             // The plan holds each plug-in's configuration as it would run, with its defaults.
+            Plugin failsafe = project.getPlugin("org.apache.maven.plugins:maven-failsafe-plugin");
+            String phase = failsafe == null || failsafe.getExecutions().isEmpty() ? "test" : "integration-test";
             List<MojoExecution> plan = new ArrayList<>(
-                    lifecycle.get().calculateExecutionPlan(session, "test").getMojoExecutions());
-            BuiltModule module = new BuiltModule(session, project, plan, toolchains, repositories);
+                    lifecycle.get().calculateExecutionPlan(session, phase).getMojoExecutions());
+            // The plug-ins of Maven 4 resolve what they need by themselves, and leave no trace of it in the project.
+            if (!session.getSystemProperties().getProperty("maven.version", "3").startsWith("3")
+                    && !project.getPackaging().equals("pom")) {
+                List<String> scopes = Arrays.asList("compile", "provided", "runtime", "system", "test");
+                dependencies.get()
+                        .resolveProjectDependencies(project, scopes, scopes, session, false, Collections.emptySet());
+            }
+            BuiltModule module =
+                    new BuiltModule(session, project, plan, toolchains, chosen.get(project.getId()), repositories);
             answer(Json.of(module.describe()));
         } catch (Exception e) {
             throw new IllegalStateException("cannot read the settings of " + project.getId() + ": " + e, e);
         }
     }
+
+    /** Maven 4 tells a module's toolchain only while one of its plug-ins runs. */
+    @Override
+    public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
+        Toolchain jdk = toolchains.getToolchainFromBuildContext("jdk", event.getSession());
+        if (jdk != null) {
+            chosen.put(event.getProject().getId(), jdk);
+        }
+    }
+
+    @Override
+    public void beforeMojoExecution(MojoExecutionEvent event) {}
+
+    @Override
+    public void afterExecutionFailure(MojoExecutionEvent event) {}
 
     @Override
     public void beforeProjectExecution(ProjectExecutionEvent event) {}

@@ -13,12 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.resolver.filter.ScopeArtifactFilter;
 import org.apache.maven.artifact.versioning.ComparableVersion;
 import org.eclipse.aether.RepositoryException;
 
-/** How one execution of Surefire would run a module's tests. */
+/** How one execution of Surefire or Failsafe would run a module's tests. */
 final class Surefire {
     private final BuiltModule module;
     private final Parameters parameters;
@@ -32,7 +33,8 @@ final class Surefire {
         File testClasses = parameters.file("testClassesDirectory");
         File workingDir = parameters.file("workingDirectory");
         Map<String, Object> run = new LinkedHashMap<>();
-        run.put("skipped", parameters.flag("skip") || parameters.flag("skipTests") || parameters.flag("skipExec"));
+        run.put("skipped", Stream.of("skip", "skipTests", "skipExec", "skipITs").anyMatch(parameters::flag));
+        run.put("is_integration", isFailsafe());
         run.put("jdk", module.jdk(parameters, parameters.text("jvm")));
         run.put("class_folders", Collections.singleton(testClasses));
         // With suite files, the runner tells which classes they take in.
@@ -49,6 +51,8 @@ final class Surefire {
         run.put("working_dir", workingDir == null ? module.project.getBasedir() : workingDir);
         run.put("included_tags", parameters.list("groups"));
         run.put("excluded_tags", parameters.list("excludedGroups"));
+        run.put("included_engines", parameters.list("includeJUnit5Engines"));
+        run.put("excluded_engines", parameters.list("excludeJUnit5Engines"));
         // Before 2.22 Surefire runs JUnit 4 alone, and from 3.6 on it brings the engine for it.
         run.put("vintage", !isAtLeast("2.22") || isAtLeast("3.6.0-M1") || pluginNeeds("vintage|junit4"));
         run.put("testng", testNg(suites));
@@ -60,6 +64,10 @@ final class Surefire {
             module.warnings.add("the build gives each test class a JVM of its own, but here they share one");
         }
         return run;
+    }
+
+    private boolean isFailsafe() {
+        return parameters.execution.getArtifactId().equals("maven-failsafe-plugin");
     }
 
     private Map<String, Object> testNg(List<File> suites) {
@@ -114,11 +122,14 @@ final class Surefire {
             return patterns;
         }
         List<String> includes = listed("includes");
-        if (includes.isEmpty()) {
+        if (includes.isEmpty() && isFailsafe()) {
+            includes.add("IT*,*IT,*ITCase");
+        } else if (includes.isEmpty()) {
             includes.add(isAtLeast("2.20") ? "Test*,*Test,*Tests,*TestCase" : "Test*,*Test,*TestCase");
         }
         List<String> excludes = listed("excludes");
-        if (excludes.isEmpty()) {
+        // An empty element is the way to turn the default off.
+        if (excludes.isEmpty() && parameters.children("excludes").isEmpty()) {
             excludes.add("*$*");
         }
         includes.forEach(pattern -> patterns.add(pattern, false));
@@ -140,7 +151,10 @@ final class Surefire {
     }
 
     private List<Object> classpath(File testClasses) throws RepositoryException {
-        List<Object> classpath = new ArrayList<>(Arrays.asList(testClasses, parameters.file("classesDirectory")));
+        // Failsafe would take the module's jar, which is made of this folder.
+        File classes = parameters.file("classesDirectory");
+        List<Object> classpath = new ArrayList<>(
+                Arrays.asList(testClasses, classes == null ? module.project.getBuild().getOutputDirectory() : classes));
         classpath.addAll(module.classpath(artifact -> !isExcluded(artifact)));
         for (String element : parameters.list("additionalClasspathElements")) {
             for (String path : element.split(",")) {
