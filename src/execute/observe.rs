@@ -58,8 +58,7 @@ impl<'a> Observer<'a> {
                 self.compare_with_build(lane, &mut seen)?;
             }
         }
-        let may_hide_visits =
-            seen.first.started_process || seen.enters(&self.risky.loader_makers) || aborts(&seen.first) > 0;
+        let may_hide_visits = seen.first.started_process || self.has_other_loader(&seen) || aborts(&seen.first) > 0;
         if seen.own_jvm.is_none() && may_hide_visits && !self.build.files.is_empty() {
             self.look_for_hidden_visits(lane, &mut seen)?;
         }
@@ -71,6 +70,10 @@ impl<'a> Observer<'a> {
             self.repeat(lane, &mut seen)?;
         }
         Ok(seen)
+    }
+
+    fn has_other_loader(&self, seen: &Observation) -> bool {
+        seen.first.state.had_other_loader || seen.enters(&self.risky.loader_makers)
     }
 
     /// Runs the class again with the same classes, to see what it has left behind.
@@ -247,7 +250,7 @@ impl<'a> Observer<'a> {
                 return Ok(());
             }
             () if woven.segments().any(|it| it.has_child_visits) => "runs the project's code in another process",
-            () if seen.enters(&self.risky.loader_makers) && woven.tests.iter().any(reaches_more) => {
+            () if self.has_other_loader(seen) && woven.tests.iter().any(reaches_more) => {
                 "loads the project's classes from their folder"
             }
             () if aborts(&woven) < aborts(&seen.first) => "skips tests in a shared JVM",

@@ -163,6 +163,8 @@ pub(crate) struct FinalState {
     pub loads: usize,
     /// Whether threads that it started may still be at work.
     pub left_threads: bool,
+    /// Whether a framework ran a test under a class loader of its own, as Quarkus does.
+    pub had_other_loader: bool,
     /// Whether static state is not as the initializers left it. Known if that was watched, or visits were recorded.
     pub disturbed: bool,
     /// This and the fields below are known only if visits were recorded.

@@ -219,3 +219,26 @@ fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin() {
     let statuses = ["n - 1", "Orders.unit(n) / 7", "n - 2"].map(|text| &mutant(&result, text)["status"]);
     assert_eq!(statuses, ["killed", "killed", "no_coverage"]);
 }
+
+#[test]
+fn quarkus_loads_the_mutant_with_its_own_class_loader() {
+    let dependencies = ["io.quarkus:quarkus-junit:3.33.2", "io.quarkus:quarkus-arc:3.33.2"];
+    let bom = "<dependencyManagement><dependencies><dependency><groupId>io.quarkus</groupId><artifactId>quarkus-bom</artifactId>
+        <version>3.33.2</version><type>pom</type><scope>import</scope></dependency></dependencies></dependencyManagement><build>";
+    let pom = pom(&dependencies, &[plugin("compiler", "3.14.0", ""), plugin("surefire", "3.5.3", "")]);
+    let bean = "package a; @jakarta.enterprise.context.ApplicationScoped
+        public class Prices { public int total(int n) { return n + 1; } }";
+    let test = "package a; @io.quarkus.test.junit.QuarkusTest class PricesTest {
+        @jakarta.inject.Inject Prices prices;
+        @org.junit.jupiter.api.Test void adds() { org.junit.jupiter.api.Assertions.assertEquals(2, prices.total(1)); }
+    }";
+    let maven = installed("MAVEN_39_HOME", [in_cache("maven-3.9")]).join("bin/mvn");
+    let scratch = Scratch::with(&[
+        ("pom.xml", &pom.replace("<build>", bom).replace("<scope>test</scope>", "").replace(">11<", ">17<")),
+        ("mvnw", &format!("exec '{}' \"$@\"", maven.display())),
+        ("src/main/java/a/Prices.java", bean),
+        ("src/test/java/a/PricesTest.java", test),
+    ]);
+    let result = ended(&mut scratch.mutility("run --operators math")).exits(0).json();
+    assert_eq!(mutant(&result, "n - 1")["status"], "killed");
+}

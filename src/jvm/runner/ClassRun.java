@@ -39,6 +39,9 @@ final class ClassRun {
     private final boolean quiet;
     private final Limit otherLimit;
 
+    private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    /** Whether a framework has run a test under a class loader of its own. */
+    boolean hadOtherLoader;
     private long lastSent = System.nanoTime();
     private String current = BETWEEN_TESTS;
     private long started;
@@ -122,6 +125,7 @@ final class ClassRun {
     synchronized void testStarted(String test) {
         end(false);
         begun.add(test);
+        hadOtherLoader |= Thread.currentThread().getContextClassLoader() != loader;
         Message announcement = new Message().put("test", test).as("started");
         if (quiet && System.nanoTime() - lastSent < QUIET_NANOS) {
             channel.queue(announcement);

@@ -138,7 +138,8 @@ final class Platform implements Framework {
         if (known != null) {
             request.selectors(known);
         } else {
-            request.selectors(DiscoverySelectors.selectClass(type)).filters(new Wanted(run));
+            // By name, as the build does: Quarkus has the class loaded anew by a loader of its own.
+            request.selectors(DiscoverySelectors.selectClass(type.getName())).filters(new Wanted(run));
         }
         if (!INCLUDED_ENGINES.isEmpty()) {
             request.filters(EngineFilter.includeEngines(INCLUDED_ENGINES));

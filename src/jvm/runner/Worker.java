@@ -173,6 +173,7 @@ public final class Worker {
         run.finish();
         Switch.turnOff();
         Message state = new Message().put("loads", loads).put("left_threads", strays.areBusy());
+        state.put("had_other_loader", run.hadOtherLoader);
         state.put("disturbed", (recording || watchesState) && !classes.isUndisturbed());
         if (recording) {
             Databases.Leftovers leftovers = Databases.leftovers();
