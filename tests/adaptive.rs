@@ -1,4 +1,4 @@
-//! `mutility run --adaptive`.
+//! Budgets that are spent by what the run learns.
 
 mod common;
 
@@ -17,4 +17,20 @@ fn the_budget_goes_to_mutants_that_tests_reach_and_that_are_cheap_to_run() {
     let summary = &result["summary"];
     assert!(summary["complete"] == true && summary["expected"].get("completeness").is_none(), "{summary}");
     project.mutility("run --adaptive --shard 1/2").refuses(2, "cannot be used with --shard", "Leave out");
+}
+
+#[test]
+fn a_time_budget_works_in_shards_and_takes_stored_verdicts_without_running_a_test() {
+    let project = Project::tested();
+    let whole = project.json("run --no-store");
+    for shard in [1, 2] {
+        project.mutility(&format!("run --budget 10m --shard {shard}/2 --format json=shard-{shard}.json")).exits(0);
+    }
+    let verdicts =
+        |result| Vec::from_iter(mutants(result).iter().map(|it| (&it["id"], &it["status"], &it["priority"])));
+    let merged = project.json("merge shard-1.json shard-2.json");
+    assert_eq!(verdicts(&merged), verdicts(&whole));
+    let again = project.mutility("run --budget 10m --format json").exits(0);
+    assert!(!again.err.contains("Running the tests"), "{}", again.err);
+    assert_eq!(again.json(), whole);
 }

@@ -24,6 +24,9 @@ pub(super) struct GateFlags {
     /// Fail if more mutants than this survive or are not covered, apart from the accepted ones
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     max_survivors: Option<usize>,
+    /// Also count the undetected mutants that only change the wording of a message or a hash value
+    #[arg(long)]
+    gate_wording: bool,
     #[command(flatten)]
     pub(super) list: ListFlag,
 }
@@ -32,13 +35,19 @@ impl Configure for GateFlags {
     fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
         config.value("fail-under", &mut self.fail_under, score)?;
         config.value("max-survivors", &mut self.max_survivors, count)?;
+        config.switch("gate-wording", &mut self.gate_wording)?;
         self.list.configure(config)
     }
 }
 
 impl GateFlags {
     fn gates(&self, min_utility: Option<Utility>) -> Gates {
-        Gates { fail_under: self.fail_under, max_survivors: self.max_survivors, min_utility }
+        Gates {
+            fail_under: self.fail_under,
+            max_survivors: self.max_survivors,
+            min_utility,
+            counts_wording: self.gate_wording,
+        }
     }
 
     /// Judges the run that has just ended.

@@ -36,7 +36,7 @@ pub(super) struct Args {
     selection: SelectionFlags,
     #[command(flatten)]
     part: PartFlags,
-    /// Spend the budget on the mutants that the run finds likeliest to survive for their cost
+    /// Spend a share or a count as a time is spent: on the mutants that the run finds likeliest to survive for their cost
     #[arg(long, conflicts_with_all = ["sample", "mutant"], help_heading = "Which are selected")]
     adaptive: bool,
     /// Run only this mutant, and update the last run with its verdict; the id's first digits will do

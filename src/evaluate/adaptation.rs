@@ -80,6 +80,7 @@ impl Trial<'_> {
         let offer = |&mutant: &usize| Offer {
             file: 0,
             candidate: self.candidate(mutant, self.predictions(Target::Killable)[mutant]),
+            priority: self.predictions(Target::Survivor)[mutant],
             reach: self.case.mutants[mutant].expense.reach,
         };
         let reached: Vec<usize> = ranked.iter().copied().filter(|&mutant| self.case.mutants[mutant].covered).collect();

@@ -1,6 +1,8 @@
 //! Mutants that run like any other, but that few would write a test for if they survive.
 //!
-//! A filter must be sure, since what it drops is never seen. These rules only change an order, so they may guess.
+//! A filter must be sure, since what it drops is never seen. What these rules find is still run and reported, so they may guess.
+
+use serde::{Deserialize, Serialize};
 
 use super::Mutant;
 use super::TypeMutant::*;
@@ -10,7 +12,8 @@ use super::shape::{
 use crate::java::{Field, Kind, Node};
 
 /// Why a surviving mutant is seldom worth a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Minor {
     HashCode,
     Wording,
@@ -37,6 +40,11 @@ impl Minor {
             Self::SetOrder => "the members of a set have no order",
             Self::Deprecated => "the code is deprecated",
         }
+    }
+
+    /// Whether a gate counts a survivor for this reason even if it is not asked to.
+    pub(crate) fn is_gated(self) -> bool {
+        !matches!(self, Self::HashCode | Self::Wording)
     }
 
     /// The reason, if any, for each of `mutants`, which were made from the file at `root`.

@@ -18,7 +18,7 @@ use crate::model::{Expectations, Model, Policy, Predictor};
 use crate::mutate::{Config, Dropped, Mutant};
 use crate::select::{self, Candidate, RankKey, Selection, Utility};
 use crate::{Error, Result};
-pub(crate) use priority::{Undetected, by_priority, minor_reasons, scored};
+pub(crate) use priority::{Undetected, by_priority, minor_among, minor_reasons, scored};
 pub(crate) use scope::Scope;
 pub use suppress::Suppressions;
 

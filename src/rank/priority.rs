@@ -78,3 +78,16 @@ pub(crate) fn minor_reasons(
     let tree = Tree::parse(source).map_err(Error::internal)?;
     Ok(Minor::of_each(tree.root(source), positions.into_iter().map(|at| &ranking.mutants[at].mutant)))
 }
+
+/// Those of the mutants at `positions` that few would write a test for, each with the reason.
+pub(crate) fn minor_among(ranking: &Ranking, positions: &[usize]) -> Result<Vec<(usize, Minor)>> {
+    let mut by_file: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    positions.iter().for_each(|&at| by_file.entry(ranking.mutants[at].file).or_default().push(at));
+    let of_file = |(file, positions): (usize, Vec<usize>)| {
+        let source = &ranking.sources[file];
+        let tree = crate::java::Tree::parse(source).map_err(crate::Error::internal)?;
+        let reasons = Minor::of_each(tree.root(source), positions.iter().map(|&at| &ranking.mutants[at].mutant));
+        Ok(Vec::from_iter(positions.into_iter().zip(reasons).filter_map(|(at, reason)| Some((at, reason?)))))
+    };
+    Ok(by_file.into_par_iter().map(of_file).collect::<Result<Vec<_>>>()?.concat())
+}

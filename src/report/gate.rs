@@ -1,5 +1,6 @@
 //! The limits that make a run fail a build, and the gaps in a run that keep it from passing one.
 
+use super::result::Entry;
 use super::style::counted;
 use super::{Counts, Report};
 use crate::select::Utility;
@@ -17,6 +18,8 @@ pub(crate) struct Gates {
     pub max_survivors: Option<usize>,
     /// Mutants of lower utility do not count.
     pub min_utility: Option<Utility>,
+    /// Whether undetected changes to a wording or a hash value count.
+    pub counts_wording: bool,
 }
 
 impl Gates {
@@ -27,13 +30,31 @@ impl Gates {
 
     /// One sentence for each reason why `report` does not pass. Without a limit there is none.
     pub(crate) fn failures(&self, report: &Report) -> Vec<String> {
-        let counts = report.counts(|entry| entry.reaches(self.min_utility));
-        let gaps = [self.too_little_run(report, &counts), skipped_files(report)];
+        let all = report.counts(|entry| entry.reaches(self.min_utility));
+        let counts = report.counts(|entry| entry.reaches(self.min_utility) && !self.spares(entry));
+        let gaps = [self.too_little_run(report, &all), skipped_files(report)];
         gaps.into_iter().flatten().filter(|_| self.are_set()).chain(self.failures_of(&counts)).collect()
     }
 
     /// What a `report` that passes has shown: how many of its mutants the gates did not judge.
     pub(crate) fn coverage(&self, report: &Report) -> String {
+        let spared =
+            report.entries.iter().filter(|it| it.reaches(self.min_utility) && self.spares(it) && !it.is_accepted());
+        match spared.count() {
+            0 => self.judged(report),
+            count => format!(
+                "{}; {} in wording or hash codes did not count",
+                self.judged(report),
+                counted(count, "undetected mutant")
+            ),
+        }
+    }
+
+    fn spares(&self, entry: &Entry) -> bool {
+        !self.counts_wording && entry.is_cosmetic()
+    }
+
+    fn judged(&self, report: &Report) -> String {
         report.unjudged(self.min_utility).unwrap_or_else(|| match report.entries.len() {
             0 if report.extent.diff.is_some() => "the change has no mutants".to_owned(),
             0 => "there are no mutants".to_owned(),

@@ -20,7 +20,7 @@ impl Report {
             && !self.extent.adaptive
             && candidates.clone().all(|entry| !entry.other_shard)
             && candidates.clone().is_sorted_by_key(|entry| !entry.selected);
-        // Mutants run best first, so those that a time budget reached are the first, give or take a few.
+        // Mutants run best first, so those that were reached before an interruption are the first, give or take a few.
         let chosen = candidates.clone().filter(|entry| entry.selected && !cut_short(entry)).count();
         Some(Forecast::new(table, candidates.map(|entry| entry.utility)).outlook(from_the_top.then_some(chosen)))
     }

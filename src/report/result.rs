@@ -10,7 +10,7 @@ use super::{Extent, Joint, Origin, Why};
 use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::model::Expectations;
-use crate::mutate::MutantId;
+use crate::mutate::{Minor, MutantId};
 use crate::project::Inputs;
 use crate::rank::Ranking;
 
@@ -110,6 +110,9 @@ pub struct Outcome {
     /// The compiler's message for an invalid mutant. For any other, what the sandbox refused, if anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// Why few would write a test for it, if it is undetected and that is so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) minor: Option<Minor>,
 }
 
 impl Outcome {
@@ -126,6 +129,7 @@ impl Outcome {
             covered_by: Vec::new(),
             killed_by: Vec::new(),
             detail: None,
+            minor: None,
         }
     }
 }
@@ -135,6 +139,11 @@ static OTHER_SHARD: Outcome = Outcome::not_run(NotRun::OtherShard);
 static SUPPRESSED: Outcome = Outcome::not_run(NotRun::Suppressed);
 
 impl Entry {
+    /// Whether it is undetected, and only changes a wording or a hash value.
+    pub(super) fn is_cosmetic(&self) -> bool {
+        self.outcome.as_ref().and_then(|outcome| outcome.minor).is_some_and(|minor| !minor.is_gated())
+    }
+
     pub(super) fn is_accepted(&self) -> bool {
         self.listed && self.outcome.as_ref().is_some_and(|outcome| outcome.status.is_undetected())
     }
@@ -212,6 +221,10 @@ impl MutantRow<'_> {
     /// What became of it, unless the mutants were only ranked.
     pub fn status(&self) -> Option<Status> {
         self.outcome.map(|outcome| outcome.status)
+    }
+
+    pub(crate) fn minor(&self) -> Option<Minor> {
+        self.outcome?.minor
     }
 
     /// The tests that are known to detect it.
@@ -325,7 +338,15 @@ impl Report {
                 covered_by: verdict.covered_by,
                 killed_by: if recording == Recording::Matrix { verdict.killed_by } else { Vec::new() },
                 detail: verdict.detail,
+                minor: None,
             }));
+        }
+    }
+
+    /// Marks the undetected mutants at these positions.
+    pub(crate) fn mark_minor(&mut self, reasons: impl IntoIterator<Item = (usize, Minor)>) {
+        for (at, reason) in reasons {
+            self.entries[at].outcome.iter_mut().for_each(|outcome| outcome.minor = Some(reason));
         }
     }
 
@@ -401,4 +422,18 @@ impl Names {
         self.positions.insert(name.into(), position);
         position
     }
+}
+
+/// The rows of each method, in the order of each method's first row.
+pub(super) fn by_method<'a, 'r>(rows: &'a [MutantRow<'r>]) -> Vec<Vec<&'a MutantRow<'r>>> {
+    let mut positions = FxHashMap::default();
+    let mut methods: Vec<Vec<&MutantRow>> = Vec::new();
+    for row in rows {
+        let at = *positions.entry((row.file, row.method)).or_insert_with(|| {
+            methods.push(Vec::new());
+            methods.len() - 1
+        });
+        methods[at].push(row);
+    }
+    methods
 }

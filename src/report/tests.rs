@@ -39,6 +39,7 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         let span = [start, start + original.len() as u32];
         let reached = status.is_detected() || status == Status::Survived;
         let outcome = Outcome {
+            minor: None,
             status,
             priority: None,
             covered_by: (0..if reached { 3 } else { 0 }).map(TestIndex).collect(),
@@ -247,8 +248,9 @@ fn a_change_in_a_very_long_line_is_shown_with_its_surroundings_only() {
 #[test]
 fn gates_compare_unrounded_values_and_zero_is_a_limit() {
     let statuses = |killed| std::iter::repeat_n(Status::Killed, killed).chain([Status::NoCoverage, Status::Invalid]);
-    let failures =
-        |fail_under, max_survivors, counts| Gates { fail_under, max_survivors, min_utility: None }.failures_of(&counts);
+    let failures = |fail_under, max_survivors, counts| {
+        Gates { fail_under, max_survivors, ..Gates::default() }.failures_of(&counts)
+    };
     assert_eq!(
         failures(Some(100.0), Some(0), Counts::of(statuses(99_999))),
         [
@@ -292,8 +294,14 @@ fn an_update_changes_one_verdict_and_closes_the_gap_in_the_priorities() {
     recheck.entries.iter_mut().for_each(|entry| entry.outcome = None);
     recheck.tests = Some(vec![TestName { name: "demo.GaugeTest#added".into(), failing: false }]);
     let tests = vec![TestIndex(0)];
-    let outcome =
-        Outcome { status: Status::Killed, priority: None, covered_by: tests.clone(), killed_by: tests, detail: None };
+    let outcome = Outcome {
+        status: Status::Killed,
+        priority: None,
+        covered_by: tests.clone(),
+        killed_by: tests,
+        detail: None,
+        minor: None,
+    };
     recheck.entries[3].outcome = Some(Box::new(outcome));
 
     let mut report = gauge();

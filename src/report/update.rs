@@ -46,6 +46,7 @@ impl Report {
                     covered_by: renumbered(&outcome.covered_by),
                     killed_by: renumbered(&outcome.killed_by),
                     detail: outcome.detail.clone(),
+                    minor: outcome.minor,
                 })
             });
         }

@@ -11,12 +11,12 @@ use crate::select::{Selection, Survivor};
 use crate::{Error, Result};
 
 impl Plan {
-    /// Has the run spend the budget on the mutants that it finds likeliest to survive for their cost, among all above
-    /// the threshold. Which those are depends on how long tests take.
+    /// Has the run spend a share or a count on the mutants that it finds likeliest to survive for their cost, among all above
+    /// the threshold. Which those are depends on how long tests take. A time is always spent that way.
     pub(crate) fn adapt(&mut self) -> Result<()> {
-        if self.selection.shard.is_some() {
+        if self.selection.shard.is_some() && self.deadline.is_none() {
             let cause = "--adaptive cannot be used with --shard: shards must agree beforehand on the mutants";
-            return Err(Error::input(cause, "Leave out one of the two."));
+            return Err(Error::input(cause, "Leave out one of the two, or make the budget a time."));
         }
         if self.selection.sample.is_some() {
             return Err(Error::input("--adaptive cannot be used with --sample", "Leave out one of the two."));
@@ -25,27 +25,37 @@ impl Plan {
         Ok(())
     }
 
+    pub(super) fn is_adaptive(&self) -> bool {
+        !self.extent.recheck && (self.extent.adaptive || self.deadline.is_some() && self.selection.sample.is_none())
+    }
+
     pub(super) fn run_adaptively(
         mut self,
         options: &execute::Options,
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Report> {
         let most = self.ranking.mutants.iter().filter(|ranked| ranked.selected).count();
-        self.ranking.select(Selection { budget: None, ..self.selection });
+        if self.deadline.is_none() {
+            self.ranking.select(Selection { budget: None, ..self.selection });
+        }
         let open = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
         let open = open.map(|(position, _)| Undetected { position, covered: true });
-        let mut scored = rank::scored(&self.ranking, &self.model, Target::Killable, open)?;
-        scored.sort_by_key(|&(position, _)| position);
-
-        let offer = |(position, Survivor { file, candidate, .. })| {
-            (position, Offer { file, candidate, reach: Reach::default() })
+        let open = Vec::from_iter(open);
+        let [killable, listed] = [Target::Killable, Target::Survivor].map(|target| {
+            let mut scored = rank::scored(&self.ranking, &self.model, target, open.iter().copied())?;
+            scored.sort_by_key(|&(position, _)| position);
+            Ok::<_, Error>(scored)
+        });
+        let offer = |((position, Survivor { file, candidate, .. }), (_, listed)): (_, (usize, Survivor))| {
+            (position, Offer { file, candidate, priority: listed.candidate.score, reach: Reach::default() })
         };
-        let (open, offers): (Vec<usize>, _) = scored.into_iter().map(offer).unzip();
-        let budget = AdaptiveBudget { offers, most, seed: self.ranking.seed };
+        let (open, offers): (Vec<usize>, _) = killable?.into_iter().zip(listed?).map(offer).unzip();
+        let budget = AdaptiveBudget { offers, most: self.deadline.is_none().then_some(most), seed: self.ranking.seed };
         let mut execution = self.execute(&open, options, Some(&budget), observe)?;
 
         // If the run was cut short, the best of the rest stand for those that it would have chosen.
         let is_judged = |status| !matches!(status, Status::NotRun(_));
+        self.extent.adaptive = !execution.verdicts.iter().all(|verdict| is_judged(verdict.status));
         let mut vacant = 0..most - execution.verdicts.iter().filter(|it| is_judged(it.status)).count();
         let (mut positions, mut verdicts) = (Vec::new(), Vec::new());
         for (position, verdict) in open.into_iter().zip(std::mem::take(&mut execution.verdicts)) {

@@ -65,8 +65,7 @@ impl<'a> Judging<'a> {
             store.map(|store| Cache::open(store, self.project, self.jobs, self.options, &warn)).transpose()?.flatten();
         let stored: Vec<(usize, bool)> = cache.iter().flat_map(Cache::survivors).collect();
         let top = TopSurvivors::new(self.shown_first, stored.iter().filter(|it| it.1).map(|it| it.0).collect());
-        // An adaptive run shows only those that its queue hands out.
-        stored.iter().filter(|_| self.adaptive.is_none()).for_each(|&(job, _)| top.reused(job));
+        stored.iter().filter(|_| !self.counts_stored()).for_each(|&(job, _)| top.reused(job));
         let progress = Progress { cache, top, taken: Mutex::default(), judged: Mutex::default(), tell };
 
         let mut execution = Execution::default();
@@ -100,6 +99,12 @@ impl<'a> Judging<'a> {
         Ok(execution)
     }
 
+    /// Whether stored verdicts use up the budget too. The queue must then know the cost of every job, and only the jobs
+    /// that it hands out are shown.
+    fn counts_stored(&self) -> bool {
+        self.adaptive.is_some_and(|budget| budget.most.is_some())
+    }
+
     /// The verdict of a job that got none.
     fn left_over(&self) -> Verdict {
         Verdict::bare(Status::NotRun(match self.options.stop.reason() {
@@ -112,8 +117,7 @@ impl<'a> Judging<'a> {
     /// Opens sessions until every job has its verdict. One with all jobs and tests always settles that.
     fn rounds(&self, progress: &Progress<'_>, execution: &mut Execution) -> Result<()> {
         let whole = Scope::whole(self.project, self.jobs.len());
-        // An adaptive queue has to know the cost of every job.
-        for round in (0..PARTIAL_ROUNDS).filter(|_| self.adaptive.is_none()) {
+        for round in (0..PARTIAL_ROUNDS).filter(|_| !self.counts_stored()) {
             let is_detected = || !execution.verdicts.iter().any(|verdict| verdict.status.is_undetected());
             let scope = match &progress.cache {
                 Some(cache) => cache.missing(&progress.top.unconfirmed()),
@@ -155,7 +159,7 @@ impl<'a> Judging<'a> {
         let ((tests, stored), mut reused) = (cache.result(), 0);
         let mut verdicts = Vec::new();
         for (job, verdict) in stored.into_iter().enumerate() {
-            let verdict = verdict.filter(|_| self.adaptive.is_none() || progress.taken.lock().contains(&job));
+            let verdict = verdict.filter(|_| !self.counts_stored() || progress.taken.lock().contains(&job));
             if let Some(verdict) = verdict.as_ref().filter(|_| !progress.judged.lock().contains(&job)) {
                 (progress.tell)(Event::Judged { job, status: verdict.status, executed: false });
                 reused += 1;
@@ -183,7 +187,7 @@ impl SessionLoop<'_, '_, '_> {
         let closing = stop.deadline().map(|end| end - end.saturating_duration_since(now).mul_f64(CLOSING_SHARE));
         let reach: Vec<_> = (0..self.scope.jobs.len()).map(|job| self.session.reach(job)).collect();
         let is_open = |job: usize| self.is_ready(job) && self.stored(job).is_none();
-        let queue = Queue::new(&reach, is_open, self.judging.adaptive);
+        let queue = Queue::new(self.scope, &reach, is_open, |job| self.stored(job), self.judging.adaptive);
         (self.progress.tell)(Event::Planned { to_execute: queue.to_execute });
 
         self.session.on_each_worker(|| {

@@ -261,7 +261,7 @@ impl Plan {
         self.follow_tests(options, observe)?;
         let options = self.within_deadline(options);
         self.check_unknown(&options, observe)?;
-        if self.extent.adaptive && !self.extent.recheck {
+        if self.is_adaptive() {
             return self.run_adaptively(&options, observe);
         }
         let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
@@ -300,12 +300,14 @@ impl Plan {
             spreading: self.model.policy().survivor_spreading,
             survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),
         });
+        let minor = rank::minor_among(&self.ranking, &by_priority)?;
         let mut to_explain = by_priority.clone();
         to_explain.sort_by_key(|&at| self.accepted.contains(&self.ranking.mutants[at].mutant.id));
         let mut report = self.into_explained_report(to_explain)?;
         report.set_joint(joint);
         report.record(positions, execution, options.recording);
         report.prioritize(&by_priority);
+        report.mark_minor(minor);
         Ok(report)
     }
 

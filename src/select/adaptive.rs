@@ -1,7 +1,7 @@
 //! Chooses each next mutant by what the run has learned, for the most useful survivors in a CPU second.
 //!
-//! A mutant's value is the chance that it survives and can be killed, over its expected cost, and less for each
-//! survivor near it. Verdicts change only the values in their own method, so each method's best mutant waits in one
+//! A mutant's value is the chance that it survives and can be killed, over its expected cost, weighted by how high it
+//! would be listed, and less for each survivor near it. Verdicts change only the values in their own method, so each method's best mutant waits in one
 //! ordered set.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +19,8 @@ const FALL_WITH_TESTS: f64 = 0.25;
 const TRUST: f64 = 3.0;
 /// The powers by which survivors in the same statement and method lower the worth of one more.
 const REPETITION: [f64; 2] = [2.0, 1.0];
+/// The power of a mutant's priority. It was chosen on full runs of four libraries.
+const PRIORITY: f64 = 1.0;
 /// The share of its tests that a mutant meets before it is killed.
 const SHARE_UNTIL_KILLED: f64 = 0.2;
 
@@ -39,6 +41,8 @@ pub(crate) struct Offer {
     pub file: usize,
     /// Its score is that of the killable model.
     pub candidate: Candidate,
+    /// The score by which it would be listed if it survived, which holds its method's risk.
+    pub priority: f32,
     pub reach: Reach,
 }
 
@@ -106,6 +110,14 @@ impl Adaptive {
         })
     }
 
+    /// Takes out all other offers, at no cost to the budget.
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.unreached.retain(|&position| is_kept(position));
+        for key in Vec::from_iter(self.methods.keys().copied()) {
+            self.revise(key, |method| method.open.retain(|&position| is_kept(position)));
+        }
+    }
+
     /// Learns that the tests killed an offer, or that it survived them.
     pub(crate) fn learn(&mut self, position: usize, survived: bool) {
         let offer = self.offers[position];
@@ -140,7 +152,7 @@ impl Offer {
 
 impl Method {
     /// As a logarithm.
-    fn value(&self, Offer { candidate, reach, .. }: &Offer) -> f64 {
+    fn value(&self, Offer { candidate, priority, reach, .. }: &Offer) -> f64 {
         let statement = self.statements.get(&candidate.locus.statement).copied().unwrap_or_default();
         let killable = f64::from(candidate.score);
         let survival = match reach.infected {
@@ -153,7 +165,7 @@ impl Method {
         let repetition = REPETITION[0] * statement.survived.ln_1p() + REPETITION[1] * self.seen.survived.ln_1p();
         let share = survival + (1.0 - survival) * SHARE_UNTIL_KILLED;
         let cost = OVERHEAD.as_secs_f64() + share * reach.duration.as_secs_f64();
-        (survival / cost).ln() + killable - repetition
+        (survival / cost).ln() + killable + PRIORITY * f64::from(*priority) - repetition
     }
 }
 
@@ -174,6 +186,7 @@ mod tests {
             Offer {
                 file: 0,
                 candidate,
+                priority: 0.0,
                 reach: Reach { tests, infected: tests, duration: Duration::from_millis(millis) },
             }
         };
@@ -214,6 +227,15 @@ mod tests {
         all[1].candidate.locus.statement = 0;
         all.iter_mut().for_each(|offer| offer.candidate.score -= 0.3);
         assert_eq!(taken(all, 3, |_| true), [0, 2, 1]);
+    }
+
+    #[test]
+    fn a_mutant_that_would_be_listed_high_goes_before_a_cheaper_one() {
+        let mut all = offers(&[(0, 5, 5), (1, 5, 10), (2, 0, 0), (3, 5, 1)]);
+        all[1].priority = 2.0;
+        let mut adaptive = Adaptive::new(all, 9, 0);
+        adaptive.retain(|position| position < 2);
+        assert_eq!(Vec::from_iter(std::iter::from_fn(|| adaptive.take())), [1, 0]);
     }
 
     #[test]

@@ -139,7 +139,7 @@ fn sets_of_patterns_are_chosen_by_name() {
         [counts(&[]), counts(&["pit"]), counts(&["own"]), counts(&["file"])],
         [(34, 1), (11, 1), (0, 1), (0, 1)].map(Some)
     );
-    assert_eq!([counts(&["learned:100"]), counts(&["all"])], [Some((0, 101)), Some((34, shipped + 1))]);
+    assert_eq!([counts(&["learned:100"]), counts(&["all"])], [Some((0, 101)), Some((36, shipped + 1))]);
     assert_eq!([counts(&["learned:0"]), counts(&["learned:ten"]), counts(&["other"])], [None; 3]);
     assert!(Config::parse(&["file"], &NONE).is_err());
 }

@@ -25,11 +25,13 @@ impl Report {
     pub(crate) fn write_markdown(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
         let (summary, findings) = (self.summary(), self.findings());
         let (counts, total) = (summary.run.unwrap_or_default(), findings.len());
-        let headline = match total {
+        let cosmetic = self.entries.iter().filter(|entry| entry.is_cosmetic() && !entry.is_accepted()).count();
+        let headline = match counts.undetected - counts.accepted - cosmetic {
             _ if counts.detected + counts.undetected == 0 => "no mutant was tested".to_owned(),
             0 if counts.accepted > 0 => "no new survivors".to_owned(),
+            0 if cosmetic > 0 => "no survivors that matter".to_owned(),
             0 => "no survivors".to_owned(),
-            _ => format!("{} to kill", counted(total, "mutant")),
+            left => format!("{} to kill", counted(left, "mutant")),
         };
         let left = if counts.score_covers_all || counts.score.is_none() {
             String::new()
@@ -43,6 +45,9 @@ impl Report {
         }
         for note in self.notes() {
             writeln!(out, "{note}\n")?;
+        }
+        if cosmetic > 0 {
+            writeln!(out, "Left out: {} in wording or hash codes.\n", counted(cosmetic, "undetected mutant"))?;
         }
         if !summary.skipped.is_empty() {
             let names: Vec<_> = summary.skipped.iter().take(SKIPPED).map(|it| code(&printable(&it.file))).collect();
@@ -72,13 +77,13 @@ impl Report {
         let place = code(&format!("{}:{}", printable(path), start.line));
         let tests = match row.outcome.filter(|_| **rule == SURVIVED) {
             Some(outcome) => format!("Covered by {}", some_tests(self, &outcome.covered_by, |name| code(&name))),
-            None => "No test reaches it".to_owned(),
+            None => finding.unreached(),
         };
         let Diff { removed, added, .. } = Diff::of(row, 0);
         let diff = side('-', &removed) + &side('+', &added);
         let (method, fence) = (code(&short_name(row.method)), fence(&diff, 3));
-        let command = code(&view.commands.to_show(row.id));
-        format!("**{number}.** {place} in {method}\n\n{fence}diff\n{diff}{fence}\n\n{tests}. See {command}.\n\n")
+        let (command, minor) = (code(&view.commands.to_show(row.id)), finding.minor());
+        format!("**{number}.** {place} in {method}\n\n{fence}diff\n{diff}{fence}\n\n{tests}.{minor} See {command}.\n\n")
     }
 }
 

@@ -7,11 +7,13 @@ mod sarif;
 
 use super::diff::Change;
 use super::position::Position;
-use super::style::printable;
+use super::result::by_method;
+use super::style::{counted, printable};
 use super::text::{Commands, short_name};
 use super::words::{change_words, some_tests};
 use super::{MutantRow, Report};
 use crate::execute::Status;
+use crate::mutate::Minor;
 
 /// A kind of finding.
 #[derive(PartialEq, Eq)]
@@ -39,6 +41,8 @@ const NOT_COVERED: Rule = Rule {
 /// An undetected mutant, as a remark on one line.
 struct Finding<'a> {
     row: MutantRow<'a>,
+    /// How many more mutants of its method no test reaches, if none reaches this one.
+    others: usize,
     rule: &'static Rule,
     /// From the repository's root.
     path: String,
@@ -73,9 +77,13 @@ impl Report {
         unjudged.into_iter().chain(skipped).collect()
     }
 
-    /// The mutants that call for a test, in the order worth killing them.
+    /// The mutants that call for a test, in the order worth killing them. The best stands for all of a method that no test
+    /// reaches. Changes to wording and hash values are left out.
     fn findings(&self) -> impl ExactSizeIterator<Item = Finding<'_>> {
-        self.to_kill().into_iter().map(|row| {
+        let wanted = self.to_kill().into_iter().filter(|row| row.minor().is_none_or(Minor::is_gated));
+        let (survivors, uncovered): (Vec<_>, Vec<_>) = wanted.partition(|row| row.status() == Some(Status::Survived));
+        let methods = by_method(&uncovered).into_iter().map(|rows| (*rows[0], rows.len() - 1));
+        Vec::from_iter(survivors.into_iter().map(|row| (row, 0)).chain(methods)).into_iter().map(|(row, others)| {
             // An insertion has no text of its own to point at.
             let span = Some(Change::of(&row).span).filter(|span| span.start < span.end).unwrap_or(row.span);
             let start = Position::of(row.source, span.start);
@@ -86,6 +94,7 @@ impl Report {
                 start,
                 end_column: Position::of(row.source, end).column,
                 row,
+                others,
             }
         })
     }
@@ -96,10 +105,22 @@ impl Finding<'_> {
     fn message(&self, report: &Report, commands: &Commands) -> String {
         let Self { row, .. } = self;
         let tests = match row.outcome.map(|outcome| &outcome.covered_by[..]).unwrap_or_default() {
-            [] => "No test reaches it".to_owned(),
+            [] => self.unreached(),
             tests => format!("Covered by {}", some_tests(report, tests, |name| name)),
         };
         let (change, method) = (change_words(row), short_name(row.method));
-        format!("No test fails when {change} in {method}. {tests}. See `{}`.", commands.to_show(row.id))
+        format!("No test fails when {change} in {method}. {tests}.{} See `{}`.", self.minor(), commands.to_show(row.id))
+    }
+
+    fn unreached(&self) -> String {
+        match self.others {
+            0 => "No test reaches it".to_owned(),
+            others => format!("No test reaches it, or {} of this method", counted(others, "other mutant")),
+        }
+    }
+
+    /// A sentence after a space, or nothing.
+    fn minor(&self) -> String {
+        self.row.minor().map_or(String::new(), |minor| format!(" It is minor, as {}.", minor.reason()))
     }
 }

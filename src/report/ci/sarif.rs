@@ -16,7 +16,7 @@ impl Report {
     /// Writes the `sarif` format.
     pub(crate) fn write_sarif(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
         let result = |finding: Finding| {
-            let Finding { row, rule, path, start, end_column } = &finding;
+            let Finding { row, rule, path, start, end_column, .. } = &finding;
             json!({
                 "ruleId": rule.id,
                 "level": level(rule),

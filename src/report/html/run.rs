@@ -29,9 +29,10 @@ const LISTED: usize = 100_000;
 /// The columns of the histogram of utility.
 const STEPS: usize = 20;
 /// The mutants that share a colour and a filter: a class in the styles, and a name.
-const GROUPS: [(&str, &str); 8] = [
+const GROUPS: [(&str, &str); 9] = [
     ("survived", "survived"),
     ("uncovered", "not covered"),
+    ("minor", "minor"),
     ("accepted", "accepted"),
     ("detected", "detected"),
     ("invalid", "invalid"),
@@ -179,6 +180,7 @@ impl State {
         let (name, meaning) = status_words(status);
         let group = match status {
             _ if row.accepted => return Self { group: "accepted", name: "accepted", meaning },
+            _ if let Some(minor) = row.minor() => return Self { group: "minor", name, meaning: minor.reason() },
             Status::Survived => "survived",
             Status::NoCoverage => "uncovered",
             Status::Killed | Status::Timeout | Status::Crashed => "detected",

@@ -2,11 +2,10 @@
 
 use std::io;
 
-use rustc_hash::FxHashMap;
-
 use super::{Commands, Page, short_name};
 use crate::execute::Status;
 use crate::report::diff::Diff;
+use crate::report::result::by_method;
 use crate::report::style::{Tone, counted, grouped, printable};
 use crate::report::words::some_tests;
 use crate::report::{MutantRow, Report};
@@ -21,14 +20,24 @@ const LINES: usize = 4;
 impl Page<'_> {
     pub(super) fn run(&mut self, report: &Report) -> io::Result<()> {
         let top = self.view.top.unwrap_or(TOP);
+        let (folded, shown): (Vec<MutantRow>, Vec<MutantRow>) =
+            report.to_kill().into_iter().partition(|row| row.minor().is_some() && top != usize::MAX);
         let (survivors, uncovered): (Vec<MutantRow>, Vec<MutantRow>) =
-            report.to_kill().into_iter().partition(|row| row.status() == Some(Status::Survived));
+            shown.into_iter().partition(|row| row.status() == Some(Status::Survived));
         let methods = by_method(&uncovered);
         if !survivors.is_empty() {
             self.survivors(report, &survivors, top)?;
         }
         if !methods.is_empty() {
             self.uncovered(&methods, top)?;
+        }
+        if !folded.is_empty() {
+            let note = format!(
+                "{} that few would write a test for, as in wording or hash codes",
+                counted(folded.len(), "undetected mutant")
+            );
+            self.heading("Minor", &note)?;
+            writeln!(self.out)?;
         }
         self.refused(report)?;
         let summary = report.summary();
@@ -49,7 +58,7 @@ impl Page<'_> {
         if summary.shard.is_some() {
             steps.push(("Join the shards", "merge shard-*.json".to_owned()));
         }
-        if survivors.len().max(methods.len()) > top {
+        if survivors.len().max(methods.len()) > top || !folded.is_empty() {
             steps.push(("See the rest", format!("report{again} --top all")));
         }
         self.next(&steps)
@@ -82,6 +91,9 @@ impl Page<'_> {
                 let tests = format!("covered by {}", some_tests(report, &outcome.covered_by, |name| name));
                 writeln!(self.out, "     {}", self.paint(Tone::Faint, tests))?;
             }
+            if let Some(minor) = row.minor() {
+                writeln!(self.out, "     {}", self.paint(Tone::Faint, format!("minor: {}", minor.reason())))?;
+            }
         }
         writeln!(self.out)?;
         if survivors.len() > top {
@@ -103,6 +115,7 @@ impl Page<'_> {
                 extent += &format!(" in lines {first}–{last}");
             }
             let best = rows[0];
+            extent += if best.minor().is_some() { ", minor" } else { "" };
             writeln!(
                 self.out,
                 "     {}  {}  {}  {}",
@@ -144,18 +157,4 @@ impl Page<'_> {
     fn more(&mut self, count: usize) -> io::Result<()> {
         writeln!(self.out, "     {}", self.paint(Tone::Faint, format!("… and {} more", grouped(count))))
     }
-}
-
-/// The rows of each method, in the order of each method's first row.
-fn by_method<'a, 'r>(rows: &'a [MutantRow<'r>]) -> Vec<Vec<&'a MutantRow<'r>>> {
-    let mut positions = FxHashMap::default();
-    let mut methods: Vec<Vec<&MutantRow>> = Vec::new();
-    for row in rows {
-        let at = *positions.entry((row.file, row.method)).or_insert_with(|| {
-            methods.push(Vec::new());
-            methods.len() - 1
-        });
-        methods[at].push(row);
-    }
-    methods
 }

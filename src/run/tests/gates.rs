@@ -12,7 +12,7 @@ use crate::report::{Accepted, Gates, Report};
 use crate::select::{Selection, Shard, Utility};
 use crate::{Plan, PlanOptions};
 
-const GATES: Gates = Gates { fail_under: None, max_survivors: Some(0), min_utility: None };
+const GATES: Gates = Gates { fail_under: None, max_survivors: Some(0), min_utility: None, counts_wording: false };
 const NO_FAILURE: [&str; 0] = [];
 
 /// A class with these `lines` in its one method.
