@@ -8,9 +8,9 @@ use petgraph::graphmap::DiGraphMap;
 
 /// Each may use only those before it.
 const ORDER: &str = "error numbers text packed samples sys stopwatch stop java mutate features analyze model \
-                     select rank project learn weave jvm execute store localize audit report run corpus evaluate cli";
+                     select rank project learn weave jvm execute store localize explain audit report run corpus evaluate cli";
 /// In these, no file may use another that leads back to it.
-const WITHOUT_CIRCLES: [&str; 4] = ["execute", "store", "corpus", "cli"];
+const WITHOUT_CIRCLES: [&str; 5] = ["execute", "explain", "store", "corpus", "cli"];
 
 /// The code of each module but the tests, without its comments, by its path from the crate.
 fn modules() -> BTreeMap<String, String> {
@@ -40,6 +40,7 @@ fn paths(text: &str) -> (Vec<Vec<&str>>, &str) {
         let mut all = Vec::new();
         while !rest.trim_start().starts_with('}') {
             let (more, after) = paths(rest.trim_start());
+            assert!(after.contains('}'), "no use tree: {text:.60}");
             all.extend(more);
             rest = after.trim_start_matches(|c| c != ',' && c != '}').trim_start_matches(',');
         }
@@ -56,7 +57,8 @@ fn resolve<'m>(all: &'m BTreeMap<String, String>, from: &str, path: &[&str]) -> 
         return all.get_key_value(from).map(|(name, _)| &**name);
     };
     let child = [from, first].join("::").trim_start_matches("::").to_owned();
-    let imports = code.split("use ").skip(1).flat_map(|text| paths(text).0);
+    let imports = code.match_indices("use ").filter(|(at, _)| !code[..*at].ends_with(is_name));
+    let imports = imports.flat_map(|(at, keyword)| paths(&code[at + keyword.len()..]).0);
     match first {
         "crate" => resolve(all, "", rest),
         "super" => resolve(all, from.rsplit_once("::").map_or("", |(parent, _)| parent), rest),

@@ -41,6 +41,7 @@ pub mod corpus;
 mod error;
 mod evaluate;
 pub mod execute;
+mod explain;
 pub mod features;
 pub mod java;
 #[doc(hidden)]

@@ -61,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn survivor<'r>(run: &'r Report, id: &str) -> Result<MutantRow<'r>> {
+pub(super) fn survivor<'r>(run: &'r Report, id: &str) -> Result<MutantRow<'r>> {
     let digits = id.trim().to_lowercase();
     let matching = run.undetected().into_iter().filter(|row| row.id.to_string().starts_with(&digits));
     match matching.collect::<Vec<_>>()[..] {

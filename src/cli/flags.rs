@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::thread;
 
 use clap::Args;
@@ -170,6 +171,14 @@ impl MutantFlags {
         self.jobs.unwrap_or_else(cores)
     }
 
+    /// Must come before any other work on several threads.
+    pub(super) fn start_threads(&self) -> Result<()> {
+        static STARTED: OnceLock<Result<()>> = OnceLock::new();
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs().min(cores()).get());
+        let refusal = |error| Error::input(format_args!("cannot start threads: {error}"), "Lower --jobs.");
+        STARTED.get_or_init(|| threads.build_global().map_err(refusal)).clone()
+    }
+
     /// Ranks the project's mutants, and warns of the files that were skipped.
     pub(super) fn plan(&self, project: &ProjectFlags, selection: Selection) -> Result<Plan> {
         self.plan_change(project, selection, None)
@@ -189,10 +198,7 @@ impl MutantFlags {
             diff,
             selection,
         };
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs().min(cores()).get());
-        threads
-            .build_global()
-            .map_err(|error| Error::input(format_args!("cannot start threads: {error}"), "Lower --jobs."))?;
+        self.start_threads()?;
         let progress = Progress::new(None);
         progress.spin("Ranking the mutants");
         let plan = Plan::new(&project.path, options)?;

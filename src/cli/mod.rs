@@ -28,6 +28,7 @@ mod run;
 mod show;
 mod signals;
 mod stored;
+mod suggest;
 #[cfg(test)]
 mod tests;
 mod train;
@@ -59,6 +60,8 @@ struct Cli {
 enum Command {
     /// Run the best mutants, and list the survivors in the order worth killing them
     Run(run::Args),
+    /// Say why the first survivors survive, and write tests that kill them
+    Suggest(suggest::Args),
     /// List the mutants by utility; needs no JDK and no build
     Rank(rank::Args),
     /// Rank methods or statements as the cause of the failing tests
@@ -92,6 +95,7 @@ impl Command {
     fn options(&mut self) -> Option<&mut dyn Configure> {
         Some(match self {
             Self::Run(args) => args,
+            Self::Suggest(args) => args,
             Self::Rank(args) => args,
             Self::Localize(args) => args,
             Self::Show(args) => args,
@@ -109,6 +113,7 @@ impl Command {
     fn run(self, typed: Typed) -> Result<Exit> {
         match self {
             Self::Run(args) => run::run(args, &typed),
+            Self::Suggest(args) => suggest::run(args, &typed),
             Self::Rank(args) => rank::run(args, &typed),
             Self::Localize(args) => localize::run(args),
             Self::Show(args) => show::run(args, &typed),

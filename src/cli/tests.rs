@@ -54,10 +54,12 @@ fn the_time_left_follows_the_mean_so_far_and_stops_at_the_budget() {
 
 #[test]
 fn every_flag_is_a_key_of_its_command_unless_it_is_for_one_occasion() {
-    let one_off = "mutant patch project prune reason last-run refine all corpus localize test record fault";
+    let one_off = "mutant patch project prune reason last-run refine all corpus localize test record fault write";
     let file = ConfigFile { path: "mutility.toml".into(), entries: Vec::new() };
     let all_keys = read_all_keys(&file).unwrap().known;
-    for call in ["run", "rank", "show 1", "report", "merge a", "accept", "audit", "doctor", "train -o a", "localize"] {
+    for call in
+        ["run", "suggest", "rank", "show 1", "report", "merge a", "accept", "audit", "doctor", "train -o a", "localize"]
+    {
         let (mut config, words) = (Config::whole(&file), Vec::from_iter(call.split(' ')));
         Cli::parse_from(["mutility"].iter().chain(&words)).command.options().unwrap().configure(&mut config).unwrap();
         let program = Cli::command();

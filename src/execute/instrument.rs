@@ -37,17 +37,7 @@ impl Build<'_> {
         drafts: &mut [Draft<'_>],
         stop: &Stop,
     ) -> Result<()> {
-        let settings = self.suites[suite].settings;
-        let is_own = |module: &&Module| module.tests.as_ref().is_some_and(|tests| std::ptr::eq(tests, settings));
-        let main = workspace.project.modules.iter().find(is_own).and_then(|module| module.main.as_ref());
-        let compilation = Compilation {
-            jdk: settings.jdk.clone(),
-            source_roots: Vec::new(),
-            classes: main.map(|main| &main.classes).or(settings.classpath.first()).cloned().unwrap_or_default(),
-            classpath: settings.classpath.clone(),
-            encoding: main.and_then(|main| main.encoding.clone()),
-            options: main.map(|main| main.options.clone()).unwrap_or_default(),
-        };
+        let compilation = self.test_compilation(workspace, suite);
         let untried = drafts.to_vec();
         let classes = self.compile_drafts(workspace, &compilation, drafts.iter_mut().collect(), stop)?;
         self.suites[suite].woven.push(classes);
@@ -66,6 +56,21 @@ impl Build<'_> {
             self.suites[suite].woven.push(classes);
         }
         Ok(())
+    }
+
+    /// How a suite's sources are compiled, if that is as its main code is.
+    pub(super) fn test_compilation(&self, workspace: &Workspace<'_>, suite: usize) -> Compilation {
+        let settings = self.suites[suite].settings;
+        let is_own = |module: &&Module| module.tests.as_ref().is_some_and(|tests| std::ptr::eq(tests, settings));
+        let main = workspace.project.modules.iter().find(is_own).and_then(|module| module.main.as_ref());
+        Compilation {
+            jdk: settings.jdk.clone(),
+            source_roots: Vec::new(),
+            classes: main.map(|main| &main.classes).or(settings.classpath.first()).cloned().unwrap_or_default(),
+            classpath: settings.classpath.clone(),
+            encoding: main.and_then(|main| main.encoding.clone()),
+            options: main.map(|main| main.options.clone()).unwrap_or_default(),
+        }
     }
 
     /// Gives the folder of the classes.
@@ -117,7 +122,7 @@ fn compile(compiler: &mut Compiler, drafts: Vec<&mut Draft<'_>>, output: &Path, 
     Ok(())
 }
 
-fn without_level(options: &[String]) -> Vec<String> {
+pub(super) fn without_level(options: &[String]) -> Vec<String> {
     let is_level = |at: usize| LEVELS.contains(&options[at].split('=').next().unwrap_or_default());
     let is_value = |at: usize| at > 0 && LEVELS.contains(&&*options[at - 1]);
     (0..options.len()).filter(|&at| !is_level(at) && !is_value(at)).map(|at| options[at].clone()).collect()

@@ -27,6 +27,7 @@ mod scope;
 mod session;
 mod setting;
 mod settle;
+mod test_compiler;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -47,6 +48,7 @@ pub(crate) use recorders::{FailureCheck, FailureRules, Recorders, StatementProbe
 pub(crate) use scope::{ClassName, Scope};
 pub(crate) use session::{Reach, Session};
 pub(crate) use setting::Setting;
+pub(crate) use test_compiler::TestCompiler;
 
 #[doc(hidden)]
 pub use crate::weave::Job;

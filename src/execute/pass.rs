@@ -160,6 +160,7 @@ impl Trial<'_> {
             switch: if let Code::Woven(switch) = code { switch } else { None },
             record: None,
             tracing: None,
+            variation: None,
             named,
             only_named: !batch.whole,
             other_limit: limit(dearest),

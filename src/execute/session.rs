@@ -8,13 +8,16 @@ use parking_lot::Mutex;
 use super::baseline::Baseline;
 use super::build::Build;
 use super::judge::{Judge, Judgement, Lessons};
+use super::ladder::Isolation;
 use super::lane::Lane;
 use super::lanes::{distribute, for_each_class, on_threads, take_refusals};
 use super::opening::{ClassTrace, compile, measure};
 use super::plan::TestPlan;
 use super::recorders::Recorders;
+use super::test_compiler::TestCompiler;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Tell, Test, TestIndex, Verdict};
+use crate::java::SourceFile;
 use crate::jvm::{Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
@@ -91,6 +94,32 @@ impl<'a> Session<'a> {
     /// The tests as they ran without mutants, in the order of their [`TestIndex`].
     pub(crate) fn tests(&self) -> impl Iterator<Item = &Test> {
         self.baseline.tests.iter().map(|known| &known.public)
+    }
+
+    /// The same, each with the position of its suite and the lowest level at which it behaves as in the build.
+    pub(crate) fn placed_tests(&self) -> impl Iterator<Item = (&Test, usize, Isolation)> {
+        self.baseline
+            .tests
+            .iter()
+            .map(|known| (&known.public, self.baseline.classes[known.class].suite, known.isolation))
+    }
+
+    /// What the set-up and the slowest test of a class take when it has to be loaded.
+    pub(crate) fn cold_time(&self, class: &str) -> Duration {
+        let own = self.baseline.classes.iter().filter(|known| known.name == class);
+        let tests = own.flat_map(|class| {
+            self.baseline.tests[class.tests.clone()].iter().map(|it| it.cost.plus(class.set_up).cold)
+        });
+        tests.max().unwrap_or_default()
+    }
+
+    /// A text from the tests, without the project's secrets.
+    pub(crate) fn redact(&self, text: &str) -> String {
+        self.workspace.project.secrets.redact(text)
+    }
+
+    pub(crate) fn test_compiler(&self, suite: usize, source: &SourceFile, stop: &Stop) -> Result<TestCompiler<'a>> {
+        TestCompiler::new(&self.workspace, &self.build, suite, source, stop)
     }
 
     /// For each test class in the project's order, how many of the tests are its own, and what it touches.

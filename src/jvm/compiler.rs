@@ -84,10 +84,10 @@ impl Compiler {
     }
 
     /// Takes the warm JVM of an earlier compiler for the same module, if there is one.
-    pub(crate) fn take_over(&mut self, earlier: &mut [Self]) {
+    pub(crate) fn take_over(&mut self, earlier: &mut Vec<Self>) {
         let own = &self.compilation;
-        let is_alike = |other: &&mut Self| other.compilation.jdk == own.jdk && other.compilation.classes == own.classes;
-        self.jvm = earlier.iter_mut().filter(is_alike).find_map(|other| other.jvm.take());
+        let is_alike = |other: &Self| other.compilation.jdk == own.jdk && other.compilation.classes == own.classes;
+        self.jvm = earlier.iter().position(is_alike).and_then(|at| earlier.swap_remove(at).jvm);
     }
 
     /// Compiles texts that stand in for these files. No errors means success.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::observed::Observed;
 use super::wire::nanos;
 use super::{Input, Part};
 use crate::weave::Site;
@@ -99,6 +100,10 @@ pub(crate) struct Segment {
     pub thrown: Vec<Thrown>,
     /// When tracing: the checksum of each assertion that passed or failed.
     pub checked: BTreeMap<u32, u64>,
+    /// With a variation: what a generated test could assert on.
+    pub observed: Vec<Observed>,
+    /// With a variation: the values of a watched expression's variables, by name. No name stands for the comparison itself.
+    pub operands: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -146,6 +151,8 @@ impl Segment {
         self.touched.extend(later.touched);
         self.covered.extend(later.covered);
         self.thrown.extend(later.thrown);
+        self.observed.extend(later.observed);
+        self.operands.extend(later.operands);
         for (assertion, checksum) in later.checked {
             let sum = self.checked.entry(assertion).or_default();
             *sum = sum.wrapping_mul(31).wrapping_add(checksum);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use super::Variation;
 use super::wire::nanos;
 use crate::weave::Site;
 
@@ -106,6 +107,8 @@ pub(crate) struct ClassRun<'a> {
     pub patience: Duration,
     /// Whether and how to fill in the fields of a [`Segment`](super::Segment) that fault localization needs.
     pub tracing: Option<&'a Tracing>,
+    /// For generated tests, and to have [`Segment::observed`](super::Segment) filled in.
+    pub variation: Option<&'a Variation>,
 }
 
 fn by_name<S: Serializer>(named: &[(&str, Limit)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -133,6 +136,7 @@ impl<'a> ClassRun<'a> {
             quiet: false,
             patience,
             tracing: None,
+            variation: None,
         }
     }
 }

@@ -49,6 +49,8 @@ const CORE: Sources = sources!(
     "EntryProbes",
     "Environment",
     "Touched",
+    // For suggested tests.
+    "Observer",
     // For fault localization.
     "Assertions",
     "Checksum",

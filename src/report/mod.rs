@@ -22,6 +22,7 @@ mod stale;
 mod store;
 mod stryker;
 pub(crate) mod style;
+mod suggestions;
 mod summary;
 pub(crate) mod text;
 mod unjudged;

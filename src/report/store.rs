@@ -16,6 +16,9 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>
     let replace = || -> io::Result<()> {
         // Made by `File`, it gets the user's usual permissions, not a temporary file's private ones.
         let draft = tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(path) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
         write(&mut out)?;
         out.flush()?;

@@ -65,6 +65,7 @@ final class ClassRun {
         }
         Switch.expect(run.message("usual_passes"));
         Trace.configure(run.message("tracing"));
+        Observer.configure(run.message("variation"));
         begin(BETWEEN_TESTS);
     }
 
@@ -193,6 +194,7 @@ final class ClassRun {
         segment.put("duration", Math.max(nanos, 0)).put("ticks", Switch.ticks());
         Switch.drainVisits(segment);
         Trace.drain(segment);
+        Observer.drain(segment);
         if (isLast || !onlyNamed) {
             segment.put("touched", Touched.drain());
         }

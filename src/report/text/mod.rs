@@ -5,6 +5,7 @@ mod outlook;
 mod ranking;
 mod run;
 mod show;
+mod suggestions;
 mod summary;
 
 use std::fmt::Display;

@@ -1,0 +1,208 @@
+//! `mutility suggest`: why mutants go undetected, and tests that kill them.
+
+use std::fs;
+use std::io::Write;
+use std::time::Instant;
+
+use super::config::{Config, Configure, text};
+use super::exit::Exit;
+use super::flags::{MutantFlags, ProjectFlags};
+use super::output::{Format, OutputFlags};
+use super::progress::Progress;
+use super::stored::Home;
+use super::typed::Typed;
+use super::verdicts::StoreFlags;
+use super::{console, run, signals};
+use crate::error::IoContext;
+use crate::execute::{Event, Job, Options};
+use crate::explain::{self, Suggestions, Target};
+use crate::java::SourceFile;
+use crate::project::{self, Diff, Layout};
+use crate::report::style::counted;
+use crate::report::text::View;
+use crate::report::{Accepted, MutantRow, Report, replace_file};
+use crate::select::{Budget, Selection};
+use crate::{Error, Result, StopReason};
+
+const FORMATS: &[Format] = &[Format::Text, Format::Json];
+/// How many mutants are taken by default.
+const TOP: usize = 10;
+/// The share of a time budget that a run gets, if one has to be made first.
+const RUN_SHARE: f64 = 0.5;
+
+#[derive(clap::Args)]
+#[command(mut_arg("format", |arg| arg.help(Format::help(FORMATS))))]
+#[command(mut_arg("top", |arg| arg.help("How many of the first undetected mutants to take [default: 10]")))]
+#[command(after_help = "Examples:
+  mutility suggest
+  mutility suggest --mutant 3fa9c2d1 --write
+  mutility suggest --diff origin/main --top all --budget 2m --patch > tests.patch")]
+pub(super) struct Args {
+    /// Take only this mutant; the id's first digits will do
+    #[arg(long, value_name = "ID", conflicts_with = "top")]
+    mutant: Vec<String>,
+    /// Take only mutants in what changed since HEAD parted from this git revision
+    #[arg(long, value_name = "REF")]
+    diff: Option<String>,
+    /// The most time to take, such as 2m
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    budget: Option<Budget>,
+    /// Print only one patch with all the tests, for `git apply` in the project's root
+    #[arg(long, conflicts_with_all = ["format", "output"])]
+    patch: bool,
+    /// Add the tests to their files
+    #[arg(long)]
+    write: bool,
+    /// Go on when tests fail without any mutant
+    #[arg(long)]
+    allow_failing_tests: bool,
+    #[command(flatten)]
+    store: StoreFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    mutants: MutantFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+impl Configure for Args {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        let typed = self.budget;
+        config.value("budget", &mut self.budget, str::parse::<Budget>)?;
+        // A share or a count in the file is meant for `run`.
+        self.budget.take_if(|budget| typed.is_none() && budget.time().is_none());
+        config.value("diff", &mut self.diff, text)?;
+        config.switch("allow-failing-tests", &mut self.allow_failing_tests)?;
+        self.output.configure_for(&[], config)?;
+        self.store.configure(config)?;
+        self.mutants.configure(config)?;
+        self.project.configure(config)
+    }
+}
+
+pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
+    let (started, outputs) = (Instant::now(), args.output.check_among("suggest", FORMATS)?);
+    let refusal =
+        || Error::input("the budget of `suggest` is a time", "Give one such as 2m. --top takes a number of mutants.");
+    let time = args.budget.map(|budget| budget.time().ok_or_else(refusal)).transpose()?;
+    args.mutants.start_threads()?;
+    let (workers, stop) = (args.mutants.jobs(), signals::stop_on_signal()?);
+    let mut options = Options { workers, allow_failing_tests: args.allow_failing_tests, stop, ..Options::default() };
+    let layout = project::locate(&args.project.path, &args.project.build_options())?;
+    let report = present_run(&args, typed, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
+    options.stop = time
+        .and_then(|time| started.checked_add(time))
+        .map_or(options.stop.clone(), |end| options.stop.with_deadline(end));
+
+    let sources = Vec::from_iter(layout.read_sources().0.into_iter().map(|(_, source)| source));
+    let rows = chosen(&report, &args, |file| sources.iter().any(|source| source.path() == file))?;
+    let target = |row: &MutantRow<'_>| {
+        let source = sources.iter().find(|source| source.path() == row.file)?;
+        let covered_by = row.outcome?.covered_by.iter().map(|test| &*report.tests()[test.0 as usize].name).collect();
+        Some((source, covered_by))
+    };
+    let targets = rows.iter().filter_map(|row| {
+        let (source, covered_by) = target(row)?;
+        let job = Job { source, span: row.span, replacement: row.replacement, keeps_type: false };
+        Some(Target { id: row.id, job, method: row.method, covered_by })
+    });
+    let tests = layout.read_tests();
+    let found = search(&args, &layout, (&sources, &tests), &Vec::from_iter(targets), &options)?;
+
+    if args.patch {
+        console::print(|out| found.write_patch(out))?;
+    } else {
+        outputs.write_with(|format, palette, out| match format {
+            Format::Json => found.write_json(&rows, out),
+            _ => View { palette, ..typed.view(None) }.write_suggestions(&rows, &found, out),
+        })?;
+    }
+    if args.write {
+        write(&layout, &found)?;
+    } else if !args.patch && !found.tests.is_empty() {
+        console::help("--write adds the tests to their files, and --patch prints them for `git apply`.");
+    }
+    Ok(if options.stop.reason() == Some(StopReason::Interrupted) { Exit::Interrupted } else { Exit::Done })
+}
+
+/// The last run if it is of the project as it is now, and else a new one.
+fn present_run(args: &Args, typed: &Typed, options: &Options, deadline: Option<Instant>) -> Result<Report> {
+    let home = Home::find(&args.project);
+    let last = Report::load(&home.state_dir).ok().flatten();
+    let mut report = match last.filter(|last| args.diff.is_none() && last.is_run() && home.outdates(last).is_none()) {
+        Some(last) => last,
+        None => {
+            let selection = Selection { budget: args.budget, ..Selection::default() };
+            let mut plan = args.mutants.plan_change(&args.project, selection, args.diff.clone().map(Diff::Revision))?;
+            run::check_writable(&plan.layout().state_dir)?;
+            args.store.apply(&mut plan, args.output.check_among("suggest", FORMATS)?.files())?;
+            let stop = deadline.map_or(options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
+            let mut report = run::execute(plan, &Options { stop, ..options.clone() })?.0;
+            report.set_flags(typed.flags.clone());
+            if options.stop.reason().is_some() {
+                return Err(Error::interrupted());
+            }
+            home.finish_run(&report).map(|()| report)?
+        }
+    };
+    let list = home.root.join(Accepted::FILE);
+    if list.exists() {
+        report.accept(&Accepted::load(&list)?);
+    }
+    Ok(report)
+}
+
+/// The mutants that the user named, or else the first that are worth a test.
+fn chosen<'r>(report: &'r Report, args: &Args, is_in_scope: impl Fn(&str) -> bool) -> Result<Vec<MutantRow<'r>>> {
+    if args.mutant.is_empty() {
+        let worth = report.to_kill().into_iter().filter(|row| row.minor().is_none() && is_in_scope(row.file));
+        return Ok(worth.take(args.output.top.unwrap_or(TOP)).collect());
+    }
+    let mut named = args.mutant.iter().map(|id| super::accept::survivor(report, id)).collect::<Result<Vec<_>>>()?;
+    named.retain(|row| is_in_scope(row.file));
+    Ok(named)
+}
+
+fn search<'s>(
+    args: &Args,
+    layout: &Layout,
+    sources: (&[SourceFile], &'s [SourceFile]),
+    targets: &[Target<'_>],
+    options: &Options,
+) -> Result<Suggestions<'s>> {
+    if targets.is_empty() {
+        return Ok(Suggestions::default());
+    }
+    let progress = Progress::new(options.stop.deadline());
+    let follow = |event| match event {
+        Event::Planned { to_execute } => {
+            progress.start(&format!("Looking for tests for {}", counted(to_execute, "mutant")), Some(to_execute))
+        }
+        Event::Judged { .. } => progress.step(),
+        event => progress.follow(event),
+    };
+    let project =
+        project::build_telling(layout, &args.project.build_options(), &options.stop, &|text| console::warn(text))?;
+    explain::suggest(&project, sources, targets, options, &follow)
+}
+
+/// Writes the tests into their files, unless one of those has changed meanwhile.
+fn write(layout: &Layout, found: &Suggestions<'_>) -> Result<()> {
+    let files = found.files();
+    for (source, _) in &files {
+        let path = layout.root.join(source.path());
+        if fs::read(&path).at("read", &path)? != source.encode(source.text()) {
+            return Err(Error::input(
+                format_args!("{} has changed since it was read, so nothing was written", source.path()),
+                "Run the command again.",
+            ));
+        }
+    }
+    for (source, text) in &files {
+        let path = layout.root.join(source.path());
+        replace_file(&path.canonicalize().at("write", &path)?, |out| out.write_all(&source.encode(text)))?;
+    }
+    console::status(format_args!("Added {} to {}.", counted(found.tests.len(), "test"), counted(files.len(), "file")));
+    Ok(())
+}

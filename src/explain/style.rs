@@ -1,0 +1,182 @@
+//! Assertions as a test class writes them.
+
+use crate::java::SourceFile;
+use crate::jvm::{Value, ValueKind};
+
+use super::literal::literal;
+use super::target::{package, simple_name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Library {
+    JUnit3,
+    JUnit4,
+    Jupiter,
+    TestNg,
+    AssertJ,
+    Hamcrest,
+}
+
+/// Writes the statements of one test, and notes the imports that they need.
+pub(super) struct Style<'s> {
+    text: &'s str,
+    package: &'s str,
+    library: Library,
+    /// For exceptions, which Hamcrest cannot assert.
+    framework: Library,
+    /// Whether to write the forms that need more text, and compile where the usual ones do not.
+    is_explicit: bool,
+    /// Each without `import` and its semicolon.
+    pub imports: Vec<String>,
+}
+
+impl<'s> Style<'s> {
+    /// For a new test in `class`, which is in `source`.
+    pub(super) fn new(source: &'s SourceFile, class: &'s str, is_explicit: bool) -> Self {
+        use Library::*;
+        let text = source.text();
+        let frameworks = [("org.junit.jupiter", Jupiter), ("org.testng", TestNg), ("org.junit.", JUnit4)];
+        let framework = frameworks.into_iter().find(|(name, _)| text.contains(name)).map_or(JUnit3, |(_, it)| it);
+        let library = match text.matches("assertThat(").count() > text.matches("assertEquals(").count() {
+            true if text.contains("org.assertj") => AssertJ,
+            true if text.contains("org.hamcrest") => Hamcrest,
+            _ => framework,
+        };
+        Self { text, package: package(class), library, framework, is_explicit, imports: Vec::new() }
+    }
+
+    /// The lines that assert that `actual` has this `value`, or throws it.
+    pub(super) fn assertion(&mut self, actual: &str, value: &Value) -> Option<Vec<String>> {
+        use {Library::*, ValueKind::*};
+        let expected = match value.kind {
+            Throws => return Some(self.throws(actual, &value.text)),
+            Constant => value.text.rsplit_once('.').map(|(owner, name)| format!("{}.{name}", self.class(owner))),
+            _ => literal(value),
+        };
+        let is_true = value.text == "true";
+        let line = match (self.library, value.kind, expected) {
+            (AssertJ, kind, expected) => {
+                let check = match kind {
+                    Null => "isNull()".to_owned(),
+                    Object => "isNotNull()".to_owned(),
+                    Boolean => format!("is{}()", if is_true { "True" } else { "False" }),
+                    _ => format!("isEqualTo({})", expected?),
+                };
+                format!("{}({actual}).{check};", self.method(AssertJ, "assertThat"))
+            }
+            (Hamcrest, kind, expected) => {
+                let (matcher, expected) = match kind {
+                    Null => ("nullValue", <_>::default()),
+                    Object => ("notNullValue", <_>::default()),
+                    _ => ("is", expected?),
+                };
+                let matcher = self.imported("org.hamcrest.CoreMatchers", matcher);
+                format!("{}({actual}, {matcher}({expected}));", self.method(Hamcrest, "assertThat"))
+            }
+            (library, Null, _) => format!("{}({actual});", self.method(library, "assertNull")),
+            (library, Object, _) => format!("{}({actual});", self.method(library, "assertNotNull")),
+            (library, Boolean, _) => {
+                format!("{}({actual});", self.method(library, if is_true { "assertTrue" } else { "assertFalse" }))
+            }
+            (library, kind, expected) => {
+                let delta = if kind == Double {
+                    ", 1e-9"
+                } else if kind == Float {
+                    ", 1e-6f"
+                } else {
+                    ""
+                };
+                // A primitive and its box together fit two overloads.
+                let is_boxed = self.is_explicit && matches!(kind, Integer | Long | Character | Byte | Short);
+                let expected = if is_boxed { format!("{kind:?}.valueOf({})", expected?) } else { expected? };
+                let (first, second) = if library == TestNg { (actual, &*expected) } else { (&*expected, actual) };
+                format!("{}({first}, {second}{delta});", self.method(library, "assertEquals"))
+            }
+        };
+        Some(vec![line])
+    }
+
+    fn throws(&mut self, code: &str, exception: &str) -> Vec<String> {
+        let exception = self.class(exception);
+        match self.library {
+            _ if self.is_explicit || self.framework == Library::JUnit3 => {
+                let fail = self.method(self.framework, "fail");
+                let lines = ["try {", &format!("\t{code};"), &format!("\t{fail}(\"expected {exception}\");")];
+                let end = [&format!("}} catch ({exception} expected) {{"), "\t// This is the point of the test.", "}"];
+                lines.into_iter().chain(end).map(str::to_owned).collect()
+            }
+            Library::AssertJ => {
+                let start = self.method(Library::AssertJ, "assertThatThrownBy");
+                vec![format!("{start}(() -> {code}).isInstanceOf({exception}.class);")]
+            }
+            _ => vec![format!("{}({exception}.class, () -> {code});", self.method(self.framework, "assertThrows"))],
+        }
+    }
+
+    fn method(&mut self, library: Library, name: &str) -> String {
+        let owner = match library {
+            Library::JUnit3 => return name.to_owned(),
+            Library::JUnit4 => "org.junit.Assert",
+            Library::Jupiter => "org.junit.jupiter.api.Assertions",
+            Library::TestNg => "org.testng.Assert",
+            Library::AssertJ => "org.assertj.core.api.Assertions",
+            Library::Hamcrest => "org.hamcrest.MatcherAssert",
+        };
+        match self.text.contains(&format!("import {owner};")) && !self.text.contains(&format!("static {owner}.")) {
+            true => format!("{}.{name}", simple_name(owner)),
+            false => self.imported(owner, name),
+        }
+    }
+
+    fn imported(&mut self, owner: &str, name: &str) -> String {
+        let mut statics = self.text.lines().filter_map(|line| line.trim().strip_prefix("import static "));
+        let is_known = statics.any(|import| {
+            let (class, member) = import.trim_end_matches(';').rsplit_once('.').unwrap_or_default();
+            member == name
+                || member == "*" && (class == owner || [class, owner].iter().all(|it| it.ends_with("Matchers")))
+        });
+        self.imports.extend((!is_known).then(|| format!("static {owner}.{name}")));
+        name.to_owned()
+    }
+
+    /// The shortest name of a class, given its qualified one.
+    fn class(&mut self, qualified: &str) -> String {
+        let start =
+            qualified.split('.').take_while(|part| !part.starts_with(char::is_uppercase)).map(|it| it.len() + 1).sum();
+        let (own_package, name) = qualified.split_at_checked(start).unwrap_or(("", qualified));
+        let top = name.split('.').next().unwrap_or_default();
+        let is_imported = |what: &str| self.text.contains(&format!("import {own_package}{what};"));
+        if self.text.contains(&format!("import {qualified};")) {
+            return simple_name(qualified).to_owned();
+        }
+        if !["java.lang", self.package].contains(&own_package.trim_end_matches('.'))
+            && !is_imported(top)
+            && !is_imported("*")
+        {
+            if self.text.contains(&format!(".{top};")) {
+                return qualified.to_owned();
+            }
+            self.imports.push(format!("{own_package}{top}"));
+        }
+        name.to_owned()
+    }
+}
+
+#[test]
+fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
+    let written = |file: &str, kind, text: &str| {
+        let source = SourceFile::from_text("T.java", file);
+        let mut style = Style::new(&source, "a.T", false);
+        let lines = style.assertion("f()", &Value { kind, text: text.to_owned() }).unwrap();
+        [lines, style.imports].concat().join(" | ")
+    };
+    use ValueKind::*;
+    assert_eq!(written("import static org.testng.Assert.*;", Long, "3"), "assertEquals(f(), 3L);");
+    assert_eq!(written("import org.junit.Assert;", Double, "0.5"), "Assert.assertEquals(0.5, f(), 1e-9);");
+    assert_eq!(written("extends TestCase", Constant, "b.Size.BIG"), "assertEquals(Size.BIG, f()); | b.Size");
+    let assertj = "import static org.assertj.core.api.Assertions.assertThat;\nassertThat(";
+    assert_eq!(written(assertj, Boolean, "true"), "assertThat(f()).isTrue();");
+    let hamcrest = "import static org.junit.Assert.assertThat;\nimport static org.hamcrest.Matchers.*;\nassertThat(";
+    assert_eq!(written(hamcrest, String, "a"), "assertThat(f(), is(\"a\"));");
+    let throws = "assertThrows(Outer.Oops.class, () -> f()); | static org.junit.jupiter.api.Assertions.assertThrows";
+    assert_eq!(written("import org.junit.jupiter.api.Test;", Throws, "a.Outer.Oops"), throws);
+}

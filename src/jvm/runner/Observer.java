@@ -1,0 +1,233 @@
+package mutility.runner;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What generated tests call, to get their inputs and to report all that a test could assert on. */
+public final class Observer {
+    private static final int MOST_OBSERVATIONS = 600;
+    private static final int MOST_PER_VALUE = 80;
+    private static final int DEEPEST = 2;
+    private static final int FIRST_ELEMENTS = 4;
+    private static final int LONGEST_TEXT = 100;
+    private static final Pattern GETTER = Pattern.compile("(get|is|has)\\p{Lu}.*|size|length|count|toString");
+    private static final Pattern VALUE_TYPES = Pattern.compile("java\\.(math|time)\\..*|java\\.lang\\.StringB.*");
+    /** Code seldom means to throw these, so no test should pin them. */
+    private static final Pattern ACCIDENT = Pattern.compile(
+            "java\\.lang\\.(NullPointer|ClassCast|NegativeArraySize|(Array|String)IndexOutOfBounds)Exception");
+
+    /** The field {@code variation} of a request, or null if nothing is observed. */
+    private static Message variation;
+    private static List<Message> seen;
+    private static Set<List<String>> operands;
+    private static int room;
+    private static int step;
+    private static String subject;
+
+    private Observer() {}
+
+    static synchronized void configure(Message next) {
+        variation = next;
+        seen = new ArrayList<>();
+        operands = new LinkedHashSet<>();
+    }
+
+    /** Adds to a segment what has been observed since the last call. */
+    static synchronized void drain(Message segment) {
+        if (variation != null) {
+            segment.put("observed", seen).put("operands", operands);
+            configure(variation);
+        }
+    }
+
+    /** Starts the step with this number, and says whether it is to run. */
+    public static boolean begin(int number) {
+        step = number;
+        return !variation.list("skipped", Long.class).contains((long) number);
+    }
+
+    /** Reports that the step has ended normally. */
+    public static void done() {
+        subject = "";
+        room = 1;
+        note("", "completes", "");
+    }
+
+    public static void threw(Throwable problem) {
+        subject = "";
+        room = 1;
+        noteThrown("", problem);
+    }
+
+    /** Reports a variable's value, or with no name the step's. */
+    public static void see(String name, Object value) {
+        subject = name;
+        room = MOST_PER_VALUE;
+        look("", value, DEEPEST);
+    }
+
+    // Each input of a generated test goes through one of these.
+
+    public static int input(int number, int usual) {
+        return has(number) ? Integer.parseInt(text(number)) : usual;
+    }
+
+    public static long input(int number, long usual) {
+        return has(number) ? Long.parseLong(text(number)) : usual;
+    }
+
+    public static double input(int number, double usual) {
+        return has(number) ? Double.parseDouble(text(number)) : usual;
+    }
+
+    public static boolean input(int number, boolean usual) {
+        return has(number) ? Boolean.parseBoolean(text(number)) : usual;
+    }
+
+    public static char input(int number, char usual) {
+        return has(number) ? text(number).charAt(0) : usual;
+    }
+
+    public static String input(int number, String usual) {
+        return has(number) ? text(number) : usual;
+    }
+
+    /** An object can become null, and a constant of an enum another one. */
+    @SuppressWarnings("unchecked")
+    public static <T> T object(int number, T usual) {
+        if (!has(number) || text(number) == null) {
+            return has(number) ? null : usual;
+        }
+        Object[] all = usual instanceof Enum ? ((Enum<?>) usual).getDeclaringClass().getEnumConstants() : new Object[0];
+        return (T) Arrays.stream(all).filter(it -> ((Enum<?>) it).name().equals(text(number))).findAny().orElse(usual);
+    }
+
+    private static boolean has(int number) {
+        return variation.message("inputs").names().contains(Integer.toString(number));
+    }
+
+    private static String text(int number) {
+        return variation.message("inputs").text(Integer.toString(number));
+    }
+
+    /** Stands in for an expression of the main code. Notes whether a mutant of it differs, and what its variables hold. */
+    public static synchronized <T> T compare(T original, Object mutated, Object... namesAndValues) {
+        boolean areNumbers = original instanceof Number && mutated instanceof Number;
+        boolean isSame = areNumbers && original.getClass() != mutated.getClass()
+                ? ((Number) original).doubleValue() == ((Number) mutated).doubleValue()
+                : original == mutated || kind(original) != null && Objects.equals(original, mutated);
+        operands.add(Arrays.asList("", isSame ? "same" : "differs"));
+        for (int i = 0; i < namesAndValues.length && operands.size() < MOST_OBSERVATIONS; i += 2) {
+            Object value = namesAndValues[i + 1];
+            String text = kind(value) == null ? "an object" : value instanceof String ? '"' + cut(value) + '"' : "" + value;
+            operands.add(Arrays.asList((String) namesAndValues[i], text));
+        }
+        return original;
+    }
+
+    private static String cut(Object text) {
+        return text.toString().substring(0, Math.min(text.toString().length(), LONGEST_TEXT));
+    }
+
+    /** Null unless the value can be written as a literal. */
+    private static String kind(Object value) {
+        if (value == null || value instanceof Enum) {
+            return value == null ? "null" : "constant";
+        }
+        boolean isPlain = value instanceof String || value instanceof Boolean || value instanceof Character
+                || value instanceof Number && value.getClass().getName().startsWith("java.lang.");
+        return isPlain ? value.getClass().getSimpleName().toLowerCase(java.util.Locale.ROOT) : null;
+    }
+
+    private static void look(String path, Object value, int depth) {
+        String kind = kind(value);
+        if (value instanceof Enum) {
+            note(path, kind, ((Enum<?>) value).getDeclaringClass().getCanonicalName() + "." + ((Enum<?>) value).name());
+        } else if (kind != null) {
+            note(path, String.valueOf(value).length() > LONGEST_TEXT ? "object" : kind, cut(String.valueOf(value)));
+        } else {
+            note(path, "object", "");
+            try {
+                lookInto(path, value, depth);
+            } catch (RuntimeException problem) {
+                return;
+            }
+        }
+    }
+
+    private static void lookInto(String path, Object value, int depth) {
+        Class<?> type = value.getClass();
+        if (VALUE_TYPES.matcher(type.getName()).matches()) {
+            look(path + ".toString()", value.toString(), 0);
+        } else if (value instanceof Optional) {
+            look(path + ".orElse(null)", ((Optional<?>) value).orElse(null), depth);
+        } else if (type.isArray()) {
+            look(path + ".length", Array.getLength(value), 0);
+            for (int i = 0; i < Math.min(Array.getLength(value), FIRST_ELEMENTS) && depth > 0; i++) {
+                look(path + "[" + i + "]", Array.get(value, i), depth - 1);
+            }
+        } else if (value instanceof Collection || value instanceof Map) {
+            int size = value instanceof Map ? ((Map<?, ?>) value).size() : ((Collection<?>) value).size();
+            look(path + ".size()", size, 0);
+            // Only a list has an order to rely on.
+            for (int i = 0; i < Math.min(size, FIRST_ELEMENTS) && value instanceof List && depth > 0; i++) {
+                look(path + ".get(" + i + ")", ((List<?>) value).get(i), depth - 1);
+            }
+        } else if (depth > 0 && type.getClassLoader() instanceof ProjectLoader && !type.getName().contains("$$")) {
+            Method[] methods = type.getMethods();
+            Arrays.sort(methods, Comparator.comparing(Method::getName));
+            Arrays.stream(methods).filter(Observer::isGetter).forEach(getter -> call(path, value, getter, depth));
+        }
+    }
+
+    private static boolean isGetter(Method method) {
+        Class<?> owner = method.getDeclaringClass();
+        boolean fits = method.getParameterCount() == 0 && method.getReturnType() != void.class && !method.isBridge()
+                && !Modifier.isStatic(method.getModifiers()) && !method.isAnnotationPresent(Deprecated.class);
+        return fits && owner.getClassLoader() instanceof ProjectLoader && !method.getName().startsWith("getAnd")
+                && (GETTER.matcher(method.getName()).matches()
+                        || Arrays.stream(owner.getDeclaredFields()).anyMatch(it -> it.getName().equals(method.getName())));
+    }
+
+    private static void call(String path, Object owner, Method getter, int depth) {
+        String longer = path + "." + getter.getName() + "()";
+        try {
+            if (room > 0) {
+                getter.setAccessible(true);
+                look(longer, getter.invoke(owner), depth - 1);
+            }
+        } catch (InvocationTargetException thrown) {
+            noteThrown(longer, thrown.getCause());
+        } catch (IllegalAccessException closed) {
+            return;
+        }
+    }
+
+    private static void noteThrown(String path, Throwable problem) {
+        StackTraceElement[] calls = problem.getStackTrace();
+        boolean isAccident = ACCIDENT.matcher(problem.getClass().getName()).matches()
+                && (calls.length == 0 || !calls[0].getMethodName().equals("requireNonNull"));
+        boolean isOwn = problem instanceof Exception && problem.getClass().getCanonicalName() != null && !isAccident;
+        note(path, isOwn ? "throws" : "breaks", isOwn ? problem.getClass().getCanonicalName() : "");
+    }
+
+    private static synchronized void note(String path, String kind, String text) {
+        if (room-- > 0 && seen.size() < MOST_OBSERVATIONS) {
+            Message place = new Message().put("step", step).put("subject", subject).put("path", path);
+            seen.add(new Message().put("place", place).put("value", new Message().put("kind", kind).put("text", text)));
+        }
+    }
+}
