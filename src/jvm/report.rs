@@ -21,7 +21,7 @@ pub(super) enum Reply {
     Working {},
     Ended {
         test: String,
-        segment: Segment,
+        segment: Box<Segment>,
     },
     Finished {
         state: FinalState,
