@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::features::{self, FeatureTable, Locus};
+use crate::features::{self, FeatureTable, Locus, Member};
 use crate::java::{Declarations, FileTypes, SourceFile, SyntaxError, Tree, TypeIndex};
-use crate::mutate::{self, Config, Dropped, Generated, Method, Mutant};
+use crate::mutate::{self, Config, Dropped, Generated, Method, Minor, Mutant};
 
 /// Counted before filters and over all built-in operators, so that no option decides whether a file is analysed.
 /// A method this large would not fit the 64 KB that the JVM allows for its code.
@@ -27,6 +27,19 @@ pub struct FileAnalysis {
     pub features: FeatureTable,
     /// Where each mutant is.
     pub loci: Vec<Locus>,
+    /// The methods and fields that have mutants.
+    pub(crate) members: Vec<Member>,
+    /// For each mutant, the position of its member.
+    pub(crate) member_of: Vec<u32>,
+    /// For each mutant, why few would write a test for it.
+    pub(crate) minor: Vec<Option<Minor>>,
+}
+
+impl FileAnalysis {
+    /// The member that holds the mutant at position `row`.
+    pub(crate) fn member(&self, row: usize) -> &Member {
+        &self.members[self.member_of[row] as usize]
+    }
 }
 
 impl Analyzer {
@@ -64,7 +77,8 @@ impl Analyzer {
         let default = Config::default();
         let reference = (*config != default).then(|| generate(&default)).transpose()?.map(|it| it.mutants);
         let (features, loci) = features::extract(root, &types, &mutants, reference.as_ref().unwrap_or(&mutants));
-        Ok(FileAnalysis { mutants, dropped, features, loci })
+        let ((members, member_of), minor) = (Member::of_each(root, &mutants), Minor::of_each(root, &mutants));
+        Ok(FileAnalysis { mutants, dropped, features, loci, members, member_of, minor })
     }
 }
 

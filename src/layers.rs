@@ -7,8 +7,9 @@ use std::path::Path;
 use petgraph::graphmap::DiGraphMap;
 
 /// Each may use only those before it.
-const ORDER: &str = "error numbers text packed samples sys stopwatch stop java mutate features analyze model \
-                     select rank project learn weave jvm execute store localize explain audit report run corpus evaluate cli";
+const ORDER: &str = "error numbers text packed samples sys stopwatch stop history java mutate features analyze model \
+                     select rank project learn weave jvm execute store localize explain audit report run \
+                     corpus evaluate cli";
 /// In these, no file may use another that leads back to it.
 const WITHOUT_CIRCLES: [&str; 5] = ["execute", "explain", "store", "corpus", "cli"];
 
@@ -116,5 +117,5 @@ fn only_sys_is_tied_to_the_system_and_only_one_module_runs_git() {
     for tied in [having("libc::"), having("std::os::")].concat() {
         assert!(tied.starts_with("sys"), "{tied}");
     }
-    assert_eq!(having("Command::new(\"git\")"), ["project::git"]);
+    assert_eq!(having("Command::new(\"git\")"), ["history::git"]);
 }

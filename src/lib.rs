@@ -1,6 +1,6 @@
 //! Mutation testing for Java that runs the mutants worth running.
 //!
-//! A [`Plan`] ranks a project's mutants from the source alone, and starts no JVM:
+//! A [`Plan`] ranks a project's mutants from the source and its git history, and starts no JVM:
 //!
 //! ```
 //! use mutility::{Plan, PlanOptions, select::Selection};
@@ -43,6 +43,7 @@ mod evaluate;
 pub mod execute;
 mod explain;
 pub mod features;
+mod history;
 pub mod java;
 #[doc(hidden)]
 pub mod jvm;

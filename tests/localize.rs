@@ -99,7 +99,7 @@ fn it_ranks_the_faulty_method_first_says_why_in_every_format_and_can_learn_from_
     assert_eq!(count("selected_mutants"), count("reached_mutants").div_ceil(2));
     project.mutility("train --localize --corpus own -o own.model").exits(0).prints("Trained on 2 faults");
     project.mutility("eval --localize --corpus own").exits(0).prints("One project").prints("TraPT, assertions");
-    let own = project.json("localize --localize-model own.model --min-utility 0.2");
+    let own = project.json("localize --localize-model own.model --min-utility 0.5");
     assert_eq!((&own["summary"]["technique"], &ranking(&own)[0]["method"]), (&json!("learned"), &json!(DEPOSIT)));
     let [selected, reached] =
         ["selected_mutants", "reached_mutants"].map(|name| own["summary"][name].as_u64().unwrap());

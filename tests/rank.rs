@@ -209,7 +209,8 @@ fn a_reader_that_leaves_early_is_no_error() {
         let mut command = project.command(&format!("rank --format {format}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-        assert_eq!(Ended::from(child.wait_with_output().unwrap()).exits(0).err, "");
+        let messages = Ended::from(child.wait_with_output().unwrap()).exits(0).err;
+        assert!(messages.lines().all(|line| line.contains("without history")), "{messages}");
     }
 }
 

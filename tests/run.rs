@@ -19,15 +19,18 @@ fn the_readmes_command_finds_survivors_in_the_example() {
     let words = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
     let project = Project::example();
     let before = project.snapshot("examples/checkout/src");
-    let ended = project.mutility(words).exits(0).prints("Survivors").prints("covered by ").prints("not an estimate");
+    let ended = project.mutility(words).exits(0).prints("Survivors").prints("covered by ");
     assert_eq!(project.snapshot("examples/checkout/src"), before);
 
     let result = project.json("report examples/checkout");
-    assert_eq!(selected(&result), selected(&project.json("rank examples/checkout --budget 10%")));
     assert!(result["summary"]["killed"].as_u64() > Some(0));
     assert!(project.path("examples/checkout/target/mutility/last-run.json").exists());
     let suggested = ended.out.lines().find_map(|line| Some(line.split_once("mutility show ")?.1)).unwrap();
     project.mutility(&format!("show {suggested}")).exits(0).prints("survived");
+
+    project.mutility("run examples/checkout --budget 10%").exits(0).prints("not an estimate");
+    let ranked = project.json("rank examples/checkout --budget 10%");
+    assert_eq!(selected(&project.json("report examples/checkout")), selected(&ranked));
 }
 
 #[test]

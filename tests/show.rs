@@ -77,5 +77,5 @@ fn it_says_why_a_survivor_is_held_back() {
     project.write("A.java", "class A { int n; public int hashCode() { return 31 * n; } }");
     let ranking = project.json("rank");
     let shown = project.mutility(&format!("show {}", id(mutant(&ranking, "32")))).exits(0);
-    shown.prints("among survivors, as any hash code will do");
+    shown.prints("to the end, as any hash code will do");
 }

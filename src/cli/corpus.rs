@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::{compare, console};
-use crate::corpus::{self, Commits, Lineage, Miner, Release, Repository, Tally};
+use crate::corpus::{self, Commits, FixMiner, Lineage, Miner, Release, Repository, Tally, Wanted};
 use crate::report::style::counted;
 use crate::{Error, Result};
 use source::{SourceFlags, with_miner};
@@ -44,6 +44,16 @@ enum Action {
         last: Option<NonZeroUsize>,
         #[command(flatten)]
         source: SourceFlags,
+    },
+    /// Store the newest fixes of a git history, for the model of each method's risk; nothing is built
+    #[command(after_help = "Example:\n  mutility corpus fixes --git . --corpus ../our-faults")]
+    Fixes {
+        /// A project in a git repository
+        #[arg(long, value_name = "DIR")]
+        git: PathBuf,
+        /// What the corpus calls it [default: the folder's name]
+        #[arg(long, value_name = "NAME")]
+        name: Option<String>,
     },
     /// Record one kill matrix of each whole library that has faults, for the table of thresholds
     #[command(after_help = "Example:\n  mutility corpus matrix commons-cli")]
@@ -128,6 +138,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
                 Lineage::Commits(repository) => mine_history(miner, repository, commits, allowance),
             })?;
             left_out(failures, "release")?;
+        }
+        Action::Fixes { git, name } => {
+            let found = FixMiner::open(&git, name.as_deref())?.mine(Wanted::FOR_CORPUS)?.unless_empty()?;
+            let path = found.write(&args.corpus)?;
+            console::status(format_args!(
+                "Stored {} in {}",
+                counted(found.fixes.len(), "fixing commit"),
+                path.display()
+            ));
         }
         Action::Matrix { seconds, source } => {
             let (releases, mut failures) = (corpus::load(&args.corpus)?, 0);

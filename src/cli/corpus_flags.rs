@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::progress::Progress;
-use crate::corpus::{self, Materials, Release, Split};
-use crate::evaluate::Dataset;
+use crate::corpus::{self, Fixes, Materials, Release, Split};
+use crate::evaluate::{Dataset, fit_risk};
+use crate::model::Model;
 use crate::report::style::counted;
 use crate::{Error, Result};
 
@@ -20,6 +21,9 @@ pub(super) struct CorpusFlags {
     /// Work on the rankers of `mutility localize`, not on the utility of mutants
     #[arg(long)]
     pub(super) localize: bool,
+    /// Work on the risk of each method, from the fixes in git histories
+    #[arg(long, conflicts_with = "localize")]
+    pub(super) risk: bool,
     /// How to print the results
     #[arg(long, value_enum, value_name = "NAME", default_value_t = Format::Text)]
     format: Format,
@@ -54,6 +58,8 @@ impl CorpusFlags {
         progress.start("Computing features", Some(releases.len()));
         Materials::fetch_ahead(&releases);
         let mut dataset = Dataset::default();
+        let fixes = if Fixes::are_in(self.folder()) { Fixes::load(self.folder())? } else { Vec::new() };
+        dataset.risk = fit_risk(&fixes)?.or(Model::embedded()?.predictor().risk().cloned());
         for release in releases {
             dataset.add(self.folder(), release)?;
             progress.step();

@@ -1,14 +1,14 @@
 //! `mutility eval`: compare ways of selecting mutants on libraries that the model has not seen.
 
-use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::console;
 use super::corpus_flags::CorpusFlags;
 use super::exit::Exit;
+use super::table::{percent, points, write_row};
 use super::train::{BOTH_SIDES, is_one_teams, write_benefit, write_libraries, write_policy};
+use super::{console, risk};
 use crate::Result;
 use crate::corpus::Split;
 use crate::error::IoContext;
@@ -24,7 +24,7 @@ const BRACKETS: &str = "In brackets: 95% intervals, from a bootstrap over classe
 /// writes one random killing test for each selected mutant that is still alive. The expected test completeness, `audit`
 /// and the refinement of `train` are measured too. On a team's own history, it measures the built-in model.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mutility eval --corpus corpus --format json")]
+#[command(after_help = "Examples:\n  mutility eval --corpus corpus --format json\n  mutility eval --risk --git .")]
 pub(super) struct Args {
     #[command(flatten)]
     flags: CorpusFlags,
@@ -32,11 +32,17 @@ pub(super) struct Args {
     #[arg(long)]
     hold_out: bool,
     /// Also draw the results, as SVG files in this folder
-    #[arg(long, value_name = "DIR", conflicts_with = "localize")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["localize", "risk"])]
     plots: Option<PathBuf>,
+    /// With --risk, score the built-in model on the fixes of this repository, in place of a corpus. Repeatable
+    #[arg(long, value_name = "DIR", requires = "risk", conflicts_with_all = ["corpus", "hold_out"])]
+    git: Vec<PathBuf>,
 }
 
-pub(super) fn run(Args { flags, hold_out, plots }: Args) -> Result<Exit> {
+pub(super) fn run(Args { flags, hold_out, plots, git }: Args) -> Result<Exit> {
+    if flags.risk {
+        return if git.is_empty() { risk::eval_corpus(&flags, hold_out) } else { risk::eval_histories(&flags, &git) };
+    }
     if flags.localize {
         return super::localizer::eval(&flags, hold_out);
     }
@@ -187,18 +193,4 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
         write_row(out, &format!("gain over {}", gain.over.name()), gain.values.iter().map(points))?;
     }
     Ok(())
-}
-
-fn points(estimate: &Estimate) -> String {
-    let [mean, low, high] = [estimate.mean, estimate.low, estimate.high].map(|share| 100.0 * share);
-    format!("{mean:+.1} [{low:.1}, {high:.1}]")
-}
-
-fn percent(share: Option<f64>) -> String {
-    share.map_or("-".to_owned(), |share| format!("{:.1}", 100.0 * share))
-}
-
-fn write_row(out: &mut dyn Write, label: &str, cells: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
-    let cells: String = cells.into_iter().map(|cell| format!(" {cell:>20}")).collect();
-    writeln!(out, "  {label:<28}{cells}")
 }

@@ -202,6 +202,9 @@ impl MutantFlags {
         let progress = Progress::new(None);
         progress.spin("Ranking the mutants");
         let plan = Plan::new(&project.path, options)?;
+        if let Some(lack) = plan.lack_of_history() {
+            console::status(format_args!("Ranking by size and structure, without history: {lack}."));
+        }
         plan.ranking().warnings.iter().for_each(console::warn);
         for skipped in plan.skipped() {
             console::warn(format_args!("skipped {}: {}", skipped.file, skipped.reason));

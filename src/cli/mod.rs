@@ -24,11 +24,13 @@ mod part;
 mod progress;
 mod rank;
 mod report;
+mod risk;
 mod run;
 mod show;
 mod signals;
 mod stored;
 mod suggest;
+mod table;
 #[cfg(test)]
 mod tests;
 mod train;

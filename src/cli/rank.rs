@@ -1,4 +1,4 @@
-//! `mutility rank`: the mutants by utility, from the sources alone.
+//! `mutility rank`: the mutants by utility, with no build.
 
 use super::config::{Config, Configure};
 use super::console;

@@ -7,7 +7,7 @@ use super::console;
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
 use super::typed::Typed;
-use crate::report::style::printable_lines;
+use crate::report::style::{printable, printable_lines};
 use crate::report::text::Explanation;
 use crate::report::{MutantRow, Report, Why};
 use crate::select::Selection;
@@ -23,6 +23,9 @@ pub(super) struct Args {
     /// Print a patch, to apply in the project's root with `git apply` or `patch -p1`
     #[arg(long)]
     patch: bool,
+    /// Print JSON, with the method's risk and every feature's part in the utility
+    #[arg(long, conflicts_with = "patch")]
+    json: bool,
     #[command(flatten)]
     mutants: MutantFlags,
     #[command(flatten)]
@@ -41,11 +44,21 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let position = plan.find(&args.id)?;
     let (_, why) = Why::of_first([position], plan.ranking(), plan.model())?.remove(0);
     let explanation = Explanation { position, total: plan.ranking().mutants.len(), why };
+    let (ranking, ranked) = (plan.ranking(), &plan.ranking().mutants[position]);
+    let reasons = || {
+        let analysis = ranking.features.analyze_again(ranked.file, &ranking.sources[ranked.file])?;
+        ranking.reasons(position, &analysis, plan.model())
+    };
+    let (risk, reasons) = (ranked.risk, args.json.then(reasons).transpose()?);
     let state_dir = plan.layout().state_dir.clone();
     let ranking = plan.into_report();
     let row = ranking.mutants().nth(position).ok_or_else(|| Error::internal("a ranked mutant is not in the report"))?;
     if args.patch {
         return print_patch(&row).map(|()| Exit::Done);
+    }
+    if let Some(reasons) = reasons {
+        let json = serde_json::json!({"schema": 1, "mutant": row, "risk": risk, "reasons": reasons});
+        return console::print(|out| writeln!(out, "{}", printable(&json.to_string()))).map(|()| Exit::Done);
     }
     let last_run = Report::load(&state_dir).unwrap_or_else(|error| {
         console::warn(error.cause());

@@ -15,7 +15,7 @@ use super::progress::Progress;
 use super::stored::Home;
 use crate::corpus::{Release, Split};
 use crate::evaluate::{Benefit, Change, Dataset, Estimate, FEWEST_CLASSES, Refinement, Verdict};
-use crate::model::{Blend, Expectations, Model, Policy, Spreading, TrainedOn};
+use crate::model::{Blend, Expectations, Model, Policy, Returns, Spreading, TrainedOn};
 use crate::report::style::printable;
 use crate::{Error, Result};
 
@@ -25,11 +25,13 @@ pub(super) const BOTH_SIDES: [Split; 2] = [Split::Development, Split::HoldOut];
 ///
 /// In a project, it learns from the kill matrix of the last `mutility run --matrix`, and says from cross-validation
 /// whether the result selects better. With a corpus and without --refine, it fits a new model to the development
-/// libraries, whose sources are fetched through Maven; the faults of one git history always refine.
+/// libraries, whose sources are fetched through Maven; the faults of one git history always refine. With --risk, it
+/// refits each method's risk to the fixes in the project's git history, and builds nothing.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mutility run --matrix && mutility train --output my.model
   mutility train --refine --corpus our-faults --output my.model
+  mutility train --risk --output my.model
   mutility rank --model my.model
   mutility train --localize --corpus our-faults --output localize.model
   mutility train --all --output models")]
@@ -38,10 +40,10 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Start from the built-in model, and learn from --corpus or else from the project [default: without a corpus]
-    #[arg(long, conflicts_with = "localize")]
+    #[arg(long, conflicts_with_all = ["localize", "risk"])]
     refine: bool,
     /// Fit both the utility model and the rankers of `mutility localize` to the corpus, as the built-in ones were
-    #[arg(long, conflicts_with_all = ["refine", "localize", "format", "path"])]
+    #[arg(long, conflicts_with_all = ["refine", "localize", "risk", "format", "path"])]
     all: bool,
     #[command(flatten)]
     flags: CorpusFlags,
@@ -70,6 +72,9 @@ pub(super) fn run(Args { output, refine, all, flags, project }: Args) -> Result<
     }
     if flags.localize {
         return super::localizer::train(&flags, &output);
+    }
+    if flags.risk {
+        return super::risk::train(&flags, &project.path, &output);
     }
     let has_corpus = flags.corpus.is_some() || (!refine && !names_project && holds_a_corpus(DEFAULT_CORPUS.as_ref()));
     let refinement = match has_corpus.then(|| flags.releases()).transpose()? {
@@ -153,7 +158,7 @@ fn advice(verdict: Verdict) -> String {
         Verdict::Better => "The refined model selects better than the built-in one.".to_owned(),
         Verdict::Worse => "The refined model selects worse: keep to the built-in one.".to_owned(),
         Verdict::Unclear => "The refined model does not select clearly better than the built-in one.".to_owned(),
-        Verdict::TooFewClasses => {
+        Verdict::TooFewClasses | Verdict::TooFewFixes => {
             format!(
                 "It takes {FEWEST_CLASSES} classes with killed mutants to tell whether the refined model is better."
             )
@@ -206,5 +211,6 @@ pub(super) fn write_policy(out: &mut dyn Write, policy: Policy) -> io::Result<()
         let Spreading { expression, statement, branch, method } = spreading;
         writeln!(out, "  {name:<21}expression {expression}, statement {statement}, branch {branch}, method {method}")?;
     }
-    Ok(())
+    let Returns { value, place, size } = policy.returns;
+    writeln!(out, "  Returns in a method: value {value}, place {place}, size {size}")
 }

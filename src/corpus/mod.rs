@@ -8,6 +8,7 @@ pub(crate) mod compare;
 mod edition;
 mod extend;
 mod file;
+mod fixes;
 mod git;
 mod history;
 mod labels;
@@ -31,6 +32,7 @@ mod tests;
 mod whole;
 mod workbench;
 
+pub(crate) use fixes::{Fix, FixMiner, Fixes, Wanted};
 pub(crate) use git::{Commits, Repository, Tally};
 pub(crate) use labels::{Case, Expense, KillMatrix, Labeller, Subject};
 pub(crate) use lineage::Lineage;

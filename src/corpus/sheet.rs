@@ -1,10 +1,12 @@
 //! All that training needs to know of a file's mutants without running them, and none of its text.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::sample::{MOST_MUTANTS_PER_FAULT, highest_of};
 use crate::analyze::{Analyzer, FileAnalysis};
-use crate::features::{self, Locus};
+use crate::features::{self, Locus, Structure};
 use crate::java::SourceFile;
 use crate::mutate::Config;
 use crate::{Error, Result};
@@ -15,6 +17,9 @@ pub struct Sheet {
     /// The names of the columns, as the build that wrote it had them.
     features: Vec<String>,
     pub(super) mutants: Vec<Entry>,
+    /// By name. Older sheets have none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) members: BTreeMap<String, Structure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +53,8 @@ impl Sheet {
             branch: Some(locus.branch),
             values: values.to_vec(),
         });
-        Self { features: features::names().to_vec(), mutants: entries.collect() }
+        let members = analysis.members.iter().map(|member| (member.name.to_string(), member.structure)).collect();
+        Self { features: features::names().to_vec(), mutants: entries.collect(), members }
     }
 
     /// For the mutants that a fault in `source` would have as its sample.

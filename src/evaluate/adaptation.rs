@@ -60,8 +60,8 @@ impl Adaptation {
 impl Trial<'_> {
     fn adapt(&self, policy: Policy) -> Found {
         let time: f64 = self.case.mutants.iter().map(|mutant| mutant.expense.seconds).sum();
-        let ranked = self.order(&self.scores(policy.blend), policy.spreading, 0);
-        let (adapted, mut drawn) = (self.adaptive_order(&ranked), ranked.clone());
+        let ranked = self.ranking(policy, 0);
+        let (adapted, mut drawn) = (self.adaptive_order(&ranked, &self.priority_scores(policy)), ranked.clone());
         let (mut random, mut sums) = (self.random(5), [Curve::default(); 3]);
         for _ in 0..REPEATS {
             let luck = self.testers[1].luck(&mut random);
@@ -76,11 +76,11 @@ impl Trial<'_> {
     }
 
     /// The policy hears of the existing suite alone, and of a verdict only once it has paid for it.
-    fn adaptive_order(&self, ranked: &[usize]) -> Vec<usize> {
+    fn adaptive_order(&self, ranked: &[usize], priorities: &[f32]) -> Vec<usize> {
         let offer = |&mutant: &usize| Offer {
             file: 0,
             candidate: self.candidate(mutant, self.predictions(Target::Killable)[mutant]),
-            priority: self.predictions(Target::Survivor)[mutant],
+            priority: priorities[mutant],
             reach: self.case.mutants[mutant].expense.reach,
         };
         let reached: Vec<usize> = ranked.iter().copied().filter(|&mutant| self.case.mutants[mutant].covered).collect();

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::trial::Trial;
 use crate::corpus::{Case, Labeller, Library, Release, Split, Whole};
 use crate::java::SourceFile;
-use crate::model::{Policy, Predictor, Reference};
+use crate::model::{Policy, Predictor, Reference, RiskModel};
 use crate::{Error, Result, rank};
 
 /// The labelled faults of a corpus.
@@ -20,6 +20,8 @@ pub(crate) struct Dataset {
     pub(super) wholes: BTreeMap<Library, Case>,
     /// All the sources of one release of each published library: that of its matrix, if it has one.
     pub(super) sources: BTreeMap<Library, Vec<SourceFile>>,
+    /// The model of each method's risk, which is fitted to other data.
+    pub risk: Option<RiskModel>,
     /// How many stored mutants this build no longer makes.
     pub unmatched: usize,
     /// The git histories that were mined by a build with fewer features.

@@ -1,5 +1,7 @@
 //! All that `eval` measures, on the development libraries and on the hold-out.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::agreement::Agreement;
@@ -10,7 +12,7 @@ use super::rivals::Rivals;
 use super::trial::Trial;
 use super::tuning::Tuning;
 use super::weakening::{self, Weakening};
-use super::{Adaptation, AgeControl, Dataset, Figures, Fold, by_library};
+use super::{Adaptation, AgeControl, Dataset, Figures, Fold, by_library, returns};
 use crate::corpus::{Case, Library};
 use crate::model::{Expectations, Model, Policy};
 use crate::{Error, Result};
@@ -64,11 +66,17 @@ impl Dataset {
             score_rivals(library, &Rivals::fit(&self.without(&[library[0].case]))?)?;
         }
         let tuning = Tuning::new(&trials);
-        let policy = tuning.best(|_| true);
+        let policy = returns::fit(tuning.best(|_| true), trials.iter())?;
         let (model, courses) = self.model(&folds, &trials, policy)?;
 
         // A library has no say in the policy that it is measured under, nor in the table.
-        let others_choice = |trial: &Trial| tuning.best(|other| trials[other].case.library != trial.case.library);
+        let mut choices = BTreeMap::new();
+        for library in folds.iter().map(Fold::library) {
+            let chosen = tuning.best(|other| trials[other].case.library != *library);
+            choices
+                .insert(library, returns::fit(chosen, trials.iter().filter(|other| other.case.library != *library))?);
+        }
+        let others_choice = |trial: &Trial| choices[&trial.case.library];
         let others_table = |own: &Library| courses.table(|library| library != own);
         let development = self.side(&folds, &trials, &courses, others_choice, others_table)?;
 

@@ -15,12 +15,15 @@ pub(crate) mod localization;
 mod own;
 mod plot;
 mod refine;
+mod returns;
+mod risk;
 mod rivals;
 mod statistics;
 mod strategies;
 mod tester;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod trial;
 mod tuning;
 mod weakening;
@@ -36,6 +39,7 @@ pub(crate) use evaluation::{Evaluation, Side};
 pub(crate) use figures::{Figures, Table};
 pub(crate) use own::Refinement;
 pub(crate) use refine::{Benefit, Change, FEWEST_CLASSES, Verdict};
+pub(crate) use risk::{FEWEST_FIXES, ProjectFixes, Refit, RiskEvaluation, RiskFigures, RiskScores, fit_risk};
 pub(crate) use statistics::Estimate;
 pub(crate) use strategies::Strategy;
 use trial::Trial;
@@ -57,7 +61,7 @@ impl Dataset {
             ));
         }
         let fold = |cases: Vec<_>| {
-            let predictor = lessons::fit(&self.without(&cases))?;
+            let predictor = lessons::fit(&self.without(&cases))?.with_risk(self.risk.clone());
             step();
             Ok(Fold { cases, predictor })
         };
@@ -78,7 +82,8 @@ impl Dataset {
     pub(crate) fn train(&self, step: &dyn Fn()) -> Result<Model> {
         let folds = self.folds(step)?;
         let trials = Fold::trials(&folds)?;
-        let (model, _) = self.model(&folds, &trials, Tuning::new(&trials).best(|_| true))?;
+        let policy = returns::fit(Tuning::new(&trials).best(|_| true), trials.iter())?;
+        let (model, _) = self.model(&folds, &trials, policy)?;
         step();
         Ok(model)
     }
@@ -86,7 +91,7 @@ impl Dataset {
     /// The model of all the development libraries, and the courses of their `folds`, which make its table.
     fn model(&self, folds: &[Fold], trials: &[Trial], policy: Policy) -> Result<(Model, Courses)> {
         let cases = Vec::from_iter(&self.development);
-        let predictor = lessons::fit(&cases)?;
+        let predictor = lessons::fit(&cases)?.with_risk(self.risk.clone());
         let reference = self.reference(&cases, &predictor, policy)?;
         let courses = Courses::new(self, folds, trials, policy, &reference)?;
         let model = Model::new(predictor, policy, reference, summarize(cases.into_iter()));

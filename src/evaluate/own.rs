@@ -1,7 +1,10 @@
 //! A team's own model: the built-in one, refined on the kill matrix of a run or on mined faults.
 
+use std::hash::BuildHasher;
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxBuildHasher;
 
 use super::course::{self, Course};
 use super::refine::{self, Benefit, Labels};
@@ -111,10 +114,22 @@ fn cases_of_run(report: &Report, name: &str) -> Result<Vec<Case>> {
     }
     let library = Library { group: String::new(), artifact: name.to_owned() };
     let case = |(class, file): (u64, JudgedFile)| {
-        let subject = |(row, &locus): (&MutantRow, _)| {
+        let subject = |((row, &locus), &structure): ((&MutantRow, _), _)| {
             let covered = row.status() != Some(Status::NoCoverage);
             let (id, line, survives, expense) = (row.id, row.line, killers(row) == 0, Expense::default());
-            Subject { id, locus, line, reached: covered, covered, survives, put_back: false, recency: None, expense }
+            Subject {
+                id,
+                locus,
+                line,
+                member: FxBuildHasher.hash_one(row.method),
+                structure: Some(structure),
+                reached: covered,
+                covered,
+                survives,
+                put_back: false,
+                recency: None,
+                expense,
+            }
         };
         let tests = |row: &MutantRow| {
             let mut tests: Vec<u32> = row.outcome.iter().flat_map(|it| &it.killed_by).map(|test| test.0).collect();
@@ -124,7 +139,7 @@ fn cases_of_run(report: &Report, name: &str) -> Result<Vec<Case>> {
         Case {
             library: library.clone(),
             class,
-            mutants: file.rows.iter().zip(&file.loci).map(subject).collect(),
+            mutants: file.rows.iter().zip(&file.loci).zip(&file.structures).map(subject).collect(),
             matrix: KillMatrix {
                 triggers: vec![false; report.tests().len()],
                 killers: file.rows.iter().map(tests).collect(),

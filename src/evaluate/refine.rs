@@ -87,6 +87,7 @@ pub(crate) enum Verdict {
     Worse,
     Unclear,
     TooFewClasses,
+    TooFewFixes,
 }
 
 impl Benefit {
@@ -118,7 +119,7 @@ impl Benefit {
 
 /// The figures of [`Benefit`], in its order. Trials of one case have the same luck.
 fn measure(trial: &Trial, policy: Policy) -> [Option<f64>; 4] {
-    let order = trial.order(&trial.scores(policy.blend), policy.spreading, 0);
+    let order = trial.ranking(policy, 0);
     let budgets = BUDGETS.map(|budget| budget.of(order.len()));
     let progress = trial.testers[0].mean_progress(&order[..budgets[budgets.len() - 1]], REPEATS, &mut trial.random(3));
     let dominators = trial.testers[0].dominators() as f64;

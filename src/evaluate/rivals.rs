@@ -1,18 +1,18 @@
 //! Simpler ways to score mutants, and the published one, for comparison. Each takes its top k, without spreading.
 
 use super::lessons;
+use super::tree::Tree;
 use crate::corpus::Case;
 use crate::model::{Ensemble, Growth, Target};
 use crate::{Error, Result, features};
 
 /// The paper names no sizes.
 const FOREST: Growth = Growth { trees: 100, depth: 5, learning_rate: 0.1, classes_per_leaf: 0 };
-const TREE: Growth = Growth { trees: 1, learning_rate: 1.0, ..FOREST };
 
 /// The rivals that learn.
 pub(super) struct Rivals {
     operator: Ensemble,
-    tree: Ensemble,
+    tree: Tree,
     farm: Ensemble,
     killable: Ensemble,
 }
@@ -37,7 +37,7 @@ impl Rivals {
         };
         Ok(Self {
             operator: fit(Target::Fault, &|column| features::group(column) == "TypeMutant", FOREST)?,
-            tree: fit(Target::Fault, &published, TREE)?,
+            tree: Tree::fit(&lessons::examples(cases, Target::Fault), (0..=last.unwrap_or(0)).collect(), FOREST.depth)?,
             farm: fit(Target::Fault, &published, FOREST)?,
             killable: fit(Target::Killable, &published, FOREST)?,
         })
@@ -52,7 +52,7 @@ impl Rivals {
         Ok(RivalScores {
             operator: self.operator.margins(case.rows())?,
             complexity: case.rows().map(|row| row[column]).collect(),
-            tree: self.tree.margins(case.rows())?,
+            tree: case.rows().map(|row| self.tree.score(row)).collect(),
             farm_killable_first: farm
                 .iter()
                 .zip(killable)

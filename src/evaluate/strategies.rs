@@ -17,13 +17,13 @@ pub(crate) enum Strategy {
     Random,
     /// At random, but a second mutant of a line only once every line has had one.
     RandomPerLine,
-    /// The model's scores dealt out at random, then ordered as mutility does. Only a gain over this is learned.
+    /// The model's scores dealt out at random, then spread as mutility does. Only a gain over this is learned.
     RandomSpread,
     /// By how often each kind of change revealed faults.
     Operator,
     /// By the feature `Complexity`, the highest first.
     Complexity,
-    /// By one regression tree, with the features and the label of FaRM.
+    /// By one decision tree, with the features and the label of FaRM.
     Tree,
     /// As Chekam et al. publish it: boosted trees on their 28 features predict fault revelation.
     Farm,
@@ -126,6 +126,8 @@ impl Trial<'_> {
         // The plain orders draw from a stream of their own, so that adding one moves no other figure.
         let (mut random, mut plain) = (self.random(0), self.random(4));
         let (scores, survivor_scores) = (self.scores(policy.blend), self.survivor_scores());
+        let priorities = self.priority_scores(policy);
+        let priority_scores = Vec::from_iter(self.survivors.iter().map(|&(mutant, _)| priorities[mutant]));
         let mut sums = [[Curve::default(); Strategy::ALL.len()]; Measure::ALL.len()];
         for _ in 0..REPEATS {
             let luck = self.luck(&mut random);
@@ -133,10 +135,10 @@ impl Trial<'_> {
             for strategy in Strategy::ALL {
                 let ([fresh, by_effort, beyond], survivors) = match self.plain_order(strategy, &lots) {
                     Some(order) => (self.harvests(&order, &luck), self.read_plainly(strategy, &lots)),
-                    None => (
-                        self.select_by(strategy, &scores, policy.spreading, &luck, &mut random),
-                        self.prioritize_by(strategy, &survivor_scores, policy.survivor_spreading, &mut random),
-                    ),
+                    None => (self.select_by(strategy, &scores, policy, &luck, &mut random), {
+                        let scores = if strategy == Strategy::Mutility { &priority_scores } else { &survivor_scores };
+                        self.prioritize_by(strategy, scores, policy.survivor_spreading, &mut random)
+                    }),
                 };
                 let curves = [
                     fresh.fault,
@@ -203,15 +205,15 @@ impl Trial<'_> {
         &self,
         strategy: Strategy,
         scores: &[f32],
-        spreading: Spreading,
+        policy: Policy,
         luck: &[Luck; 2],
         random: &mut ChaCha8Rng,
     ) -> [Harvest; 3] {
         let seed = random.r#gen();
         let order = match strategy {
-            Strategy::RandomSpread => self.order(&shuffled(scores.to_vec(), random), spreading, seed),
+            Strategy::RandomSpread => self.order(&shuffled(scores.to_vec(), random), policy.spreading, seed),
             Strategy::TopK => self.order(scores, Spreading::default(), seed),
-            Strategy::Mutility => self.order(scores, spreading, seed),
+            Strategy::Mutility => self.ranking(policy, seed),
             Strategy::Perfect => {
                 let [fresh, by_effort] = self.testers[0].work_knowing_all(&luck[0], [Pace::Budget, Pace::Effort]);
                 let [beyond] = self.testers[1].work_knowing_all(&luck[1], [Pace::Budget]);

@@ -7,10 +7,10 @@ use super::statistics::{auc, rank_sum_p};
 use super::strategies::Measure;
 use super::tester::{Harvest, Pace, Tester, found_within};
 use super::*;
-use crate::corpus::{Expense, KillMatrix, Split, Subject};
+use crate::corpus::{Expense, Fix, Fixes, KillMatrix, Split, Subject};
 use crate::features::{self, Locus};
 use crate::java::SourceFile;
-use crate::model::{Basis, Blend, Reference, Spreading, Target};
+use crate::model::{Basis, Blend, Reference, Returns, Spreading, Target};
 use crate::mutate::MutantId;
 use crate::select::adaptive::Reach;
 
@@ -27,6 +27,8 @@ fn case(library: &str, class: u64, matrix: KillMatrix) -> Case {
         id: MutantId(place.into()),
         locus: Locus { expression: place, statement: place, branch: place, method: place },
         line: place / 5,
+        member: place.into(),
+        structure: None,
         reached: true,
         covered: true,
         survives: true,
@@ -66,7 +68,12 @@ fn simulated_strategies_come_to_the_probabilities_worked_out_for_them() {
     let case = case("a", 0, matrix(&[&[], &[], &[], &[0, 1]]));
     let predictions = vec![(0..50).map(|mutant| -(mutant as f32)).collect(); 4];
     let blend = Blend { fault: 1.0, dominator: 0.0, killable: 0.0 };
-    let policy = Policy { blend, spreading: Spreading::default(), survivor_spreading: Spreading::default() };
+    let policy = Policy {
+        blend,
+        spreading: Spreading::default(),
+        survivor_spreading: Spreading::default(),
+        returns: Returns::default(),
+    };
     let cases: Vec<Case> = (0..20).map(|class| Case { class, ..case.clone() }).collect();
     let mut trials: Vec<Trial> = cases.iter().map(|case| Trial::with_predictions(case, predictions.clone())).collect();
     trials.iter_mut().for_each(|trial| trial.rivals.farm = (0..50).map(|mutant| f32::from(mutant == 3)).collect());
@@ -339,4 +346,70 @@ fn the_table_comes_from_whole_libraries_once_most_have_a_matrix_and_keeps_the_fa
     assert_eq!([tables[0].measured_on, tables[1].measured_on], [Basis::Classes(6), Basis::Projects(2)]);
     let revealed = |table: usize| tables[table].rows.last().unwrap().faults_revealed.unwrap();
     assert!(tables[1].is_sound() && revealed(1) > 0.0 && revealed(1) == revealed(0));
+}
+
+#[test]
+fn returns_fall_with_the_place_in_a_method_if_its_first_mutants_reveal_the_faults() {
+    // Each mutant of the faulty method has an even chance to get the trigger, so the nth is first with 2^-n.
+    let mut case = case("a", 0, matrix(&Vec::from_iter([&[0, 1][..], &[0, 2], &[0, 3], &[0, 4], &[0, 5], &[0, 6]])));
+    case.mutants[..6].iter_mut().for_each(|mutant| (mutant.put_back, mutant.member) = (true, 99));
+    let cases: Vec<Case> = (0..10).map(|class| Case { class, ..case.clone() }).collect();
+    let trials: Vec<Trial> = cases.iter().map(|case| Trial::with_predictions(case, vec![vec![0.0; 50]; 4])).collect();
+    let policy = Policy { spreading: Spreading::default(), ..crate::model::tests::toy_model().policy() };
+    let Returns { place, size, .. } = returns::fit(policy, trials.iter()).unwrap().returns;
+    assert!(place < -1.5 && size == 0.0, "{place}, {size}");
+    assert_eq!(returns::fit(policy, [].iter()).unwrap(), policy);
+}
+
+#[test]
+fn one_tree_scores_a_mutant_by_the_mean_label_of_its_leaf() {
+    let mut examples = crate::model::Examples::default();
+    let row = |mark: f32| [vec![0.0, mark], vec![0.0; features::names().len() - 2]].concat();
+    (0..400).for_each(|at| examples.push(&row((at % 2) as f32), f32::from(at % 8 == 1) / 2.0, 0));
+    let tree = tree::Tree::fit(&examples, vec![1, 2], 3).unwrap();
+    assert_eq!([0.0, 1.0].map(|mark| tree.score(&row(mark))), [0.0, 0.125]);
+}
+
+/// Thirty fixes among 100 methods of equal size. The faulty one is the only one with `mark` in a feature of history.
+fn telltale_fixes(project: String, mark: f32) -> Fixes {
+    let mut features = ndarray::Array2::zeros((100, features::RISK_FEATURES.len()));
+    features[(0, features::RISK_FEATURES.len() - 1)] = mark;
+    let fix =
+        |at| Fix { commit: format!("{at}"), faulty: 1, others: 99, mutants: vec![5; 100], features: features.clone() };
+    Fixes { project, fixes: (0..30).map(fix).collect() }
+}
+
+fn found(figures: &Option<RiskFigures>, order: &str) -> Vec<f64> {
+    let row = figures.as_ref().unwrap().rows.iter().find(|row| row.order == order).unwrap();
+    row.found.iter().map(|share| (share * 20.0).round() / 20.0).collect()
+}
+
+#[test]
+fn risk_is_learned_from_other_development_projects_and_never_from_the_hold_out() {
+    let projects = |marks: [f32; 3]| {
+        let names = libraries(Split::Development).take(2).chain(libraries(Split::HoldOut));
+        Vec::from_iter(names.zip(marks).map(|(name, mark)| telltale_fixes(name, mark)))
+    };
+    let RiskEvaluation { development, hold_out } = RiskEvaluation::of(&projects([1.0, 1.0, -1.0]), true).unwrap();
+    assert_eq!([found(&development, "mutility"), found(&hold_out, "mutility")], [[1.0; 4], [0.0; 4]]);
+    assert_eq!(found(&development, "random"), [0.0, 0.05, 0.1, 0.2]);
+    assert_eq!(found(&development, "mutility, no history"), found(&development, "random"));
+    assert_eq!(fit_risk(&projects([1.0, 1.0, -1.0])).unwrap(), fit_risk(&projects([1.0, 1.0, 9.0])).unwrap());
+    // What holds in one project is the opposite of what holds in the other, so only a leak could score well.
+    assert_eq!(
+        found(&RiskEvaluation::of(&projects([1.0, -1.0, 0.0]), false).unwrap().development, "mutility"),
+        [0.0; 4]
+    );
+}
+
+#[test]
+fn a_refitted_risk_model_is_better_only_if_the_older_fixes_foretell_the_newer() {
+    let base = fit_risk(&[telltale_fixes(libraries(Split::Development).next().unwrap(), 0.0)]).unwrap().unwrap();
+    let verdict = |found: &Fixes| Refit::of(&base, std::slice::from_ref(found)).unwrap().verdict;
+    let mut found = telltale_fixes("ours".to_owned(), 1.0);
+    assert_eq!(verdict(&found), Verdict::Better);
+    found.fixes[..10].iter_mut().for_each(|fix| fix.features *= -1.0);
+    assert_eq!(verdict(&found), Verdict::Worse);
+    found.fixes.truncate(1);
+    assert_eq!(verdict(&found), Verdict::TooFewFixes);
 }

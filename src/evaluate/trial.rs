@@ -8,9 +8,10 @@ use super::rivals::RivalScores;
 use super::tester::{Curve, Luck, Tester, found_within};
 use crate::Result;
 use crate::corpus::Case;
+use crate::features::Profile;
 use crate::model::{Blend, Policy, Predictor, Spreading, Target};
 use crate::mutate::MutantId;
-use crate::select::{self, Candidate, Survivor};
+use crate::select::{self, Candidate, Holder, RankKey, Survivor};
 
 /// How often each simulation is repeated.
 pub(super) const REPEATS: usize = 100;
@@ -20,6 +21,8 @@ pub(super) struct Trial<'a> {
     pub case: &'a Case,
     /// Log-probabilities, in the order of [`Target::ALL`].
     predictions: Vec<Vec<f32>>,
+    /// Each mutant's method. A release has no history, so its risk is that of its structure.
+    pub holders: Vec<Holder>,
     /// Without and with the existing suite.
     pub testers: [Tester; 2],
     /// The mutants that survive the existing suite, and whether a trigger kills each.
@@ -31,7 +34,12 @@ pub(super) struct Trial<'a> {
 impl<'a> Trial<'a> {
     pub(super) fn new(case: &'a Case, predictor: &Predictor) -> Result<Self> {
         let predictions = Target::ALL.into_iter().map(|target| predictor.predict(target, case.rows()));
-        Ok(Self::with_predictions(case, predictions.collect::<Result<_>>()?))
+        let mut trial = Self::with_predictions(case, predictions.collect::<Result<_>>()?);
+        let log_risk = |structure| predictor.log_risk(&Profile { structure, events: None });
+        for (holder, mutant) in trial.holders.iter_mut().zip(&case.mutants) {
+            holder.log_risk = mutant.structure.map_or(0.0, log_risk);
+        }
+        Ok(trial)
     }
 
     pub(super) fn with_predictions(case: &'a Case, predictions: Vec<Vec<f32>>) -> Self {
@@ -39,6 +47,7 @@ impl<'a> Trial<'a> {
         Self {
             case,
             predictions,
+            holders: case.mutants.iter().map(|mutant| Holder { method: mutant.member, log_risk: 0.0 }).collect(),
             testers: [case.matrix.clone(), case.beyond_existing_suite()].map(Tester::new),
             survivors: survivors.map(|mutant| (mutant, case.matrix.fault_share(mutant) > 0.0)).collect(),
             rivals: RivalScores::default(),
@@ -80,17 +89,33 @@ impl<'a> Trial<'a> {
         Candidate { id: self.case.mutants[mutant].id, locus: self.case.mutants[mutant].locus, score }
     }
 
-    fn candidates(&self, scores: &[f32]) -> Vec<Candidate> {
+    pub(super) fn candidates(&self, scores: &[f32]) -> Vec<Candidate> {
         scores.iter().enumerate().map(|(mutant, &score)| self.candidate(mutant, score)).collect()
     }
 
     /// Each mutant with the marginal value that `rank` would give it.
     pub(super) fn values(&self, policy: Policy) -> Vec<(MutantId, f32)> {
-        let values = select::marginal_values(&self.candidates(&self.scores(policy.blend)), policy.spreading, 0);
+        let values = select::shared_values(&self.candidates(&self.scores(policy.blend)), &self.holders, policy, 0);
         self.case.mutants.iter().map(|mutant| mutant.id).zip(values).collect()
     }
 
-    /// The order in which `rank` would list mutants with these scores.
+    /// The order in which `rank` would list the mutants.
+    pub(super) fn ranking(&self, policy: Policy, seed: u64) -> Vec<usize> {
+        let candidates = self.candidates(&self.scores(policy.blend));
+        let values = select::shared_values(&candidates, &self.holders, policy, seed);
+        let mut order: Vec<usize> = (0..values.len()).collect();
+        order.sort_by_cached_key(|&mutant| RankKey::new(values[mutant], candidates[mutant].id, seed));
+        order
+    }
+
+    /// For each mutant, the score by which `run` would list it if it survived.
+    pub(super) fn priority_scores(&self, policy: Policy) -> Vec<f32> {
+        let turns = select::turns(&self.candidates(self.predictions(Target::Survivor)), &self.holders, policy, 0);
+        let parts = self.predictions(Target::Survivor).iter().zip(&self.holders).zip(turns);
+        parts.map(|((score, holder), turn)| score + holder.log_risk + policy.returns.dilution(turn.of)).collect()
+    }
+
+    /// The order of mutants with these scores, spread but without regard to risk.
     pub(super) fn order(&self, scores: &[f32], spreading: Spreading, seed: u64) -> Vec<usize> {
         select::greedy_order(&self.candidates(scores), spreading, seed)
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::statistics::mean;
 use super::tester::Pace;
 use super::trial::Trial;
-use crate::model::{Blend, Policy, Spreading};
+use crate::model::{Blend, Policy, Returns, Spreading};
 
 /// Fewer than in the evaluation: every grid point has the same luck, and there are hundreds.
 const REPEATS: usize = 24;
@@ -34,6 +34,7 @@ impl Tuning {
             blend: best_setting(&selecting, |&(blend, _)| blend),
             spreading: best_spreading(&selecting, |&(_, spreading)| spreading),
             survivor_spreading: best_spreading(&self.prioritizing.totals(&counts), |&spreading| spreading),
+            returns: Returns::default(),
         }
     }
 }

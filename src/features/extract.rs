@@ -1,5 +1,6 @@
 //! Fills in the row of features for each mutant of a file.
 
+use ndarray::Array2;
 use rustc_hash::FxHashMap;
 
 use super::callers::Callers;
@@ -37,12 +38,12 @@ pub(crate) fn extract(
     let in_reference: FxHashMap<_, _> = reference.iter().map(|mutant| (mutant.id, mutant)).collect();
 
     let width = names().len();
-    let mut values = vec![0.0; mutants.len() * width];
+    let mut values = Array2::zeros((mutants.len(), width));
     let mut loci = Vec::with_capacity(mutants.len());
     // A statement's part of a row is worked out once: a long argument list can have thousands of mutants.
     let (mut shared, mut shared_by) = (vec![0.0; width], None);
     let mut supports = FxHashMap::default();
-    for (mutant, values) in mutants.iter().zip(values.chunks_exact_mut(width)) {
+    for (mutant, values) in mutants.iter().zip(values.rows_mut().into_iter().filter_map(|row| row.into_slice())) {
         let mutant = in_reference.get(&mutant.id).copied().unwrap_or(mutant);
         let node = shape::subject(root.node(mutant.node));
         if let Some(statement) = file.flow.outline.statement_of(node) {

@@ -3,39 +3,47 @@
 mod callers;
 mod category;
 mod extract;
+mod member;
 mod neighbours;
 mod odds;
+mod risk;
 mod schema;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod words;
+
+use ndarray::Array2;
 
 pub(crate) use extract::extract;
+pub(crate) use member::{Member, Structure};
+pub(crate) use risk::{Events, Profile, RISK_FEATURES, Topic};
+pub(crate) use schema::group;
 #[doc(hidden)]
 pub use schema::names;
-pub(crate) use schema::{describe, group};
+pub(crate) use words::describe;
 
 /// The features of some mutants: one row each, with the columns of [`names`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FeatureTable {
-    values: Vec<f32>,
+    /// In standard layout, so that the whole and each row are slices.
+    values: Array2<f32>,
 }
 
 impl FeatureTable {
     /// The row of one mutant.
     pub fn row(&self, index: usize) -> &[f32] {
-        let width = names().len();
-        &self.values[index * width..][..width]
+        self.values.row(index).to_slice().unwrap_or_default()
     }
 
     /// Every row, in order.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> + Clone {
-        self.values.chunks_exact(names().len())
+        self.values().chunks_exact(names().len())
     }
 
     /// Every row, end to end.
     pub fn values(&self) -> &[f32] {
-        &self.values
+        self.values.as_slice().unwrap_or_default()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The names of the features and their columns, and how to say a value in words.
+//! The names of the features and their columns.
 //!
 //! Models refer to columns by name. A name, once released, keeps its meaning and is never removed.
 
@@ -29,86 +29,86 @@ fn one_hot<C: Category>() -> Shape {
 }
 
 macro_rules! features {
-    ($($name:ident: $shape:expr, $words:literal;)*) => {
+    ($($name:ident: $shape:expr;)*) => {
         #[derive(Clone, Copy)]
         pub(super) enum Feature {
             $($name,)*
         }
 
-        fn definitions() -> Vec<(&'static str, Shape, &'static str)> {
+        fn definitions() -> Vec<(&'static str, Shape, Feature)> {
             use Shape::{Flag, Number, PerFamily};
-            vec![$((stringify!($name), $shape, $words),)*]
+            vec![$((stringify!($name), $shape, Feature::$name),)*]
         }
     };
 }
 
 features! {
     // Table 1 of Chekam et al., "Predicting the Fault Revelation Utility of Mutants".
-    Complexity: Number, "mutants on the statement and those nested in it";
-    CfgDepth: Number, "basic blocks between the method's start and this one";
-    CfgPredNum: Number, "ways into the basic block";
-    CfgSuccNum: Number, "ways on from the basic block";
-    AstNumParents: Number, "statements around this one";
-    NumOutDataDeps: Number, "mutants on statements that use what this one computes";
-    NumInDataDeps: Number, "mutants on statements that compute what this one uses";
-    NumOutCtrlDeps: Number, "mutants on statements that this one controls";
-    NumInCtrlDeps: Number, "mutants on statements that control this one";
-    NumTieDeps: Number, "mutants on the same statement";
-    AstParentsNumOutDataDeps: Number, "mutants on statements that use what the enclosing one computes";
-    AstParentsNumInDataDeps: Number, "mutants on statements that compute what the enclosing one uses";
-    AstParentsNumOutCtrlDeps: Number, "mutants on statements that the enclosing one controls";
-    AstParentsNumInCtrlDeps: Number, "mutants on statements that control the enclosing one";
-    AstParentsNumTieDeps: Number, "mutants on the enclosing statement";
-    TypeAstParent: one_hot::<StatementKind>(), "enclosing statement";
-    TypeMutant: one_hot::<TypeMutant>(), "change";
-    TypeStmntBB: one_hot::<BlockKind>(), "basic block";
-    AstParentMutantType: PerFamily, "mutants on the enclosing statement";
-    OutDataDepMutantType: PerFamily, "mutants on statements that use what this one computes";
-    InDataDepMutantType: PerFamily, "mutants on statements that compute what this one uses";
-    OutCtrlDepMutantType: PerFamily, "mutants on statements that this one controls";
-    InCtrlDepMutantType: PerFamily, "mutants on statements that control this one";
-    AstChildHasIdentifier: Flag, "the statement names a variable";
-    AstChildHasLiteral: Flag, "the statement has a literal";
-    AstChildHasOperator: Flag, "the statement has an operator";
-    DataTypesOfOperands: one_hot::<TypeClass>(), "operand types of the statement";
-    DataTypeOfValue: one_hot::<TypeClass>(), "type of the statement's value";
+    Complexity: Number;
+    CfgDepth: Number;
+    CfgPredNum: Number;
+    CfgSuccNum: Number;
+    AstNumParents: Number;
+    NumOutDataDeps: Number;
+    NumInDataDeps: Number;
+    NumOutCtrlDeps: Number;
+    NumInCtrlDeps: Number;
+    NumTieDeps: Number;
+    AstParentsNumOutDataDeps: Number;
+    AstParentsNumInDataDeps: Number;
+    AstParentsNumOutCtrlDeps: Number;
+    AstParentsNumInCtrlDeps: Number;
+    AstParentsNumTieDeps: Number;
+    TypeAstParent: one_hot::<StatementKind>();
+    TypeMutant: one_hot::<TypeMutant>();
+    TypeStmntBB: one_hot::<BlockKind>();
+    AstParentMutantType: PerFamily;
+    OutDataDepMutantType: PerFamily;
+    InDataDepMutantType: PerFamily;
+    OutCtrlDepMutantType: PerFamily;
+    InCtrlDepMutantType: PerFamily;
+    AstChildHasIdentifier: Flag;
+    AstChildHasLiteral: Flag;
+    AstChildHasOperator: Flag;
+    DataTypesOfOperands: one_hot::<TypeClass>();
+    DataTypeOfValue: one_hot::<TypeClass>();
     // Program context.
-    MutantFamily: one_hot::<Family>(), "family of the change";
-    StatementKind: one_hot::<StatementKind>(), "statement";
-    NodeKind: one_hot::<ExpressionKind>(), "changed code";
-    ParentNodeKind: one_hot::<ExpressionKind>(), "code around the change";
-    ChildNodeKinds: one_hot::<ExpressionKind>(), "operands of the changed code";
-    OperandTypes: one_hot::<TypeClass>(), "operand types of the changed code";
-    ResultType: one_hot::<TypeClass>(), "type of the changed code";
-    ExpressionMutants: Number, "mutants on the same expression";
-    ExpressionDepth: Number, "expressions around the changed one";
-    ExpressionSize: Number, "syntax nodes in the changed code";
-    LoopDepth: Number, "loops around the statement";
+    MutantFamily: one_hot::<Family>();
+    StatementKind: one_hot::<StatementKind>();
+    NodeKind: one_hot::<ExpressionKind>();
+    ParentNodeKind: one_hot::<ExpressionKind>();
+    ChildNodeKinds: one_hot::<ExpressionKind>();
+    OperandTypes: one_hot::<TypeClass>();
+    ResultType: one_hot::<TypeClass>();
+    ExpressionMutants: Number;
+    ExpressionDepth: Number;
+    ExpressionSize: Number;
+    LoopDepth: Number;
     // The method, or other callable.
-    CallableKind: one_hot::<CallableKind>(), "part of";
-    MethodVisibility: one_hot::<Visibility>(), "visibility of the method";
-    MethodIsStatic: Flag, "the method is static";
-    MethodParameters: Number, "parameters of the method";
-    MethodStatements: Number, "statements in the method";
-    MethodMutants: Number, "mutants in the method";
-    MethodComplexity: Number, "cyclomatic complexity of the method";
-    MethodNesting: Number, "deepest nesting in the method";
-    PositionInMethod: Number, "share of the method's statements before this one";
+    CallableKind: one_hot::<CallableKind>();
+    MethodVisibility: one_hot::<Visibility>();
+    MethodIsStatic: Flag;
+    MethodParameters: Number;
+    MethodStatements: Number;
+    MethodMutants: Number;
+    MethodComplexity: Number;
+    MethodNesting: Number;
+    PositionInMethod: Number;
     // The shipped patterns of bug fixes.
-    MatchesFix: Flag, "the code has a shape that people have had to fix";
-    FixSupport: Number, "fixes of code with this shape";
+    MatchesFix: Flag;
+    FixSupport: Number;
     // How many inputs reach the change and notice it.
-    RunChance: Number, "guessed chance that a call of the method comes here";
-    ChangeChance: Number, "guessed chance that the change gives another value";
-    NoticeChance: Number, "guessed chance that a call comes here and gets another value";
-    TrueChance: Number, "guessed chance that the changed condition holds";
-    Guards: one_hot::<StatementKind>(), "first statement inside this one";
-    Callers: Number, "members of the file that call the method";
-    AllCallers: Number, "members of the file that lead to the method";
+    RunChance: Number;
+    ChangeChance: Number;
+    NoticeChance: Number;
+    TrueChance: Number;
+    Guards: one_hot::<StatementKind>();
+    Callers: Number;
+    AllCallers: Number;
 }
 
 struct Schema {
-    features: Vec<(&'static str, Shape, &'static str)>,
+    features: Vec<(&'static str, Shape, Feature)>,
     /// The first column of each feature.
     starts: Vec<usize>,
     names: Vec<String>,
@@ -129,10 +129,9 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
 });
 
 impl Schema {
-    /// The feature that a column belongs to, and its position among that feature's columns.
-    fn locate(&self, column: usize) -> (&(&'static str, Shape, &'static str), usize) {
-        let feature = self.starts.partition_point(|&start| start <= column) - 1;
-        (&self.features[feature], column - self.starts[feature])
+    /// The feature that a column belongs to.
+    fn locate(&self, column: usize) -> &(&'static str, Shape, Feature) {
+        &self.features[self.starts.partition_point(|&start| start <= column) - 1]
     }
 }
 
@@ -143,17 +142,24 @@ pub fn names() -> &'static [String] {
 
 /// The feature that a column belongs to, such as `TypeMutant`.
 pub(crate) fn group(column: usize) -> &'static str {
-    SCHEMA.locate(column).0.0
+    SCHEMA.locate(column).0
 }
 
-/// What a value in a column says, in plain words.
-pub(crate) fn describe(column: usize, value: f32) -> String {
-    let ((_, shape, words), position) = SCHEMA.locate(column);
-    match shape {
-        Shape::Number => format!("{words}: {}", (value * 100.0).round() / 100.0),
-        Shape::Flag => format!("{words}: {}", if value > 0.0 { "yes" } else { "no" }),
-        Shape::OneHot(labels) => format!("{words}: {}{}", if value > 0.0 { "" } else { "not " }, labels[position].1),
-        Shape::PerFamily => format!("{} {words}: {value}", Family::labels()[position].1),
+impl Feature {
+    pub(super) fn of(column: usize) -> Self {
+        SCHEMA.locate(column).2
+    }
+
+    /// Its value in `row`, if it is a number or a flag.
+    pub(super) fn value(self, row: &[f32]) -> f32 {
+        row[SCHEMA.starts[self as usize]]
+    }
+
+    /// The words for those of its values that apply in `row`, if it is a category.
+    pub(super) fn labels(self, row: &[f32]) -> Vec<&'static str> {
+        let Shape::OneHot(labels) = &SCHEMA.features[self as usize].1 else { return Vec::new() };
+        let columns = labels.iter().zip(&row[SCHEMA.starts[self as usize]..]);
+        columns.filter(|(_, value)| **value > 0.0).map(|((_, words), _)| *words).collect()
     }
 }
 

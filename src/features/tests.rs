@@ -254,11 +254,14 @@ fn column_names_are_distinct_and_no_released_one_is_gone() {
 
 #[test]
 fn values_are_described_in_words() {
-    let words = |name, value| describe(names().iter().position(|known| known == name).unwrap(), value);
-    assert_eq!(words("NumTieDeps", 4.0), "mutants on the same statement: 4");
-    assert_eq!(words("TypeMutant=lt_to_le", 1.0), "change: a < b → a <= b");
-    assert_eq!(words("TypeAstParent=loop", 0.0), "enclosing statement: not a loop");
-    assert_eq!(words("AstChildHasLiteral", 0.0), "the statement has a literal: no");
-    assert_eq!(words("InCtrlDepMutantType=boundary", 2.0), "boundary mutants on statements that control this one: 2");
-    assert_eq!(words("PositionInMethod", 1.0 / 3.0), "share of the method's statements before this one: 0.33");
+    let column = |name: &str| names().iter().position(|known| known == name).unwrap();
+    let mut row = vec![0.0; names().len()];
+    for name in ["TypeMutant=lt_to_le", "OperandTypes=int", "OperandTypes=long", "NumInCtrlDeps"] {
+        row[column(name)] = 1.0;
+    }
+    let words = |name| describe(column(name), &row);
+    assert_eq!(words("TypeMutant=return_null"), "it is the change a < b → a <= b");
+    assert_eq!(words("OperandTypes=int"), "the operands are of type int and long");
+    assert_eq!(words("TypeAstParent=loop"), "it is at the top level of its method");
+    assert_eq!(["NumInCtrlDeps", "InCtrlDepMutantType=boundary"].map(words), ["it runs only under a condition"; 2]);
 }

@@ -125,7 +125,7 @@ impl Worker {
                 Ok(Reply::Started { test }) => (running, self.warmed_up) = (test, true),
                 Ok(Reply::Working {}) => {}
                 Ok(Reply::Ended { test, segment }) => {
-                    report.segment(test).add(segment);
+                    report.segment(test).add(*segment);
                     running.clear();
                 }
                 Ok(Reply::Finished { state, inputs }) => {

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::Pair;
 use crate::Result;
+use crate::history::Git;
 use crate::java::{Kind, SourceFile, Tree};
 use crate::mutate;
-use crate::project::git::Git;
 
 /// The messages that count as those of fixes, as an extended regular expression that ignores case.
 pub(crate) const FIX_MESSAGE: &str =

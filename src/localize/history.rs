@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use crate::history::Git;
 use crate::java::{SourceFile, Tree};
 use crate::mutate;
-use crate::project::git::Git;
 
 /// A change is recent if it is in one of so many commits, or in none yet.
 const RECENT_COMMITS: usize = 20;

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::stamp::{Format, Stamp, compress};
 use super::trees::Ensemble;
-use super::{Expectations, Model, Policy, Predictor, Reference, Target, TrainedOn};
+use super::{Expectations, Model, Policy, Predictor, Reference, StoredRisk, Target, TrainedOn};
 use crate::{Error, Result};
 
 const FORMAT: Format =
-    Format { kind: "mutility-model", version: 1, title: "mutility model", command: "train", flag: "--model" };
+    Format { kind: "mutility-model", version: 2, title: "mutility model", command: "train", flag: "--model" };
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -26,6 +26,9 @@ struct Header {
     reference: Reference,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     expectations: Option<Expectations>,
+    /// Since version 2, as are the returns in the policy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    risk: Option<StoredRisk>,
 }
 
 /// The bytes of `model`, whose columns have the given names.
@@ -38,6 +41,7 @@ pub(super) fn encode(model: &Model, names: &[String]) -> Result<Vec<u8>> {
         features: Target::ALL.map(|target| named(model.predictor.ensemble(target))),
         reference: model.reference.clone(),
         expectations: model.expectations.clone(),
+        risk: model.predictor.risk().map(StoredRisk::of),
     };
     let mut text = serde_json::to_string(&header).map_err(Error::internal)? + "\n";
     for target in Target::ALL {
@@ -56,6 +60,7 @@ pub(super) fn decode(bytes: impl Read, names: &[String], origin: &dyn Display) -
     if !header.policy.is_sound()
         || !header.reference.is_sound()
         || !header.expectations.iter().all(Expectations::is_sound)
+        || !header.risk.iter().all(StoredRisk::is_sound)
     {
         return Err(damaged(&"its header holds impossible numbers"));
     }
@@ -65,6 +70,7 @@ pub(super) fn decode(bytes: impl Read, names: &[String], origin: &dyn Display) -
         let columns = features.iter().map(|name| FORMAT.column(name, names, origin)).collect::<Result<_>>()?;
         ensembles.push(Ensemble::from_json(json, columns).map_err(|error| damaged(&error))?);
     }
-    let model = Model::new(Predictor { ensembles }, header.policy, header.reference, header.trained_on);
+    let risk = header.risk.map(|risk| risk.restore(|name, names| FORMAT.column(name, names, origin))).transpose()?;
+    let model = Model::new(Predictor { ensembles, risk }, header.policy, header.reference, header.trained_on);
     Ok(model.expecting(header.expectations))
 }

@@ -1,11 +1,14 @@
-//! Boosted trees that predict what a mutant is worth from its static features, and the file that holds them.
+//! Boosted trees that predict what a mutant is worth from its static features, a regression that predicts the risk of
+//! its method, and the file that holds them.
 
 mod examples;
 mod expectations;
 mod file;
+mod logistic;
 mod policy;
 mod ranker;
 mod reasons;
+mod risk;
 mod stamp;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -19,14 +22,17 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use examples::Examples;
 pub use expectations::{Basis, Expectation, Expectations};
-pub(crate) use policy::{Blend, Policy, Reference, Spreading};
+pub(crate) use logistic::Linear;
+pub(crate) use policy::{Blend, Policy, Reference, Returns, Spreading};
 pub(crate) use ranker::{Learner, Prior, Query, Ranker, Rankers};
 pub use reasons::Reason;
+pub(crate) use risk::{RiskExamples, RiskModel, StoredRisk};
 pub(crate) use trees::{Ensemble, Growth};
 pub(crate) use validation::{auc, class_folds, median};
 
 use crate::error::IoContext;
-use crate::{Error, Result, features};
+use crate::features::{self, Profile};
+use crate::{Error, Result};
 
 /// What one of a model's four ensembles predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -70,11 +76,13 @@ pub struct TrainedOn {
     pub mutants: usize,
 }
 
-/// The four ensembles.
+/// The four ensembles, and the model of each method's risk.
 #[derive(Clone, Debug)]
 pub(crate) struct Predictor {
     /// In the order of [`Target::ALL`].
     ensembles: Vec<Ensemble>,
+    /// Without one, all methods have the same risk.
+    risk: Option<RiskModel>,
 }
 
 impl Predictor {
@@ -84,7 +92,20 @@ impl Predictor {
             let (examples, growth) = lesson(target)?;
             Ensemble::fit(examples, features::names().len(), growth)
         };
-        Ok(Self { ensembles: Target::ALL.into_iter().map(fit).collect::<Result<_>>()? })
+        Ok(Self { ensembles: Target::ALL.into_iter().map(fit).collect::<Result<_>>()?, risk: None })
+    }
+
+    pub(crate) fn with_risk(self, risk: Option<RiskModel>) -> Self {
+        Self { risk, ..self }
+    }
+
+    pub(crate) fn risk(&self) -> Option<&RiskModel> {
+        self.risk.as_ref()
+    }
+
+    /// The logarithm of a method's risk.
+    pub(crate) fn log_risk(&self, profile: &Profile) -> f32 {
+        self.risk.as_ref().map_or(0.0, |risk| risk.log_risk(profile))
     }
 
     /// Adds trees to one ensemble, unless there is nothing to learn from.
@@ -139,6 +160,10 @@ impl Model {
 
     pub(crate) fn expecting(self, expectations: Option<Expectations>) -> Self {
         Self { expectations, ..self }
+    }
+
+    pub(crate) fn with_risk(self, risk: RiskModel) -> Self {
+        Self { predictor: self.predictor.with_risk(Some(risk)), ..self }
     }
 
     /// The model that ships with mutility.

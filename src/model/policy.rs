@@ -11,6 +11,50 @@ pub(crate) struct Policy {
     pub spreading: Spreading,
     /// The discounts when survivors are ordered.
     pub survivor_spreading: Spreading,
+    /// What one more mutant of a method adds.
+    #[serde(default)]
+    pub returns: Returns,
+}
+
+/// If a method is faulty, the chance that a mutant is the first to reveal that is in proportion to three numbers, each
+/// raised to the power given here.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Returns {
+    /// The power of its marginal value within the method.
+    pub value: f32,
+    /// The power of its place within the method, from 1.
+    pub place: f32,
+    /// The power of the number of mutants in the method.
+    pub size: f32,
+}
+
+impl Default for Returns {
+    /// The marginal value alone.
+    fn default() -> Self {
+        Self { value: 1.0, place: 0.0, size: 0.0 }
+    }
+}
+
+impl Returns {
+    /// The nearest powers to these that keep the order within a method.
+    pub(crate) fn new([value, place, size]: [f32; 3]) -> Self {
+        Self { value: value.clamp(0.05, 2.0), place: place.clamp(-2.0, 0.0), size: size.clamp(-2.0, 2.0) }
+    }
+
+    /// The logarithms of the three numbers, for a mutant with so many `above` it in a method `of` so many.
+    pub(crate) fn terms(value: f32, above: usize, of: usize) -> [f32; 3] {
+        [value, ln((above + 1) as f32), ln(of as f32)]
+    }
+
+    pub(crate) fn log_chance(self, value: f32, above: usize, of: usize) -> f32 {
+        let [value, place, size] = Self::terms(value, above, of);
+        self.value * value + self.place * place + self.size * size
+    }
+
+    /// The part of the logarithm of the chance that is the same for all the mutants of a method `of` so many.
+    pub(crate) fn dilution(self, of: usize) -> f32 {
+        self.log_chance(0.0, 0, of)
+    }
 }
 
 /// A mutant's score is the product of its predicted probabilities, each raised to the power given here.
@@ -61,7 +105,9 @@ impl Policy {
         let Blend { fault, dominator, killable } = self.blend;
         let discounts =
             [self.spreading, self.survivor_spreading].map(|s| [s.expression, s.statement, s.branch, s.method]);
+        let Returns { value, place, size } = self.returns;
         discounts.iter().flatten().chain(&[fault, dominator, killable]).all(|power| (0.0..=100.0).contains(power))
+            && Returns::new([value, place, size]) == self.returns
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Result, features};
 pub struct Reason {
     /// The feature's name. All the columns of a one-hot feature count together.
     pub feature: &'static str,
-    /// What the feature says about this mutant, in plain words.
+    /// What the feature says about this mutant, in plain words. Features that tell of one thing have the same words.
     pub description: String,
     /// What it multiplies the score by, against an average mutant: above 1 raises it, below 1 lowers it.
     pub factor: f32,
@@ -30,9 +30,8 @@ impl Model {
         let mut reasons: Vec<(f32, Reason)> = (groups.into_iter())
             .filter_map(|(feature, columns)| {
                 let effect: f32 = columns.iter().map(|&column| effects[column]).sum();
-                let column = telling_column(&columns, row, |column| effects[column] * effect.signum())?;
                 let reason =
-                    || Reason { feature, description: features::describe(column, row[column]), factor: effect.exp() };
+                    || Reason { feature, description: features::describe(columns[0], row), factor: effect.exp() };
                 (effect != 0.0).then(|| (effect.abs(), reason()))
             })
             .collect();
@@ -58,14 +57,5 @@ impl Model {
             }
         }
         Ok(effects)
-    }
-}
-
-/// The column that speaks for a feature: what a mutant is says more than one of the many things it is not.
-fn telling_column(columns: &[usize], row: &[f32], push: impl Fn(usize) -> f32) -> Option<usize> {
-    let mut present = columns.iter().filter(|&&column| row[column] != 0.0);
-    match (present.next(), present.next()) {
-        (Some(&only), None) => Some(only),
-        _ => columns.iter().copied().max_by(|&a, &b| push(a).total_cmp(&push(b))),
     }
 }

@@ -34,7 +34,7 @@ fn fit_toy_model() -> Model {
     let blend = Blend { fault: 0.5, dominator: 1.0, killable: 0.0 };
     let reference = Reference::of(vec![(0..100).map(|step| step as f32 / -10.0).collect()]).unwrap();
     let trained_on = vec![TrainedOn { library: "toy".to_owned(), faults: 1, classes: 1, mutants: 400 }];
-    let policy = Policy { blend, spreading, survivor_spreading: spreading };
+    let policy = Policy { blend, spreading, survivor_spreading: spreading, returns: Returns::default() };
     Model::new(Predictor::fit(lesson).unwrap(), policy, reference, trained_on).expecting(Some(toy_table()))
 }
 
@@ -78,6 +78,7 @@ fn the_sample_of_version_1_is_read() {
     assert_eq!(model.policy().blend, Blend { fault: 0.5, dominator: 1.0, killable: 0.0 });
     assert_eq!((model.trained_on()[0].mutants, model.reference().percentile(-1.5)), (400, 0.5));
     assert_eq!(model.expectations().unwrap().rows[0].completeness, 0.6);
+    assert_eq!((model.predictor.risk(), model.policy().returns), (None, Returns::default()));
     for (target, expected) in Target::ALL.into_iter().zip([0.582693, 0.557157, 0.531614, 0.506065]) {
         let predicted = model.predictor.predict(target, [&row[..]].into_iter()).unwrap()[0].exp();
         assert!((predicted - expected).abs() < 1e-5, "{target:?}: {predicted}");
@@ -182,8 +183,8 @@ fn a_feature_that_this_build_lacks_is_named() {
 
 #[test]
 fn a_newer_format_is_named_whatever_else_its_header_holds() {
-    let error = error_after(|lines| lines[0] = json!({"format": "mutility-model", "version": 2}));
-    assert_eq!(error.cause(), "m.zst has format version 2, and this mutility reads up to 1");
+    let error = error_after(|lines| lines[0] = json!({"format": "mutility-model", "version": 3}));
+    assert_eq!(error.cause(), "m.zst has format version 3, and this mutility reads up to 2");
 }
 
 #[test]
@@ -212,7 +213,10 @@ fn a_file_that_is_cut_altered_or_something_else_is_called_damaged() {
 fn reasons_say_what_raised_and_what_lowered_the_score() {
     let reasons = toy_model().reasons(&row(4.0, 1.0)).unwrap();
     let told: Vec<_> = reasons.iter().map(|reason| (reason.description.clone(), reason.factor > 1.0)).collect();
-    assert_eq!(told, [(features::describe(FIRST, 4.0), true), (features::describe(SECOND, 1.0), false)]);
+    assert_eq!(
+        told,
+        [(features::describe(FIRST, &row(4.0, 1.0)), true), (features::describe(SECOND, &row(4.0, 1.0)), false)]
+    );
 }
 
 #[test]
@@ -237,10 +241,53 @@ fn the_built_in_model_gives_its_golden_predictions() {
     let model = Model::embedded().unwrap();
     let value = |name: &String, modulus: u32| (name.bytes().map(u32::from).sum::<u32>() % modulus) as f32;
     let rows = [2, 7].map(|modulus| features::names().iter().map(|name| value(name, modulus)).collect::<Vec<_>>());
-    let golden = [[0.056648, 0.039604], [0.371504, 0.235517], [0.749293, 0.313286], [0.113368, 0.149606]];
+    let golden = [[0.048184, 0.048124], [0.308523, 0.198081], [0.740999, 0.256175], [0.122952, 0.151482]];
     for (target, expected) in Target::ALL.into_iter().zip(golden) {
         let predicted = model.predictor.predict(target, rows.iter().map(Vec::as_slice)).unwrap();
         let predicted = [predicted[0].exp(), predicted[1].exp()];
         assert!((0..2).all(|row| (predicted[row] - expected[row]).abs() < 1e-5), "{target:?}: {predicted:?}");
     }
+}
+
+/// Rows of two columns, in which the odds are 1 to 4 and four times as high if the first is 1.
+fn odds_by_first_column(true_is_rare: bool) -> (ndarray::Array2<f32>, Vec<bool>) {
+    let rows = ndarray::Array2::from_shape_fn((2000, 2), |(row, column)| [row % 2, row / 1000][column] as f32);
+    let label = |row: usize| if row.is_multiple_of(2) { row.is_multiple_of(10) } else { row % 4 == 1 };
+    (rows, (0..2000).map(|row| label(row) == true_is_rare).collect())
+}
+
+#[test]
+fn a_regression_finds_the_odds_ratio_whichever_label_is_rare() {
+    for (true_is_rare, expected) in [(true, 4.0), (false, 0.25)] {
+        let (rows, labels) = odds_by_first_column(true_is_rare);
+        let Linear { weights, .. } = Linear::fit(rows.view(), &labels, 0.01, None).unwrap();
+        assert!((weights[0].exp() / expected - 1.0).abs() < 0.01 && weights[1].abs() < 0.01, "{weights}");
+    }
+}
+
+#[test]
+fn a_strong_ridge_keeps_the_proportions_of_a_prior() {
+    let (rows, labels) = odds_by_first_column(true);
+    let prior = Linear { level: 0.0, weights: vec![1.0, 0.5].into(), means: vec![0.0; 2].into() };
+    let Linear { weights, .. } = Linear::fit(rows.view(), &labels, 1e4, Some(&prior)).unwrap();
+    assert!(weights[0] > 0.5 && (weights[1] / weights[0] - 0.5).abs() < 0.05, "{weights}");
+}
+
+#[test]
+fn the_sample_of_version_2_is_read() {
+    let model = Model::load(&crate::samples::path("model-2.jsonl.zst")).unwrap();
+    assert_eq!(model.policy().returns, Returns { value: 0.5, place: -0.25, size: -0.5 });
+    let structure = features::Structure { nodes: 19, ..Default::default() };
+    let risks = [None, Some(Default::default())].map(|events| model.predictor.log_risk(&Profile { structure, events }));
+    assert_eq!(risks, [0.5, 1.25]);
+}
+
+#[test]
+fn a_risk_model_with_an_unknown_feature_or_an_impossible_weight_is_refused() {
+    let with = |name: &str, weight: f64| {
+        let linear = json!({"level": 0, "features": {name: {"weight": weight, "mean": 0}}});
+        error_after(|lines| lines[0]["risk"] = json!({"with_history": linear, "without_history": linear}))
+    };
+    assert!(with("Moon", 1.0).cause().contains("needs the feature `Moon`"));
+    assert!(with("Nodes", 1e30).cause().contains("impossible numbers"));
 }

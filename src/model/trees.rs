@@ -39,8 +39,6 @@ impl Ensemble {
     }
 
     fn grow(start: Option<&BoostedModel>, examples: Examples, width: usize, growth: Growth) -> Result<Self> {
-        // A lone tree has no others to make up for what it is not shown.
-        let (rows, columns) = if growth.trees > 1 { (0.7, 0.5) } else { (1.0, 1.0) };
         let Examples { values, labels, classes, levels } = examples;
         let mut matrix = DMatrix::from_dense_vec(values, labels.len(), width)
             .and_then(|matrix| matrix.with_labels(&labels)?.with_split_groups(&classes))
@@ -61,8 +59,8 @@ impl Ensemble {
             .min_child_groups(growth.classes_per_leaf)
             .min_child_weight(5.0)
             .lambda(20.0)
-            .subsample(rows)
-            .colsample_bytree(columns)
+            .subsample(0.7)
+            .colsample_bytree(0.5)
             .build()
             .map_err(failed)?;
         let mut trainer = Trainer::new(&parameters, &matrix, growth.trees);

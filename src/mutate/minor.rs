@@ -27,7 +27,7 @@ pub(crate) enum Minor {
 }
 
 impl Minor {
-    /// Ends the sentence "Held back among survivors, as …".
+    /// Ends the sentence "Held back to the end, as …".
     pub(crate) fn reason(self) -> &'static str {
         match self {
             Self::HashCode => "any hash code will do that equal objects share",

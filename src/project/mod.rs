@@ -6,7 +6,6 @@
 mod arguments;
 mod change;
 mod exchange;
-pub(crate) mod git;
 mod gradle;
 mod jdk;
 mod junit;
@@ -32,11 +31,10 @@ mod tests;
 
 pub use change::Diff;
 pub(crate) use change::{Base, Change, ChangedTests, Inputs};
-pub(crate) use git::GitFolder;
 pub(crate) use junit::Frameworks;
 #[doc(hidden)]
 pub use layout::{BuildTool, Layout, Unreadable, locate};
-pub(crate) use paths::{relative, shared_folder};
+pub(crate) use paths::{relative, shared_folder, user_cache};
 
 pub use manual::ManualBuild;
 #[doc(hidden)]

@@ -135,6 +135,12 @@ pub(super) fn cached_folder(
     }
 }
 
+/// Where mutility keeps what all of the user's projects share. It may not exist yet.
+pub(crate) fn user_cache() -> Option<PathBuf> {
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
+    named.or_else(|| Some(env::home_dir()?.join(".cache"))).map(|dir| dir.join("mutility"))
+}
+
 /// Like [`cached_folder`], for mutility's own classes, which all of the user's projects share. It is in `fallback`
 /// if the user has no cache that can be written to. One that has lost the file `proof` is made again.
 pub(crate) fn shared_folder(
@@ -143,9 +149,7 @@ pub(crate) fn shared_folder(
     proof: &str,
     fill: impl Fn(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
-    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
-    let cache = named.or_else(|| Some(env::home_dir()?.join(".cache"))).map(|dir| dir.join("mutility"));
-    let cache = cache.filter(|dir| fs::create_dir_all(dir).is_ok() && tempfile::tempfile_in(dir).is_ok());
+    let cache = user_cache().filter(|dir| fs::create_dir_all(dir).is_ok() && tempfile::tempfile_in(dir).is_ok());
     // A name of its own, since the folders of other keys are not out of date.
     let name = format!("classes-{}", &key.to_hex()[16..24]);
     let get = || cached_folder(cache.as_deref().unwrap_or(fallback), &name, key, &fill);

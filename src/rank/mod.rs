@@ -12,15 +12,20 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::analyze::{Analyzer, FileAnalysis};
-use crate::features::{FeatureTable, Locus};
+use crate::features::{FeatureTable, Locus, Member};
+use crate::history::History;
 use crate::java::{SourceFile, SyntaxError};
-use crate::model::{Expectations, Model, Policy, Predictor};
-use crate::mutate::{Config, Dropped, Mutant};
-use crate::select::{self, Candidate, RankKey, Selection, Utility};
+use crate::model::{Expectations, Model, Policy, Predictor, Reason};
+use crate::mutate::{Config, Dropped, Minor, Mutant};
+use crate::select::{self, Candidate, Holder, RankKey, Selection, Utility};
 use crate::{Error, Result};
-pub(crate) use priority::{Undetected, by_priority, minor_among, minor_reasons, scored};
+pub(crate) use priority::{Undetected, by_priority, minor_among, scored};
 pub(crate) use scope::Scope;
 pub use suppress::Suppressions;
+
+/// What a [`Minor`] mutant loses from the logarithm of its value. No other falls as low. A lower
+/// value, unlike a flag, is all that thresholds, the confirming of survivors and the merging of shards need to know.
+const MINOR_DISCOUNT: f32 = 100.0;
 
 /// What to rank, and how.
 #[derive(Clone, Copy)]
@@ -67,6 +72,8 @@ pub struct Ranking {
     pub seed: u64,
     /// What the model expects of each threshold.
     pub expectations: Option<Expectations>,
+    /// What the risks were judged by, besides the sources.
+    pub(crate) history: Option<History>,
 }
 
 /// A mutant in a [`Ranking`].
@@ -82,6 +89,10 @@ pub struct Ranked {
     pub line: u32,
     /// Its expression, statement, branch and method.
     pub locus: Locus,
+    /// How likely its method is to hold the next fault, where an average method has about 1.
+    pub risk: f32,
+    /// Why few would write a test for it, if that is so.
+    pub(crate) minor: Option<Minor>,
     /// Its marginal value as a percentile. It never rises down the ranking.
     pub utility: Utility,
     /// Whether it is within the threshold, the budget and the shard.
@@ -114,26 +125,32 @@ impl FeatureSource {
         self.analyzer.analyze(source, &self.modules[file], &self.config)
     }
 
+    /// Like [`Self::analyze`], for a file that was ranked.
+    pub(crate) fn analyze_again(&self, file: usize, source: &SourceFile) -> Result<FileAnalysis> {
+        let unparsable = |error| Error::internal(format_args!("{} has no features: {error}", source.path()));
+        self.analyze(file, source).map_err(unparsable)
+    }
+
     /// The features of the mutants of `source`, which is at position `file` in [`Ranking::sources`].
     pub fn table(&self, file: usize, source: &SourceFile) -> Result<FeatureTable> {
-        let unparsable = |error| Error::internal(format_args!("{} has no features: {error}", source.path()));
-        Ok(self.analyze(file, source).map_err(unparsable)?.features)
+        Ok(self.analyze_again(file, source)?.features)
     }
 }
 
 /// Ranks the mutants of `sources`, each given with the name of its module.
 ///
 /// A mutant's utility depends on its own file and on the project's types only, so files outside
-/// `include` are indexed but not analysed.
+/// `include` are indexed but not analysed. Risks are judged without a history; a [`crate::Plan`] reads that too.
 pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result<Ranking> {
-    rank_within(sources, options, Narrowing { suppressions: &Suppressions::default(), changed: None })
+    rank_within(sources, options, Narrowing { suppressions: &Suppressions::default(), changed: None }, None)
 }
 
-/// Like [`rank`], with more suppressions than the sources' own, or for a change.
+/// Like [`rank`], with a history, with more suppressions than the sources' own, or for a change.
 pub(crate) fn rank_within(
     sources: Vec<(String, SourceFile)>,
     options: &RankOptions,
     narrowing: Narrowing,
+    history: Option<History>,
 ) -> Result<Ranking> {
     let &RankOptions { config, model, context, seed, include, exclude, selection } = options;
     selection.check_against(model)?;
@@ -141,17 +158,36 @@ pub(crate) fn rank_within(
     scope.check_against(sources.iter().map(|(_, source)| source.path()))?;
     let suppressor = suppress::Suppressor::new(narrowing.suppressions, config)?;
     let (features, sources) = FeatureSource::new(sources, context, config);
+    let past = history.as_ref().map(|history| (history, history.as_of(0)));
     let rank_file = |(file, source): (usize, &SourceFile)| {
         let analysis = match features.analyze(file, source) {
             Ok(analysis) => analysis,
             Err(error) => return Ok(Err((file, error))),
         };
-        let values = marginal_values(&analysis, model.predictor(), model.policy(), seed)?;
+        let past = past.as_ref().map(|(history, past)| past.file(&history.path_of(source.path())));
+        let holders = holders(&analysis, |member| model.predictor().log_risk(&member.profile(past.as_ref())));
+        let values = marginal_values(&analysis, &holders, model.predictor(), model.policy(), seed)?;
         let mut ranked = (analysis.mutants.into_iter().zip(analysis.loci).zip(values).enumerate())
             .map(|(row, ((mutant, locus), value))| {
                 let (key, utility) = (RankKey::new(value, mutant.id, seed), Utility::of(value, model.reference()));
                 let (line, selected, other_shard) = (source.line(mutant.span.start), false, false);
-                (key, Ranked { file, row, mutant, line, locus, utility, selected, other_shard, suppressed: None })
+                let (risk, minor) = (f64::from(holders[row].log_risk).exp() as f32, analysis.minor[row]);
+                (
+                    key,
+                    Ranked {
+                        file,
+                        row,
+                        mutant,
+                        line,
+                        locus,
+                        risk,
+                        minor,
+                        utility,
+                        selected,
+                        other_shard,
+                        suppressed: None,
+                    },
+                )
             })
             .collect::<Vec<_>>();
         let warnings = suppressor.mark(source, ranked.iter_mut().map(|(_, ranked)| ranked));
@@ -184,24 +220,47 @@ pub(crate) fn rank_within(
         features,
         seed,
         expectations: model.expectations().cloned(),
+        history,
     };
     ranking.select(selection);
     Ok(ranking)
 }
 
-fn marginal_values(analysis: &FileAnalysis, predictor: &Predictor, policy: Policy, seed: u64) -> Result<Vec<f32>> {
-    let scores = predictor.scores(policy.blend, analysis.features.values())?;
-    let candidates: Vec<Candidate> = (analysis.mutants.iter().zip(&analysis.loci).zip(scores))
-        .map(|((mutant, &locus), score)| Candidate { id: mutant.id, locus, score })
-        .collect();
-    Ok(select::marginal_values(&candidates, policy.spreading, seed))
+/// For each mutant, its method with what `log_risk` gives for that.
+fn holders(analysis: &FileAnalysis, log_risk: impl Fn(&Member) -> f32) -> Vec<Holder> {
+    let risks: Vec<f32> = analysis.members.iter().map(log_risk).collect();
+    analysis.member_of.iter().map(|&at| Holder { method: at.into(), log_risk: risks[at as usize] }).collect()
+}
+
+/// Minor mutants are ordered among themselves, so that they take nothing from the others.
+fn marginal_values(
+    analysis: &FileAnalysis,
+    holders: &[Holder],
+    predictor: &Predictor,
+    policy: Policy,
+    seed: u64,
+) -> Result<Vec<f32>> {
+    let mut values = predictor.scores(policy.blend, analysis.features.values())?;
+    for (is_minor, discount) in [(false, 0.0), (true, MINOR_DISCOUNT)] {
+        let rows: Vec<usize> = (0..values.len()).filter(|&row| analysis.minor[row].is_some() == is_minor).collect();
+        let candidate =
+            |row: usize| Candidate { id: analysis.mutants[row].id, locus: analysis.loci[row], score: values[row] };
+        let (candidates, holders): (Vec<_>, Vec<_>) = rows.iter().map(|&row| (candidate(row), holders[row])).unzip();
+        for (row, value) in rows.into_iter().zip(select::shared_values(&candidates, &holders, policy, seed)) {
+            values[row] = value - discount;
+        }
+    }
+    Ok(values)
 }
 
 /// The marginal values of all the default mutants of a library, from which a model's reference is made.
 pub(crate) fn reference_values(sources: &[SourceFile], predictor: &Predictor, policy: Policy) -> Result<Vec<f32>> {
     let (analyzer, config) = (Analyzer::new(sources), Config::default());
     let analyses = sources.par_iter().filter_map(|source| analyzer.analyze(source, "", &config).ok());
-    let values = analyses.map(|analysis| marginal_values(&analysis, predictor, policy, 0));
+    let values = analyses.map(|analysis| {
+        let holders = holders(&analysis, |member| predictor.log_risk(&member.profile(None)));
+        marginal_values(&analysis, &holders, predictor, policy, 0)
+    });
     Ok(values.collect::<Result<Vec<_>>>()?.concat())
 }
 
@@ -235,6 +294,18 @@ impl Ranking {
     pub fn feature_row(&self, position: usize) -> Result<Vec<f32>> {
         let &Ranked { file, row, .. } = &self.mutants[position];
         Ok(self.features.table(file, &self.sources[file])?.row(row).to_vec())
+    }
+
+    /// Every feature's part in the score of the mutant at `position`, or in the risk of its method, strongest first.
+    /// `analysis` is that of its file.
+    pub(crate) fn reasons(&self, position: usize, analysis: &FileAnalysis, model: &Model) -> Result<Vec<Reason>> {
+        let &Ranked { file, row, .. } = &self.mutants[position];
+        let mut reasons = model.reasons(analysis.features.row(row))?;
+        let past = self.history.as_ref().map(|history| (history.path_of(self.sources[file].path()), history.as_of(0)));
+        let profile = analysis.member(row).profile(past.as_ref().map(|(path, past)| past.file(path)).as_ref());
+        reasons.extend(model.predictor().risk().into_iter().flat_map(|risk| risk.reasons(&profile)));
+        reasons.sort_by(|a, b| b.factor.ln().abs().total_cmp(&a.factor.ln().abs()));
+        Ok(reasons)
     }
 
     /// How many similar mutants rank above the one at `position`.

@@ -4,16 +4,11 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Ranked, Ranking};
-use crate::java::Tree;
+use super::{MINOR_DISCOUNT, Ranked, Ranking};
+use crate::Result;
 use crate::model::{Model, Target};
 use crate::mutate::Minor;
 use crate::select::{self, Candidate, Survivor};
-use crate::{Error, Result};
-
-/// What a [`Minor`] survivor loses from the logarithm of its score. No other survivor falls as low. A lower score, unlike
-/// a flag, is all that the confirming of survivors and the merging of shards need to know.
-const MINOR_DISCOUNT: f32 = 100.0;
 
 /// A mutant that no test detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +19,8 @@ pub(crate) struct Undetected {
     pub covered: bool,
 }
 
-/// The positions of `undetected` in the order worth killing them, with what the survivor model makes of each.
+/// The positions of `undetected` in the order worth killing them, with what the survivor model and the risk of
+/// its method make of each.
 ///
 /// Mutants that a test reaches come before those that none does. Within each kind, those that few would write a
 /// test for, as in `hashCode` and `toString`, come last.
@@ -51,12 +47,15 @@ pub(crate) fn scored(
         by_file.entry(ranking.mutants[one.position].file).or_default().push(one);
     }
     let score_file = |(file, members): (usize, Vec<Undetected>)| {
-        let table = ranking.features.table(file, &ranking.sources[file])?;
-        let rows = members.iter().map(|one| table.row(ranking.mutants[one.position].row));
+        let analysis = ranking.features.analyze_again(file, &ranking.sources[file])?;
+        let rows = members.iter().map(|one| analysis.features.row(ranking.mutants[one.position].row));
         let mut scores = model.predictor().predict(target, rows)?;
         if target == Target::Survivor {
-            let reasons = minor_reasons(ranking, file, members.iter().map(|one| one.position))?;
-            scores.iter_mut().zip(reasons).filter(|(_, it)| it.is_some()).for_each(|(it, _)| *it -= MINOR_DISCOUNT);
+            for (score, one) in scores.iter_mut().zip(&members) {
+                let &Ranked { row, risk, minor, .. } = &ranking.mutants[one.position];
+                let dilution = model.policy().returns.dilution(analysis.member(row).mutants as usize);
+                *score += f64::from(risk).ln() as f32 + dilution - minor.map_or(0.0, |_| MINOR_DISCOUNT);
+            }
         }
         let scored = members.iter().zip(scores).map(|(&Undetected { position, covered }, score)| {
             let Ranked { mutant, locus, .. } = &ranking.mutants[position];
@@ -68,26 +67,7 @@ pub(crate) fn scored(
     Ok(scored.into_iter().flatten().collect())
 }
 
-/// For each of the mutants at `positions`, which are all in `file`, why it is held back if it survives.
-pub(crate) fn minor_reasons(
-    ranking: &Ranking,
-    file: usize,
-    positions: impl IntoIterator<Item = usize>,
-) -> Result<Vec<Option<Minor>>> {
-    let source = &ranking.sources[file];
-    let tree = Tree::parse(source).map_err(Error::internal)?;
-    Ok(Minor::of_each(tree.root(source), positions.into_iter().map(|at| &ranking.mutants[at].mutant)))
-}
-
 /// Those of the mutants at `positions` that few would write a test for, each with the reason.
-pub(crate) fn minor_among(ranking: &Ranking, positions: &[usize]) -> Result<Vec<(usize, Minor)>> {
-    let mut by_file: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    positions.iter().for_each(|&at| by_file.entry(ranking.mutants[at].file).or_default().push(at));
-    let of_file = |(file, positions): (usize, Vec<usize>)| {
-        let source = &ranking.sources[file];
-        let tree = crate::java::Tree::parse(source).map_err(crate::Error::internal)?;
-        let reasons = Minor::of_each(tree.root(source), positions.iter().map(|&at| &ranking.mutants[at].mutant));
-        Ok(Vec::from_iter(positions.into_iter().zip(reasons).filter_map(|(at, reason)| Some((at, reason?)))))
-    };
-    Ok(by_file.into_par_iter().map(of_file).collect::<Result<Vec<_>>>()?.concat())
+pub(crate) fn minor_among(ranking: &Ranking, positions: &[usize]) -> Vec<(usize, Minor)> {
+    positions.iter().filter_map(|&at| Some((at, ranking.mutants[at].minor?))).collect()
 }

@@ -213,7 +213,7 @@ fn suppressed(text: &str, suppressions: &Suppressions) -> Result<String> {
     let (config, model, selection) = (&Config::default(), toy_model(), Selection::default());
     let options = RankOptions { config, model, context: &[], seed: 7, include: &[], exclude: &[], selection };
     let sources = vec![(String::new(), SourceFile::from_text("src/A.java", text))];
-    let ranking = rank_within(sources, &options, Narrowing { suppressions, changed: None })?;
+    let ranking = rank_within(sources, &options, Narrowing { suppressions, changed: None }, None)?;
     let fate = |ranked: &Ranked| {
         assert_eq!(ranked.selected, ranked.suppressed.is_none());
         (ranking.sources[0].line(ranked.mutant.span.start), ranked.suppressed.as_deref().unwrap_or("runs").to_owned())
@@ -278,4 +278,30 @@ fn flags_suppress_files_methods_and_operators() {
     assert_eq!(with(&["B#f", "#g*"], &["MATH"]), "2 --suppress-operator MATH\n2 runs\n3 --suppress #g*");
     assert_eq!(with(&[], &["maths"]), "unknown operator `maths`");
     assert!(with(&["A#"], &[]).contains("does not end in the name"));
+}
+
+#[test]
+fn mutants_that_few_would_write_a_test_for_are_selected_last() {
+    let text = r#"class A {
+        int n;
+        public int hashCode() { return n > 3 && n < 9 ? 31 * n + 7 : n - 1; }
+        int weight() { System.out.println(n + 1); return n; }
+    }"#;
+    let (config, model, selection) = (&Config::default(), &Model::embedded().unwrap(), Selection::default());
+    let options = RankOptions { config, model, context: &[], seed: 7, include: &[], exclude: &[], selection };
+    let ranking = rank(vec![(String::new(), SourceFile::from_text("A.java", text))], &options).unwrap();
+    let mut kinds: Vec<bool> = ranking.mutants.iter().map(|ranked| ranked.minor.is_some()).collect();
+    kinds.dedup();
+    assert_eq!(kinds, [false, true]);
+}
+
+#[test]
+fn the_methods_of_an_anonymous_class_share_the_risk_of_the_method_around_them() {
+    let inner = String::from_iter((0..6).map(|at| format!("int g{at}(int a) {{ return a + {at}; }}")));
+    let text = format!("class A {{ Object f() {{ return new Object() {{ {inner} }}; }} }}");
+    let (config, model, selection) = (&Config::default(), &Model::embedded().unwrap(), Selection::default());
+    let options = RankOptions { config, model, context: &[], seed: 7, include: &[], exclude: &[], selection };
+    let ranking = rank(vec![(String::new(), SourceFile::from_text("A.java", text))], &options).unwrap();
+    let first = Vec::from_iter(ranking.mutants[..6].iter().map(|ranked| ranked.utility));
+    assert!(first.is_sorted_by(|above, below| above > below), "{first:?}");
 }

@@ -8,13 +8,15 @@ use rustc_hash::FxHashMap;
 use super::{MutantRow, Report};
 use crate::analyze::Analyzer;
 use crate::execute::{NotRun, Status};
-use crate::features::Locus;
+use crate::features::{Locus, Structure};
 use crate::mutate::{Config, Operator, Pattern};
 
 /// Some detected and undetected mutants of one file, best first. There is at least one.
 pub(crate) struct JudgedFile<'a> {
     pub rows: Vec<MutantRow<'a>>,
     pub loci: Vec<Locus>,
+    /// Those of their methods.
+    pub structures: Vec<Structure>,
     /// Row-major.
     pub features: Vec<f32>,
     /// How many of the file's mutants did not run, though they are not suppressed.
@@ -72,11 +74,13 @@ fn describe<'a>(
     // Ids depend on the module, which a result does not name.
     let changes = analysis.mutants.iter().map(|it| (it.span.range(), &*it.replacement, it.operator_name()));
     let positions: FxHashMap<_, usize> = changes.zip(0..).collect();
-    let mut file = JudgedFile { rows: Vec::new(), loci: Vec::new(), features: Vec::new(), not_run };
+    let mut file =
+        JudgedFile { rows: Vec::new(), loci: Vec::new(), structures: Vec::new(), features: Vec::new(), not_run };
     for row in judged {
         if let Some(&position) = positions.get(&(row.span.range(), row.replacement, row.operator)) {
             file.rows.push(row);
             file.loci.push(analysis.loci[position]);
+            file.structures.push(analysis.member(position).structure);
             file.features.extend_from_slice(analysis.features.row(position));
         }
     }

@@ -24,6 +24,9 @@ const NAMED: usize = 8;
 pub(crate) struct Joint {
     /// A hash of the tests and of the other files that verdicts depend on.
     pub tests: String,
+    /// The newest commit of the history that ranked the mutants, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history: Option<String>,
     /// The options that change verdicts or what is recorded of them.
     pub options: String,
     pub seed: u64,
@@ -169,6 +172,10 @@ impl<'a> Part<'a> {
             source.path()
         } else if self.joint.tests != other.joint.tests {
             "the tests, resources or build files"
+        } else if self.joint.history != other.joint.history {
+            let seen =
+                |part: &Self| part.joint.history.as_ref().map_or("none".to_owned(), |it| format!("up to {it:.12}"));
+            &format!("the git history that they saw, {} and {}", seen(self), seen(other))
         } else if (self.joint.seed, self.joint.spreading) != (other.joint.seed, other.joint.spreading)
             || a.names != b.names
             || !same(|a, b| (a.id, a.utility, &a.suppressed) == (b.id, b.utility, &b.suppressed))
@@ -194,8 +201,8 @@ fn check(parts: &[Part]) -> Result<()> {
     let both = |a: &Part, b: &Part| format!("{} and {}", a.file.display(), b.file.display());
     if let Some((other, what)) = parts[1..].iter().find_map(|other| Some((other, first.difference(other)?))) {
         let cause = format!("{} are not shards of one run: they differ in {what}", both(first, other));
-        let remedy = "Run every shard on the same commit, with the same flags and version. After a change to tests \
-                      alone, each also needs the time to find what those cover.";
+        let remedy = "Run every shard on the same commit, with its whole history and the same flags and version. \
+                      After a change to tests alone, each also needs the time to find what those cover.";
         return Err(Error::input(cause, remedy));
     }
     if let Some([a, b]) = parts.array_windows().find(|[a, b]| a.shard == b.shard) {

@@ -10,6 +10,7 @@ use super::displaced::Displaced;
 use crate::Result;
 use crate::error::IoContext;
 use crate::execute::{self, Event, Job, Recorders, Recording, Session, Test, TestIndex};
+use crate::history::History;
 use crate::java::{SourceFile, Span};
 use crate::mutate::MutantId;
 use crate::project::{self, BuildTool, Change, ChangedTests, Diff, Layout, Project};
@@ -38,11 +39,13 @@ impl PlannedChange {
         sources: Vec<(String, SourceFile)>,
         options: &RankOptions,
         suppressions: &Suppressions,
+        history: Option<History>,
     ) -> Result<(Ranking, Self)> {
         let (mut change, root) = (Change::read(diff, layout)?, &layout.root);
         let tests = ChangedTests::of(&change, layout);
         let is_wanted = |source: &SourceFile| tests.is_some() || !change.spans(root, source).is_empty();
-        let mut ranking = rank::rank_within(sources, options, Narrowing { suppressions, changed: Some(&is_wanted) })?;
+        let narrowing = Narrowing { suppressions, changed: Some(&is_wanted) };
+        let mut ranking = rank::rank_within(sources, options, narrowing, history)?;
         ranking.warnings.append(&mut change.warnings);
         let candidates = std::mem::take(&mut ranking.mutants);
         let spans: Vec<_> = ranking.sources.iter().map(|source| change.spans(root, source)).collect();

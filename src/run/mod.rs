@@ -17,6 +17,7 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
+use crate::history::{History, Lack};
 use crate::localize::{self, Localization, Step};
 use crate::model::{Model, Target};
 use crate::mutate::MutantId;
@@ -73,6 +74,7 @@ pub struct Plan {
     build: BuildOptions,
     model: Model,
     ranking: Ranking,
+    lack_of_history: Option<Lack>,
     skipped: Vec<SkippedFile>,
     selection: Selection,
     deadline: Option<Instant>,
@@ -99,12 +101,22 @@ impl Plan {
         let (include, exclude) = (&include, &exclude);
         let options =
             RankOptions { config: &config, model: &model, seed, include, exclude, selection, context: &context };
+        let paths = Vec::from_iter(sources.iter().map(|(_, source)| source).chain(&context).map(|it| it.path()));
+        let cache = project::user_cache().map(|cache| cache.join("history"));
+        let history = History::of_checkout(&layout.root, &paths, cache.as_deref());
+        let (lack_of_history, history) = (history.as_ref().err().copied(), history.ok());
         let (ranking, change) = match &diff {
-            Some(diff) => PlannedChange::rank(diff, &layout, sources, &options, &suppressions)
+            Some(diff) => PlannedChange::rank(diff, &layout, sources, &options, &suppressions, history)
                 .map(|(ranking, change)| (ranking, Some(change)))?,
-            None => {
-                (rank::rank_within(sources, &options, Narrowing { suppressions: &suppressions, changed: None })?, None)
-            }
+            None => (
+                rank::rank_within(
+                    sources,
+                    &options,
+                    Narrowing { suppressions: &suppressions, changed: None },
+                    history,
+                )?,
+                None,
+            ),
         };
         let usual = mutate::Config::default().operators.is_subset(&config.operators);
         let whole = usual && diff.is_none() && context.is_empty() && include.is_empty() && exclude.is_empty();
@@ -141,6 +153,7 @@ impl Plan {
             build,
             model,
             ranking,
+            lack_of_history,
             skipped,
             selection,
             deadline,
@@ -166,6 +179,11 @@ impl Plan {
     /// The mutants, best first.
     pub fn ranking(&self) -> &Ranking {
         &self.ranking
+    }
+
+    /// Why the methods were ranked by their size and structure alone, if they were.
+    pub(crate) fn lack_of_history(&self) -> Option<Lack> {
+        self.lack_of_history
     }
 
     /// The files that could not be read or parsed. With a diff, only those that the change concerns.
@@ -296,11 +314,12 @@ impl Plan {
         let joint = self.extent.shard.map(|_| Joint {
             options: format!("{:?} {} {}", options.recording, options.allow_failing_tests, hashed(&tests)),
             tests,
+            history: self.ranking.history.as_ref().map(|history| history.head().to_owned()),
             seed: self.ranking.seed,
             spreading: self.model.policy().survivor_spreading,
             survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),
         });
-        let minor = rank::minor_among(&self.ranking, &by_priority)?;
+        let minor = rank::minor_among(&self.ranking, &by_priority);
         let mut to_explain = by_priority.clone();
         to_explain.sort_by_key(|&at| self.accepted.contains(&self.ranking.mutants[at].mutant.id));
         let mut report = self.into_explained_report(to_explain)?;

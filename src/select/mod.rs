@@ -5,6 +5,7 @@ mod budget;
 mod completeness;
 mod sample;
 mod shard;
+mod share;
 mod spread;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub(crate) use completeness::Forecast;
 pub use completeness::{Completeness, Outlook, Prospect};
 pub use sample::Estimate;
 pub use shard::{Shard, ShardChoice};
+pub(crate) use share::{Holder, Turn, shared_values, turns};
 pub(crate) use spread::{Candidate, RankKey, Survivor, greedy_order, marginal_values, priority_order};
 pub use utility::Utility;
 

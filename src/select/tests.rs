@@ -195,3 +195,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_budget_is_shared_by_risk_until_the_returns_have_fallen_as_far() {
+    // Two methods of twenty equal mutants, whose nth is worth 1/n. The first has three times the risk.
+    let candidate = |at: u32| {
+        let locus = Locus { expression: at, statement: at, branch: at, method: at / 20 };
+        Candidate { id: MutantId(at.into()), locus, score: 0.0 }
+    };
+    let holder = |at: u32| Holder { method: (at / 20).into(), log_risk: if at < 20 { 3.01_f32.ln() } else { 0.0 } };
+    let (candidates, holders): (Vec<_>, Vec<_>) = (0..40).map(|at| (candidate(at), holder(at))).unzip();
+    let returns = crate::model::Returns::new([1.0, -1.0, 0.0]);
+    let policy =
+        crate::model::Policy { spreading: Spreading::default(), returns, ..crate::model::tests::toy_model().policy() };
+    let values = shared_values(&candidates, &holders, policy, 0);
+    let mut order: Vec<usize> = (0..40).collect();
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    assert_eq!([4, 8, 20].map(|budget| order[..budget].iter().filter(|&&at| at < 20).count()), [3, 6, 15]);
+}

@@ -8,8 +8,8 @@ use tempfile::TempDir;
 
 use crate::corpus::{Library, Release, reversion};
 use crate::error::IoContext;
+use crate::history::Git;
 use crate::java::SourceFile;
-use crate::project::git::Git;
 use crate::project::{self, BuildOptions, Layout};
 use crate::{Error, Result};
 

@@ -16,7 +16,7 @@ pub(crate) use matrix::KillMatrix;
 use super::{Control, Fault, Library, Materials, MutantRow, Recency, Release, Sheet, TestColumn, Whole, sheet};
 use crate::analyze::Analyzer;
 use crate::execute::Status;
-use crate::features::{self, Locus};
+use crate::features::{self, Locus, Structure};
 use crate::java::SourceFile;
 use crate::mutate::MutantId;
 use crate::{Error, Result};
@@ -42,6 +42,10 @@ pub(crate) struct Subject {
     pub id: MutantId,
     pub locus: Locus,
     pub line: u32,
+    /// The same number for all the mutants of one method.
+    pub member: u64,
+    /// That of its method, if it is known.
+    pub structure: Option<Structure>,
     /// Whether any test reaches it.
     pub reached: bool,
     /// Whether a test of the existing suite reaches it.
@@ -182,6 +186,8 @@ impl Case {
                 id: MutantId(stored.id),
                 locus: entry.locus(),
                 line: entry.line,
+                member: hash(&entry.member),
+                structure: sheet.members.get(&entry.member).copied(),
                 reached: !stored.covered_by.is_empty() || stored.status.is_detected(),
                 covered: any_existing(&stored.covered_by),
                 survives: !any_existing(&stored.killed_by),

@@ -30,7 +30,8 @@ use turns::Turns;
 use watch::Watch;
 
 use crate::error::IoContext;
-use crate::project::{GitFolder, Jdk, Project};
+use crate::history::GitFolder;
+use crate::project::{Jdk, Project};
 use crate::sys::access::{self, Lookup, OnLookup};
 use crate::sys::process::in_own_group;
 use crate::sys::{landlock, seccomp};

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::policy::{self, Caller, Policy};
 use super::resource::Resource;
 use super::{Layer, Sandbox};
-use crate::project::GitFolder;
+use crate::history::GitFolder;
 use crate::sys::access::{Access, Action};
 use crate::sys::process;
 

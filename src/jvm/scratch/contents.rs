@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::project::{self, GitFolder, Project};
+use crate::history::GitFolder;
+use crate::project::{self, Project};
 
 /// Folders of tools. Where nothing can be deferred, large ones are left out.
 const TOOLS: [&str; 6] = [".git/lfs", ".hg", ".svn", ".gradle", ".idea", "node_modules"];

@@ -11,7 +11,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::folders::TestFolders;
 use super::{Base, Change, EVERY_LINE, decoded, is_java, text_of};
-use crate::project::git::Git;
+use crate::history::Git;
 use crate::project::{Layout, paths};
 use crate::sys::files::path_from_bytes;
 use crate::{Error, Result};

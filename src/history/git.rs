@@ -33,12 +33,7 @@ impl Git<'_> {
 
     /// The content of each blob; nothing for one that a partial clone lacks.
     pub(crate) fn blobs(&self, names: &[&str]) -> Result<Vec<Vec<u8>>> {
-        // Through a pipe, git and we could each wait for the other to read.
-        let input = tempfile::tempfile().and_then(|mut file| {
-            file.write_all(names.iter().flat_map(|name| [name, "\n"]).collect::<String>().as_bytes())?;
-            file.rewind().map(|()| file)
-        });
-        let input = input.at("write in", &std::env::temp_dir())?;
+        let input = as_input(names)?;
         let output = finish(self.command(&["cat-file", "--batch=%(objectsize)"]).stdin(input))?
             .map_err(|it| self.failure(&it))?;
         let (mut rest, mut contents) = (&output[..], Vec::new());
@@ -54,6 +49,14 @@ impl Git<'_> {
     /// The output of a command, if that succeeds without fetching what a partial clone lacks.
     pub(crate) fn offline(&self, arguments: &[&str]) -> Option<Vec<u8>> {
         finish(self.command(arguments).env("GIT_NO_LAZY_FETCH", "1")).ok()?.ok()
+    }
+
+    /// Like [`Self::offline`], for a command that reads these `lines` and prints differences.
+    pub(super) fn differences(&self, arguments: &[&str], lines: &[&str]) -> Option<Vec<u8>> {
+        let mut git = self.command(&["-c", "core.quotePath=false"]);
+        // The first would override the number of context lines, and the second what `*.java` means.
+        git.env_remove("GIT_DIFF_OPTS").env_remove("GIT_LITERAL_PATHSPECS").env("GIT_NO_LAZY_FETCH", "1");
+        finish(git.args(arguments).stdin(as_input(lines).ok()?)).ok()?.ok()
     }
 
     /// Changes a clone of our own. No hook runs, and the user's repository is left alone.
@@ -73,6 +76,15 @@ impl Git<'_> {
     fn failure(&self, complaint: &str) -> Error {
         Error::input(format_args!("cannot read the history of {}: {complaint}", self.dir.display()), self.remedy)
     }
+}
+
+/// Through a pipe, git and we could each wait for the other to read.
+fn as_input(lines: &[&str]) -> Result<fs::File> {
+    let input = tempfile::tempfile().and_then(|mut file| {
+        file.write_all(lines.iter().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())?;
+        file.rewind().map(|()| file)
+    });
+    input.at("write in", &std::env::temp_dir())
 }
 
 /// Gives the output, or else git's complaint.
