@@ -19,7 +19,7 @@ const FALL_WITH_TESTS: f64 = 0.25;
 const TRUST: f64 = 3.0;
 /// The powers by which survivors in the same statement and method lower the worth of one more.
 const REPETITION: [f64; 2] = [2.0, 1.0];
-/// The power of a mutant's priority. It was chosen on full runs of four libraries.
+/// The power of a mutant's priority. In timed runs of three libraries, 2 and 4 found about as many of the first survivors.
 const PRIORITY: f64 = 1.0;
 /// The share of its tests that a mutant meets before it is killed.
 const SHARE_UNTIL_KILLED: f64 = 0.2;
