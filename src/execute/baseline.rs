@@ -106,6 +106,8 @@ pub(super) struct Baseline {
     pub unobserved: Vec<TestIndex>,
     /// The changed files that have a method which sets state in the JDK or in a library.
     pub writing_files: BTreeSet<usize>,
+    /// See [`Segment::missed_classes`]. Spring and Mockito try their own loader for many classes, and then the right one.
+    pub missed_classes: BTreeSet<String>,
 }
 
 /// What is known before any test runs.
@@ -153,6 +155,7 @@ impl Baseline {
             visitors: vec![Visitors::default(); context.switches.len()],
             uninfected: vec![Vec::new(); context.switches.len()],
             writing_files: writing.flatten().copied().collect(),
+            missed_classes: seen.clone().flat_map(|(.., seen)| seen.first.missed_classes()).cloned().collect(),
             ..Self::default()
         };
         let read_once = sorted(seen.clone().flat_map(|(.., seen)| seen.read_once()));

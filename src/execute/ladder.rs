@@ -52,7 +52,7 @@ pub(super) type Kills = BTreeMap<TestIndex, Outcome>;
 pub(super) enum Finding {
     /// The kills have held against their controls.
     Sure(Kills),
-    /// A killer could not find a class, which may be the fault of our class loader.
+    /// A test could not find a class, which may be the fault of our class loader.
     MissingClass,
     /// The mutant skipped code that sets state in the JDK or in a library, and so may have tripped over old state.
     MayBePolluted,

@@ -41,7 +41,7 @@ pub(super) struct Trial<'a> {
     /// Takes note of the test classes that changed static state in renewed classes. An initializer that had run
     /// before might have seen the change in new classes, so their passing proves nothing.
     pub disturbing: &'a RefCell<BTreeSet<usize>>,
-    /// Takes note of the tests that failed for want of a class, which a library may find in the build's own JVM.
+    /// Takes note of the tests that lacked a class, which a library may find in the build's own JVM.
     pub missing_a_class: RefCell<BTreeSet<TestIndex>>,
     /// Takes note of the methods that were entered which set state in the JDK or in a library.
     pub global_writers: RefCell<BTreeSet<Part>>,
@@ -223,7 +223,8 @@ impl Trial<'_> {
             (Some(before), None) => seen.outcome == Outcome::Failed && seen.failure == *before,
             (Some(_), Some(exception)) => seen.outcome == Outcome::Failed && seen.exception == *exception,
         };
-        if !same && seen.misses_class {
+        let mut missed = report.outside.missed_classes.iter().chain(&seen.missed_classes);
+        if !same && seen.misses_class || missed.any(|class| !self.baseline.missed_classes.contains(class)) {
             self.missing_a_class.borrow_mut().insert(test);
         }
         (!same).then_some(seen.outcome)

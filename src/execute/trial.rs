@@ -18,13 +18,13 @@ impl Trial<'_> {
         }
         lane.reset();
         let (kills, took) = self.pass(lane, mutant, &batches, None)?;
+        if self.isolation != Isolation::OwnJvm && !self.missing_a_class.borrow().is_empty() {
+            return Ok(Finding::MissingClass);
+        }
         let Some(last) = batches.iter().rposition(|batch| batch.tests.iter().any(|test| kills.contains_key(test)))
         else {
             return Ok(Finding::Sure(kills));
         };
-        if self.isolation != Isolation::OwnJvm && !self.missing_a_class.borrow().is_empty() {
-            return Ok(Finding::MissingClass);
-        }
         batches.truncate(last + 1);
         let written_with_mutant = self.global_writers.take();
         let doubted = self.check(lane, mutant, &batches, &kills, took)?;

@@ -79,6 +79,8 @@ pub(crate) struct Segment {
     pub was_stopped: bool,
     /// Whether it comes from a `ClassNotFoundException`, which may be the fault of our class loader.
     pub misses_class: bool,
+    /// The project's class files that the libraries' class loader was asked for, and lacks.
+    pub missed_classes: Vec<String>,
     /// Whether it skipped itself because an assumption did not hold, which counts as passing.
     pub was_aborted: bool,
     #[serde(with = "nanos")]
@@ -148,6 +150,7 @@ impl Segment {
         }
         self.has_child_visits |= later.has_child_visits;
         later.uninfected.into_iter().for_each(|(job, count)| *self.uninfected.entry(job).or_default() += count);
+        self.missed_classes.extend(later.missed_classes);
         self.touched.extend(later.touched);
         self.covered.extend(later.covered);
         self.thrown.extend(later.thrown);
@@ -199,6 +202,10 @@ pub(crate) struct ClassReport {
 impl ClassReport {
     pub(crate) fn segments(&self) -> impl Iterator<Item = &Segment> {
         self.tests.values().chain([&self.outside])
+    }
+
+    pub(crate) fn missed_classes(&self) -> impl Iterator<Item = &String> {
+        self.segments().flat_map(|segment| &segment.missed_classes)
     }
 
     pub(crate) fn worst(&self) -> Outcome {

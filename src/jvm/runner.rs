@@ -30,6 +30,7 @@ const CORE: Sources = sources!(
     "Limit",
     "Message",
     "MethodFilter",
+    "MissedClasses",
     "ProjectLoader",
     "SpringContexts",
     "Strays",

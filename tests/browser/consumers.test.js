@@ -8,7 +8,7 @@ import Ajv4 from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { marked } from "marked";
 import { shows, visit } from "./chromium.js";
-import { mutant, path, read, rewrite, run, toKill } from "./reports.js";
+import { mutant, path, read, rewrite, run, toReview } from "./reports.js";
 
 /** @param {string} file */
 const installed = (file) => readFileSync(new URL(`node_modules/${file}`, import.meta.url), "utf8");
@@ -66,10 +66,10 @@ test("sarif is valid, and points from the repository's root at what changes", ()
   const places = results.map((/** @type {any} */ result) => result.locations[0].physicalLocation);
   assert.deepEqual(
     places.map((/** @type {any} */ place) => decodeURIComponent(place.artifactLocation.uri)),
-    toKill.map(({ file }) => `app/${file}`),
+    toReview.map(({ file }) => `app/${file}`),
   );
   const boundary = mutant("size >= 7");
-  const { startLine, startColumn, endColumn } = places[toKill.indexOf(boundary)].region;
+  const { startLine, startColumn, endColumn } = places[toReview.indexOf(boundary)].region;
   const line = JSON.parse(read("run.stryker")).files[boundary.file].source.split("\n")[startLine - 1];
   assert.equal(line.slice(startColumn - 1, endColumn - 1), ">");
 });
@@ -84,6 +84,6 @@ test("markdown renders the user's text as code, and as nothing else", () => {
   const tags = new Set([...outside.matchAll(/<(\w+)/g)].map(([, tag]) => tag));
   assert.deepEqual([...tags].sort(), ["h3", "p", "pre", "strong", "table", "tbody", "td", "th", "thead", "tr"]);
   assert.doesNotMatch(outside, /@all|merge|onerror|`/);
-  assert.equal(html.match(/class="language-diff"/g)?.length, toKill.length);
+  assert.equal(html.match(/class="language-diff"/g)?.length, toReview.length);
   assert.ok(html.includes("&lt;img src=x onerror=alert(1)&gt;``` @all {0} \\u001b[2J"));
 });

@@ -13,6 +13,8 @@ import { join } from "node:path";
  * @property {string} original
  * @property {string} replacement
  * @property {string} operator
+ * @property {string} method
+ * @property {string} [minor]
  * @property {string} status
  * @property {number} [priority]
  * @property {number[]} [covered_by]
@@ -31,6 +33,18 @@ export const mutility = (...words) => execFileSync(MUTILITY, words, { cwd: REPOR
 /** @type {{summary: Record<string, number>, tests: {name: string}[], mutants: Mutant[]}} */
 export const run = JSON.parse(read("run.json"));
 export const toKill = run.mutants.filter((it) => it.priority).sort((a, b) => Number(a.priority) - Number(b.priority));
+/** What the formats for reviewers list: no mere wording or hash value, and each uncovered method once. */
+export const toReview = toKill
+  .filter((it) => it.minor !== "wording" && it.minor !== "hash_code")
+  .filter((it, _, all) => it.status !== "no_coverage" || it === all.find((first) => isAlike(first, it)));
+
+/**
+ * @param {Mutant} a
+ * @param {Mutant} b
+ */
+function isAlike(a, b) {
+  return a.status === b.status && a.method === b.method;
+}
 
 /** @param {string} replacement */
 export function mutant(replacement) {

@@ -182,3 +182,27 @@ fn a_class_that_only_our_class_loader_hides_kills_no_mutant() {
         ("\"a.\"", "\"b.\"", Killed),
     ]);
 }
+
+#[test]
+fn a_hidden_class_changes_no_verdict_even_if_the_exception_is_swallowed() {
+    let code = "public class Code {
+        static Class<?> find() {
+            try { return Class.forName(\"a.\" + \"Code\", true, Code.class.getClassLoader()); }
+            catch (ClassNotFoundException absent) { return null; }
+        }
+        static boolean isInJdk() {
+            try { return Class.forName(Code.class.getName(), true, String.class.getClassLoader()) != null; }
+            catch (ClassNotFoundException absent) { return false; }
+        }
+    }";
+    let test = "public class CodeTest {
+        @Test public void finds() { assertEquals(Code.class, Code.find()); }
+        @Test public void isOurs() { assertFalse(Code.isInJdk()); }
+    }";
+    Fixture::new(JUNIT_4, code, &[("CodeTest", test)]).assert_verdicts(&[
+        ("Code.class.getClassLoader()", "org.junit.Test.class.getClassLoader()", Survived),
+        ("Code.class.getClassLoader()", "ClassLoader.getSystemClassLoader()", Survived),
+        ("String.class.getClassLoader()", "org.junit.Test.class.getClassLoader()", Killed),
+        ("\"a.\"", "\"b.\"", Killed),
+    ]);
+}

@@ -195,6 +195,7 @@ final class ClassRun {
         Switch.drainVisits(segment);
         Trace.drain(segment);
         Observer.drain(segment);
+        segment.put("missed_classes", MissedClasses.drain());
         if (isLast || !onlyNamed) {
             segment.put("touched", Touched.drain());
         }

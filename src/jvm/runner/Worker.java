@@ -72,6 +72,9 @@ public final class Worker {
         if (Boolean.getBoolean("mutility.inputs")) {
             Environment.watch();
         }
+        if (!folders.isEmpty()) {
+            MissedClasses.watch(folders);
+        }
         initialState = new JvmState();
     }
 
