@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::config::{Config, Configure, text};
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
-use super::output::{Format, OutputFlags};
+use super::output::{Format, OutputFlags, Outputs};
 use super::progress::Progress;
 use super::stored::Home;
 use super::typed::Typed;
@@ -90,7 +90,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let (workers, stop) = (args.mutants.jobs(), signals::stop_on_signal()?);
     let mut options = Options { workers, allow_failing_tests: args.allow_failing_tests, stop, ..Options::default() };
     let layout = project::locate(&args.project.path, &args.project.build_options())?;
-    let report = present_run(&args, typed, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
+    let report = present_run(&args, typed, &outputs, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
     options.stop = time
         .and_then(|time| started.checked_add(time))
         .map_or(options.stop.clone(), |end| options.stop.with_deadline(end));
@@ -127,7 +127,13 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
 }
 
 /// The last run if it is of the project as it is now, and else a new one.
-fn present_run(args: &Args, typed: &Typed, options: &Options, deadline: Option<Instant>) -> Result<Report> {
+fn present_run(
+    args: &Args,
+    typed: &Typed,
+    outputs: &Outputs,
+    options: &Options,
+    deadline: Option<Instant>,
+) -> Result<Report> {
     let home = Home::find(&args.project);
     let last = Report::load(&home.state_dir).ok().flatten();
     let mut report = match last.filter(|last| args.diff.is_none() && last.is_run() && home.outdates(last).is_none()) {
@@ -136,7 +142,7 @@ fn present_run(args: &Args, typed: &Typed, options: &Options, deadline: Option<I
             let selection = Selection { budget: args.budget, ..Selection::default() };
             let mut plan = args.mutants.plan_change(&args.project, selection, args.diff.clone().map(Diff::Revision))?;
             run::check_writable(&plan.layout().state_dir)?;
-            args.store.apply(&mut plan, args.output.check_among("suggest", FORMATS)?.files())?;
+            args.store.apply(&mut plan, outputs.files())?;
             let stop = deadline.map_or(options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
             let mut report = run::execute(plan, &Options { stop, ..options.clone() })?.0;
             report.set_flags(typed.flags.clone());

@@ -29,37 +29,42 @@ pub(crate) fn by_priority(
     model: &Model,
     undetected: impl IntoIterator<Item = Undetected>,
 ) -> Result<Vec<(usize, Candidate)>> {
-    let (positions, survivors): (Vec<usize>, Vec<Survivor>) =
-        scored(ranking, model, Target::Survivor, undetected)?.into_iter().unzip();
+    let scored = scored(ranking, model, [Target::Survivor], undetected)?.into_iter();
+    let (positions, survivors): (Vec<usize>, Vec<Survivor>) = scored.map(|(position, [it])| (position, it)).unzip();
     let order = select::priority_order(&survivors, model.policy().survivor_spreading, ranking.seed);
     Ok(order.into_iter().map(|index| (positions[index], survivors[index].candidate)).collect())
 }
 
-/// The positions of `undetected` with what one ensemble makes of each, in no particular order.
-pub(crate) fn scored(
+/// The positions of `undetected` with what each of the `targets`' ensembles makes of them, in no particular order.
+pub(crate) fn scored<const N: usize>(
     ranking: &Ranking,
     model: &Model,
-    target: Target,
+    targets: [Target; N],
     undetected: impl IntoIterator<Item = Undetected>,
-) -> Result<Vec<(usize, Survivor)>> {
+) -> Result<Vec<(usize, [Survivor; N])>> {
     let mut by_file: BTreeMap<usize, Vec<Undetected>> = BTreeMap::new();
     for one in undetected {
         by_file.entry(ranking.mutants[one.position].file).or_default().push(one);
     }
     let score_file = |(file, members): (usize, Vec<Undetected>)| {
         let analysis = ranking.features.analyze_again(file, &ranking.sources[file])?;
-        let rows = members.iter().map(|one| analysis.features.row(ranking.mutants[one.position].row));
-        let mut scores = model.predictor().predict(target, rows)?;
-        if target == Target::Survivor {
-            for (score, one) in scores.iter_mut().zip(&members) {
-                let &Ranked { row, risk, minor, .. } = &ranking.mutants[one.position];
-                let dilution = model.policy().returns.dilution(analysis.member(row).mutants as usize);
-                *score += f64::from(risk).ln() as f32 + dilution - minor.map_or(0.0, |_| MINOR_DISCOUNT);
+        let predict = |target| {
+            let rows = members.iter().map(|one| analysis.features.row(ranking.mutants[one.position].row));
+            let mut scores = model.predictor().predict(target, rows)?;
+            if target == Target::Survivor {
+                for (score, one) in scores.iter_mut().zip(&members) {
+                    let &Ranked { row, risk, minor, .. } = &ranking.mutants[one.position];
+                    let dilution = model.policy().returns.dilution(analysis.member(row).mutants as usize);
+                    *score += f64::from(risk).ln() as f32 + dilution - minor.map_or(0.0, |_| MINOR_DISCOUNT);
+                }
             }
-        }
-        let scored = members.iter().zip(scores).map(|(&Undetected { position, covered }, score)| {
+            Ok(scores)
+        };
+        let scores = targets.into_iter().map(predict).collect::<Result<Vec<_>>>()?;
+        let scored = members.iter().enumerate().map(|(member, &Undetected { position, covered })| {
             let Ranked { mutant, locus, .. } = &ranking.mutants[position];
-            (position, Survivor { file, covered, candidate: Candidate { id: mutant.id, locus: *locus, score } })
+            let candidate = |target: usize| Candidate { id: mutant.id, locus: *locus, score: scores[target][member] };
+            (position, std::array::from_fn(|target| Survivor { file, covered, candidate: candidate(target) }))
         });
         Ok(scored.collect::<Vec<_>>())
     };

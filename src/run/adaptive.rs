@@ -40,16 +40,12 @@ impl Plan {
         }
         let open = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
         let open = open.map(|(position, _)| Undetected { position, covered: true });
-        let open = Vec::from_iter(open);
-        let [killable, listed] = [Target::Killable, Target::Survivor].map(|target| {
-            let mut scored = rank::scored(&self.ranking, &self.model, target, open.iter().copied())?;
-            scored.sort_by_key(|&(position, _)| position);
-            Ok::<_, Error>(scored)
-        });
-        let offer = |((position, Survivor { file, candidate, .. }), (_, listed)): (_, (usize, Survivor))| {
+        let mut scored = rank::scored(&self.ranking, &self.model, [Target::Killable, Target::Survivor], open)?;
+        scored.sort_by_key(|&(position, _)| position);
+        let offer = |(position, [Survivor { file, candidate, .. }, listed]): (usize, [Survivor; 2])| {
             (position, Offer { file, candidate, priority: listed.candidate.score, reach: Reach::default() })
         };
-        let (open, offers): (Vec<usize>, _) = killable?.into_iter().zip(listed?).map(offer).unzip();
+        let (open, offers): (Vec<usize>, _) = scored.into_iter().map(offer).unzip();
         let budget = AdaptiveBudget { offers, most: self.deadline.is_none().then_some(most), seed: self.ranking.seed };
         let mut execution = self.execute(&open, options, Some(&budget), observe)?;
 

@@ -333,11 +333,12 @@ impl Plan {
     /// Picks the first survivors among jobs that are the mutants at the sorted `positions`. Accepted ones are not shown.
     fn shown_first(&self, positions: &[usize]) -> Result<impl Fn(&BTreeSet<usize>) -> Vec<usize> + Sync> {
         let all = positions.iter().map(|&position| Undetected { position, covered: true });
-        let mut scored = rank::scored(&self.ranking, &self.model, Target::Survivor, all)?;
+        let mut scored = rank::scored(&self.ranking, &self.model, [Target::Survivor], all)?;
         scored.sort_unstable_by_key(|&(position, _)| position);
         let (accepted, spreading, seed) = (&self.accepted, self.model.policy().survivor_spreading, self.ranking.seed);
         Ok(move |jobs: &BTreeSet<usize>| {
-            let (jobs, survivors): (Vec<usize>, Vec<Survivor>) = jobs.iter().map(|&job| (job, scored[job].1)).unzip();
+            let (jobs, survivors): (Vec<usize>, Vec<Survivor>) =
+                jobs.iter().map(|&job| (job, scored[job].1[0])).unzip();
             let order = select::priority_order(&survivors, spreading, seed).into_iter();
             order
                 .filter(|&at| !accepted.contains(&survivors[at].candidate.id))
