@@ -14,16 +14,20 @@ use crate::{Error, Result};
 #[command(after_help = "Examples:
   mutility accept
   mutility accept --mutant 3fa9c2d1 --reason 'the bound is only a hint'
+  mutility accept --gap 3fa9c2d1 --reason equivalent
   mutility accept --prune")]
 pub(super) struct Args {
     /// Accept only this survivor of the last run; the id's first digits will do [default: all of them]
     #[arg(long, value_name = "ID")]
     mutant: Vec<String>,
+    /// Accept this survivor and all others of its gap
+    #[arg(long, value_name = "ID")]
+    gap: Vec<String>,
     /// Why, as a comment on each new line
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
     /// Add nothing, and remove the mutants that the last run detected or that no longer exist
-    #[arg(long, conflicts_with_all = ["mutant", "reason"])]
+    #[arg(long, conflicts_with_all = ["mutant", "gap", "reason"])]
     prune: bool,
     #[command(flatten)]
     list: ListFlag,
@@ -46,7 +50,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let (verb, count) = if args.prune {
         ("Removed", list.prune(&run))
     } else {
-        let named: Vec<MutantRow> = args.mutant.iter().map(|id| survivor(&run, id)).collect::<Result<_>>()?;
+        let mut named: Vec<MutantRow> = args.mutant.iter().map(|id| survivor(&run, id)).collect::<Result<_>>()?;
+        let gaps = args.gap.iter().map(|id| Ok(survivor(&run, id)?.gap())).collect::<Result<Vec<_>>>()?;
+        named.extend(run.undetected().into_iter().filter(|row| gaps.contains(&row.gap())));
         ("Added", list.add(if named.is_empty() { run.undetected() } else { named }, args.reason.as_deref()))
     };
     if count > 0 || !path.exists() {
@@ -55,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let total = grouped(list.ids().len());
     console::status(format_args!("{verb} {}; {} has {total}.", counted(count, "mutant"), path.display()));
     let unrun = run.summary().run.is_some_and(|counts| !counts.score_covers_all);
-    if args.mutant.is_empty() && (unrun || !run.is_whole()) {
+    if args.mutant.is_empty() && args.gap.is_empty() && (unrun || !run.is_whole()) {
         console::help("The last run judged only a part of the project's mutants, and says nothing about the others.");
     }
     Ok(Exit::Done)

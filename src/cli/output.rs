@@ -19,6 +19,7 @@ use crate::{Error, Result};
 pub(super) enum Format {
     Text,
     Json,
+    Gaps,
     Csv,
     Html,
     Markdown,
@@ -33,9 +34,9 @@ pub(super) enum Format {
 
 impl Format {
     /// The formats of a run.
-    pub(super) const OF_RUNS: [Self; 10] = {
+    pub(super) const OF_RUNS: [Self; 11] = {
         use Format::*;
-        [Text, Json, Csv, Html, Markdown, Stryker, PitXml, Sarif, Github, Gitlab]
+        [Text, Json, Gaps, Csv, Html, Markdown, Stryker, PitXml, Sarif, Github, Gitlab]
     };
     /// The formats that have something to say without verdicts.
     pub(super) const OF_RANKINGS: [Self; 5] = [Self::Text, Self::Json, Self::Csv, Self::Html, Self::Stryker];
@@ -83,7 +84,7 @@ pub(super) struct OutputFlags {
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// How many entries each list of the text, markdown and github formats shows
+    /// How many entries each list of the text, gaps, markdown and github formats shows
     #[arg(long, value_name = "N|all", value_parser = top)]
     pub(super) top: Option<usize>,
 }
@@ -199,6 +200,12 @@ impl Outputs {
         self.0.iter().any(|target| target.format == format)
     }
 
+    /// Whether any of the formats gives the causes of survivors.
+    pub(super) fn show_causes(&self) -> bool {
+        use Format::*;
+        [Text, Gaps, Html, Markdown, Sarif, Github, Gitlab].into_iter().any(|format| self.has(format))
+    }
+
     /// The destinations of the format that [`Self::write_with`] leaves to the caller.
     pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().filter(|target| target.format == Format::Gzoltar).filter_map(|target| target.file.as_deref())
@@ -213,14 +220,15 @@ impl Outputs {
         self.write_with(|format, palette, out| match format {
             Format::Text => View { palette, ..view.clone() }.write(report, out),
             Format::Json => report.write_json(out),
+            Format::Gaps => report.write_gaps(view, out),
             Format::Csv => report.write_csv(features, out),
             Format::Html => report.write_html(view, out),
             Format::Markdown => report.write_markdown(view, out),
             Format::Stryker => report.write_stryker(out),
             Format::PitXml => report.write_pit_xml(out),
-            Format::Sarif => report.write_sarif(view, out),
+            Format::Sarif => report.write_sarif(out),
             Format::Github => report.write_github(view, out),
-            Format::Gitlab => report.write_gitlab(view, out),
+            Format::Gitlab => report.write_gitlab(out),
             Format::Gzoltar => Err(io::ErrorKind::Unsupported.into()),
         })
     }

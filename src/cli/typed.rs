@@ -73,18 +73,34 @@ impl Typed {
 
     /// A view for standard output whose suggestions repeat what was typed.
     pub(super) fn view(&self, top: Option<usize>) -> View {
-        let [run, show, report, accept] = ["run", "show", "report", "accept"].map(|command| {
+        let [run, show, report, accept, suggest] = ["run", "show", "report", "accept", "suggest"].map(|command| {
             let args = || self.program.find_subcommand(command).into_iter().flat_map(Command::get_arguments);
             let flags = self.flags.iter().filter(|flag| args().any(|arg| arg.get_long() == Some(name(flag))));
             self.path.iter().chain(flags).map(|words| format!(" {words}")).collect()
         });
-        View { palette: console::palette(), top, recheck: false, commands: Commands { run, show, report, accept } }
+        View {
+            palette: console::palette(),
+            top,
+            recheck: false,
+            commands: Commands { run, show, report, accept, suggest },
+            files_url: files_url(),
+        }
     }
 }
 
 /// The arguments of `command` that are on the command line, and not there by default.
 pub(super) fn arguments<'c>(command: &'c Command, given: &ArgMatches) -> impl Iterator<Item = &'c Arg> {
     command.get_arguments().filter(|arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine))
+}
+
+/// Where a CI job's service shows the files of the commit that is tested. Elsewhere, links are relative.
+fn files_url() -> String {
+    let of = |names: &[&str]| names.iter().map(|name| std::env::var(name).ok()).collect::<Option<Vec<String>>>();
+    let github = of(&["GITHUB_SERVER_URL", "GITHUB_REPOSITORY", "GITHUB_SHA"])
+        .map(|it| format!("{}/{}/blob/{}/", it[0], it[1], it[2]));
+    let gitlab = || of(&["CI_PROJECT_URL", "CI_COMMIT_SHA"]).map(|it| format!("{}/-/blob/{}/", it[0], it[1]));
+    let is_plain = |url: &String| url.chars().all(|c| c.is_ascii_alphanumeric() || ":/-._~%".contains(c));
+    github.or_else(gitlab).filter(is_plain).unwrap_or_default()
 }
 
 fn name(flag: &str) -> &str {

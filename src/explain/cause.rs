@@ -19,8 +19,19 @@ pub(crate) enum Cause {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Explained {
     pub cause: Cause,
-    /// A sentence without its full stop. It may hold values from the user's tests.
+    /// A sentence without its full stop. Names and values from the user's tests stand between backticks.
     pub evidence: String,
+    /// Where a test could be extended.
+    pub test: Option<TestLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TestLine {
+    /// As `a.BTest#method`.
+    pub name: String,
+    /// From the project's root.
+    pub file: String,
+    pub line: u32,
 }
 
 impl Cause {
@@ -35,6 +46,26 @@ impl Cause {
     }
 
     pub(super) fn because(self, evidence: impl Into<String>) -> Explained {
-        Explained { cause: self, evidence: evidence.into() }
+        Explained { cause: self, evidence: evidence.into(), test: None }
     }
+}
+
+impl Explained {
+    pub(crate) fn not_reached() -> Self {
+        Cause::NotReached.because("no test runs this code")
+    }
+
+    /// All of it in one sentence, without a full stop.
+    pub(crate) fn sentence(&self) -> String {
+        let test = self.test.as_ref().map(|it| format!("; extend {}", quoted(&format!("{}:{}", it.file, it.line))));
+        format!("{}; {}{}", self.cause.words(), self.evidence, test.unwrap_or_default())
+    }
+}
+
+/// A name, a value or code of the user's, on one line, bounded in length, and between backticks.
+pub(super) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let line = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+    let more = if line.chars().count() > LONGEST { "…" } else { "" };
+    format!("`{}{more}`", String::from_iter(line.chars().take(LONGEST)).replace('`', "\\u0060"))
 }

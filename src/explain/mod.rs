@@ -18,6 +18,7 @@ mod suggest;
 mod target;
 mod verify;
 
+pub(crate) use cause::{Cause, Explained, TestLine};
 pub(crate) use new_test::with_additions;
 pub(crate) use suggest::{Suggestion, Suggestions, suggest};
 pub(crate) use target::Target;

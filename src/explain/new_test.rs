@@ -22,10 +22,12 @@ pub(crate) struct Addition {
 }
 
 impl Addition {
-    /// What it adds to its file, without blank lines.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
-        let method = self.method.lines().filter(|line| !line.is_empty()).map(str::to_owned);
-        self.imports.iter().map(|import| format!("import {import};")).chain(method)
+    /// Its imports and its method, without the indentation of its class, and with spaces for tabs.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let method = Vec::from_iter(self.method.lines().filter(|line| !line.is_empty()));
+        let indent = method.first().map_or("", |line| &line[..line.len() - line.trim_start().len()]);
+        let method = method.iter().map(|line| line.strip_prefix(indent).unwrap_or(line).replace('\t', "    "));
+        self.imports.iter().map(|import| format!("import {import};")).chain(method).collect()
     }
 }
 

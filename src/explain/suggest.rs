@@ -42,12 +42,18 @@ pub(crate) struct Suggestion<'s> {
 
 #[derive(Default)]
 pub(crate) struct Suggestions<'s> {
-    /// One for each target, in order.
-    pub causes: Vec<Explained>,
+    /// For each target that has been examined, in order.
+    pub causes: Vec<Option<Explained>>,
     /// For each target, what was tried in search of a test.
     pub tried: Vec<String>,
     /// In the order of the first target that each kills.
     pub tests: Vec<Suggestion<'s>>,
+}
+
+impl Suggestions<'_> {
+    pub(crate) fn cause(&self, target: usize) -> Explained {
+        self.causes[target].clone().unwrap_or_else(|| Cause::Unknown.because("the time ran out before it was examined"))
+    }
 }
 
 /// A candidate, and the positions of the targets that it kills.
@@ -61,12 +67,8 @@ pub(crate) fn suggest<'s>(
     options: &Options,
     tell: Tell<'_>,
 ) -> Result<Suggestions<'s>> {
-    let unexamined = |target: &Target<'_>| match target.covered_by.is_empty() {
-        true => Cause::NotReached.because("no test runs this code"),
-        false => Cause::Unknown.because("the time ran out before it was examined"),
-    };
     let result = Mutex::new(Suggestions {
-        causes: targets.iter().map(unexamined).collect(),
+        causes: targets.iter().map(|it| it.covered_by.is_empty().then(Explained::not_reached)).collect(),
         tried: vec![String::new(); targets.len()],
         tests: Vec::new(),
     });
@@ -166,7 +168,7 @@ impl<'s> Search<'_, 's> {
     fn examine(&self, rig: &mut Rig<'_, '_>, position: usize, found: &mut Vec<Found<'s>>) -> Result<()> {
         let (target, session) = (&self.targets[position], rig.session);
         let Ok(spliced) = session.build().compile_alone(position, &target.job, rig.stop)? else {
-            self.result.lock().causes[position] = Cause::Unknown.because("it does not compile");
+            self.result.lock().causes[position] = Some(Cause::Unknown.because("it does not compile"));
             return Ok(());
         };
         let mut is_killed = false;
@@ -201,7 +203,7 @@ impl<'s> Search<'_, 's> {
         }
         let copies =
             experiments.iter().filter(|it| it.scenario.steps[0].line.is_some() && it.scenario.host.covers).count();
-        self.result.lock().causes[position] = unchecked.unwrap_or_else(|| cause(target, infection, copies));
+        self.result.lock().causes[position] = Some(unchecked.unwrap_or_else(|| cause(target, infection, copies)));
 
         for experiment in experiments.iter_mut() {
             experiment.start(rig, SEARCH_TIME);

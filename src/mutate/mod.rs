@@ -14,6 +14,7 @@ mod mutant;
 mod operators;
 pub(crate) mod patterns;
 mod shape;
+mod surroundings;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -29,3 +30,4 @@ pub use mutant::Mutant;
 pub use mutant::MutantId;
 #[doc(hidden)]
 pub use patterns::{Pattern, Target};
+pub(crate) use surroundings::{Surroundings, gaps};

@@ -93,6 +93,8 @@ pub struct Ranked {
     pub risk: f32,
     /// Why few would write a test for it, if that is so.
     pub(crate) minor: Option<Minor>,
+    /// Whether a diff took it only because the change might lose its kill.
+    pub(crate) indirect: bool,
     /// Its marginal value as a percentile. It never rises down the ranking.
     pub utility: Utility,
     /// Whether it is within the threshold, the budget and the shard.
@@ -182,6 +184,7 @@ pub(crate) fn rank_within(
                         locus,
                         risk,
                         minor,
+                        indirect: false,
                         utility,
                         selected,
                         other_shard,
@@ -278,13 +281,19 @@ pub struct Crowding {
 }
 
 impl Ranking {
-    /// Selects anew among the mutants that are not suppressed.
+    /// Selects anew among the mutants that are not suppressed. A diff's own mutants get their part of a budget first.
     pub fn select(&mut self, selection: Selection) {
         self.mutants.iter_mut().for_each(|ranked| (ranked.selected, ranked.other_shard) = (false, false));
         let mut open: Vec<&mut Ranked> = self.mutants.iter_mut().filter(|ranked| ranked.suppressed.is_none()).collect();
-        let candidates: Vec<_> = open.iter().map(|ranked| (ranked.mutant.id, ranked.utility)).collect();
+        let (indirect, direct): (Vec<usize>, Vec<usize>) = (0..open.len()).partition(|&at| open[at].indirect);
+        let candidates: Vec<_> = direct.iter().map(|&at| (open[at].mutant.id, open[at].utility)).collect();
         let selection = selection.aimed(self.expectations.as_ref(), candidates.iter().map(|&(_, utility)| utility));
-        for (above, at) in selection.choose(&candidates, self.seed).into_iter().enumerate() {
+        let mut chosen = Vec::from_iter(selection.choose(&candidates, self.seed).into_iter().map(|at| direct[at]));
+        let room = selection.budget.and_then(|budget| budget.limit(open.len())).unwrap_or(usize::MAX);
+        let is_wanted = |&at: &usize| selection.min_utility.is_none_or(|least| open[at].utility >= least);
+        chosen.extend(Vec::from_iter(indirect.into_iter().filter(is_wanted).take(room.saturating_sub(chosen.len()))));
+        chosen.sort_unstable();
+        for (above, at) in chosen.into_iter().enumerate() {
             let own = selection.shard.is_none_or(|shard| shard.holds(above));
             (open[at].selected, open[at].other_shard) = (own, !own);
         }

@@ -52,6 +52,19 @@ pub(super) type Line = [String; 3];
 impl Diff {
     /// The diff of `row`, with up to `context` unchanged lines on each side.
     pub(super) fn of(row: &MutantRow, context: u32) -> Self {
+        Self::within(row, |first, last| first.saturating_sub(context).max(1)..last + 1 + context)
+    }
+
+    /// The diff of `row`, with the other lines of its statement.
+    pub(super) fn of_statement(row: &MutantRow) -> Self {
+        let text = &row.source.text()[row.statement.range()];
+        let start = row.statement.end - text.trim_start().len() as u32;
+        let end = row.statement.start + text.trim_end().len() as u32;
+        Self::within(row, |_, _| row.source.line(start)..row.source.line(end) + 1)
+    }
+
+    /// `shown` gives the lines to show, given the first and the last that change.
+    fn within(row: &MutantRow, shown: impl Fn(u32, u32) -> Range<u32>) -> Self {
         let (source, text) = (row.source, row.source.text());
         let Change { first, last, lead, old, new, trail, .. } = Change::of(row);
         let unchanged = |lines: Range<u32>| -> Vec<[&str; 3]> {
@@ -65,8 +78,8 @@ impl Diff {
         let mut blocks = [
             lines(lead, old, trail),
             added,
-            unchanged(first.saturating_sub(context).max(1)..first),
-            unchanged(last + 1..last + 1 + context),
+            unchanged(shown(first, last).start..first),
+            unchanged(last + 1..shown(first, last).end),
         ]
         .map(|block| block.into_iter().map(|line| line.map(|part| part.replace('\t', "    "))).collect::<Vec<Line>>());
         let indent = blocks.iter().flatten().filter_map(indentation).min().unwrap_or(0);

@@ -14,7 +14,7 @@ const NAMED: usize = 3;
 pub(crate) struct Gates {
     /// The lowest score that passes, from 0 to 100.
     pub fail_under: Option<f64>,
-    /// The most undetected mutants that pass, apart from the accepted ones.
+    /// The most undetected mutants that pass, apart from the accepted ones. With a diff, only the new and the lost count.
     pub max_survivors: Option<usize>,
     /// Mutants of lower utility do not count.
     pub min_utility: Option<Utility>,
@@ -38,24 +38,19 @@ impl Gates {
 
     /// What a `report` that passes has shown: how many of its mutants the gates did not judge.
     pub(crate) fn coverage(&self, report: &Report) -> String {
-        let spared =
-            report.entries.iter().filter(|it| it.reaches(self.min_utility) && self.spares(it) && !it.is_accepted());
-        match spared.count() {
-            0 => self.judged(report),
-            count => format!(
-                "{}; {} in wording or hash codes did not count",
-                self.judged(report),
-                counted(count, "undetected mutant")
-            ),
-        }
+        let spared = report.entries.iter().filter(|it| it.reaches(self.min_utility) && it.is_left_out()).count();
+        let cosmetic = (spared > 0 && !self.counts_wording)
+            .then(|| format!("{} in wording or hash codes did not count", counted(spared, "undetected mutant")));
+        Vec::from_iter([self.judged(report)].into_iter().chain(cosmetic).chain(report.comparison_notes())).join("; ")
     }
 
     fn spares(&self, entry: &Entry) -> bool {
-        !self.counts_wording && entry.is_cosmetic()
+        !self.counts_wording && entry.is_cosmetic() || entry.is_old_survivor()
     }
 
     fn judged(&self, report: &Report) -> String {
         report.unjudged(self.min_utility).unwrap_or_else(|| match report.entries.len() {
+            0 if held(report) > 0 => "the change has no mutants of its own, and loses no kill".to_owned(),
             0 if report.extent.diff.is_some() => "the change has no mutants".to_owned(),
             0 => "there are no mutants".to_owned(),
             1 => format!("{} was judged", report.all()),
@@ -74,6 +69,7 @@ impl Gates {
             _ if counts.interrupted > 0 => "the run was interrupted".to_owned(),
             _ if report.extent.all_excluded => "--exclude leaves no file to mutate".to_owned(),
             _ if counts.score.is_some() || !is_due => return None,
+            _ if held(report) > 0 && report.entries.iter().all(|entry| entry.indirect) => return None,
             _ if counts.out_of_time > 0 => {
                 format!("the time was spent before any of {} was tested; raise --budget", report.all())
             }
@@ -107,6 +103,10 @@ impl Gates {
         }
         failures
     }
+}
+
+fn held(report: &Report) -> usize {
+    report.comparison.as_ref().map_or(0, |comparison| comparison.held)
 }
 
 /// A skipped file may hold any number of survivors. That is no concern of a run of named mutants.

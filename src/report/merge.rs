@@ -91,12 +91,16 @@ impl Report {
                 }
                 *place = entry;
             }
+            if let (Some(all), Some(own)) = (&mut whole.comparison, report.comparison) {
+                all.problem = all.problem.take().or(own.problem);
+            }
             scored.extend(joint.survivors);
         }
         scored.sort_by_key(|one| one.position);
         let survivors: Vec<Survivor> = scored.iter().map(|one| one.survivor(&whole.entries[one.position])).collect();
         let order = select::priority_order(&survivors, spreading, seed);
         whole.prioritize(&order.into_iter().map(|at| scored[at].position).collect::<Vec<_>>());
+        whole.drop_held();
         Ok(whole)
     }
 
@@ -113,6 +117,7 @@ impl Report {
     pub(super) fn for_merging(&self) -> Option<Self> {
         let mut report = self.joint.is_some().then(|| self.clone())?;
         report.entries.iter_mut().for_each(|entry| entry.killer = None);
+        report.advice = Default::default();
         report.flags.retain(|flag| !flag.starts_with("--state-dir "));
         Some(report)
     }

@@ -1,11 +1,15 @@
 //! The result of ranking or running, and one file for each format that it is written in.
 
 mod accepted;
+mod advice;
 mod audit;
 mod ci;
+mod comparison;
 mod csv;
 mod diff;
 mod extent;
+mod gaps;
+mod gaps_json;
 mod gate;
 mod html;
 mod json;
@@ -31,9 +35,12 @@ mod why;
 mod words;
 
 pub use accepted::Accepted;
+pub(crate) use advice::SuggestedTest;
+pub(crate) use comparison::{Comparison, Since, Waiver, WaiverKind};
 pub(crate) use csv::FeatureCells;
 pub use extent::Changed;
 pub(crate) use extent::Extent;
+pub(crate) use gaps::Gap;
 pub(crate) use gate::Gates;
 pub(crate) use judged::JudgedFile;
 pub(crate) use merge::{Joint, Scored};

@@ -37,3 +37,9 @@ impl Origin {
         parts.join("/")
     }
 }
+
+/// A path as a relative URI.
+pub(super) fn uri(path: &str) -> String {
+    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
+    path.bytes().map(|byte| if plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+}

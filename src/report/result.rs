@@ -6,7 +6,8 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Extent, Joint, Origin, Why};
+use super::advice::Advice;
+use super::{Comparison, Extent, Joint, Origin, Since, Why};
 use crate::execute::{Execution, NotRun, Recording, Status, TestIndex};
 use crate::java::{SourceFile, Span};
 use crate::model::Expectations;
@@ -47,6 +48,11 @@ pub struct Report {
     /// one that had its id, then the one that had that one's id, and so on.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) displaced: BTreeMap<MutantId, Vec<MutantId>>,
+    /// Only a run with a diff has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) comparison: Option<Comparison>,
+    #[serde(default, skip_serializing_if = "Advice::is_empty")]
+    pub(super) advice: Advice,
     /// What the model expects of each threshold.
     #[serde(default)]
     pub(super) expectations: Option<Expectations>,
@@ -71,15 +77,27 @@ pub(super) struct Entry {
     /// The line of `span`, if ranking found it. Looking it up in the order of rank misses the cache at every step.
     #[serde(skip)]
     pub(super) line: Option<NonZeroU32>,
+    /// The statement around an undetected mutant.
+    #[serde(skip)]
+    pub(super) statement: Option<Span>,
     pub(super) replacement: Box<str>,
     pub(super) operator: u32,
     pub(super) method: u32,
     pub(super) utility: f64,
+    /// How likely its method is to need the next fix, where an average method has about 1. Older results lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) risk: Option<f32>,
     pub(super) selected: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     pub(super) other_shard: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) suppressed: Option<Box<str>>,
+    /// Whether a diff took it only because the change might lose its kill.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub(super) indirect: bool,
+    /// Whether it is `indirect`, and no kill is lost.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub(super) held: bool,
     /// Whether it is on the accepted list, whatever its status.
     #[serde(default, skip_serializing_if = "is_false")]
     pub(super) listed: bool,
@@ -113,6 +131,12 @@ pub struct Outcome {
     /// Why few would write a test for it, if it is undetected and that is so.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) minor: Option<Minor>,
+    /// If it is undetected, the id of the first mutant of its gap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) gap: Option<MutantId>,
+    /// What a diff did to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) since: Option<Since>,
 }
 
 impl Outcome {
@@ -122,21 +146,24 @@ impl Outcome {
         if is_alone { &self.covered_by } else { &self.killed_by }
     }
 
-    const fn not_run(reason: NotRun) -> Self {
+    /// With nothing but a status.
+    pub(super) const fn bare(status: Status) -> Self {
         Self {
-            status: Status::NotRun(reason),
+            status,
             priority: None,
             covered_by: Vec::new(),
             killed_by: Vec::new(),
             detail: None,
             minor: None,
+            gap: None,
+            since: None,
         }
     }
 }
 
-static UNSELECTED: Outcome = Outcome::not_run(NotRun::Unselected);
-static OTHER_SHARD: Outcome = Outcome::not_run(NotRun::OtherShard);
-static SUPPRESSED: Outcome = Outcome::not_run(NotRun::Suppressed);
+static UNSELECTED: Outcome = Outcome::bare(Status::NotRun(NotRun::Unselected));
+static OTHER_SHARD: Outcome = Outcome::bare(Status::NotRun(NotRun::OtherShard));
+static SUPPRESSED: Outcome = Outcome::bare(Status::NotRun(NotRun::Suppressed));
 
 impl Entry {
     /// Whether it is undetected, and only changes a wording or a hash value.
@@ -144,8 +171,22 @@ impl Entry {
         self.outcome.as_ref().and_then(|outcome| outcome.minor).is_some_and(|minor| !minor.is_gated())
     }
 
+    /// Whether it would be one to kill, were it not cosmetic.
+    pub(super) fn is_left_out(&self) -> bool {
+        self.is_cosmetic() && self.is_to_kill()
+    }
+
     pub(super) fn is_accepted(&self) -> bool {
-        self.listed && self.outcome.as_ref().is_some_and(|outcome| outcome.status.is_undetected())
+        self.listed && self.is_undetected()
+    }
+
+    pub(super) fn is_undetected(&self) -> bool {
+        self.outcome.as_ref().is_some_and(|outcome| outcome.status.is_undetected())
+    }
+
+    /// Whether it is undetected, and neither accepted nor undetected before a diff.
+    pub(super) fn is_to_kill(&self) -> bool {
+        self.is_undetected() && !self.listed && !self.is_old_survivor()
     }
 }
 
@@ -215,6 +256,9 @@ pub struct MutantRow<'a> {
     pub(crate) source: &'a SourceFile,
     #[serde(skip)]
     pub(crate) span: Span,
+    /// The statement around it if it is undetected, and else `span`.
+    #[serde(skip)]
+    pub(crate) statement: Span,
 }
 
 impl MutantRow<'_> {
@@ -257,7 +301,11 @@ impl Report {
                     operator: names.position(ranked.mutant.operator_name()),
                     replacement: ranked.mutant.replacement,
                     method: *methods.entry(method.as_ptr()).or_insert_with(|| names.position(method)),
+                    statement: None,
                     utility: ranked.utility.get(),
+                    risk: Some((ranked.risk * 1000.0).round() / 1000.0),
+                    indirect: ranked.indirect,
+                    held: false,
                     selected: ranked.selected,
                     other_shard: ranked.other_shard,
                     suppressed: ranked.suppressed.as_deref().map(Box::from),
@@ -277,6 +325,8 @@ impl Report {
             origin,
             inputs: None,
             displaced: BTreeMap::new(),
+            comparison: None,
+            advice: Advice::default(),
             expectations,
             filtered: dropped.iter().map(|(filter, count)| (filter.name().to_owned(), count)).collect(),
             skipped,
@@ -296,9 +346,10 @@ impl Report {
         self.undetected_positions().into_iter().map(|at| self.row(&self.entries[at])).collect()
     }
 
-    /// The undetected mutants that are not accepted, in the order worth killing them.
+    /// The undetected mutants that are not accepted, in the order worth killing them. With a diff, only the new and the lost.
     pub fn to_kill(&self) -> Vec<MutantRow<'_>> {
-        self.undetected().into_iter().filter(|row| !row.accepted).collect()
+        let entries = self.undetected_positions().into_iter().map(|at| &self.entries[at]);
+        entries.filter(|entry| entry.is_to_kill()).map(|entry| self.row(entry)).collect()
     }
 
     /// The tests that ran.
@@ -333,12 +384,10 @@ impl Report {
         for (&at, verdict) in positions.iter().zip(execution.verdicts) {
             self.entries[at].killer = verdict.killed_by.first().copied();
             self.entries[at].outcome = Some(Box::new(Outcome {
-                status: verdict.status,
-                priority: None,
                 covered_by: verdict.covered_by,
                 killed_by: if recording == Recording::Matrix { verdict.killed_by } else { Vec::new() },
                 detail: verdict.detail,
-                minor: None,
+                ..Outcome::bare(verdict.status)
             }));
         }
     }
@@ -350,13 +399,14 @@ impl Report {
         }
     }
 
-    /// Numbers the undetected mutants at `positions` from 1.
+    /// Numbers the undetected mutants at `positions` from 1, and finds their gaps.
     pub(crate) fn prioritize(&mut self, positions: &[usize]) {
         for (priority, &at) in (1..).zip(positions) {
             if let Some(outcome) = &mut self.entries[at].outcome {
                 outcome.priority = Some(priority);
             }
         }
+        self.find_gaps();
     }
 
     /// Those without a priority come last.
@@ -402,6 +452,7 @@ impl Report {
             displaced: self.displaced.get(&entry.id).map_or(&[], Vec::as_slice),
             source,
             span,
+            statement: entry.statement.unwrap_or(span),
         }
     }
 }
@@ -422,18 +473,4 @@ impl Names {
         self.positions.insert(name.into(), position);
         position
     }
-}
-
-/// The rows of each method, in the order of each method's first row.
-pub(super) fn by_method<'a, 'r>(rows: &'a [MutantRow<'r>]) -> Vec<Vec<&'a MutantRow<'r>>> {
-    let mut positions = FxHashMap::default();
-    let mut methods: Vec<Vec<&MutantRow>> = Vec::new();
-    for row in rows {
-        let at = *positions.entry((row.file, row.method)).or_insert_with(|| {
-            methods.push(Vec::new());
-            methods.len() - 1
-        });
-        methods[at].push(row);
-    }
-    methods
 }

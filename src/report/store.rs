@@ -58,11 +58,14 @@ impl Report {
         if schema != SCHEMA {
             return Err(refusal(format!("has schema {schema}, and this version of mutility reads {SCHEMA}")));
         }
-        let report: Self = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let mut report: Self = serde_json::from_slice(&bytes).map_err(damaged)?;
         match report.entries.iter().find(|entry| !report.holds_all_of(entry)) {
             Some(entry) => Err(refusal(format!("is damaged: mutant {} points outside it", entry.id))),
             None if !report.has_possible_counts() => Err(refusal("is damaged: a count is too large".to_owned())),
-            None => Ok(Some(report)),
+            None => {
+                report.find_gaps();
+                Ok(Some(report))
+            }
         }
     }
 

@@ -29,8 +29,8 @@ impl<'s> Suggestions<'s> {
     /// `rows` are the mutants that were explained.
     pub(crate) fn write_json(&self, rows: &[MutantRow<'_>], out: &mut dyn Write) -> io::Result<()> {
         let ids = || rows.iter().map(|row| row.id.to_string());
-        let causes = BTreeMap::from_iter(ids().zip(self.causes.iter().map(|it| it.cause)));
-        let evidence = BTreeMap::from_iter(ids().zip(self.causes.iter().map(|it| &it.evidence)));
+        let causes = BTreeMap::from_iter(ids().zip((0..).map(|at| self.cause(at).cause)));
+        let evidence = BTreeMap::from_iter(ids().zip((0..).map(|at| self.cause(at).evidence)));
         let tried =
             ids().zip(&self.tried).zip(rows).filter(|(_, row)| self.killer(row).is_none()).map(|(pair, _)| pair);
         let test = |it: &Suggestion<'_>| json!({"kills": it.kills, "file": it.source.path(), "test": it.addition.name, "patch": it.patch()});

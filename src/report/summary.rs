@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::comparison::Balance;
 use super::result::Entry;
 use super::{Changed, Report, SkippedFile};
 use crate::execute::{NotRun, Status};
@@ -23,6 +24,9 @@ pub struct Summary<'a> {
     /// Which mutants a diff left, if there was one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<Changed>,
+    /// How a diff's verdicts compare with those of its base.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) base: Option<Balance<'a>>,
     /// The part of the selected mutants that this result has, unless it has all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -139,6 +143,7 @@ impl Report {
             selected: self.entries.iter().filter(|entry| entry.selected).count(),
             suppressed,
             diff: self.extent.diff,
+            base: self.balance(),
             shard: self.extent.shard,
             run: self.is_run().then_some(counts),
             expected: self.outlook(),
@@ -152,7 +157,10 @@ impl Report {
         let counts = self.summary().run?;
         let (all, not_all) = match self.extent.diff {
             None => (None, "the project's score"),
-            Some(Changed::Lines) => (Some("of the changed lines"), "the score of the changed lines"),
+            Some(Changed::Lines) if self.has_only_changed_lines() => {
+                (Some("of the changed lines"), "the score of the changed lines")
+            }
+            Some(Changed::Lines) => (Some("of the change"), "the score of the change"),
             Some(Changed::Tests) => {
                 (Some("of what the changed tests cover"), "the score of what the changed tests cover")
             }

@@ -39,12 +39,9 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         let span = [start, start + original.len() as u32];
         let reached = status.is_detected() || status == Status::Survived;
         let outcome = Outcome {
-            minor: None,
-            status,
-            priority: None,
             covered_by: (0..if reached { 3 } else { 0 }).map(TestIndex).collect(),
             killed_by: if status.is_detected() { vec![TestIndex(1)] } else { vec![] },
-            detail: None,
+            ..Outcome::bare(status)
         };
         Entry {
             id: MutantId(number * 0x1111_1111_1111_1111),
@@ -52,6 +49,10 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
             span,
             stored: span,
             line: None,
+            statement: None,
+            risk: None,
+            indirect: false,
+            held: false,
             replacement: replacement.into(),
             operator: 0,
             method: if status == Status::NoCoverage { 2 } else { 1 },
@@ -75,6 +76,8 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         joint: None,
         inputs: None,
         displaced: BTreeMap::new(),
+        comparison: None,
+        advice: Default::default(),
         expectations: None,
         filtered: BTreeMap::from([("duplicate".into(), 1200), ("logging".into(), 3), ("assertion".into(), 0)]),
         skipped: vec![SkippedFile { file: "Broken.java".into(), reason: "line 3: `;` is missing".into() }],
@@ -118,12 +121,12 @@ fn the_text_of_a_run_lists_survivors_by_priority_and_uncovered_code_by_method() 
     insta::assert_snapshot!(text(&gauge(), &View::default()), @r"
     Survivors  no test notices these changes; the first is the most worth a test
 
-      1. 4444444444444444  src/Gauge.java:3  Gauge#clamp
+      1. 4444444444444444  src/Gauge.java:3:13  Gauge#clamp
            3 - if (value > limit) {
              + if (value >= limit) {
          covered by GaugeTest#low, GaugeTest#high and 1 more
 
-      2. 3333333333333333  src/Gauge.java:4  Gauge#clamp
+      2. 3333333333333333  src/Gauge.java:4:4  Gauge#clamp
            4 - log(value,
            5 -     limit);
              + (removed)
@@ -131,7 +134,7 @@ fn the_text_of_a_run_lists_survivors_by_priority_and_uncovered_code_by_method() 
 
     Not covered  no test reaches these lines
 
-         2222222222222222  src/Gauge.java:11  Gauge#area  2 mutants in lines 10–11
+         2222222222222222  src/Gauge.java:11:12  Gauge#area  2 mutants in lines 10–11
 
     Summary
       Mutants     9 in 1 file, 8 selected
@@ -145,6 +148,7 @@ fn the_text_of_a_run_lists_survivors_by_priority_and_uncovered_code_by_method() 
 
     Next
       Look closer       mutility show 4444444444444444
+      Get tests         mutility suggest
       Add a test, then  mutility run --mutant 4444444444444444
     ");
 }
@@ -201,7 +205,7 @@ fn json_and_csv_carry_status_reason_and_priority() {
         serde_json::json!({"id": "4444444444444444", "file": "src/Gauge.java", "line": 3, "start": 55, "end": 68,
             "original": "value > limit", "replacement": "value >= limit", "operator": "math", "utility": 0.6,
             "method": "demo.Gauge#clamp(int,int)", "selected": true, "status": "survived", "priority": 1,
-            "covered_by": [0, 1, 2]})
+            "covered_by": [0, 1, 2], "gap": "4444444444444444"})
     );
     assert_eq!((&json["summary"]["complete"], &json["summary"]["detected"]), (&false.into(), &2.into()));
 
@@ -294,14 +298,7 @@ fn an_update_changes_one_verdict_and_closes_the_gap_in_the_priorities() {
     recheck.entries.iter_mut().for_each(|entry| entry.outcome = None);
     recheck.tests = Some(vec![TestName { name: "demo.GaugeTest#added".into(), failing: false }]);
     let tests = vec![TestIndex(0)];
-    let outcome = Outcome {
-        status: Status::Killed,
-        priority: None,
-        covered_by: tests.clone(),
-        killed_by: tests,
-        detail: None,
-        minor: None,
-    };
+    let outcome = Outcome { covered_by: tests.clone(), killed_by: tests, ..Outcome::bare(Status::Killed) };
     recheck.entries[3].outcome = Some(Box::new(outcome));
 
     let mut report = gauge();

@@ -31,6 +31,7 @@ impl Report {
             let old = &mut self.entries[at];
             self.extent.sampled &= old.selected;
             let priority = old.outcome.as_ref().and_then(|outcome| outcome.priority);
+            let since = old.since().filter(|_| old.is_undetected());
             (old.selected, old.other_shard, old.listed) = (true, false, entry.listed);
             old.why = entry.why.clone();
             old.killer = entry.killer.map(|test| tests[test.0 as usize]);
@@ -41,16 +42,16 @@ impl Report {
                     indices
                 };
                 Box::new(Outcome {
-                    status: outcome.status,
                     priority: priority.filter(|_| outcome.status.is_undetected()),
                     covered_by: renumbered(&outcome.covered_by),
                     killed_by: renumbered(&outcome.killed_by),
-                    detail: outcome.detail.clone(),
-                    minor: outcome.minor,
+                    since: since.and_then(|it| it.after(outcome.status)),
+                    ..outcome.clone()
                 })
             });
         }
         self.entries.sort_by(|a, b| b.utility.total_cmp(&a.utility));
+        self.update_advice(recheck);
         self.prioritize(&self.undetected_positions());
     }
 

@@ -16,7 +16,7 @@ impl Report {
         let counts = summary.run.unwrap_or_default();
         let tally = |count, words: &str| (count > 0).then(|| format!("{words}: {}.", counted(count, "mutant")));
         let scope = match summary.diff.filter(|_| counts.score.is_none()) {
-            Some(Changed::Lines) => Some("Only the changed lines are mutated.".to_owned()),
+            Some(Changed::Lines) => Some("Only the changed lines and the code in their reach are mutated.".to_owned()),
             Some(Changed::Tests) => Some("Only what the changed tests cover is mutated.".to_owned()),
             Some(Changed::LinesAndTests) => {
                 Some("Only the changed lines and what the changed tests cover are mutated.".to_owned())
@@ -29,7 +29,11 @@ impl Report {
             tally(counts.accepted, "Undetected, but on the accepted list"),
             tally(summary.suppressed, "Suppressed").filter(|_| !self.is_run()),
         ];
-        notes.into_iter().flatten().collect()
+        let capitalized = |note: String| {
+            let mut rest = note.chars();
+            rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
+        };
+        notes.into_iter().flatten().chain(self.comparison_notes().into_iter().map(capitalized)).collect()
     }
 }
 
@@ -63,6 +67,26 @@ pub(super) fn change_words(row: &MutantRow) -> String {
         (_, true) => format!("`{old}` is removed"),
         (true, false) => format!("`{new}` is inserted"),
         (false, false) => format!("`{old}` becomes `{new}`"),
+    }
+}
+
+/// The same with the whole statement, unless that is too long to read on one line.
+pub(super) fn statement_words(row: &MutantRow) -> String {
+    match row.statements().map(|text| printable(&text).into_owned()) {
+        [old, new] if old.len().max(new.len()) > 3 * QUOTED || new.is_empty() || new == ";" => change_words(row),
+        [old, new] => format!("`{old}` becomes `{new}`"),
+    }
+}
+
+impl MutantRow<'_> {
+    /// Its statement on one line, without the mutant and with it.
+    pub(super) fn statements(&self) -> [String; 2] {
+        let (text, Self { span, statement, .. }) = (self.source.text(), self);
+        let (before, after) = (statement.start.min(span.start) as usize, statement.end.max(span.end) as usize);
+        [self.original, self.replacement].map(|middle| {
+            let whole = [&text[before..span.start as usize], middle, &text[span.end as usize..after]].concat();
+            Vec::from_iter(whole.lines().map(str::trim).filter(|line| !line.is_empty())).join(" ")
+        })
     }
 }
 

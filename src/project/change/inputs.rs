@@ -60,6 +60,11 @@ impl Inputs {
         })
     }
 
+    /// Whether a file is the same here and in `other`.
+    pub(crate) fn has_same(&self, file: &str, other: &Self) -> bool {
+        self.files.get(file).is_some_and(|hash| other.files.get(file) == Some(hash))
+    }
+
     /// One hash of all the files.
     pub(crate) fn digest(&self) -> String {
         blake3::hash(format!("{:?}", self.files).as_bytes()).to_string()

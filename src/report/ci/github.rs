@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Finding, Gap};
+use super::{Finding, Omission};
 use crate::report::Report;
 use crate::report::style::{counted, escaped};
 use crate::report::text::View;
@@ -16,17 +16,19 @@ impl Report {
         let findings = self.findings();
         let top = view.top.unwrap_or(SHOWN);
         let rest = findings.len().saturating_sub(top);
-        for finding in findings.take(top) {
+        if let Some(outcome) = self.outcome_words(findings.len()).filter(|_| !self.entries.is_empty()) {
+            writeln!(out, "::notice title=Mutation testing::{outcome}")?;
+        }
+        for finding in findings.into_iter().take(top) {
             let Finding { rule, path, start, end_column, .. } = &finding;
             let (file, title, line, column) = (property(path), property(rule.title), start.line, start.column);
             let place = format!("file={file},line={line},endLine={line},col={column},endColumn={end_column}");
-            writeln!(out, "::warning {place},title={title}::{}", data(&finding.message(self, &view.commands)))?;
+            writeln!(out, "::warning {place},title={title}::{}", data(&finding.message(self)))?;
         }
         if rest > 0 {
-            let rest = counted(rest, "more mutant");
-            writeln!(out, "::notice title=mutility::{rest} went undetected. The HTML report lists them all.")?;
+            writeln!(out, "::notice title=mutility::These annotations leave out {}.", counted(rest, "more gap"))?;
         }
-        for Gap { path, line, message } in self.gaps() {
+        for Omission { path, line, message } in self.omissions() {
             writeln!(out, "::notice file={},line={line},title=Not judged::{}", property(&path), data(&message))?;
         }
         Ok(())

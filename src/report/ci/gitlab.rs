@@ -4,25 +4,24 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::{Gap, SURVIVED};
+use super::{Omission, SURVIVED};
 use crate::report::Report;
 use crate::report::json::write_array;
-use crate::report::text::View;
 
 impl Report {
     /// Writes the `gitlab` format.
-    pub(crate) fn write_gitlab(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
-        let entries = self.findings().map(|finding| {
+    pub(crate) fn write_gitlab(&self, out: &mut dyn Write) -> io::Result<()> {
+        let entries = self.findings().into_iter().map(|finding| {
             json!({
-                "description": finding.message(self, &view.commands),
+                "description": finding.message(self),
                 "check_name": finding.rule.id,
                 // GitLab compares two branches by fingerprint, and an id survives edits elsewhere.
-                "fingerprint": finding.row.id,
+                "fingerprint": finding.gap.first().id,
                 "severity": if *finding.rule == SURVIVED { "major" } else { "minor" },
                 "location": {"path": finding.path, "lines": {"begin": finding.start.line}},
             })
         });
-        let gaps = self.gaps().into_iter().map(|Gap { path, line, message }| {
+        let omissions = self.omissions().into_iter().map(|Omission { path, line, message }| {
             json!({
                 "description": message,
                 "check_name": "not-judged",
@@ -31,7 +30,7 @@ impl Report {
                 "location": {"path": path, "lines": {"begin": line}},
             })
         });
-        write_array(out, entries.chain(gaps))?;
+        write_array(out, entries.chain(omissions))?;
         writeln!(out)
     }
 }

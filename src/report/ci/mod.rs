@@ -1,18 +1,15 @@
-//! The formats that put undetected mutants on the lines of a pull request.
+//! The formats that put gaps on the lines of a pull request. They name no command, since a reviewer has no run to ask.
 
 mod github;
 mod gitlab;
 mod markdown;
 mod sarif;
 
-use super::diff::Change;
 use super::position::Position;
-use super::result::by_method;
 use super::style::{counted, printable};
-use super::text::{Commands, short_name};
-use super::words::{change_words, some_tests};
-use super::{MutantRow, Report};
-use crate::execute::Status;
+use super::text::short_name;
+use super::words::{some_tests, statement_words};
+use super::{Gap, Report};
 use crate::mutate::Minor;
 
 /// A kind of finding.
@@ -38,11 +35,9 @@ const NOT_COVERED: Rule = Rule {
     remedy: "Add a test that runs this code and checks what it does.",
 };
 
-/// An undetected mutant, as a remark on one line.
+/// A gap, as a remark on one line.
 struct Finding<'a> {
-    row: MutantRow<'a>,
-    /// How many more mutants of its method no test reaches, if none reaches this one.
-    others: usize,
+    gap: Gap<'a>,
     rule: &'static Rule,
     /// From the repository's root.
     path: String,
@@ -53,7 +48,7 @@ struct Finding<'a> {
 }
 
 /// A part of a change that was not judged, as a remark on one line.
-struct Gap {
+struct Omission {
     /// From the repository's root.
     path: String,
     line: u32,
@@ -63,64 +58,76 @@ struct Gap {
 
 impl Report {
     /// What a diff's run did not judge: the mutants without a verdict, marked at the best of them, and each skipped file.
-    fn gaps(&self) -> Vec<Gap> {
+    fn omissions(&self) -> Vec<Omission> {
         if self.extent.diff.is_none() {
             return Vec::new();
         }
-        let gap = |file, line, message| Gap { path: self.origin.path_of(file), line, message };
+        let omission = |file, line, message| Omission { path: self.origin.path_of(file), line, message };
         let unjudged = self.first_unjudged().zip(self.unjudged(None));
-        let unjudged = unjudged.map(|(row, sentence)| gap(row.file, row.line, sentence + "."));
+        let unjudged = unjudged.map(|(row, sentence)| omission(row.file, row.line, sentence + "."));
         let skipped = self.skipped.iter().map(|skipped| {
             let reason = printable(skipped.reason.lines().next().unwrap_or_default());
-            gap(&skipped.file, 1, format!("This file was skipped, so none of its mutants was judged: {reason}."))
+            omission(&skipped.file, 1, format!("This file was skipped, so none of its mutants was judged: {reason}."))
         });
         unjudged.into_iter().chain(skipped).collect()
     }
 
-    /// The mutants that call for a test, in the order worth killing them. The best stands for all of a method that no test
-    /// reaches. Changes to wording and hash values are left out.
-    fn findings(&self) -> impl ExactSizeIterator<Item = Finding<'_>> {
+    /// The gaps that call for a test. Changes to wording and hash values are left out.
+    fn findings(&self) -> Vec<Finding<'_>> {
         let wanted = self.to_kill().into_iter().filter(|row| row.minor().is_none_or(Minor::is_gated));
-        let (survivors, uncovered): (Vec<_>, Vec<_>) = wanted.partition(|row| row.status() == Some(Status::Survived));
-        let methods = by_method(&uncovered).into_iter().map(|rows| (*rows[0], rows.len() - 1));
-        Vec::from_iter(survivors.into_iter().map(|row| (row, 0)).chain(methods)).into_iter().map(|(row, others)| {
-            // An insertion has no text of its own to point at.
-            let span = Some(Change::of(&row).span).filter(|span| span.start < span.end).unwrap_or(row.span);
+        let gaps = self.gaps_among(wanted).into_iter().map(|gap| {
+            let (row, span) = (gap.first(), gap.first().changed_span());
             let start = Position::of(row.source, span.start);
             let end = span.end.min(row.source.line_span(start.line).end).max(span.start);
             Finding {
-                rule: if row.status() == Some(Status::Survived) { &SURVIVED } else { &NOT_COVERED },
+                rule: if gap.is_covered() { &SURVIVED } else { &NOT_COVERED },
                 path: self.origin.path_of(row.file),
                 start,
                 end_column: Position::of(row.source, end).column,
-                row,
-                others,
+                gap,
             }
+        });
+        gaps.collect()
+    }
+
+    /// Such as "2 gaps opened, 1 gap closed", if the run was compared with its base.
+    fn outcome_words(&self, opened: usize) -> Option<String> {
+        let opened = if opened == 0 { "no gap".to_owned() } else { counted(opened, "gap") };
+        self.comparison.as_ref().map(|_| match self.closed_gaps() {
+            0 => format!("{opened} opened"),
+            closed => format!("{opened} opened, {} closed", counted(closed, "gap")),
         })
     }
 }
 
 impl Finding<'_> {
-    /// Printable sentences on one line: the change, the tests that miss it, and how to learn more.
-    fn message(&self, report: &Report, commands: &Commands) -> String {
-        let Self { row, .. } = self;
-        let tests = match row.outcome.map(|outcome| &outcome.covered_by[..]).unwrap_or_default() {
-            [] => self.unreached(),
-            tests => format!("Covered by {}", some_tests(report, tests, |name| name)),
+    /// Printable sentences on one line: the change, why no test notices it, and the test that would.
+    fn message(&self, report: &Report) -> String {
+        let (row, plain) = (self.gap.first(), |text: String| text);
+        let test = self.gap.test.map(|test| {
+            let lines =
+                Vec::from_iter(test.lines.iter().map(|line| line.trim()).filter(|it| !it.starts_with("import ")));
+            format!(" This test in {} would: `{}`", printable(&test.file), printable(&lines.join(" ")))
+        });
+        let (change, method, remarks) =
+            (statement_words(row), short_name(row.method), self.remarks(report, plain, plain));
+        format!("No test fails when {change} in {method}. {remarks}{}", test.unwrap_or_default())
+    }
+
+    /// Sentences on the cause and the size of the gap. The user's text in them passes through `name` or `evidence`.
+    fn remarks(&self, report: &Report, name: impl Fn(String) -> String, evidence: impl Fn(String) -> String) -> String {
+        let (row, others) = (self.gap.first(), self.gap.rows.len() - 1);
+        let cause = match self.gap.cause {
+            _ if !self.gap.is_covered() => "No test reaches it.".to_owned(),
+            Some(it) => format!("Cause: {}.", evidence(printable(&it.sentence()).into_owned())),
+            None => format!("Covered by {}.", some_tests(report, &report.nearest_tests(row), name)),
         };
-        let (change, method) = (change_words(row), short_name(row.method));
-        format!("No test fails when {change} in {method}. {tests}.{} See `{}`.", self.minor(), commands.to_show(row.id))
-    }
-
-    fn unreached(&self) -> String {
-        match self.others {
-            0 => "No test reaches it".to_owned(),
-            others => format!("No test reaches it, or {} of this method", counted(others, "other mutant")),
-        }
-    }
-
-    /// A sentence after a space, or nothing.
-    fn minor(&self) -> String {
-        self.row.minor().map_or(String::new(), |minor| format!(" It is minor, as {}.", minor.reason()))
+        let sentences = [
+            self.gap.is_lost().then(|| "A test noticed this before the change.".to_owned()),
+            Some(cause),
+            (others > 0).then(|| format!("The gap has {}.", counted(others, "more mutant"))),
+            row.minor().map(|minor| format!("It is minor, as {}.", minor.reason())),
+        ];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
     }
 }

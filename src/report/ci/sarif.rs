@@ -7,20 +7,20 @@ use serde_json::{Value, json};
 use super::{Finding, NOT_COVERED, Rule, SURVIVED};
 use crate::report::Report;
 use crate::report::json::write_value;
-use crate::report::text::View;
+use crate::report::origin::uri;
 
 /// GitHub keeps no more results of one run.
 const KEPT: usize = 5_000;
 
 impl Report {
     /// Writes the `sarif` format.
-    pub(crate) fn write_sarif(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_sarif(&self, out: &mut dyn Write) -> io::Result<()> {
         let result = |finding: Finding| {
-            let Finding { row, rule, path, start, end_column, .. } = &finding;
+            let (Finding { rule, path, start, end_column, .. }, row) = (&finding, finding.gap.first());
             json!({
                 "ruleId": rule.id,
                 "level": level(rule),
-                "message": {"text": literal(&finding.message(self, &view.commands))},
+                "message": {"text": literal(&finding.message(self))},
                 "locations": [{"physicalLocation": {
                     "artifactLocation": {"uri": uri(path), "uriBaseId": "%SRCROOT%"},
                     "region": {
@@ -45,7 +45,7 @@ impl Report {
             "runs": [{
                 "tool": {"driver": {"name": "mutility", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
                 "columnKind": "utf16CodeUnits",
-                "results": self.findings().take(KEPT).map(result).collect::<Vec<_>>(),
+                "results": self.findings().into_iter().take(KEPT).map(result).collect::<Vec<_>>(),
             }],
         });
         write_value(out, &log)?;
@@ -71,10 +71,4 @@ fn level(rule: &Rule) -> &'static str {
 /// A message in which nothing reads as a link, `[text](target)`, or as a placeholder, `{0}`.
 fn literal(text: &str) -> String {
     text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]").replace('{', "{{").replace('}', "}}")
-}
-
-/// A path as a relative URI.
-fn uri(path: &str) -> String {
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-    path.bytes().map(|byte| if plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
 }

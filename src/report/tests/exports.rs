@@ -10,22 +10,23 @@ use crate::execute::Status;
 use crate::report::text::View;
 use crate::report::{Changed, Origin, Report, SkippedFile};
 
-const FORMATS: [&str; 10] =
-    ["text", "json", "csv", "html", "markdown", "stryker", "pit-xml", "sarif", "github", "gitlab"];
+const FORMATS: [&str; 11] =
+    ["text", "json", "gaps", "csv", "html", "markdown", "stryker", "pit-xml", "sarif", "github", "gitlab"];
 
 fn export(report: &Report, format: &str) -> String {
     let view = &View::default();
     written(|out| match format {
         "text" => view.write(report, out),
         "json" => report.write_json(out),
+        "gaps" => report.write_gaps(view, out),
         "csv" => report.write_csv(None, out),
         "html" => report.write_html(view, out),
         "markdown" => report.write_markdown(view, out),
         "stryker" => report.write_stryker(out),
         "pit-xml" => report.write_pit_xml(out),
-        "sarif" => report.write_sarif(view, out),
+        "sarif" => report.write_sarif(out),
         "github" => report.write_github(view, out),
-        "gitlab" => report.write_gitlab(view, out),
+        "gitlab" => report.write_gitlab(out),
         other => panic!("no format is called {other}"),
     })
 }
@@ -128,12 +129,15 @@ fn many_survivors_stay_within_the_limits_of_github() {
     let long = "x".repeat(90);
     let mut report = run_of("G.java", &format!("int {long} = a + b + {long};"), &[("a + b", "a", Status::Survived)]);
     report.entries = vec![report.entries[0].clone(); 5_001];
+    for (entry, number) in report.entries.iter_mut().zip(0..) {
+        entry.outcome.as_mut().unwrap().gap = Some(crate::mutate::MutantId(number));
+    }
     let commands = export(&report, "github");
     assert_eq!(commands.matches("::warning ").count(), 10);
-    assert!(commands.contains("::notice title=mutility::4,991 more mutants"));
+    assert!(commands.contains("leave out 4,991 more gaps"));
     assert_eq!(export(&report, "sarif").matches("ruleId").count(), 5_000);
     let comment = written(|out| report.write_markdown(&View { top: Some(usize::MAX), ..View::default() }, out));
-    assert!((50_000..65_536).contains(&comment.len()) && comment.ends_with("which the HTML report lists.\n"));
+    assert!((50_000..65_536).contains(&comment.len()) && comment.contains(" more gaps.\n"));
 }
 
 #[test]
@@ -147,6 +151,22 @@ fn the_users_text_stays_text_in_every_format() {
     report.skipped = vec![SkippedFile { file: ODD.into(), reason: ODD.into() }];
     report.entries[2].outcome.as_mut().unwrap().detail = Some(ODD.into());
     report.origin.name = ODD.into();
+    let (id, odd) = (report.entries[0].id, || ODD.to_owned());
+    let test = Some(crate::explain::TestLine { name: odd(), file: odd(), line: 1 });
+    report.add_causes([(id, crate::explain::Explained { cause: crate::explain::Cause::Lost, evidence: odd(), test })]);
+    report.advice.tests.push(crate::report::SuggestedTest {
+        name: odd(),
+        file: odd(),
+        lines: vec![odd()],
+        kills: vec![id],
+    });
+    let outside_code = String::from_iter(
+        export(&report, "markdown")
+            .lines()
+            .filter(|it| it.starts_with("Cause"))
+            .flat_map(|it| it.split('`').step_by(2)),
+    );
+    assert!(outside_code.starts_with("Cause") && !outside_code.contains(['<', '[']), "{outside_code}");
 
     for format in FORMATS {
         let text = export(&report, format);

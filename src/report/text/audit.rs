@@ -65,7 +65,7 @@ impl Page<'_> {
         for suspects in methods.iter().take(most) {
             let Some(row) = rows.get(&suspects[0].id) else { continue };
             let diff = Diff::of(row, 0);
-            writeln!(self.out, "\n     {}", self.title(row, &diff))?;
+            writeln!(self.out, "\n     {}", self.title(row))?;
             self.diff(&diff, LINES)?;
             let fate = if suspects[0].status == Status::Survived { "survived" } else { "not covered" };
             let mut note = format!("{fate}, though {:.0}% likely to be detected elsewhere", 100.0 * suspects[0].chance);

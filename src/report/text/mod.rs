@@ -14,9 +14,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::diff::{Diff, Line};
+use super::position::Position;
 use super::style::{Palette, Tone, counted, printable};
 use super::{MutantRow, Report};
-use crate::mutate::MutantId;
+use crate::explain::Explained;
 pub(crate) use show::Explanation;
 
 /// How a result is put into words.
@@ -28,6 +29,8 @@ pub(crate) struct View {
     /// Whether the user named the mutants to run, and so wants each one's verdict.
     pub(crate) recheck: bool,
     pub(crate) commands: Commands,
+    /// What goes before a path from the repository's root to make a link to that file. It may be empty.
+    pub(crate) files_url: String,
 }
 
 /// What each command that a view suggests needs after its name, with a space before every word.
@@ -36,15 +39,8 @@ pub(crate) struct Commands {
     pub(crate) run: String,
     pub(crate) show: String,
     pub(crate) report: String,
-    #[serde(skip)]
     pub(crate) accept: String,
-}
-
-impl Commands {
-    /// The command that shows a mutant, safe to print.
-    pub(super) fn to_show(&self, id: MutantId) -> String {
-        format!("mutility show {id}{}", printable(&self.show))
-    }
+    pub(crate) suggest: String,
 }
 
 impl View {
@@ -95,9 +91,26 @@ impl Page<'_> {
     }
 
     /// The id, place and method of a mutant.
-    fn title(&self, row: &MutantRow, diff: &Diff) -> String {
-        let place = self.paint(Tone::Strong, format!("{}:{}", printable(row.file), diff.line));
+    fn title(&self, row: &MutantRow) -> String {
+        let Position { line, column } = row.position();
+        let place = self.paint(Tone::Strong, format!("{}:{line}:{column}", printable(row.file)));
         format!("{}  {place}  {}", self.paint(Tone::Accent, row.id), short_name(row.method))
+    }
+
+    fn cause(&mut self, explained: &Explained) -> io::Result<()> {
+        let words = self.paint(Tone::Warning, explained.cause.words());
+        writeln!(self.out, "     {words}: {}", printable(&explained.evidence))?;
+        let Some(test) = &explained.test else { return Ok(()) };
+        let place = format!("extend {} at {}:{}", short_name(&test.name), printable(&test.file), test.line);
+        writeln!(self.out, "     {}", self.paint(Tone::Faint, place))
+    }
+
+    /// The lines that a suggested test adds to its file.
+    fn test(&mut self, file: &str, lines: &[String]) -> io::Result<()> {
+        writeln!(self.out, "\n     {}", self.paint(Tone::Strong, printable(file)))?;
+        lines.iter().try_for_each(|line| {
+            writeln!(self.out, "     {}", self.paint(Tone::Added, format!("+ {}", printable(line)).trim_end()))
+        })
     }
 
     /// A diff with at most `most` lines of each side.

@@ -5,13 +5,14 @@ use std::io;
 use super::{Commands, Page, short_name};
 use crate::execute::Status;
 use crate::report::diff::Diff;
-use crate::report::result::by_method;
 use crate::report::style::{Tone, counted, grouped, printable};
-use crate::report::words::some_tests;
-use crate::report::{MutantRow, Report};
+use crate::report::words::{change_words, some_tests};
+use crate::report::{Gap, MutantRow, Report};
 
-/// How many survivors, and how many unreached methods, are listed.
+/// How many gaps that tests reach, and how many that they do not, are listed.
 const TOP: usize = 10;
+/// How many more mutants of a gap are named.
+const OTHERS: usize = 2;
 /// How many confined mutants are listed.
 const REFUSED: usize = 3;
 /// How many lines of each side of a diff are shown.
@@ -22,14 +23,13 @@ impl Page<'_> {
         let top = self.view.top.unwrap_or(TOP);
         let (folded, shown): (Vec<MutantRow>, Vec<MutantRow>) =
             report.to_kill().into_iter().partition(|row| row.minor().is_some() && top != usize::MAX);
-        let (survivors, uncovered): (Vec<MutantRow>, Vec<MutantRow>) =
-            shown.into_iter().partition(|row| row.status() == Some(Status::Survived));
-        let methods = by_method(&uncovered);
+        let (survivors, uncovered): (Vec<Gap>, Vec<Gap>) =
+            report.gaps_among(shown).into_iter().partition(Gap::is_covered);
         if !survivors.is_empty() {
             self.survivors(report, &survivors, top)?;
         }
-        if !methods.is_empty() {
-            self.uncovered(&methods, top)?;
+        if !uncovered.is_empty() {
+            self.uncovered(&uncovered, top)?;
         }
         if !folded.is_empty() {
             let note = format!(
@@ -43,10 +43,11 @@ impl Page<'_> {
         let summary = report.summary();
         self.summary(report)?;
 
-        let Commands { run, show, report: again, .. } = &self.view.commands;
+        let Commands { run, show, report: again, suggest, .. } = &self.view.commands;
         let mut steps = Vec::new();
-        if let Some(first) = survivors.first().or(uncovered.first()) {
+        if let Some(first) = survivors.first().or(uncovered.first()).map(Gap::first) {
             steps.push(("Look closer", format!("show {}{show}", first.id)));
+            steps.push(("Get tests", format!("suggest{suggest}")));
             steps.push(("Add a test, then", format!("run{run} --mutant {}", first.id)));
         } else if summary
             .run
@@ -58,7 +59,7 @@ impl Page<'_> {
         if summary.shard.is_some() {
             steps.push(("Join the shards", "merge shard-*.json".to_owned()));
         }
-        if survivors.len().max(methods.len()) > top || !folded.is_empty() {
+        if survivors.len().max(uncovered.len()) > top || !folded.is_empty() {
             steps.push(("See the rest", format!("report{again} --top all")));
         }
         self.next(&steps)
@@ -67,33 +68,41 @@ impl Page<'_> {
     /// The verdicts of mutants that the user named.
     pub(super) fn recheck(&mut self, report: &Report) -> io::Result<()> {
         for (position, row) in report.mutants().filter(|row| row.selected).enumerate() {
-            let diff = Diff::of(&row, 0);
-            writeln!(self.out, "{}{}", if position > 0 { "\n" } else { "" }, self.title(&row, &diff))?;
-            self.diff(&diff, LINES)?;
+            writeln!(self.out, "{}{}", if position > 0 { "\n" } else { "" }, self.title(&row))?;
+            self.diff(&Diff::of(&row, 0), LINES)?;
             writeln!(self.out)?;
             self.verdict(report, &row)?;
         }
         let Commands { report: again, accept, .. } = &self.view.commands;
         let mut steps = vec![("See what is left", format!("report{again}"))];
         if let Some(left) = report.to_kill().first() {
-            steps.push(("If no test can kill it", format!("accept{accept} --mutant {} --reason equivalent", left.id)));
+            steps.push(("If no test can kill it", format!("accept{accept} --gap {} --reason equivalent", left.id)));
         }
         self.next(&steps)
     }
 
-    fn survivors(&mut self, report: &Report, survivors: &[MutantRow], top: usize) -> io::Result<()> {
+    fn survivors(&mut self, report: &Report, survivors: &[Gap], top: usize) -> io::Result<()> {
         self.heading("Survivors", "no test notices these changes; the first is the most worth a test")?;
-        for (number, row) in (1..).zip(survivors.iter().take(top)) {
-            let diff = Diff::of(row, 0);
-            writeln!(self.out, "\n{number:>3}. {}", self.title(row, &diff))?;
-            self.diff(&diff, LINES)?;
-            if let Some(outcome) = row.outcome.filter(|outcome| !outcome.covered_by.is_empty()) {
-                let tests = format!("covered by {}", some_tests(report, &outcome.covered_by, |name| name));
-                writeln!(self.out, "     {}", self.paint(Tone::Faint, tests))?;
+        for (number, gap) in (1..).zip(survivors.iter().take(top)) {
+            let row = gap.first();
+            writeln!(self.out, "\n{number:>3}. {}", self.title(row))?;
+            self.diff(&Diff::of(row, 0), LINES)?;
+            let mut notes = Vec::new();
+            match gap.cause {
+                Some(cause) => self.cause(cause)?,
+                None => {
+                    notes.push(format!("covered by {}", some_tests(report, &report.nearest_tests(row), |name| name)))
+                }
             }
-            if let Some(minor) = row.minor() {
-                writeln!(self.out, "     {}", self.paint(Tone::Faint, format!("minor: {}", minor.reason())))?;
-            }
+            notes.extend(gap.is_lost().then(|| "a test noticed this before the change".to_owned()));
+            notes.extend(row.minor().map(|minor| format!("minor: {}", minor.reason())));
+            notes.extend(gap.test.map(|test| format!("the suggested test {} kills it", short_name(&test.name))));
+            let shown = if top == usize::MAX { top } else { OTHERS };
+            let other = |row: &MutantRow| format!("also {}  line {}: {}", row.id, row.line, change_words(row));
+            notes.extend(gap.rows[1..].iter().take(shown).map(other));
+            let rest = (gap.rows.len() - 1).saturating_sub(shown);
+            notes.extend((rest > 0).then(|| format!("and {} of this gap", counted(rest, "more mutant"))));
+            notes.iter().try_for_each(|note| writeln!(self.out, "     {}", self.paint(Tone::Faint, note)))?;
         }
         writeln!(self.out)?;
         if survivors.len() > top {
@@ -103,10 +112,10 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn uncovered(&mut self, methods: &[Vec<&MutantRow>], top: usize) -> io::Result<()> {
+    fn uncovered(&mut self, methods: &[Gap], top: usize) -> io::Result<()> {
         self.heading("Not covered", "no test reaches these lines")?;
         writeln!(self.out)?;
-        for rows in methods.iter().take(top) {
+        for gap @ Gap { rows, .. } in methods.iter().take(top) {
             let mut lines: Vec<u32> = rows.iter().map(|row| row.line).collect();
             lines.sort_unstable();
             lines.dedup();
@@ -114,16 +123,9 @@ impl Page<'_> {
             if let [first, .., last] = lines[..] {
                 extent += &format!(" in lines {first}–{last}");
             }
-            let best = rows[0];
-            extent += if best.minor().is_some() { ", minor" } else { "" };
-            writeln!(
-                self.out,
-                "     {}  {}  {}  {}",
-                self.paint(Tone::Accent, best.id),
-                self.paint(Tone::Strong, format!("{}:{}", printable(best.file), best.line)),
-                short_name(best.method),
-                self.paint(Tone::Faint, extent),
-            )?;
+            extent += if gap.first().minor().is_some() { ", minor" } else { "" };
+            extent += if gap.is_lost() { ", tested before the change" } else { "" };
+            writeln!(self.out, "     {}  {}", self.title(gap.first()), self.paint(Tone::Faint, extent))?;
         }
         if methods.len() > top {
             self.more(methods.len() - top)?;

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{Commands, Page, View};
+use super::{Commands, Page, View, short_name};
 use crate::execute::{NotRun, Status};
+use crate::explain::Explained;
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, grouped, printable, printable_lines};
-use crate::report::words::{some_tests, status_words};
+use crate::report::words::{change_words, some_tests, status_words};
 use crate::report::{MutantRow, Report, Why};
 
 /// Unchanged lines on each side of the diff.
@@ -36,14 +37,15 @@ impl View {
     ) -> io::Result<()> {
         let mut page = Page { view: self, out };
         let diff = Diff::of(row, CONTEXT);
-        writeln!(page.out, "{}\n", page.title(row, &diff))?;
+        writeln!(page.out, "{}\n", page.title(row))?;
         page.diff(&diff, LINES)?;
         writeln!(page.out)?;
         page.rank(row, explanation)?;
         writeln!(page.out)?;
         page.last_run(last_run, row)?;
-        let (id, Commands { run, show, .. }) = (row.id, &self.commands);
+        let (id, Commands { run, show, suggest, .. }) = (row.id, &self.commands);
         page.next(&[
+            ("Get its cause and a test", format!("suggest{suggest} --mutant {id}")),
             ("Run it alone", format!("run{run} --mutant {id}")),
             ("Get it as a patch", format!("show {id}{show} --patch")),
         ])
@@ -86,7 +88,13 @@ impl Page<'_> {
         if let Some(priority) = outcome.priority {
             self.fact("Priority", priority)?;
         }
-        for (label, tests) in [("Detected by", found.killers()), ("Covered by", &outcome.covered_by)] {
+        self.advice(report, &found)?;
+        let others = report.undetected().into_iter().filter(|it| it.gap() == found.gap() && it.id != found.id);
+        for (position, other) in others.take(TESTS).enumerate() {
+            let words = format!("{}  line {}: {}", other.id, other.line, change_words(&other));
+            self.fact(if position == 0 { "Same gap" } else { "" }, words)?;
+        }
+        for (label, tests) in [("Detected by", found.killers()), ("Covered by", &report.nearest_tests(&found))] {
             for (position, &test) in tests.iter().take(TESTS).enumerate() {
                 self.fact(if position == 0 { label } else { "" }, printable(report.test_name(test)))?;
             }
@@ -95,16 +103,28 @@ impl Page<'_> {
                 self.fact("", self.paint(Tone::Faint, more))?;
             }
         }
-        Ok(())
+        let Some(test) = report.suggestion(row.id) else { return Ok(()) };
+        writeln!(self.out)?;
+        self.heading("Suggested test", "it pins what the code does today, so check that its expected value is right")?;
+        self.test(&test.file, &test.lines)
+    }
+
+    fn advice(&mut self, report: &Report, row: &MutantRow) -> io::Result<()> {
+        let Some(Explained { cause, evidence, test }) = report.cause(row.id) else { return Ok(()) };
+        self.fact("Cause", format_args!("{}: {}", self.paint(Tone::Warning, cause.words()), printable(evidence)))?;
+        test.iter().try_for_each(|it| {
+            self.fact("Extend", format_args!("{} at {}:{}", short_name(&it.name), printable(&it.file), it.line))
+        })
     }
 
     /// The status of a mutant, with a few of the tests behind it.
     pub(super) fn verdict(&mut self, report: &Report, row: &MutantRow) -> io::Result<()> {
         self.status(row)?;
+        self.advice(report, row)?;
         match row.outcome {
             _ if !row.killers().is_empty() => self.fact("Detected by", some_tests(report, row.killers(), |name| name)),
             Some(it) if !it.covered_by.is_empty() => {
-                self.fact("Covered by", some_tests(report, &it.covered_by, |name| name))
+                self.fact("Covered by", some_tests(report, &report.nearest_tests(row), |name| name))
             }
             _ => Ok(()),
         }

@@ -31,11 +31,7 @@ impl View {
             for (line, at) in own.enumerate() {
                 page.explained(&if line == 0 { format!("{number:>3}.") } else { String::new() }, &rows[at], found, at)?;
             }
-            writeln!(page.out, "\n     {}", page.paint(Tone::Strong, printable(test.source.path())))?;
-            for line in test.addition.lines() {
-                let line = printable(&line.trim_end().replace('\t', "    ")).into_owned();
-                writeln!(page.out, "     {}", page.paint(Tone::Added, format!("+ {line}")))?;
-            }
+            page.test(test.source.path(), &test.addition.lines())?;
         }
         let left = Vec::from_iter((0..rows.len()).filter(|&at| found.killer(&rows[at]).is_none()));
         if !left.is_empty() {
@@ -63,14 +59,8 @@ impl View {
 
 impl Page<'_> {
     fn explained(&mut self, number: &str, row: &MutantRow<'_>, found: &Suggestions<'_>, at: usize) -> io::Result<()> {
-        let (diff, explained) = (Diff::of(row, 0), &found.causes[at]);
-        writeln!(self.out, "\n{number:>4} {}", self.title(row, &diff))?;
-        self.diff(&diff, LINES)?;
-        writeln!(
-            self.out,
-            "     {}: {}",
-            self.paint(Tone::Warning, explained.cause.words()),
-            printable(&explained.evidence)
-        )
+        writeln!(self.out, "\n{number:>4} {}", self.title(row))?;
+        self.diff(&Diff::of(row, 0), LINES)?;
+        self.cause(&found.cause(at))
     }
 }

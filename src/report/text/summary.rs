@@ -12,6 +12,7 @@ impl Page<'_> {
         self.heading("Summary", "")?;
         let mut mutants = format!("{} in {}", grouped(summary.mutants), counted(summary.files, "file"));
         mutants += match summary.diff {
+            Some(Changed::Lines) if !report.has_only_changed_lines() => " on changed lines, or in reach of the change",
             Some(Changed::Lines) => " on changed lines",
             Some(Changed::Tests) => " that changed tests cover or covered",
             Some(Changed::LinesAndTests) if report.is_run() => {
@@ -37,6 +38,18 @@ impl Page<'_> {
             self.fact(if position == 0 { "Skipped" } else { "" }, format_args!("{file}: {reason}"))?;
         }
         summary.run.map_or(Ok(()), |counts| self.counts(&counts, report.score_note()))?;
+        if let Some(base) = &summary.base {
+            self.breakdown("Worse", Tone::Bad, &[(base.new, "new and undetected"), (base.lost, "no longer detected")])?;
+            self.breakdown("Better", Tone::Good, &[(base.gained, "newly detected")])?;
+            self.breakdown(
+                "Unchanged",
+                Tone::Plain,
+                &[(base.comparison.held, "more in reach of the change lost no kill")],
+            )?;
+            for (position, note) in report.comparison_notes().into_iter().enumerate() {
+                self.fact(if position == 0 { "Base" } else { "" }, printable(&note))?;
+            }
+        }
         self.outlook(&summary)
     }
 
