@@ -106,5 +106,6 @@ fn a_class_is_flagged_while_it_lacks_tests_and_a_kill_matrix_refines_the_model()
         .mutility("audit --last-run")
         .exits(0)
         .warns("this audit sees a part")
+        .prints("not compared: too few mutants were run")
         .prints("a comparison takes 3 classes");
 }

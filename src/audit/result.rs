@@ -33,7 +33,9 @@ pub struct ClassAudit {
     pub file: String,
     /// How many of its mutants are detected or undetected.
     pub mutants: usize,
-    /// How many are detected.
+    /// How many more it has that the run left out, though they are not suppressed.
+    pub not_run: usize,
+    /// How many of `mutants` are detected.
     pub detected: usize,
     /// How many would be, if it were tested like the other classes.
     pub expected: f64,

@@ -13,8 +13,7 @@ use super::{console, run, signals};
 use crate::audit::Audit;
 use crate::execute::Options;
 use crate::model::Model;
-use crate::report::Report;
-use crate::report::style::{counted, printable_lines};
+use crate::report::style::printable_lines;
 use crate::report::text::View;
 use crate::select::Selection;
 use crate::{Error, Result, StopReason};
@@ -85,7 +84,7 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
     progress.spin("Comparing the classes");
     let audit = Audit::of(&report, &model)?;
     drop(progress);
-    warn_of_gaps(&report, &audit);
+    audit.caveats(&report).iter().for_each(console::warn);
     console::gap();
 
     let view = typed.view(args.output.top);
@@ -95,21 +94,4 @@ pub(super) fn run(args: Args, mut typed: Typed) -> Result<Exit> {
         _ => View { palette, ..view.clone() }.write_audit(&audit, &report, out),
     })?;
     Ok(Exit::Done)
-}
-
-fn warn_of_gaps(report: &Report, audit: &Audit) {
-    let counts = report.summary().run.unwrap_or_default();
-    if report.summary().diff.is_some() {
-        console::warn("the last run had only the mutants of a diff, so this audit sees a part");
-    } else if !counts.score_covers_all {
-        console::warn(format_args!(
-            "the last run left out {}, so this audit sees a part",
-            counted(counts.not_run, "mutant")
-        ));
-    }
-    let audited: usize = audit.classes.iter().map(|class| class.mutants).sum();
-    let left_out = (counts.detected + counts.undetected).saturating_sub(counts.accepted + audited);
-    if left_out > 0 {
-        console::warn(format_args!("left out {} that the built-in operators do not make", counted(left_out, "mutant")));
-    }
 }

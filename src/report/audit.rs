@@ -1,8 +1,14 @@
 //! The audit of a run's verdicts.
 
+pub(super) mod words;
+
+use rustc_hash::FxHashSet;
+
+use super::style::{counted, grouped};
 use super::{JudgedFile, MutantRow, Report};
 use crate::Result;
 use crate::audit::{Audit, ClassAudit, Comparison, Evidence, Suspect, chances, compare};
+use crate::execute::{NotRun, Status};
 use crate::model::{Model, median};
 
 const SCHEMA: u32 = 1;
@@ -29,6 +35,34 @@ impl Audit {
         let classes = classes.into_iter().map(|(file, comparison)| ClassAudit::new(file, comparison)).collect();
         Ok(Self { schema: SCHEMA, typical_auc: typical_auc.map(rounded), classes })
     }
+
+    /// What this audit of `report` does not see. Each is a sentence without its capital and its full stop.
+    pub(crate) fn caveats(&self, report: &Report) -> Vec<String> {
+        let summary = report.summary();
+        let counts = summary.run.unwrap_or_default();
+        let is_left_out =
+            |row: &MutantRow| matches!(row.status(), Some(Status::NotRun(it)) if it != NotRun::Suppressed);
+        let left_out = report.mutants().filter(is_left_out);
+        let mut unseen: FxHashSet<&str> = left_out.clone().map(|row| row.file).collect();
+        self.classes.iter().for_each(|class| _ = unseen.remove(&*class.file));
+        let audited: usize = self.classes.iter().map(|class| class.mutants).sum();
+        let foreign = (counts.detected + counts.undetected).saturating_sub(counts.accepted + audited);
+
+        let diff = "the last run had only the mutants of a diff, so this audit sees a part";
+        let caveats = [
+            summary.diff.map(|_| diff.to_owned()),
+            (!counts.score_covers_all).then(|| {
+                let part = grouped(left_out.count());
+                format!("the last run left out {part} of {}, so this audit sees a part", report.all())
+            }),
+            (!unseen.is_empty())
+                .then(|| format!("it leaves out {} in which no mutant was judged", counted(unseen.len(), "file"))),
+            (foreign > 0).then(|| {
+                format!("it leaves out {} that the built-in operators do not make", counted(foreign, "mutant"))
+            }),
+        ];
+        caveats.into_iter().flatten().collect()
+    }
 }
 
 impl ClassAudit {
@@ -50,6 +84,7 @@ impl ClassAudit {
             class: file.class().to_owned(),
             file: file.path().to_owned(),
             mutants,
+            not_run: file.not_run,
             detected: comparison.detected,
             expected: rounded(expected),
             auc: comparison.auc.map(rounded),

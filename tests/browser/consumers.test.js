@@ -7,7 +7,7 @@ import Ajv from "ajv";
 import Ajv4 from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { marked } from "marked";
-import { shows, visit } from "./chromium.js";
+import { shows, visit } from "./browsers.js";
 import { mutant, path, read, rewrite, run, toReview } from "./reports.js";
 
 /** @param {string} file */
@@ -48,7 +48,7 @@ test("stryker is valid, and each location holds its mutant's original text", () 
 
 test("Stryker's viewer shows the same score, and the survivors of a file", () => {
   writeFileSync(path("viewer.html"), '<!doctype html><meta charset="utf-8"><mutation-test-report-app>');
-  return visit("viewer.html", async (page) => {
+  return visit("Chromium", "viewer.html", async (page) => {
     await page.addScriptTag({ content: installed("mutation-testing-elements/dist/mutation-test-elements.js") });
     const app = page.locator("mutation-test-report-app");
     await app.evaluate((element, report) => void Object.assign(element, { report }), JSON.parse(read("run.stryker")));
@@ -68,9 +68,10 @@ test("sarif is valid, and points from the repository's root at what changes", ()
     places.map((/** @type {any} */ place) => decodeURIComponent(place.artifactLocation.uri)),
     toReview.map(({ file }) => `app/${file}`),
   );
-  const boundary = mutant("size >= 7");
-  const { startLine, startColumn, endColumn } = places[toReview.indexOf(boundary)].region;
-  const line = JSON.parse(read("run.stryker")).files[boundary.file].source.split("\n")[startLine - 1];
+  const comparison = toReview.find((it) => it.id === mutant("size >= 7").gap);
+  assert.ok(comparison);
+  const { startLine, startColumn, endColumn } = places[toReview.indexOf(comparison)].region;
+  const line = JSON.parse(read("run.stryker")).files[comparison.file].source.split("\n")[startLine - 1];
   assert.equal(line.slice(startColumn - 1, endColumn - 1), ">");
 });
 
@@ -80,7 +81,12 @@ test("markdown renders the user's text as code, and as nothing else", () => {
     stored.skipped = [{ file: "`<b>\n```\n.java", reason: "" }];
   });
   const html = marked.parse(read(name), { async: false });
-  const outside = html.replace(/<code[^>]*>[^<]*<\/code>/g, "");
+  const links = /<a href="([^"]*)">|<\/a>/g;
+  assert.deepEqual(
+    [...html.matchAll(links)].flatMap(([, target]) => (target ? [decodeURIComponent(target)] : [])),
+    toReview.map(({ file, line }) => `app/${file}#L${line}`),
+  );
+  const outside = html.replace(/<code[^>]*>[^<]*<\/code>/g, "").replace(links, "");
   const tags = new Set([...outside.matchAll(/<(\w+)/g)].map(([, tag]) => tag));
   assert.deepEqual([...tags].sort(), ["h3", "p", "pre", "strong", "table", "tbody", "td", "th", "thead", "tr"]);
   assert.doesNotMatch(outside, /@all|merge|onerror|`/);

@@ -1,4 +1,4 @@
-//! The reports of one real run, in Chromium and in the hands of their consumers. The checks are the `*.test.js` files.
+//! The reports of one real run, in Chromium and Firefox and in the hands of their consumers. The checks are the `*.test.js` files.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -93,6 +93,7 @@ fn audit(report: &Report) -> Audit {
         class: class.into(),
         file: file.into(),
         mutants: 40,
+        not_run: 0,
         detected,
         expected: 30.0,
         auc,
@@ -132,6 +133,9 @@ fn localization() -> Localization {
         vec![FailingTest { name: "demo.OddTest#tags".into(), message: "expected:<b> but was:<img>".into() }];
     result.progress = Progress { complete: true, ..Progress::default() };
     (result.methods, result.statements) = (ranking(0), ranking(1));
+    // As with a lambda, one statement has others inside it, and two of those share a line.
+    let area = |rank, line| place(rank, common::SOURCE, "demo.Gauge#area(String,int,int)", line, 1);
+    result.statements.splice(2.., [Place { end_line: 16, ..area(3, 14) }, area(4, 15), area(5, 15)]);
     result.sources = vec![SourceFile::from_text(ODD_FILE, ODD), SourceFile::from_text(common::SOURCE, GAUGE)];
     result
 }

@@ -1,7 +1,7 @@
 // The reports that `main.rs` made, and more from edited copies of its run.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /**
@@ -14,7 +14,7 @@ import { join } from "node:path";
  * @property {string} replacement
  * @property {string} operator
  * @property {string} method
- * @property {string} [minor]
+ * @property {string} [gap]
  * @property {string} status
  * @property {number} [priority]
  * @property {number[]} [covered_by]
@@ -28,23 +28,13 @@ export const path = (name) => join(REPORTS, name);
 /** @param {string} name */
 export const read = (name) => readFileSync(path(name), "utf8");
 /** @param {string[]} words */
-export const mutility = (...words) => execFileSync(MUTILITY, words, { cwd: REPORTS, encoding: "utf8" });
+export const mutility = (...words) => execFileSync(MUTILITY, words, { cwd: REPORTS, encoding: "utf8", stdio: "pipe" });
 
 /** @type {{summary: Record<string, number>, tests: {name: string}[], mutants: Mutant[]}} */
 export const run = JSON.parse(read("run.json"));
 export const toKill = run.mutants.filter((it) => it.priority).sort((a, b) => Number(a.priority) - Number(b.priority));
-/** What the formats for reviewers list: no mere wording or hash value, and each uncovered method once. */
-export const toReview = toKill
-  .filter((it) => it.minor !== "wording" && it.minor !== "hash_code")
-  .filter((it, _, all) => it.status !== "no_coverage" || it === all.find((first) => isAlike(first, it)));
-
-/**
- * @param {Mutant} a
- * @param {Mutant} b
- */
-function isAlike(a, b) {
-  return a.status === b.status && a.method === b.method;
-}
+/** What the formats for reviewers list: the first mutant of each gap. */
+export const toReview = toKill.filter((it) => it.gap === it.id);
 
 /** @param {string} replacement */
 export function mutant(replacement) {
@@ -54,17 +44,44 @@ export function mutant(replacement) {
 }
 
 /**
+ * A mutant as a stored run has it.
+ * @param {any} stored
+ * @param {Mutant} wanted
+ */
+export function entryOf(stored, wanted) {
+  return stored.entries.find((/** @type {{id: string}} */ it) => it.id === wanted.id);
+}
+
+/**
+ * Has `write` make the file `name`, unless it has done so for another check.
+ * @param {string} name
+ * @param {() => void} write
+ */
+export function once(name, write) {
+  if (!existsSync(path(name))) write();
+  return name;
+}
+
+/**
+ * Makes a state folder with an edited copy of the stored run, and returns its name.
+ * @param {string} name
+ * @param {(stored: any) => void} edit
+ */
+export function storeEdited(name, edit) {
+  const [state, stored] = [`${name}.state`, JSON.parse(read("app/.mutility/last-run.json"))];
+  edit(stored);
+  mkdirSync(path(state), { recursive: true });
+  writeFileSync(path(`${state}/last-run.json`), JSON.stringify(stored));
+  return state;
+}
+
+/**
  * Writes `name`, whose extension is its format, from an edited copy of the stored run.
  * @param {string} name
  * @param {(stored: any) => void} edit
  * @param {string[]} flags
  */
 export function rewrite(name, edit, ...flags) {
-  const [state, stored] = [`${name}.state`, JSON.parse(read("app/.mutility/last-run.json"))];
-  edit(stored);
-  mkdirSync(path(state));
-  writeFileSync(path(`${state}/last-run.json`), JSON.stringify(stored));
-  const format = `${name.split(".")[1]}`;
-  mutility("report", "--state-dir", state, "--top", "all", "--format", format, "--output", name, ...flags);
-  return name;
+  const output = ["--top", "all", "--format", `${name.split(".")[1]}`, "--output", name];
+  return once(name, () => mutility("report", "--state-dir", storeEdited(name, edit), ...output, ...flags));
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{Edit, File, write_page};
 use crate::audit::{self, Audit, ClassAudit};
 use crate::mutate::MutantId;
+use crate::report::audit::words::{Figures, Omission, auc_text, share_text};
 use crate::report::words::status_words;
 use crate::report::{MutantRow, Report};
 
@@ -16,7 +17,9 @@ use crate::report::{MutantRow, Report};
 #[serde(rename_all = "camelCase")]
 struct Data<'a> {
     project: &'a str,
+    caveats: Vec<String>,
     typical_auc: Option<f64>,
+    typical_auc_text: String,
     classes: Vec<Class<'a>>,
     files: Vec<File<'a>>,
 }
@@ -29,17 +32,25 @@ struct Class<'a> {
     detected: usize,
     expected: f64,
     auc: Option<f64>,
-    compared: bool,
+    figures: Figures,
+    omission: Option<OmissionWords>,
     flags: Vec<&'static str>,
     suspects: Vec<Suspect<'a>>,
 }
 
 #[derive(Serialize)]
+struct OmissionWords {
+    name: &'static str,
+    reason: String,
+}
+
+#[derive(Serialize)]
 struct Suspect<'a> {
     id: MutantId,
+    gap: MutantId,
     method: &'a str,
     status: &'static str,
-    chance: f64,
+    chance: String,
     edit: Edit<'a>,
 }
 
@@ -51,8 +62,10 @@ impl Audit {
         let rows: FxHashMap<_, _> = rows.map(|row| ((row.file, row.id), row)).collect();
         let data = Data {
             project: &report.origin.name,
+            caveats: self.caveats(report),
             typical_auc: self.typical_auc,
-            classes: self.classes.iter().map(|class| Class::of(class, &rows)).collect(),
+            typical_auc_text: auc_text(self.typical_auc),
+            classes: self.classes.iter().map(|class| Class::of(class, report, &rows)).collect(),
             files: report.sources.iter().filter(|source| paths.contains(source.path())).map(File::of).collect(),
         };
         write_page(&[include_str!("js/audit.js")], &data, out)
@@ -60,10 +73,11 @@ impl Audit {
 }
 
 impl<'a> Class<'a> {
-    fn of(class: &'a ClassAudit, rows: &FxHashMap<(&'a str, MutantId), MutantRow<'a>>) -> Self {
+    fn of(class: &'a ClassAudit, report: &Report, rows: &FxHashMap<(&'a str, MutantId), MutantRow<'a>>) -> Self {
         let suspect = |&audit::Suspect { id, status, chance, .. }: &audit::Suspect| {
             let row = rows.get(&(class.file.as_str(), id))?;
-            Some(Suspect { id, method: row.method, status: status_words(status).0, chance, edit: Edit::of(row) })
+            let (status, chance) = (status_words(status).0, share_text(chance));
+            Some(Suspect { id, gap: row.gap(), method: row.method, status, chance, edit: Edit::of(row) })
         };
         Self {
             name: &class.class,
@@ -72,7 +86,8 @@ impl<'a> Class<'a> {
             detected: class.detected,
             expected: class.expected,
             auc: class.auc,
-            compared: class.compared,
+            figures: Figures::of(class),
+            omission: Omission::of(class, report).map(|it| OmissionWords { name: it.name(), reason: it.reason(class) }),
             flags: class.flags.iter().map(|flag| flag.description()).collect(),
             suspects: class.suspects.iter().filter_map(suspect).collect(),
         }

@@ -2,7 +2,10 @@
 
 mod audit;
 mod localize;
+mod methods;
 mod run;
+mod state;
+mod table;
 
 use std::io::{self, Write};
 
@@ -14,19 +17,24 @@ use super::position::Position;
 use super::style::{escaping, steers};
 use crate::java::SourceFile;
 
-const STYLES: [&str; 5] = [
+const STYLES: [&str; 7] = [
     include_str!("css/theme.css"),
     include_str!("css/layout.css"),
     include_str!("css/parts.css"),
     include_str!("css/code.css"),
     include_str!("css/chart.css"),
+    include_str!("css/tree.css"),
+    include_str!("css/map.css"),
 ];
 
 /// The modules that every page has, each after those that it imports.
-const SHARED: [&str; 9] = [
+const SHARED: [&str; 12] = [
     include_str!("js/dom.js"),
     include_str!("js/words.js"),
+    include_str!("js/names.js"),
+    include_str!("js/address.js"),
     include_str!("js/shell.js"),
+    include_str!("js/filters.js"),
     include_str!("js/list.js"),
     include_str!("js/parts.js"),
     include_str!("js/java.js"),

@@ -1,25 +1,37 @@
 //! The data of the page of a run or a ranking. `js/run/result.js` reads it.
 
-use std::hash::Hash;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::methods::{Method, Methods};
+use super::state::{GROUPS, State};
+use super::table::Table;
 use super::{Edit, File, write_page};
-use crate::execute::{Status, TestIndex};
+use crate::execute::TestIndex;
+use crate::explain::{Explained, TestLine};
 use crate::mutate::MutantId;
 use crate::report::text::{Commands, View};
-use crate::report::words::status_words;
-use crate::report::{MutantRow, Report, SkippedFile, Why};
+use crate::report::{Report, SkippedFile, SuggestedTest, Why};
 use crate::select::{Outlook, Prospect};
 
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 17] = [
+    include_str!("js/treemap.js"),
+    include_str!("js/run/tree.js"),
     include_str!("js/run/result.js"),
+    include_str!("js/run/columns.js"),
     include_str!("js/run/summary.js"),
+    include_str!("js/run/links.js"),
+    include_str!("js/run/advice.js"),
     include_str!("js/run/detail.js"),
     include_str!("js/run/explorer.js"),
+    include_str!("js/run/files.js"),
+    include_str!("js/run/folder.js"),
+    include_str!("js/run/lines.js"),
     include_str!("js/run/source.js"),
+    include_str!("js/run/colours.js"),
+    include_str!("js/run/map.js"),
     include_str!("js/run/plots.js"),
     include_str!("js/run/main.js"),
 ];
@@ -28,18 +40,6 @@ const MODULES: [&str; 7] = [
 const LISTED: usize = 100_000;
 /// The columns of the histogram of utility.
 const STEPS: usize = 20;
-/// The mutants that share a colour and a filter: a class in the styles, and a name.
-const GROUPS: [(&str, &str); 9] = [
-    ("survived", "survived"),
-    ("uncovered", "not covered"),
-    ("minor", "minor"),
-    ("accepted", "accepted"),
-    ("detected", "detected"),
-    ("invalid", "invalid"),
-    ("selected", "selected"),
-    ("unselected", "not selected"),
-    ("unrun", "not run"),
-];
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,6 +48,7 @@ struct Data<'a> {
     is_run: bool,
     total: usize,
     score: Option<String>,
+    balance: Option<Balance>,
     notes: Vec<String>,
     skipped: &'a [SkippedFile],
     commands: &'a Commands,
@@ -58,7 +59,10 @@ struct Data<'a> {
     files: Vec<File<'a>>,
     names: &'a [String],
     tests: Vec<&'a str>,
-    test_sets: Vec<&'a [TestIndex]>,
+    test_sets: Vec<Vec<TestIndex>>,
+    suggestions: Vec<&'a SuggestedTest>,
+    open_gaps: usize,
+    methods: Vec<Method>,
     mutants: Vec<Mutant<'a>>,
 }
 
@@ -77,55 +81,83 @@ struct Curve {
     basis: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-struct State {
-    group: &'static str,
-    name: &'static str,
-    meaning: &'static str,
+#[derive(Serialize)]
+struct Balance {
+    new: usize,
+    lost: usize,
+    gained: usize,
 }
 
-/// Its id, place in the ranking, file, edit, operator, method, utility, state and covering tests.
 #[derive(Serialize)]
-struct Mutant<'a>(MutantId, usize, usize, Edit<'a>, u32, u32, f64, usize, usize, Extra<'a>);
+struct Cause<'a> {
+    words: &'static str,
+    evidence: &'a str,
+    test: Option<&'a TestLine>,
+}
+
+impl<'a> Cause<'a> {
+    fn of(explained: &'a Explained) -> Self {
+        Self { words: explained.cause.words(), evidence: &explained.evidence, test: explained.test.as_ref() }
+    }
+}
+
+/// Its id, place in the ranking, method, edit, operator, utility, state and covering tests.
+#[derive(Serialize)]
+struct Mutant<'a>(MutantId, usize, usize, Edit<'a>, u32, f64, usize, usize, Extra<'a>);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Extra<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    priority: Option<u32>,
+    place: Option<Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
     killed_by: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<&'a Why>,
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<Cause<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<usize>,
 }
+
+/// The position of an undetected mutant's gap, and its own among the mutants of all gaps.
+type Place = (usize, usize);
 
 impl Report {
     /// Writes the `html` format.
     pub(crate) fn write_html(&self, view: &View, out: &mut dyn Write) -> io::Result<()> {
-        let (mut files, mut states, mut test_sets) = (Table::default(), Table::default(), Table::default());
-        let mut mutants = Vec::new();
-        // Counted again, so that accepted survivors leave no gaps.
-        let to_kill = self.undetected_positions().into_iter().filter(|&at| !self.entries[at].is_accepted());
-        let priorities: FxHashMap<usize, u32> = to_kill.zip(1..).collect();
+        let (mut methods, mut states, mut test_sets) = (Methods::default(), Table::default(), Table::default());
+        let (mut mutants, mut suggestions, mut test_orders) = (Vec::new(), Vec::new(), FxHashMap::default());
+        let mut groups = GROUPS.map(|(key, name)| Group { key, name, count: 0, histogram: [0; STEPS] });
+        let (places, open_gaps) = self.places_in_gaps();
         for (number, (row, entry)) in (1..).zip(self.mutants().zip(&self.entries)) {
-            if number > LISTED && !(self.is_run() && row.selected) {
+            let (state, place) = (State::of(&row), places.get(&row.id).copied());
+            let (method, group) = (methods.count(entry, &row, state), &mut groups[state.group()]);
+            group.count += 1;
+            group.histogram[((row.utility * STEPS as f64) as usize).min(STEPS - 1)] += 1;
+            if number > LISTED && place.is_none() && !(self.is_run() && row.selected) {
                 continue;
             }
             let killers = entry.outcome.as_deref().map(|outcome| outcome.certain_killers()).unwrap_or_default();
+            let (cause, test) = (place.and_then(|_| self.cause(row.id)), place.and_then(|_| self.suggestion(row.id)));
             let extra = Extra {
-                priority: priorities.get(&(number - 1)).copied(),
-                killed_by: (!killers.is_empty()).then(|| test_sets.position(killers)),
+                place,
+                killed_by: (!killers.is_empty()).then(|| test_sets.position(killers.to_vec())),
                 why: entry.why.as_deref(),
                 detail: row.suppressed.or(row.outcome.and_then(|outcome| outcome.detail.as_deref())),
+                cause: cause.map(Cause::of),
+                suggestion: test.map(|test| position_of(test, &mut suggestions)),
             };
-            let covered_by = test_sets.position(row.outcome.map(|it| &it.covered_by[..]).unwrap_or_default());
-            let (file, state) = (files.position(entry.file), states.position(State::of(&row)));
-            let (edit, operator, method) = (Edit::of(&row), entry.operator, entry.method);
-            mutants.push(Mutant(row.id, number, file, edit, operator, method, row.utility, state, covered_by, extra));
+            // The mutants of a method mostly share their tests, which are then put in order once.
+            let covering = (method, row.outcome.map(|it| &it.covered_by), cause.map(|_| row.id));
+            let tests = *test_orders.entry(covering).or_insert_with(|| test_sets.position(self.nearest_tests(&row)));
+            let (edit, state) = (Edit::of(&row), states.position(state));
+            mutants.push(Mutant(row.id, number, method, edit, entry.operator, row.utility, state, tests, extra));
         }
 
+        let present = Vec::from_iter((0..groups.len()).filter(|&group| groups[group].count > 0));
         let summary = self.summary();
         let cut = summary.expected.as_ref().and_then(|outlook| outlook.cut);
         let data = Data {
@@ -133,10 +165,11 @@ impl Report {
             is_run: self.is_run(),
             total: summary.mutants,
             score: summary.run.and_then(|counts| counts.score_text()),
+            balance: summary.base.map(|it| Balance { new: it.new, lost: it.lost, gained: it.gained }),
             notes: self.notes(),
             skipped: summary.skipped,
             commands: &view.commands,
-            groups: self.groups(),
+            groups: groups.into_iter().filter(|group| group.count > 0).collect(),
             threshold: cut.filter(|cut| cut.mutants > 0 && cut.share < 1.0).map(|cut| cut.min_utility),
             outlook: (summary.expected).map(|Outlook { curve, cut, measured_on }| Curve {
                 curve,
@@ -144,70 +177,33 @@ impl Report {
                 basis: measured_on.to_string(),
             }),
             states: states.items,
-            files: files.items.iter().map(|&file| File::of(&self.sources[file as usize])).collect(),
+            files: methods.files.items.iter().map(|&file| File::of(&self.sources[file as usize])).collect(),
             names: &self.names,
             tests: self.tests().iter().map(|test| test.name.as_str()).collect(),
             test_sets: test_sets.items,
+            suggestions,
+            open_gaps,
+            methods: methods.with_groups(&present),
             mutants,
         };
         write_page(&MODULES, &data, out)
     }
 
-    /// The groups that have mutants.
-    fn groups(&self) -> Vec<Group> {
-        let mut groups = GROUPS.map(|(key, name)| Group { key, name, count: 0, histogram: [0; STEPS] });
-        for row in self.mutants() {
-            let key = State::of(&row).group;
-            for group in groups.iter_mut().filter(|group| group.key == key) {
-                group.count += 1;
-                group.histogram[((row.utility * STEPS as f64) as usize).min(STEPS - 1)] += 1;
-            }
-        }
-        groups.into_iter().filter(|group| group.count > 0).collect()
+    /// The place of each undetected mutant, and how many gaps call for a test. Those gaps come first.
+    fn places_in_gaps(&self) -> (FxHashMap<MutantId, Place>, usize) {
+        let undetected = self.undetected_positions().into_iter().zip(self.undetected());
+        let set_aside = undetected.filter(|&(at, _)| !self.entries[at].is_to_kill()).map(|(_, row)| row);
+        let (open, others) = (self.gaps(), self.gaps_among(set_aside));
+        let gaps = open.iter().chain(&others).enumerate();
+        let rows = gaps.flat_map(|(number, gap)| gap.rows.iter().map(move |row| (row.id, number)));
+        (rows.enumerate().map(|(position, (id, gap))| (id, (gap, position))).collect(), open.len())
     }
 }
 
-impl State {
-    fn of(row: &MutantRow) -> Self {
-        let Some(status) = row.status() else {
-            let (group, name, meaning) = match row {
-                MutantRow { suppressed: Some(_), .. } => ("unselected", "not selected", "it is suppressed"),
-                MutantRow { selected: true, .. } => ("selected", "selected", "a run would execute it"),
-                _ => ("unselected", "not selected", "a run would leave it out"),
-            };
-            return Self { group, name, meaning };
-        };
-        let (name, meaning) = status_words(status);
-        let group = match status {
-            _ if row.accepted => return Self { group: "accepted", name: "accepted", meaning },
-            _ if let Some(minor) = row.minor() => return Self { group: "minor", name, meaning: minor.reason() },
-            Status::Survived => "survived",
-            Status::NoCoverage => "uncovered",
-            Status::Killed | Status::Timeout | Status::Crashed => "detected",
-            Status::Invalid => "invalid",
-            Status::NotRun(_) => "unrun",
-        };
-        Self { group, name, meaning }
-    }
-}
-
-/// Values that many mutants share, each kept once.
-struct Table<T> {
-    items: Vec<T>,
-    positions: FxHashMap<T, usize>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), positions: FxHashMap::default() }
-    }
-}
-
-impl<T: Copy + Eq + Hash> Table<T> {
-    fn position(&mut self, item: T) -> usize {
-        *self.positions.entry(item).or_insert_with(|| {
-            self.items.push(item);
-            self.items.len() - 1
-        })
-    }
+/// The position of `test` among `tests`, to which it is added if it is new.
+fn position_of<'a>(test: &'a SuggestedTest, tests: &mut Vec<&'a SuggestedTest>) -> usize {
+    tests.iter().position(|&other| std::ptr::eq(other, test)).unwrap_or_else(|| {
+        tests.push(test);
+        tests.len() - 1
+    })
 }

@@ -1,13 +1,15 @@
 //! The view of an audit: the flagged classes with the mutants behind that, then the figures of every class.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
 use super::{Commands, Page, View};
-use crate::audit::{Audit, ClassAudit, FEWEST_CLASSES, FEWEST_MUTANTS, Suspect};
+use crate::audit::{Audit, ClassAudit, Suspect};
 use crate::execute::Status;
 use crate::mutate::MutantId;
+use crate::report::audit::words::{Figures, Omission, auc_text, comparison_needs, share_text};
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, counted, grouped, printable};
 use crate::report::{MutantRow, Report};
@@ -34,9 +36,9 @@ impl View {
             writeln!(page.out)?;
         }
         if !audit.classes.is_empty() {
-            page.class_table(audit, top)?;
+            page.class_table(audit, report, top)?;
         }
-        page.audit_summary(audit)?;
+        page.audit_summary(audit, report)?;
 
         let Some(first) = audit.flagged().find_map(|class| class.suspects.first()) else { return Ok(()) };
         let Commands { run, show, .. } = &self.commands;
@@ -54,10 +56,8 @@ impl Page<'_> {
         class: &ClassAudit,
         rows: &FxHashMap<MutantId, MutantRow>,
     ) -> io::Result<()> {
-        let ClassAudit { mutants, detected, expected, .. } = *class;
         let name = self.paint(Tone::Strong, printable(&class.class));
-        let figures = format!("{} of {} detected", grouped(detected), counted(mutants, "mutant"));
-        writeln!(self.out, "\n{number:>3}. {name}  {figures}, about {expected:.0} expected")?;
+        writeln!(self.out, "\n{number:>3}. {name}  {}", Figures::of(class).counts)?;
         for flag in &class.flags {
             writeln!(self.out, "     {}", self.paint(Tone::Warning, flag.description()))?;
         }
@@ -68,7 +68,7 @@ impl Page<'_> {
             writeln!(self.out, "\n     {}", self.title(row))?;
             self.diff(&diff, LINES)?;
             let fate = if suspects[0].status == Status::Survived { "survived" } else { "not covered" };
-            let mut note = format!("{fate}, though {:.0}% likely to be detected elsewhere", 100.0 * suspects[0].chance);
+            let mut note = format!("{fate}, though {} likely to be detected elsewhere", share_text(suspects[0].chance));
             if suspects.len() > 1 {
                 note += &format!("; {} more in this method", grouped(suspects.len() - 1));
             }
@@ -81,24 +81,18 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn class_table(&mut self, audit: &Audit, top: usize) -> io::Result<()> {
+    fn class_table(&mut self, audit: &Audit, report: &Report, top: usize) -> io::Result<()> {
         self.heading("Classes", "each predicted from the others; the furthest below expectation first")?;
         writeln!(self.out, "{}", self.paint(Tone::Faint, "  mutants  detected  expected        AUC  class"))?;
         for class in audit.classes.iter().take(top) {
-            let [detected, expected] = [class.detected as f64, class.expected].map(|it| it / class.mutants as f64);
-            let shares = format!("{:>7.0}%  {:>7.0}%", 100.0 * detected, 100.0 * expected);
-            let auc = class.auc.map_or("undefined".to_owned(), |auc| format!("{auc:.2}"));
-            let note = match (class.compared, class.flags.is_empty()) {
-                (false, _) => format!("  {}", self.paint(Tone::Faint, "not compared")),
-                (true, false) => format!("  {}", self.paint(Tone::Warning, "flagged")),
-                (true, true) => String::new(),
+            let Figures { detected, expected, auc, .. } = Figures::of(class);
+            let note = match Omission::of(class, report) {
+                Some(why) => format!("  {}", self.paint(Tone::Faint, format!("not compared: {}", why.name()))),
+                None if class.flags.is_empty() => String::new(),
+                None => format!("  {}", self.paint(Tone::Warning, "flagged")),
             };
-            writeln!(
-                self.out,
-                "  {:>7}  {shares}  {auc:>9}  {}{note}",
-                grouped(class.mutants),
-                printable(&class.class)
-            )?;
+            let (mutants, name) = (grouped(class.mutants), printable(&class.class));
+            writeln!(self.out, "  {mutants:>7}  {detected:>8}  {expected:>8}  {auc:>9}  {name}{note}")?;
         }
         if audit.classes.len() > top {
             let more = format!("… and {} more; --top all lists them", grouped(audit.classes.len() - top));
@@ -107,23 +101,23 @@ impl Page<'_> {
         writeln!(self.out)
     }
 
-    fn audit_summary(&mut self, audit: &Audit) -> io::Result<()> {
+    fn audit_summary(&mut self, audit: &Audit, report: &Report) -> io::Result<()> {
         self.heading("Summary", "")?;
         let compared = audit.classes.iter().filter(|class| class.compared).count();
         if compared == 0 {
-            let needed = format!("{FEWEST_CLASSES} classes with {FEWEST_MUTANTS} judged mutants each");
-            return self.fact("Flagged", format_args!("none, as a comparison takes {needed}"));
+            return self.fact("Flagged", format_args!("none, as {}", comparison_needs()));
         }
         let flagged = audit.flagged().count();
         let flagged = self.paint(if flagged == 0 { Tone::Good } else { Tone::Bad }, grouped(flagged));
         self.fact("Flagged", format_args!("{flagged} of {} classes", grouped(compared)))?;
-        if compared < audit.classes.len() {
-            let small = grouped(audit.classes.len() - compared);
-            self.fact("Too small", format_args!("{small} more, with under {FEWEST_MUTANTS} judged mutants"))?;
+        let mut omitted: BTreeMap<Omission, usize> = BTreeMap::new();
+        let omissions = audit.classes.iter().filter_map(|class| Omission::of(class, report));
+        omissions.for_each(|why| *omitted.entry(why).or_default() += 1);
+        for (why, count) in omitted {
+            self.fact("Left out", format_args!("{} more: {}", grouped(count), why.name()))?;
         }
         let meaning = self.paint(Tone::Faint, "0.5 is chance; undefined where all mutants are detected, or none");
-        let typical = audit.typical_auc.map_or("undefined".to_owned(), |auc| format!("{auc:.2}"));
-        self.fact("Median AUC", format_args!("{typical}  {meaning}"))
+        self.fact("Median AUC", format_args!("{}  {meaning}", auc_text(audit.typical_auc)))
     }
 }
 

@@ -1,7 +1,8 @@
 // Source files, and their lines on the page.
 
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
 import { LINE_END, highlight } from "./java.js";
+import { counted } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Piece } from "./java.js" */
@@ -48,6 +49,16 @@ export function codeLine(kind, number, margin, ...code) {
   return h("div", `line ${kind}`, h("span", "number", number), h("span", "margin", margin), h("code", "", ...code));
 }
 
+/**
+ * A button that stands for some lines until it is pressed. A single line is shown at once.
+ * @param {number} count
+ * @param {() => HTMLElement[]} draw
+ */
+export function folded(count, draw) {
+  const control = button("folded", () => control.replaceWith(h("div", "", draw())), `Show ${counted(count, "line")}`);
+  return count > 1 ? [control] : draw();
+}
+
 /** @param {HTMLElement[]} lines */
 export function listing(lines) {
   const blocks = [];
@@ -65,6 +76,11 @@ export function listing(lines) {
  * @param {number} depth How far down the pane the line ends up, from 0 to 1.
  */
 export function reveal(pane, line, depth = 0.3) {
+  // A block that is out of sight has a guessed height, which wrapped lines make wrong. Laying out those around the
+  // line first keeps them from moving it when they come into sight.
+  const blocks = [...pane.querySelectorAll(".block")];
+  const position = blocks.findIndex((block) => block.contains(line ?? null));
+  blocks.slice(Math.max(0, position - 2), position + 3).forEach((block) => block.classList.add("laid-out"));
   const offset = line ? line.getBoundingClientRect().top - pane.getBoundingClientRect().top : -Infinity;
   pane.scrollTop = Math.max(0, pane.scrollTop + offset - depth * pane.clientHeight);
 }

@@ -1,6 +1,6 @@
 // A mutant as a person reads it: the lines before and after, with the changed part marked.
 
-import { codeLine, coloured } from "./code.js";
+import { codeLine, coloured, folded } from "./code.js";
 import { h } from "./dom.js";
 import { highlight, slice } from "./java.js";
 
@@ -11,6 +11,9 @@ import { highlight, slice } from "./java.js";
  * The least text that a mutant changes, and what replaces it. Lines and columns count from 1; the end is exclusive.
  * @typedef {[line: number, column: number, endLine: number, endColumn: number, replacement: string]} Edit
  */
+
+/** A longer side of a diff has its middle folded away, so that both sides are in sight. */
+const SIDE_LINES = 10;
 
 /**
  * The text of an edit and of the rest of its lines.
@@ -37,11 +40,12 @@ export function inlineDiff(source, edit, room) {
     const words = text.slice(0, 10 * room).replace(/\s+/g, " ");
     return words.length > most ? `${words.slice(0, most - 1)}…` : words;
   };
-  // The change gets the room first, and the code before it most of what is left.
-  const old = brief(removed, Math.max(room / 2, room - added.length));
-  const now = brief(added, room - old.length);
-  const [start, left] = [lead.trimStart(), Math.max(4, room - old.length - now.length - Math.min(trail.length, 6))];
-  const before = start.length > left ? `…${start.slice(1 - left)}` : start;
+  // The change gets the room first, and the code before it most of what is left. The marks take some too.
+  const free = Math.max(8, room - 4);
+  const old = brief(removed, Math.max(Math.floor(free / 2), free - added.length));
+  const now = brief(added, free - old.length);
+  const [start, left] = [lead.trimStart(), free - old.length - now.length - Math.min(trail.length, 6)];
+  const before = start.length <= left ? start : start && `…${start.slice(start.length - Math.max(0, left - 1))}`;
   const change = [
     old && h("del", now ? "" : "gone", old),
     old && now && h("span", "arrow", "→"),
@@ -75,6 +79,13 @@ export function diff(source, edit, context) {
       return tag === "del" ? codeLine("removed", line + offset, "−", ...code) : codeLine("added", "", "+", ...code);
     });
 
+  /** @type {typeof side} */
+  const shortSide = (tag, lines) => {
+    const all = side(tag, lines);
+    const middle = all.length > SIDE_LINES ? all.splice(SIDE_LINES / 2, all.length - SIDE_LINES + 2) : [];
+    return all.toSpliced(SIDE_LINES / 2, 0, ...folded(middle.length, () => middle));
+  };
+
   const removed = numbers(line, endLine).map((number) => {
     return slice(
       source.pieces(number),
@@ -83,7 +94,9 @@ export function diff(source, edit, context) {
     );
   });
   const isGone = !replacement.trim() && ![...lead, ...trail].some((piece) => piece.text.trim());
-  const added = isGone ? codeLine("added", "", "+", h("em", "faint", "removed")) : side("ins", highlight(replacement));
+  const added = isGone
+    ? codeLine("added", "", "+", h("em", "faint", "removed"))
+    : shortSide("ins", highlight(replacement));
   const [above, below] = [numbers(first, line - 1).map(unchanged), numbers(endLine + 1, last).map(unchanged)];
-  return h("div", "code diff", above, side("del", removed), added, below);
+  return h("div", "code diff", above, shortSide("del", removed), added, below);
 }

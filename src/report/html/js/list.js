@@ -19,19 +19,20 @@ export class List {
    * @param {object} options
    * @param {string} options.label Its name, which is also the stem of its rows' ids.
    * @param {number} options.rowHeight In pixels.
-   * @param {(item: T) => import("./dom.js").Child[]} options.render
-   * @param {(item: T | undefined) => void} options.onChoice
+   * @param {(item: T, width: number) => import("./dom.js").Child[]} options.render
+   * @param {(item: T) => {level: number, expanded?: boolean}} [options.inTree] Makes the list a tree.
+   * @param {(item: T, gesture: "click" | "keys") => void} options.onChoice It is up to this to call `set`.
    * @param {(item: T) => void} [options.onEnter]
    */
   constructor(options) {
     this.#options = options;
-    const attributes = { class: "list", role: "listbox", tabindex: 0, "aria-label": options.label };
-    this.element = h("div", attributes, this.#canvas);
+    const role = options.inTree ? "tree" : "listbox";
+    this.element = h("div", { class: "list", role, tabindex: 0, "aria-label": options.label }, this.#canvas);
     this.element.addEventListener("scroll", () => this.#draw());
     this.element.addEventListener("keydown", (event) => this.#press(event));
     this.element.addEventListener("click", (event) => {
-      const row = event.target instanceof Element && event.target.closest("[role=option]");
-      if (row) this.choose(Number(row.ariaPosInSet) - 1);
+      const row = event.target instanceof Element && event.target.closest(".item");
+      if (row) options.onChoice(at(this.items, Number(row.getAttribute("data-position"))), "click");
     });
     new ResizeObserver(() => this.#draw()).observe(this.element);
   }
@@ -41,30 +42,25 @@ export class List {
   }
 
   /**
-   * Lists other items, and chooses `wanted` if it is among them, or else the first.
+   * Lists `items`, and scrolls to `chosen` if it is among them.
    * @param {readonly T[]} items
-   * @param {T} [wanted]
+   * @param {T | undefined} chosen
    */
-  set(items, wanted) {
-    this.items = items;
-    this.#canvas.style.height = `${Math.min(items.length * this.#options.rowHeight, TALLEST)}px`;
-    this.choose(wanted === undefined ? 0 : items.indexOf(wanted));
-  }
-
-  /** @param {number} position One beyond either end counts as that end. */
-  choose(position) {
-    this.#chosen = Math.max(0, Math.min(position, this.items.length - 1));
+  set(items, chosen) {
     const { rowHeight } = this.#options;
-    const [top, speed] = [this.#chosen * rowHeight, this.#speed()];
+    this.items = items;
+    this.#chosen = chosen === undefined ? -1 : items.indexOf(chosen);
+    this.#canvas.style.height = `${Math.min(items.length * rowHeight, TALLEST)}px`;
+    const [top, speed] = [Math.max(0, this.#chosen) * rowHeight, this.#speed()];
     const [least, most] = [(top + rowHeight - this.element.clientHeight) / speed, top / speed];
     this.element.scrollTop = Math.min(Math.max(this.element.scrollTop, least), most);
     this.#draw();
-    this.#options.onChoice(this.chosen);
   }
 
-  /** @param {number} rows */
+  /** @param {number} rows A move beyond either end stops at that end. */
   move(rows) {
-    this.choose(this.#chosen + rows);
+    const item = this.items[Math.max(0, Math.min(this.#chosen + rows, this.items.length - 1))];
+    if (item !== undefined) this.#options.onChoice(item, "keys");
   }
 
   /** How many pixels of rows pass for each pixel scrolled. */
@@ -74,22 +70,27 @@ export class List {
   }
 
   #draw() {
-    const { label, rowHeight, render } = this.#options;
-    const { scrollTop, clientHeight } = this.element;
+    const { label, rowHeight, render, inTree } = this.#options;
+    const { scrollTop, clientWidth, clientHeight } = this.element;
     const passed = scrollTop * this.#speed();
     const first = Math.max(0, Math.floor(passed / rowHeight) - SPARE_ROWS);
     const last = Math.min(this.items.length, Math.ceil((passed + clientHeight) / rowHeight) + SPARE_ROWS);
     const rows = [];
     for (let position = first; position < last; position++) {
+      const item = at(this.items, position);
+      const { level, expanded } = inTree?.(item) ?? {};
+      const place = inTree
+        ? { role: "treeitem", "aria-level": level, "aria-expanded": expanded }
+        : { role: "option", "aria-posinset": position + 1, "aria-setsize": this.items.length };
       const attributes = {
+        ...place,
         id: `${label}-${position}`,
-        role: "option",
+        class: "item",
+        "data-position": position,
         "aria-selected": position === this.#chosen,
-        "aria-posinset": position + 1,
-        "aria-setsize": this.items.length,
         style: `top: ${position * rowHeight - passed + scrollTop}px; height: ${rowHeight}px`,
       };
-      rows.push(h("div", attributes, render(at(this.items, position))));
+      rows.push(h("div", attributes, render(item, clientWidth)));
     }
     fill(this.#canvas, rows);
     const active = rows[this.#chosen - first];

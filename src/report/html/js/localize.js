@@ -1,11 +1,14 @@
 // The page of a localization: the ranking, beside the source as a heat map.
 
+import { address, go } from "./address.js";
 import { Source, codeLine, coloured, listing, reveal } from "./code.js";
-import { at, fill, h } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { menu, searchBox } from "./filters.js";
 import { List } from "./list.js";
-import { figure, menu, nothing, pane, searchBox, split } from "./parts.js";
-import { pageData, remember, startPage } from "./shell.js";
-import { baseName, counted, grouped, matcher, shortName } from "./words.js";
+import { JAVA_FORMS, Names, PATH_FORMS } from "./names.js";
+import { facts, figure, nothing, pane, split, withCode } from "./parts.js";
+import { pageData, startPage, warn } from "./shell.js";
+import { counted, grouped, matcher } from "./words.js";
 
 /**
  * A method or a statement that a failing test reaches.
@@ -34,8 +37,33 @@ import { baseName, counted, grouped, matcher, shortName } from "./words.js";
 const localization = /** @type {LocalizeData} */ (pageData());
 const sources = new Map(localization.files.map((file) => [file.path, new Source(file)]));
 const statementsByFile = Map.groupBy(localization.statements, (place) => place.file);
-const rankings = [localization.methods, localization.statements];
-const LEVELS = ["method", "statement"];
+const fileNames = new Names(sources.keys(), PATH_FORMS);
+const methodNames = new Names(
+  [...localization.methods, ...localization.statements].map((place) => place.method),
+  JAVA_FORMS,
+);
+
+/** @typedef {{key: string, name: string, ranking: Place[], onLine: Map<string, Place[]>}} Level */
+
+/** @type {(key: string, name: string, ranking: Place[]) => Level} */
+const levelOf = (key, name, ranking) => ({ key, name, ranking, onLine: Map.groupBy(ranking, lineKey) });
+const METHODS = levelOf("method", "Methods", localization.methods);
+const STATEMENTS = levelOf("statement", "Statements", localization.statements);
+
+/** @param {{file: string, line: number | string}} place */
+function lineKey({ file, line }) {
+  return `${file}:${line}`;
+}
+
+/**
+ * The path of a place's address. If others start on its line and rank above it, their number is the last part.
+ * @param {Place} place
+ * @param {Level} level
+ */
+function placePath(place, { key, onLine }) {
+  const above = onLine.get(lineKey(place))?.indexOf(place);
+  return ["ranking", key, place.file, place.line, ...(above ? [above] : [])];
+}
 
 /**
  * From 1 for the first place down towards 0. It follows the rank, as each technique has its own scale of scores.
@@ -55,108 +83,110 @@ function rankBadge(place, ranking) {
   return h("span", { class: "rank hot", style: `--heat: ${heat(place, ranking)}`, title }, place.rank);
 }
 
-/** @param {Source} source */
+/**
+ * A line has the heat of the innermost statement on it, and the rank of every statement that starts on it.
+ * @param {Source} source
+ */
 function heatedLines(source) {
   /** @type {Map<number, Place>} */
-  const hottest = new Map();
+  const innermost = new Map();
   for (const place of statementsByFile.get(source.path) ?? []) {
     for (let line = place.line; line <= place.end_line; line++) {
-      if (!hottest.has(line)) hottest.set(line, place);
+      // Of those that start on the same line, the best comes first.
+      if (place.line > (innermost.get(line)?.line ?? 0)) innermost.set(line, place);
     }
   }
+  /** @param {Place} place */
+  const link = (place) => h("a", { href: address(placePath(place, STATEMENTS)) }, rankBadge(place, STATEMENTS.ranking));
   return source.lines.map((_, offset) => {
-    const place = hottest.get(offset + 1);
-    const badge = place?.line === offset + 1 && rankBadge(place, localization.statements);
-    const line = codeLine(place ? "heated" : "", offset + 1, badge, coloured(source.pieces(offset + 1)));
-    if (place) line.style.setProperty("--heat", String(heat(place, localization.statements)));
+    const [place, starting] = [
+      innermost.get(offset + 1),
+      STATEMENTS.onLine.get(lineKey({ file: source.path, line: offset + 1 })),
+    ];
+    const badges = starting && h("span", "ranks", starting.map(link));
+    const line = codeLine(place ? "heated" : "", offset + 1, badges, coloured(source.pieces(offset + 1)));
+    if (place) line.style.setProperty("--heat", String(heat(place, STATEMENTS.ranking)));
     return line;
   });
 }
 
 /** @param {Place} place */
 function placeHeading({ method, file, line, rank, tied, score, evidence }) {
-  /** @param {string} phrase */
-  const item = (phrase) =>
-    h(
-      "li",
-      "",
-      phrase.split("`").map((part, position) => (position % 2 ? h("code", "", part) : part)),
-    );
-  const facts = [
-    `${file}:${line}`,
-    `rank ${grouped(rank)}${tied > 1 ? `, tied with ${grouped(tied - 1)} more` : ""}`,
-    `score ${score.toPrecision(3)}`,
-  ];
-  const title = h("h2", { title: method }, shortName(method));
-  const reasons = evidence.length > 0 && h("ul", "evidence", evidence.map(item));
+  const standing = `rank ${grouped(rank)}${tied > 1 ? `, tied with ${grouped(tied - 1)} more` : ""}`;
+  const reasons = evidence.map((phrase) => h("li", "", withCode(phrase)));
   return h(
     "div",
     "heading tall",
-    title,
-    h(
-      "p",
-      "facts",
-      facts.map((fact) => h("span", "", fact)),
-    ),
-    reasons,
+    h("h2", { title: method }, methodNames.text(method)),
+    facts(`${file}:${line}`, standing, `score ${score.toPrecision(3)}`),
+    reasons.length > 0 && h("ul", "evidence", reasons),
   );
+}
+
+/**
+ * @param {Place} place
+ * @param {Level} level
+ */
+function placeRow(place, level) {
+  const where = fileNames.label(place.file, `:${place.line}`);
+  const code = () => h("code", "inline", sources.get(place.file)?.lines[place.line - 1]?.trim().slice(0, 100));
+  const text =
+    level === METHODS
+      ? [h("b", "", methodNames.label(place.method)), h("span", "faint", where)]
+      : [h("b", "", where), code()];
+  return [rankBadge(place, level.ranking), h("div", "text", text), h("div", "aside faint", place.score.toPrecision(3))];
 }
 
 /** @returns {import("./shell.js").View} */
 function rankingView() {
   const content = pane("Source");
-  const ranking = () => at(rankings, level.selectedIndex);
+  let level = METHODS;
   /** @type {List<Place>} */
   const list = new List({
     label: "Ranking",
     rowHeight: 54,
-    render(place) {
-      const where = `${baseName(place.file)}:${place.line}`;
-      const code = () => h("code", "inline", sources.get(place.file)?.lines[place.line - 1]?.trim().slice(0, 100));
-      const text =
-        level.selectedIndex === 0
-          ? [h("b", "", shortName(place.method)), h("span", "faint", where)]
-          : [h("b", "", where), code()];
-      return [rankBadge(place, ranking()), h("div", "text", text), h("div", "aside faint", place.score.toPrecision(3))];
-    },
-    onChoice(place) {
-      const source = place && sources.get(place.file);
-      if (!source)
-        return void fill(content, nothing("Nothing to show", "Only places that a failing test reaches are listed."));
-      const lines = heatedLines(source);
-      lines.slice(place.line - 1, place.end_line).forEach((line) => line.classList.add("chosen"));
-      fill(content, placeHeading(place), listing(lines));
-      reveal(content, lines[(place.lines[0] ?? place.line) - 1], 0.5);
-      remember("ranking", at(LEVELS, level.selectedIndex), place.file, place.line);
-    },
+    render: (place) => placeRow(place, level),
+    onChoice: (place, gesture) => go(placePath(place, level), {}, gesture),
     onEnter: () => content.focus(),
   });
-  /** @param {Place} [keep] */
-  const refresh = (keep) => {
-    const matches = matcher(search.value);
-    list.set(
-      ranking().filter((place) => matches(`${place.file}:${place.line} ${place.method}`.toLowerCase())),
-      keep,
-    );
-  };
-  const search = searchBox("Search methods and files", () => refresh());
-  const level = menu("Level", ["Methods", "Statements"], () => refresh());
+  const search = searchBox("Search methods and files", (changes, gesture) =>
+    go(["ranking", level.key], changes, gesture),
+  );
+  const levels = menu("Level", "level", [METHODS, STATEMENTS], (changes) => go(["ranking", changes.level ?? ""]));
   const scale = h("span", "tally faint scale", "less", h("i"), "more likely");
-  const element = split(list, search, [h("div", "row", level, scale)], content);
+  const element = split(list, search.element, [h("div", "row", levels.element, scale)], content);
   element.classList.add("narrow");
   return {
     element,
-    show([name, file, line]) {
-      level.selectedIndex = LEVELS.indexOf(name && LEVELS.includes(name) ? name : localization.level);
-      refresh(ranking().find((place) => place.file === file && place.line === Number(line)));
+    show({ path: [name, file, line = "", above = 0], query }) {
+      level = levels.read({ level: name || localization.level });
+      const matches = matcher(search.read(query));
+      const found = level.ranking.filter((it) => matches(`${lineKey(it)} ${it.method}`.toLowerCase()));
+      const place = file ? level.onLine.get(lineKey({ file, line }))?.[Number(above)] : found[0];
+      if (file && !place) warn(`This ranking has no ${level.key} that starts at ${lineKey({ file, line })}.`);
+      list.set(found, place);
+      const source = place && sources.get(place.file);
+      if (!source) {
+        return void fill(content, nothing("Nothing to show", "Only places that a failing test reaches are listed."));
+      }
+      const lines = heatedLines(source);
+      const first = lines[(place.lines[0] ?? place.line) - 1];
+      lines.slice(place.line - 1, place.end_line).forEach((it) => it.classList.add("chosen"));
+      fill(content, placeHeading(place), listing(lines));
+      reveal(content, first, 0.5);
+      if (file) first?.scrollIntoView({ block: "nearest" });
     },
   };
 }
 
 /** @param {LocalizeData} data */
 function localizeSummary({ failingTests, passingTests, technique, progress }) {
+  const testNames = new Names(
+    failingTests.map((test) => test.name),
+    JAVA_FORMS,
+  );
   const failures = failingTests.map(({ name, message }) => {
-    return h("li", "", h("b", { title: name }, shortName(name)), " ", h("code", "", message));
+    return h("li", "", h("b", { title: name }, testNames.text(name)), " ", h("code", "", message));
   });
   const mutants =
     progress.executed > 0 ? `, with ${grouped(progress.executed)} of ${counted(progress.reached, "mutant")}` : "";

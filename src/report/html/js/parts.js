@@ -23,32 +23,6 @@ export function split(list, search, controls, content) {
 }
 
 /**
- * @param {string} label
- * @param {() => void} onInput
- */
-export function searchBox(label, onInput) {
-  const input = h("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: false });
-  input.addEventListener("input", onInput);
-  return input;
-}
-
-/**
- * A menu whose `selectedIndex` is a position in `choices`.
- * @param {string} label
- * @param {string[]} choices
- * @param {() => void} onChange
- */
-export function menu(label, choices, onChange) {
-  const select = h(
-    "select",
-    { "aria-label": label },
-    choices.map((choice) => h("option", "", choice)),
-  );
-  select.addEventListener("change", onChange);
-  return select;
-}
-
-/**
  * The scrolling part of a view.
  * @param {string} label
  */
@@ -62,6 +36,15 @@ export function pane(label) {
  */
 export function section(title, ...children) {
   return h("section", "part", h("h3", "", title), ...children);
+}
+
+/**
+ * Short facts on one line.
+ * @param {Child[]} items
+ */
+export function facts(...items) {
+  const spans = items.filter(Boolean).map((item) => h("span", "", item));
+  return h("p", "facts", spans);
 }
 
 /**
@@ -92,12 +75,11 @@ export function bar(parts) {
 }
 
 /**
- * A command to type, with a button that copies it.
+ * A button that copies the text of `code`.
  * @param {string} purpose
- * @param {string} text
+ * @param {HTMLElement} code
  */
-export function command(purpose, text) {
-  const code = h("code", "", text);
+export function copyButton(purpose, code) {
   const copy = async () => {
     getSelection()?.selectAllChildren(code);
     try {
@@ -109,7 +91,25 @@ export function command(purpose, text) {
     }
   };
   const control = button({ "aria-label": `Copy: ${purpose}` }, copy, "Copy");
-  return h("div", "command", h("span", "faint", purpose), code, control);
+  return control;
+}
+
+/**
+ * A command to type, with a button that copies it.
+ * @param {string} purpose
+ * @param {string} text
+ */
+export function command(purpose, text) {
+  const code = h("code", "", text);
+  return h("div", "command", h("span", "faint", purpose), code, copyButton(purpose, code));
+}
+
+/**
+ * A sentence with code between backticks.
+ * @param {string} sentence
+ */
+export function withCode(sentence) {
+  return sentence.split("`").map((part, position) => (position % 2 ? h("code", "", part) : part));
 }
 
 /**

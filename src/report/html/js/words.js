@@ -1,4 +1,4 @@
-// Numbers and names, as people read them.
+// Numbers and searches, as people read and type them.
 
 const GROUPED = new Intl.NumberFormat("en");
 
@@ -16,22 +16,17 @@ export function counted(number, one, many = `${one}s`) {
   return `${grouped(number)} ${number === 1 ? one : many}`;
 }
 
-/** @param {number} share From 0 to 1. It is rounded down, so that only the whole is 100%. */
-export function percent(share) {
-  return `${Math.floor(100 * share + 1e-9)}%`;
-}
-
 /**
- * A method or a test without its package and parameters.
- * @param {string} name
+ * @param {number} share From 0 to 1. It is rounded down, so that only the whole is 100%.
+ * @param {number} decimals
  */
-export function shortName(name) {
-  return name.replace(/\(.*/s, "").replace(/^(?:\p{Ll}[^.#]*\.)+/u, "");
+export function percent(share, decimals = 0) {
+  return `${(Math.floor(10 ** (2 + decimals) * share + 1e-9) / 10 ** decimals).toFixed(decimals)}%`;
 }
 
-/** @param {string} path */
-export function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /**

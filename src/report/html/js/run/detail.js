@@ -1,21 +1,24 @@
 // All that is known of one mutant.
 
+import { address } from "../address.js";
 import { diff } from "../diff.js";
 import { at, button, h } from "../dom.js";
-import { command, keyHints, section } from "../parts.js";
-import { address } from "../shell.js";
-import { counted, grouped, shortName } from "../words.js";
+import { facts, keyHints, section } from "../parts.js";
+import { counted, grouped } from "../words.js";
+import { causeSection, nextSection, suggestionSection } from "./advice.js";
+import { riskWords } from "./columns.js";
+import { mutantLinks } from "./links.js";
 
 /** @import { Mutant, Result, Why } from "./result.js" */
 
 /** Unchanged lines on each side of the diff. */
 const CONTEXT = 3;
-/** How many tests are named until the reader asks for all. */
-const NAMED_TESTS = 8;
+/** How many tests, and how many other mutants of the gap, are named until the reader asks for all. */
+const NAMED = 5;
 
 /** @param {Mutant} mutant */
 export function sourceAddress({ source, line }) {
-  return address("source", source.path, line);
+  return address(["source", source.path, line]);
 }
 
 /** @param {Why} why */
@@ -34,10 +37,10 @@ function reasons({ raised, lowered, heldBack }) {
  * @param {Mutant} mutant
  * @param {number} total
  */
-function rankSection({ priority, utility, number, why }, total) {
-  const order = priority < Infinity && [
-    h("b", "", `Number ${grouped(priority)} to kill`),
-    ", by a model of survivors. ",
+function rankSection({ gap, utility, number, why }, total) {
+  const order = gap?.number !== undefined && [
+    h("b", "", `Gap ${grouped(gap.number)}`),
+    " in the order in which tests are worth writing. ",
   ];
   const worth = [
     h("b", "", `Utility ${utility.toFixed(2)}`),
@@ -52,47 +55,73 @@ function rankSection({ priority, utility, number, why }, total) {
 }
 
 /**
- * @param {string} verb
- * @param {number[]} positions
- * @param {string[]} tests
+ * The first few items, and a button that shows the rest.
+ * @template T
+ * @param {T[]} items
+ * @param {string} noun
+ * @param {(items: T[]) => HTMLElement} draw
  */
-function testList(verb, positions, tests) {
-  /** @param {number} test */
-  const item = (test) => h("li", { title: at(tests, test) }, h("code", "", shortName(at(tests, test))));
-  const list = h("ul", { class: "tests", tabindex: -1 }, positions.slice(0, NAMED_TESTS).map(item));
+function firstFew(items, noun, draw) {
+  if (items.length <= NAMED + 1) return [draw(items)];
+  const few = draw(items.slice(0, NAMED));
   const showAll = () => {
-    positions.slice(NAMED_TESTS).forEach((test) => list.append(item(test)));
-    list.focus();
+    const all = Object.assign(draw(items), { tabIndex: -1 });
+    few.replaceWith(all);
+    all.focus({ preventScroll: true });
     more.remove();
   };
-  const more = button("", showAll, `Show all ${grouped(positions.length)}`);
-  const title = `${verb} by ${counted(positions.length, "test")}`;
-  return positions.length > 0 && section(title, list, positions.length > NAMED_TESTS && more);
+  const more = button("", showAll, `Show all ${counted(items.length, noun)}`);
+  return [few, more];
+}
+
+/**
+ * @param {string} verb
+ * @param {number[]} positions
+ * @param {Result} result
+ * @param {string} order
+ */
+function testList(verb, positions, { tests, testNames }, order = "") {
+  /** @param {number} test */
+  const item = (test) => h("li", { title: at(tests, test) }, h("code", "", testNames.text(at(tests, test))));
+  const title = `${verb} by ${counted(positions.length, "test")}${positions.length > 1 ? order : ""}`;
+  const list = firstFew(positions, "test", (some) => h("ul", "tests", some.map(item)));
+  return positions.length > 0 && section(title, list);
+}
+
+/**
+ * @param {Mutant} mutant
+ * @param {Record<string, string>} query
+ */
+function gapSection(mutant, query) {
+  const others = mutant.gap?.mutants.filter((other) => other !== mutant) ?? [];
+  const list = firstFew(others, "mutant", (some) => mutantLinks(some, query, (other) => `Line ${other.line}`));
+  return others.length > 0 && section(`${counted(others.length, "more mutant")} in this gap`, list);
 }
 
 /**
  * @param {Mutant} mutant
  * @param {Result} result
+ * @param {Record<string, string>} query The filters of the list beside it.
  */
-export function mutantDetail(mutant, { total, tests, commands }) {
-  const { id, source, line, edit, method, operator, state, detail, priority } = mutant;
+export function mutantDetail(mutant, result, query) {
+  const { source, line, edit, method, operator, state, detail } = mutant;
   const place = h("a", { href: sourceAddress(mutant) }, `${source.path}:${line}`);
-  const recheck = `mutility run${commands.run} --mutant ${id}`;
+  const badges = [state.name, state.since].map((name) => name && h("span", `badge ${state.group}`, name));
   return h(
     "article",
     "detail",
-    h("h2", { title: method }, shortName(method), h("span", `badge ${state.group}`, state.name)),
-    h("p", "facts", place, h("span", "", operator), h("span", "", state.meaning)),
+    h("h2", { title: method.name }, result.methodNames.text(method.name), badges),
+    facts(place, operator, method.risk !== null && `risk ${riskWords(method.risk)}`, state.meaning),
+    state.history && h("p", "", state.history),
     diff(source, edit, CONTEXT),
     detail && h("pre", "message", detail),
-    testList("Detected", mutant.killedBy, tests),
-    testList("Covered", mutant.coveredBy, tests),
-    rankSection(mutant, total),
-    section(
-      "Next",
-      command(priority < Infinity ? "Add a test, then" : "Run it alone", recheck),
-      command("Look closer", `mutility show ${id}${commands.show}`),
-    ),
+    causeSection(mutant, result),
+    suggestionSection(mutant),
+    gapSection(mutant, query),
+    testList("Detected", mutant.killedBy, result),
+    testList("Covered", mutant.coveredBy, result, ", the nearest first"),
+    nextSection(mutant, result),
+    rankSection(mutant, result.total),
     keyHints([
       ["j", "next"],
       ["k", "previous"],

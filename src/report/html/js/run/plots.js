@@ -1,8 +1,10 @@
 // What a budget buys, and how utility is spread over the mutants.
 
+import { go } from "../address.js";
 import { card, countAxis, legend, plot, shareAxis } from "../chart.js";
 import { at, fill, h, svg } from "../dom.js";
 import { command, pane } from "../parts.js";
+import { warn } from "../shell.js";
 import { counted, grouped, percent } from "../words.js";
 
 /** @import { Prospect, Result } from "./result.js" */
@@ -37,17 +39,22 @@ function completenessCard({ curve, cut, basis }, commands) {
   const cursor = element.appendChild(svg("circle", { class: "point selected", r: 5 }));
   const last = curve.length - 1;
   const start = Math.max(1, Math.round(last * (cut && cut.share < 1 ? cut.share : 0.1)));
-  const slider = h("input", { type: "range", min: 1, max: last, value: start, "aria-label": "Budget" });
+  const slider = h("input", { type: "range", min: 1, max: last, "aria-label": "Budget" });
   const [readout, advice] = [h("output"), h("div")];
-  const update = () => {
+  /** @param {string | undefined} asked A percentage. */
+  const update = (asked) => {
+    const step = asked ? Math.round((last * Number(asked)) / 100) : start;
+    const isKnown = step >= 1 && step <= last;
+    if (!isKnown) warn(`The budget “${asked}” is not a percentage from 1 to 100.`);
+    slider.valueAsNumber = isKnown ? step : start;
     const [prospect, budget] = [at(curve, slider.valueAsNumber), percent(slider.valueAsNumber / last)];
     cursor.setAttribute("cx", String(x(prospect.share)));
     cursor.setAttribute("cy", String(y(prospect.completeness)));
     fill(readout, prospectWords(prospect));
     fill(advice, command("Run that", `mutility run${commands.run} --budget ${budget}`));
   };
-  slider.addEventListener("input", update);
-  update();
+  const move = () => go(["budget", Math.round((100 * slider.valueAsNumber) / last)], {}, "keys");
+  slider.addEventListener("input", move);
 
   const caption =
     "The share of the hardest mutants that die if every selected mutant gets a test that kills it. " +
@@ -56,7 +63,7 @@ function completenessCard({ curve, cut, basis }, commands) {
   const faults = hasFaults ? [{ key: "second", name: "training faults revealed" }] : [];
   const series = legend([{ key: "selected", name: "test completeness" }, ...faults]);
   const trial = h("div", "slider", h("span", "faint", "Try a budget"), slider, readout);
-  return card("Expected completeness", caption, element, series, trial, advice);
+  return { element: card("Expected completeness", caption, element, series, trial, advice), update };
 }
 
 /** @param {Result} result */
@@ -91,6 +98,7 @@ function utilityCard({ groups, threshold }) {
  * @returns {import("../shell.js").View}
  */
 export function plotsView(result) {
-  const cards = [result.outlook && completenessCard(result.outlook, result.commands), utilityCard(result)];
-  return { element: fill(pane("Plots"), h("div", "cards", cards)), show() {} };
+  const completeness = result.outlook && completenessCard(result.outlook, result.commands);
+  const cards = h("div", "cards", completeness?.element, utilityCard(result));
+  return { element: fill(pane("Plots"), cards), show: ({ path: [budget] }) => completeness?.update(budget) };
 }

@@ -7,7 +7,7 @@ import { counted, grouped } from "../words.js";
 /** @import { Result } from "./result.js" */
 
 /** @param {Result} result */
-export function runSummary({ isRun, score, total, groups, notes, skipped, mutants }) {
+export function runSummary({ isRun, score, balance, total, groups, notes, skipped, mutants }) {
   const counts = groups.map(({ key, name, count }) => h("span", key, h("i", "dot"), h("b", "", grouped(count)), name));
   const unlisted =
     total > mutants.length
@@ -23,6 +23,11 @@ export function runSummary({ isRun, score, total, groups, notes, skipped, mutant
   return h(
     "section",
     { class: "summary", "aria-label": "Summary" },
+    balance && [
+      figure(grouped(balance.new), "new and undetected"),
+      figure(grouped(balance.lost), balance.lost === 1 ? "kill lost" : "kills lost"),
+      figure(grouped(balance.gained), balance.gained === 1 ? "kill gained" : "kills gained"),
+    ],
     isRun && figure(score ?? "–", "mutation score"),
     figure(grouped(total), total === 1 ? "mutant" : "mutants"),
     h(
