@@ -80,12 +80,6 @@ fn a_change_to_tests_alone_reruns_what_they_cover_or_covered() {
     assert_eq!(distinct(&result, &["line"]), ["10", "14", "17"]);
     assert_eq!([&mutant(&result, "age > 18")["status"], &mutant(&result, "1")["status"]], ["killed", "no_coverage"]);
     assert_eq!(result["summary"]["diff"], "tests");
-
-    // A test that no longer compiles leaves only its words to go by.
-    let lost = "--- a/test/demo/LostTest.java\n+++ /dev/null\n@@ -1 +0,0 @@\n-class LostTest extends Lost<Gauge> {}\n";
-    project.write("lost.patch", lost);
-    let ended = project.mutility("run --diff-file lost.patch --shard 999/999 --format json").exits(0);
-    assert_eq!(distinct(&ended.warns("LostTest cannot be run").json(), &["line"]), ["10", "14", "15", "17", "6"]);
 }
 
 #[test]

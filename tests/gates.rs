@@ -134,7 +134,7 @@ fn a_copy_of_an_accepted_survivor_is_not_accepted() {
     project.mutility("accept").exits(0).warns("Added 1 mutant");
     project.mutility("report --max-survivors 0").exits(0);
     fs::remove_file(project.path("mutility-accepted.txt")).unwrap();
-    project.mutility("report --max-survivors 0").exits(1).warns("2 mutants went undetected");
+    project.mutility("report --max-survivors 0").exits(1).warns("1 mutant went undetected");
 }
 
 #[test]

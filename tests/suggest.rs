@@ -13,7 +13,7 @@ const CODE: &str = "package demo; public class Gauge {
     public void raise(int step) { level += step; }
     public int getLevel() { return level; }
     public static boolean isHigh(int level) { return level >= 70; }
-    public static int half(int level) { return Math.min(level / 2, 0) == 0 ? 1 : level * 1; }
+    public static int half(int level) { int half = level / 2; return Math.min(half, 0) == 0 ? 1 : level * 1; }
     public static int convert(Unit unit, int level) { return unit == Unit.BAR ? level : level * 14; }
     public static int check(int level) { if (level < 0) throw new IllegalArgumentException(); return 1; }
     public static String token(int n) { return System.getenv(\"TOKEN\") + (n + 3); }
@@ -71,8 +71,11 @@ fn each_mutant_gets_its_cause_and_the_patch_adds_tests_that_kill_what_they_claim
     let causes =
         ["level -= step", "level > 70", "level * 2", "level / 14", "level <= 0"].map(|it| &found["causes"][id(it)]);
     assert_eq!(causes, ["not_checked", "never_differs", "lost", "not_reached", "not_reached"]);
-    let ended = ended.prints("after line 13 of `GaugeTest#raises`, `gauge.getLevel()` gives -5 in place of 5");
-    ended.prints("reached by 1 test; `level` was 10 and 90").prints("pins what the code does today");
+    let ended = ended.prints("`GaugeTest#raises` can get `gauge.getLevel()` = -5 in place of 5, and does not check it");
+    let ended = ended.prints("extend GaugeTest#raises at test/demo/GaugeTest.java:13");
+    ended
+        .prints("reached by `GaugeTest#rates`; `level` was 10 and 90, never 70")
+        .prints("pins what the code does today");
 
     let tests = found["suggestions"].as_array().unwrap();
     let patch = |text| {
@@ -87,12 +90,22 @@ fn each_mutant_gets_its_cause_and_the_patch_adds_tests_that_kill_what_they_claim
         patch("level -= step").unwrap().contains(lines) && !patch("level -= step").unwrap().contains("+\t\tString")
     );
     assert!(patch("level > 70").unwrap().contains("assertTrue(Gauge.isHigh(70));"));
-    assert!(patch("level / 14").unwrap().contains("assertEquals(42, Gauge.convert(Gauge.Unit.PSI, 3));"));
+    assert!(patch("level / 14").unwrap().contains("assertEquals(70, Gauge.convert(Gauge.Unit.PSI, 5));"));
     assert!(patch("level <= 0").unwrap().contains("assertEquals(1, Gauge.check(0));"));
     // One would assert a secret, and the other today's date.
     for text in ["n - 3", "System.currentTimeMillis() / 86_400_000 - n"] {
         assert!(patch(text).is_none() && found["tried"][id(text)].as_str().unwrap().contains("variations"), "{text}");
     }
+
+    let comment = project.mutility("report --format markdown").exits(0);
+    comment
+        .prints("Cause: never differs; reached by `GaugeTest#rates`")
+        .prints("    assertTrue(Gauge.isHigh(70));\n}\n```");
+    project
+        .mutility(&format!("show {} {OPERATORS}", id("level > 70")))
+        .exits(0)
+        .prints("never 70")
+        .prints("isHigh(70)");
 
     project.write("tests.patch", with_secret(&project, "suggest --top all --patch").out);
     assert!(
@@ -113,7 +126,7 @@ fn it_makes_a_run_if_there_is_none_and_edits_a_test_file_only_when_told_to() {
     assert!(text.contains("assertEquals;\r\nimport static org.junit.Assert.assertTrue;\r\n\r\nimport org"), "{text}");
     assert!(
         text.contains(
-            "\t}\r\n\r\n\t@Test\r\n\tpublic void isHighIsTrueFor70() {\r\n\t\tassertTrue(Gauge.isHigh(70));\r\n\t}\r\n}"
+            "\t}\r\n\r\n\t@Test\r\n\tpublic void isHighReturnsTrueFor70() {\r\n\t\tassertTrue(Gauge.isHigh(70));\r\n\t}\r\n}"
         ),
         "{text}"
     );
@@ -123,4 +136,83 @@ fn it_makes_a_run_if_there_is_none_and_edits_a_test_file_only_when_told_to() {
         "0123456789abcdef",
         "mutility report",
     );
+}
+
+#[test]
+fn a_recheck_that_fails_says_what_the_new_test_did() {
+    let project = Project::tested();
+    let before = project.json(&format!("run {OPERATORS}"));
+    let recheck = format!("run {OPERATORS} --mutant {}", common::id(mutant(&before, "age > 18")));
+    let cases = [
+        (
+            "elsewhere",
+            "Gauge.sum(1, 1);",
+            "not reached: of what you have just written, `GaugeTest#elsewhere` does not run",
+        ),
+        (
+            "near",
+            "assertTrue(Gauge.isAdult(19));",
+            "never differs: reached by `GaugeTest#near`; `age` was 19, never 18",
+        ),
+        (
+            "idle",
+            "Gauge.isAdult(18);",
+            "not checked: `GaugeTest#idle` can get `Gauge.isAdult(18)` = false in place of true",
+        ),
+    ];
+    for (name, body, cause) in cases {
+        project.write(TEST, common::gauge_test(&format!("@Test public void {name}() {{ {body} }}")));
+        project.mutility(&recheck).exits(0).prints(cause);
+    }
+}
+
+#[test]
+fn tests_are_made_from_mocks_and_from_inherited_parameterized_and_helped_tests() {
+    let project = Project::empty();
+    let jars = ["org.junit.jupiter:junit-jupiter:5.14.5", "org.mockito:mockito-core:5.24.0"];
+    let jars = mutility::project::resolve(&jars, mutility::project::Dependencies::Runtime).unwrap();
+    let classpath = std::env::join_paths(jars).unwrap().into_string().unwrap();
+    project.write("mutility.toml", format!("sources = 'src'\ntests = 'test'\nclasspath = '{classpath}'\n"));
+    project.write(
+        "src/demo/Till.java",
+        "package demo; public class Till {
+            public interface Bank { void charge(String account, int cents); }
+            public void pay(Bank bank, int cents) { bank.charge(\"shop\", cents + 5); }
+            public int rounded(int cents) { return cents > 50 ? 1 : 0; }
+            public int fee(String code) { return code.length() > 6 ? 1 : 0; }
+            public int tip(int cents) { return cents > 900 ? 1 : 0; }
+        }",
+    );
+    let head = "package demo;\n\nimport static org.junit.jupiter.api.Assertions.assertEquals;\n";
+    project.write(
+        "test/demo/Common.java",
+        format!("{head}import org.junit.jupiter.api.Test;\nabstract class Common {{\n    @Test void tips() {{ assertEquals(0, new Till().tip(3)); }}\n}}"),
+    );
+    project.write(
+        "test/demo/MoneyTest.java",
+        format!(
+            "{head}import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.mockito.Mockito;
+
+class MoneyTest extends Common {{
+    final Till.Bank bank = Mockito.mock(Till.Bank.class);
+    @ParameterizedTest @CsvSource(\"20\") void pays(int cents) {{ new Till().pay(bank, cents); }}
+    @ParameterizedTest @CsvSource({{\"20, 0\", \"70, 1\"}}) void rounds(int cents, int euros) {{ assertEquals(euros, new Till().rounded(cents)); }}
+    @org.junit.jupiter.api.Test void charges() {{ check(0, \"ab\"); }}
+    void check(int fee, String code) {{ assertEquals(fee, new Till().fee(code)); }}
+}}"
+        ),
+    );
+    project.mutility(&format!("suggest {OPERATORS} --write")).exits(0).prints("4 verified tests for 4 of 4");
+    let text = String::from_utf8(project.read("test/demo/MoneyTest.java")).unwrap();
+    for line in [
+        "Mockito.verify(bank).charge(\"shop\", 25);",
+        "int cents = 50;",
+        "assertEquals(0, new Till().fee(\"",
+        ".tip(900));",
+    ] {
+        assert!(text.contains(line), "{line}: {text}");
+    }
+    assert_eq!(project.json(&format!("run {OPERATORS}"))["summary"]["survived"], 0);
 }

@@ -245,12 +245,17 @@ impl Outputs {
 
 /// Writes the HTML report of the stored run into its state folder, and says where it is.
 pub(super) fn publish(report: &Report, view: &View, state_dir: &Path) -> Result<()> {
-    let path = state_dir.join("report.html");
-    replace_file(&path, |out| report.write_html(view, out))?;
+    let path = write_html(report, view, state_dir)?;
     let here = std::env::current_dir().unwrap_or_default();
     console::gap();
     console::status(format_args!("The HTML report is {}", path.strip_prefix(here).unwrap_or(&path).display()));
     Ok(())
+}
+
+/// The same without a word. Gives the report's path.
+pub(super) fn write_html(report: &Report, view: &View, state_dir: &Path) -> Result<PathBuf> {
+    let path = state_dir.join("report.html");
+    replace_file(&path, |out| report.write_html(view, out)).map(|()| path)
 }
 
 fn write_file(file: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

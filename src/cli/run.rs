@@ -21,6 +21,7 @@ use crate::execute::{Event, Options, Recording};
 use crate::report::Report;
 use crate::report::style::{counted, grouped};
 use crate::report::text::View;
+use crate::run::Observers;
 use crate::{Error, Plan, Result, StopReason};
 
 #[derive(clap::Args)]
@@ -87,6 +88,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
     let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
     plan.will_accept(&accepted);
+    plan.review(&accepted, &args.gates.list.path(&plan.layout().root));
     if args.adaptive {
         plan.adapt()?;
     }
@@ -97,6 +99,9 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let state_dir = plan.layout().state_dir.clone();
     check_writable(&state_dir)?;
     args.store.apply(&mut plan, outputs.files())?;
+    if outputs.show_causes() && selection.shard.is_none() {
+        plan.find_causes(Report::load(&state_dir).ok().flatten(), started);
+    }
 
     let options = Options {
         workers: args.mutants.jobs(),
@@ -131,25 +136,19 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
 }
 
 /// The result, and how many of its verdicts came from the store.
-pub(super) fn execute(mut plan: Plan, options: &Options) -> Result<(Report, usize)> {
-    if plan.waits_for_tests() {
-        let progress = Progress::new(plan.deadline());
-        progress.start("Finding the mutants that the changed tests cover", None);
-        plan.follow_tests(options, &|event| progress.follow(event))?;
-    }
+pub(super) fn execute(plan: Plan, options: &Options) -> Result<(Report, usize)> {
     let mutants = &plan.ranking().mutants;
     let selected = mutants.iter().filter(|ranked| ranked.selected).count();
     let part = if selected < mutants.len() { format!("{} of ", grouped(selected)) } else { String::new() };
-    console::status(format_args!("Selected {part}{}.", counted(mutants.len(), "mutant")));
+    let place = if plan.has_diff() { " on changed lines" } else { "" };
+    console::status(format_args!("Selected {part}{}{place}.", counted(mutants.len(), "mutant")));
     let progress = Progress::new(plan.deadline());
-    if selected > 0 {
-        progress.start(&format!("Building with {}", plan.layout().tool), None);
-    }
     let reused = AtomicUsize::new(0);
-    let report = plan.run(options, &|event| match event {
+    let event = &|event| match event {
         Event::Reused { verdicts } => _ = reused.fetch_add(verdicts, Ordering::Relaxed),
         event => progress.follow(event),
-    })?;
+    };
+    let report = plan.run_in_phases(options, Observers { event, phase: &|name| progress.start(name, None) })?;
     Ok((report, reused.into_inner()))
 }
 

@@ -7,7 +7,8 @@ use std::time::Instant;
 use super::config::{Config, Configure, text};
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
-use super::output::{Format, OutputFlags, Outputs};
+use super::gates::ListFlag;
+use super::output::{Format, OutputFlags, Outputs, write_html};
 use super::progress::Progress;
 use super::stored::Home;
 use super::typed::Typed;
@@ -20,19 +21,20 @@ use crate::java::SourceFile;
 use crate::project::{self, Diff, Layout};
 use crate::report::style::counted;
 use crate::report::text::View;
-use crate::report::{Accepted, MutantRow, Report, replace_file};
+use crate::report::{MutantRow, Report, replace_file};
 use crate::select::{Budget, Selection};
 use crate::{Error, Result, StopReason};
 
 const FORMATS: &[Format] = &[Format::Text, Format::Json];
-/// How many mutants are taken by default.
+/// How many gaps are taken by default, and how many mutants of each unless all are wanted.
 const TOP: usize = 10;
+const PER_GAP: usize = 4;
 /// The share of a time budget that a run gets, if one has to be made first.
 const RUN_SHARE: f64 = 0.5;
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |arg| arg.help(Format::help(FORMATS))))]
-#[command(mut_arg("top", |arg| arg.help("How many of the first undetected mutants to take [default: 10]")))]
+#[command(mut_arg("top", |arg| arg.help("How many of the first gaps to take [default: 10]")))]
 #[command(after_help = "Examples:
   mutility suggest
   mutility suggest --mutant 3fa9c2d1 --write
@@ -57,6 +59,8 @@ pub(super) struct Args {
     #[arg(long)]
     allow_failing_tests: bool,
     #[command(flatten)]
+    list: ListFlag,
+    #[command(flatten)]
     store: StoreFlags,
     #[command(flatten)]
     output: OutputFlags,
@@ -75,6 +79,7 @@ impl Configure for Args {
         config.value("diff", &mut self.diff, text)?;
         config.switch("allow-failing-tests", &mut self.allow_failing_tests)?;
         self.output.configure_for(&[], config)?;
+        self.list.configure(config)?;
         self.store.configure(config)?;
         self.mutants.configure(config)?;
         self.project.configure(config)
@@ -90,22 +95,23 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let (workers, stop) = (args.mutants.jobs(), signals::stop_on_signal()?);
     let mut options = Options { workers, allow_failing_tests: args.allow_failing_tests, stop, ..Options::default() };
     let layout = project::locate(&args.project.path, &args.project.build_options())?;
-    let report = present_run(&args, typed, &outputs, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
+    let mut report = present_run(&args, typed, &outputs, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
     options.stop = time
         .and_then(|time| started.checked_add(time))
         .map_or(options.stop.clone(), |end| options.stop.with_deadline(end));
 
     let sources = Vec::from_iter(layout.read_sources().0.into_iter().map(|(_, source)| source));
-    let rows = chosen(&report, &args, |file| sources.iter().any(|source| source.path() == file))?;
+    let chosen = chosen(&report, &args, |file| sources.iter().any(|source| source.path() == file))?;
+    let rows = Vec::from_iter(chosen.iter().map(|(row, _)| *row));
     let target = |row: &MutantRow<'_>| {
         let source = sources.iter().find(|source| source.path() == row.file)?;
         let covered_by = row.outcome?.covered_by.iter().map(|test| &*report.tests()[test.0 as usize].name).collect();
         Some((source, covered_by))
     };
-    let targets = rows.iter().filter_map(|row| {
+    let targets = chosen.iter().filter_map(|&(ref row, wants_test)| {
         let (source, covered_by) = target(row)?;
         let job = Job { source, span: row.span, replacement: row.replacement, keeps_type: false };
-        Some(Target { id: row.id, job, method: row.method, covered_by })
+        Some(Target { id: row.id, job, method: row.method, covered_by, wants_test })
     });
     let tests = layout.read_tests();
     let found = search(&args, &layout, (&sources, &tests), &Vec::from_iter(targets), &options)?;
@@ -118,6 +124,11 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
             _ => View { palette, ..typed.view(None) }.write_suggestions(&rows, &found, out),
         })?;
     }
+    let ids = Vec::from_iter(rows.iter().map(|row| row.id));
+    report.add_suggestions(&ids, &found);
+    let mut typed = typed.clone();
+    typed.inherit(report.flags());
+    report.store(&layout.state_dir).and_then(|()| write_html(&report, &typed.view(None), &layout.state_dir))?;
     if args.write {
         write(&layout, &found)?;
     } else if !args.patch && !found.tests.is_empty() {
@@ -136,7 +147,10 @@ fn present_run(
 ) -> Result<Report> {
     let home = Home::find(&args.project);
     let last = Report::load(&home.state_dir).ok().flatten();
-    let mut report = match last.filter(|last| args.diff.is_none() && last.is_run() && home.outdates(last).is_none()) {
+    // Only a run that was given the same revision is of the same diff.
+    let diff = typed.flags.iter().find(|flag| flag.starts_with("--diff "));
+    let is_wanted = |last: &Report| args.diff.is_none() || diff.is_some_and(|diff| last.flags().contains(diff));
+    let mut report = match last.filter(|last| is_wanted(last) && last.is_run() && home.outdates(last).is_none()) {
         Some(last) => last,
         None => {
             let selection = Selection { budget: args.budget, ..Selection::default() };
@@ -152,22 +166,29 @@ fn present_run(
             home.finish_run(&report).map(|()| report)?
         }
     };
-    let list = home.root.join(Accepted::FILE);
-    if list.exists() {
-        report.accept(&Accepted::load(&list)?);
-    }
+    args.list.read(&home.root)?.iter().for_each(|list| report.accept(list));
     Ok(report)
 }
 
-/// The mutants that the user named, or else the first that are worth a test.
-fn chosen<'r>(report: &'r Report, args: &Args, is_in_scope: impl Fn(&str) -> bool) -> Result<Vec<MutantRow<'r>>> {
+/// The mutants that the user named, or else those of the first gaps. Each comes with whether it is worth a test.
+fn chosen<'r>(
+    report: &'r Report,
+    args: &Args,
+    is_in_scope: impl Fn(&str) -> bool,
+) -> Result<Vec<(MutantRow<'r>, bool)>> {
     if args.mutant.is_empty() {
-        let worth = report.to_kill().into_iter().filter(|row| row.minor().is_none() && is_in_scope(row.file));
-        return Ok(worth.take(args.output.top.unwrap_or(TOP)).collect());
+        let top = args.output.top.unwrap_or(TOP);
+        let rows = report
+            .to_kill()
+            .into_iter()
+            .filter(|row| is_in_scope(row.file) && (row.minor().is_none() || top == usize::MAX));
+        let gaps = report.gaps_among(rows).into_iter().take(top);
+        let rows = gaps.flat_map(|gap| gap.rows.into_iter().take(if top == usize::MAX { top } else { PER_GAP }));
+        return Ok(rows.map(|row| (row, row.minor().is_none())).collect());
     }
     let mut named = args.mutant.iter().map(|id| super::accept::survivor(report, id)).collect::<Result<Vec<_>>>()?;
     named.retain(|row| is_in_scope(row.file));
-    Ok(named)
+    Ok(named.into_iter().map(|row| (row, true)).collect())
 }
 
 fn search<'s>(

@@ -32,7 +32,7 @@ const CARRIED: [&str; 19] = [
 const PASSED_ON: [&str; 3] = ["build-arg", "javac-arg", "jvm-arg"];
 
 /// The path and the carried flags of this invocation, quoted for a shell.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Typed {
     /// All commands, with their flags.
     program: Command,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -189,13 +190,36 @@ impl<'a> Build<'a> {
 
     /// Splices a job into the file of the job at `index`, and compiles that: a folder of classes, or javac's complaint.
     pub(crate) fn compile_alone(&self, index: usize, job: &Job<'_>, stop: &Stop) -> Result<Result<TempDir, String>> {
+        self.compile_text(index, job, &job.source.spliced(job.span, job.replacement), stop)
+    }
+
+    /// The same with the file's loops counted, so that a [limit](crate::jvm::Limit) can stop them.
+    pub(crate) fn compile_counted(&self, index: usize, job: &Job<'_>, stop: &Stop) -> Result<Result<TempDir, String>> {
+        match Weaver::new(&job.source.with_text(job.source.spliced(job.span, job.replacement)), []) {
+            Ok(weaver) => self.compile_text(index, job, &weaver.weave().text, stop),
+            Err(error) => Ok(Err(error.cause().to_owned())),
+        }
+    }
+
+    /// Lends `work` the compiler's JVM of the module that `compiler` is for, unless that stays busy.
+    pub(super) fn with_warm_jvm<R>(&self, compiler: &mut Compiler, work: impl FnOnce(&mut Compiler) -> R) -> Option<R> {
+        /// A new JVM would take longer to warm up.
+        const PATIENCE: Duration = Duration::from_millis(700);
+        let mut lender =
+            self.compilers.iter().find_map(|it| it.try_lock_for(PATIENCE).filter(|it| it.is_alike(compiler)))?;
+        compiler.swap_jvms(&mut lender);
+        let result = work(compiler);
+        compiler.swap_jvms(&mut lender);
+        Some(result)
+    }
+
+    fn compile_text(&self, index: usize, job: &Job<'_>, text: &str, stop: &Stop) -> Result<Result<TempDir, String>> {
         let output = tempfile::tempdir_in(&self.dir).at("write in", &self.dir)?;
         let placed =
             self.placed[index].as_ref().ok_or_else(|| Error::internal("a job outside the build was compiled"))?;
         let compiler = &self.compilers[self.files[placed.file].compiler];
-        let text = job.source.spliced(job.span, job.replacement);
         let mut compiler = compiler.lock();
-        let errors = compiler.compile(&[(job.source, &text)], output.path(), stop)?;
+        let errors = compiler.compile(&[(job.source, text)], output.path(), stop)?;
         if let Some(error) = errors.into_iter().next() {
             return Ok(Err(error.message));
         }

@@ -17,7 +17,6 @@ use super::recorders::Recorders;
 use super::test_compiler::TestCompiler;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Tell, Test, TestIndex, Verdict};
-use crate::java::SourceFile;
 use crate::jvm::{Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
@@ -118,8 +117,8 @@ impl<'a> Session<'a> {
         self.workspace.project.secrets.redact(text)
     }
 
-    pub(crate) fn test_compiler(&self, suite: usize, source: &SourceFile, stop: &Stop) -> Result<TestCompiler<'a>> {
-        TestCompiler::new(&self.workspace, &self.build, suite, source, stop)
+    pub(crate) fn test_compiler(&self, suite: usize) -> TestCompiler<'a> {
+        TestCompiler::new(&self.workspace, &self.build, suite)
     }
 
     /// For each test class in the project's order, how many of the tests are its own, and what it touches.

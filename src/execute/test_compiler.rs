@@ -16,41 +16,46 @@ use crate::{Result, Stop};
 /// It borrows a warm JVM for each compilation.
 pub(crate) struct TestCompiler<'a> {
     compilation: Compilation,
+    /// Whether the file is known to compile with these options.
+    is_proven: bool,
     build: Arc<Build<'a>>,
     workspace: Arc<Workspace<'a>>,
 }
 
 impl<'a> TestCompiler<'a> {
-    pub(super) fn new(
-        workspace: &Arc<Workspace<'a>>,
-        build: &Arc<Build<'a>>,
-        suite: usize,
-        source: &SourceFile,
-        stop: &Stop,
-    ) -> Result<Self> {
+    pub(super) fn new(workspace: &Arc<Workspace<'a>>, build: &Arc<Build<'a>>, suite: usize) -> Self {
         let compilation = build.test_compilation(workspace, suite);
-        let mut compiler = Self { compilation, build: Arc::clone(build), workspace: Arc::clone(workspace) };
-        // Tests may be in a later Java than the main code.
-        if compiler.compile(source, source.text(), stop)?.is_err() {
-            compiler.compilation.options = without_level(&compiler.compilation.options);
-        }
-        Ok(compiler)
+        Self { compilation, is_proven: false, build: Arc::clone(build), workspace: Arc::clone(workspace) }
     }
 
     /// A folder of classes, or javac's errors.
     pub(crate) fn compile(
-        &self,
+        &mut self,
         source: &SourceFile,
         text: &str,
         stop: &Stop,
     ) -> Result<Result<TempDir, Vec<CompileError>>> {
+        let (result, relaxed) = (self.attempt(source, text, stop)?, without_level(&self.compilation.options));
+        let is_doubtful =
+            !std::mem::replace(&mut self.is_proven, true) && result.is_err() && relaxed != self.compilation.options;
+        // Tests may be in a later Java than the main code.
+        if is_doubtful && self.attempt(source, source.text(), stop)?.is_err() {
+            self.compilation.options = relaxed;
+            return self.attempt(source, text, stop);
+        }
+        Ok(result)
+    }
+
+    fn attempt(&self, source: &SourceFile, text: &str, stop: &Stop) -> Result<Result<TempDir, Vec<CompileError>>> {
         let dir = self.workspace.dir();
-        let (mut compiler, classes): (Compiler, _) = (
+        let (mut compiler, classes) = (
             self.build.compiler(&self.workspace, &self.compilation)?.0,
             tempfile::tempdir_in(dir).at("write in", dir)?,
         );
-        let errors = compiler.compile(&[(source, text)], classes.path(), stop)?;
-        self.workspace.idle_compilers.lock().push(compiler);
+        let compile = |compiler: &mut Compiler| compiler.compile(&[(source, text)], classes.path(), stop);
+        let borrowed = if compiler.is_warm() { None } else { self.build.with_warm_jvm(&mut compiler, compile) };
+        let errors = borrowed.unwrap_or_else(|| compile(&mut compiler))?;
+        self.workspace.idle_compilers.lock().extend(compiler.is_warm().then_some(compiler));
         Ok(if errors.is_empty() { Ok(classes) } else { Err(errors) })
     }
 }

@@ -1,7 +1,10 @@
 //! An existing test, beside which a new one can stand.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::cause::TestLine;
 use super::target::{Target, simple_name};
 use crate::execute::{Isolation, Session};
 use crate::java::written::{has_modifier, parameters};
@@ -10,104 +13,99 @@ use crate::mutate::methods;
 
 /// How many tests are read in search of the nearest.
 const MOST_READ: usize = 60;
+/// How far up a test is sought among the superclasses.
+const MOST_ANCESTORS: usize = 4;
+/// A class that takes this long to set up, as with a Spring context, is used only if there is no other.
+const HEAVY: Duration = Duration::from_millis(1500);
 
 #[derive(Clone)]
 pub(super) struct Host<'s> {
+    /// The file that a new test goes into, and the method in it that the test follows, with its body.
     pub source: &'s SourceFile,
+    pub span: Span,
+    body: Span,
+    /// The file that declares the test, which may be that of a superclass, and the test in it.
+    pub origin: &'s SourceFile,
+    pub declaration: Span,
     pub suite: usize,
-    /// The class to run, and the one that declares the test, which may be nested in it.
+    /// The class to run, and the one that has the test, which may be nested in it.
     pub run_class: Arc<str>,
     pub class: String,
     /// The test's bare name.
     pub name: String,
-    /// Its annotation and its modifiers up to `void`, and its `throws` clause with a space before it.
+    /// A plain test's annotation and modifiers up to `void`, and the `throws` clause with a space before it.
     pub annotation: Option<String>,
     pub modifiers: &'static str,
     pub throws: String,
-    pub span: Span,
-    pub body: Span,
-    /// The instance fields of its class.
-    pub fields: Vec<String>,
+    /// The instance fields of its class, each with its type.
+    pub fields: Vec<(String, String)>,
     /// Whether it reaches the mutant.
     pub covers: bool,
+    pub is_heavy: bool,
 }
 
 impl<'s> Host<'s> {
-    /// The plain tests that reach `target`, or are in the class that is named for it. The nearest come first.
-    pub(super) fn near(target: &Target<'_>, session: &Session<'_>, sources: &'s [SourceFile]) -> Vec<Self> {
+    /// The tests that reach `target`, or are in the class that is named for it. Those that are `preferred` come first, and then the nearest.
+    pub(super) fn near(
+        target: &Target<'_>,
+        session: &Session<'_>,
+        sources: &'s [SourceFile],
+        preferred: &[&str],
+    ) -> Vec<Self> {
         let usable =
             session.placed_tests().filter(|(test, _, isolation)| !test.set_aside && *isolation <= Isolation::Fresh);
         let covers = |name: &str| target.covered_by.contains(&name) || target.covered_by.contains(&class_of(name));
         let mut tests = Vec::from_iter(usable.filter(|(test, ..)| covers(&test.name) || target.is_home(&test.class)));
-        let method = target.method_name().to_lowercase();
-        tests.sort_by_cached_key(|(test, ..)| {
-            (!covers(&test.name), !target.is_home(&test.class), !test.name.to_lowercase().contains(&method))
-        });
+        let place = |name: &str| preferred.iter().position(|it| *it == name).unwrap_or(usize::MAX);
+        tests.sort_by_cached_key(|(test, ..)| (place(&test.name), !covers(&test.name), target.distance(&test.name)));
+        let home = tests.iter().skip(MOST_READ).find(|(test, ..)| target.is_home(&test.class)).copied();
         tests.truncate(MOST_READ);
 
-        let mut hosts = Vec::new();
-        for source in sources {
-            let is_in_file = |name: &str| {
-                let top = class_of(name).split('$').next().unwrap_or_default();
-                format!("/{}", source.path()).ends_with(&format!("/{}.java", top.replace('.', "/")))
-            };
-            let own = Vec::from_iter(tests.iter().filter(|(test, ..)| is_in_file(&test.name)));
-            let Some(tree) = own.first().and_then(|_| Tree::parse(source).ok()) else { continue };
-            for method in methods(tree.root(source)) {
-                let Some((test, suite, _)) =
-                    own.iter().find(|(test, ..)| method.name.strip_suffix("()") == Some(&test.name))
-                else {
-                    continue;
-                };
-                let place = (*suite, Arc::clone(&test.class), class_of(&test.name).to_owned());
-                hosts.extend(Self::read(source, method.declaration, place, covers(&test.name)));
+        let (mut trees, mut extended, mut hosts) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        for (test, suite, _) in tests.into_iter().chain(home) {
+            let Some((class, name)) = test.name.split_once('#') else { continue };
+            // A new test would also run in each subclass, where it has not been verified.
+            if *extended.entry(class).or_insert_with(|| is_extended(class, sources)) {
+                continue;
             }
+            let files = lineage(class, sources, &mut trees);
+            let roots = Vec::from_iter(files.iter().filter_map(|it| Some(trees.get(it.path())?.as_ref()?.root(it))));
+            let is_heavy = session.cold_time(&test.class) > HEAVY;
+            let Some((own, origin)) = declarations(class, name, &roots) else { continue };
+            let file = |node: Node<'_>| files.iter().copied().find(|it| it.path() == node.source().path());
+            let fields = [own, origin]
+                .into_iter()
+                .take(if own.parent() == origin.parent() { 1 } else { 2 })
+                .flat_map(|it| fields(it, it == own));
+            hosts.extend(own.field(Field::Body).zip(file(own)).zip(file(origin)).map(|((body, source), file)| Self {
+                source,
+                span: own.span(),
+                body: body.span(),
+                origin: file,
+                declaration: origin.span(),
+                suite,
+                run_class: Arc::clone(&test.class),
+                class: class.to_owned(),
+                name: name.to_owned(),
+                annotation: annotation(origin),
+                modifiers: if has_modifier(origin, "public") { "public void" } else { "void" },
+                throws: origin.child(Kind::Throws).map_or(String::new(), |clause| format!(" {}", clause.text())),
+                fields: fields.collect(),
+                covers: covers(&test.name),
+                is_heavy,
+            }));
         }
-        // A new test would also run in each subclass, where it has not been verified.
-        let is_extended = |host: &Self| {
-            let clause = format!("extends {}", simple_name(&host.class).rsplit('$').next().unwrap_or_default());
-            let mut rests = sources.iter().flat_map(|source| source.text().split(&clause).skip(1));
-            rests.any(|rest| !rest.starts_with(char::is_alphanumeric))
-        };
-        let mut known = std::collections::BTreeMap::new();
-        hosts.retain(|host| !*known.entry(host.class.clone()).or_insert_with(|| is_extended(host)));
         hosts.sort_by_cached_key(|host| {
-            let text = &host.source.text()[host.body.range()];
+            let text = &host.origin.text()[host.declaration.range()];
             let calls = text.contains(&format!("{}(", target.method_name()));
-            (!host.covers, !calls, !target.is_home(&host.run_class), text.len())
+            let is_preferred = preferred.contains(&&*host.full_name());
+            (!host.covers, !is_preferred, host.is_heavy, !calls, !target.is_home(&host.run_class), text.len())
         });
         hosts
     }
 
-    fn read(
-        source: &'s SourceFile,
-        method: Node<'_>,
-        (suite, run_class, class): (usize, Arc<str>, String),
-        covers: bool,
-    ) -> Option<Self> {
-        let annotations = method.child(Kind::Modifiers).into_iter().flat_map(Node::children);
-        let mut names = annotations.filter_map(|annotation| Some(annotation.field(Field::Name)?.text()));
-        let annotation = names.find(|name| simple_name(name) == "Test").map(|name| format!("@{name}"));
-        let name = method.field(Field::Name)?.text().to_owned();
-        let fields = method
-            .parent()?
-            .children()
-            .filter(|it| it.kind() == Kind::FieldDeclaration && !has_modifier(*it, "static"));
-        let fields = fields.flat_map(|list| list.fields(Field::Declarator)).filter_map(|it| it.field(Field::Name));
-        (parameters(method).next().is_none() && (annotation.is_some() || name.starts_with("test"))).then_some(Self {
-            source,
-            suite,
-            run_class,
-            class,
-            name,
-            annotation,
-            modifiers: if has_modifier(method, "public") { "public void" } else { "void" },
-            throws: method.child(Kind::Throws).map_or(String::new(), |clause| format!(" {}", clause.text())),
-            span: method.span(),
-            body: method.field(Field::Body)?.span(),
-            fields: fields.map(|name| name.text().to_owned()).collect(),
-            covers,
-        })
+    pub(super) fn full_name(&self) -> String {
+        format!("{}#{}", self.class, self.name)
     }
 
     /// As `CartTest#adds`.
@@ -115,17 +113,22 @@ impl<'s> Host<'s> {
         format!("{}#{}", simple_name(&self.class), self.name)
     }
 
+    /// A `line` of the test, or else that of its name.
+    pub(super) fn line(&self, line: Option<u32>) -> TestLine {
+        let name = self.origin.text()[self.declaration.range()].find(&format!("{}(", self.name)).unwrap_or(0);
+        let line = line.unwrap_or_else(|| self.origin.line(self.declaration.start + name as u32));
+        TestLine { name: self.full_name(), file: self.origin.path().to_owned(), line }
+    }
+
     /// A method to put after this one, indented like it. A tab at the start of a line stands for one more level.
     pub(super) fn neighbour(&self, name: &str, throws: &str, lines: &[String]) -> String {
         let text = self.source.text();
-        let indent_at = |offset: u32| {
-            let line = &text[self.source.line_span(self.source.line(offset)).range()];
-            &line[..line.len() - line.trim_start().len()]
-        };
-        let outer = indent_at(self.span.start);
+        let outer = indent_at(self.source, self.span.start);
         let first = text[self.body.range()][1..].find(|c: char| !c.is_whitespace()).unwrap_or(0) as u32;
-        let level =
-            indent_at(self.body.start + 1 + first).strip_prefix(outer).filter(|it| !it.is_empty()).unwrap_or("    ");
+        let level = indent_at(self.source, self.body.start + 1 + first)
+            .strip_prefix(outer)
+            .filter(|it| !it.is_empty())
+            .unwrap_or("    ");
         let indented = |line: &String| {
             let rest = line.trim_start_matches('\t');
             format!("{}{rest}", level.repeat(1 + line.len() - rest.len()))
@@ -138,6 +141,92 @@ impl<'s> Host<'s> {
         let end = line_end(self.source);
         all.fold(end.to_owned(), |text, line| format!("{text}{end}{outer}{line}"))
     }
+}
+
+/// The file of a test class, and those of its superclasses. Their trees are added to `trees`.
+fn lineage<'s>(
+    class: &str,
+    sources: &'s [SourceFile],
+    trees: &mut BTreeMap<&'s str, Option<Tree>>,
+) -> Vec<&'s SourceFile> {
+    let file = |name: &str| {
+        let end = format!("/{}.java", name.replace('.', "/"));
+        sources.iter().find(|source| source.path().ends_with(&end) || source.path() == &end[1..])
+    };
+    let (top, mut files) = (class.split('$').next().unwrap_or_default(), Vec::new());
+    let mut next = file(top);
+    while let Some(source) = next.filter(|_| files.len() <= MOST_ANCESTORS) {
+        files.push(source);
+        let root =
+            trees.entry(source.path()).or_insert_with(|| Tree::parse(source).ok()).as_ref().map(|it| it.root(source));
+        let parent = root.and_then(|it| it.child(Kind::ClassDeclaration)?.field(Field::Superclass));
+        let name =
+            parent.and_then(|it| it.descendants().find(|part| part.kind() == Kind::TypeIdentifier)).map(Node::text);
+        next = name.and_then(|name| file(&format!("{}.{name}", super::target::package(top))).or_else(|| file(name)));
+    }
+    files
+}
+
+/// The method in the first of the `roots` that a new test is to follow, and the test `name` of `class` in any of them.
+fn declarations<'t>(class: &str, name: &str, roots: &[Node<'t>]) -> Option<(Node<'t>, Node<'t>)> {
+    let is_named = |method: &Node<'_>| method.field(Field::Name).is_some_and(|it| it.text() == name);
+    let of_class = methods(*roots.first()?).into_iter().filter(|method| class_of(&method.name) == class);
+    let own = Vec::from_iter(of_class.map(|method| method.declaration).filter(|it| it.field(Field::Body).is_some()));
+    let mut inherited = roots[1..].iter().flat_map(|root| methods(*root)).map(|method| method.declaration);
+    let pair = own
+        .iter()
+        .copied()
+        .find(is_named)
+        .map(|test| (test, test))
+        .or_else(|| own.last().copied().zip(inherited.find(is_named)));
+    // A JUnit 3 test, or one that a class's annotation marks, takes no arguments.
+    pair.filter(|(_, test)| annotation(*test).is_some() || parameters(*test).next().is_none())
+}
+
+fn annotation(test: Node<'_>) -> Option<String> {
+    let annotations = test.child(Kind::Modifiers).into_iter().flat_map(Node::children);
+    annotations.filter_map(|annotation| Some(annotation.field(Field::Name)?.text())).find_map(|name| match simple_name(
+        name,
+    ) {
+        "Test" => Some(format!("@{name}")),
+        "ParameterizedTest" | "RepeatedTest" => Some("@Test".to_owned()),
+        _ => None,
+    })
+}
+
+/// The instance fields beside a `method`.
+fn fields(method: Node<'_>, with_private: bool) -> Vec<(String, String)> {
+    let is_seen = |it: &Node<'_>| !has_modifier(*it, "static") && (with_private || !has_modifier(*it, "private"));
+    let lists = method.parent().into_iter().flat_map(Node::children).filter(|it| it.kind() == Kind::FieldDeclaration);
+    let variable = |list: Node<'_>, it: Node<'_>| Some((it.field(Field::Name)?.text().to_owned(), declared(list, it)?));
+    lists
+        .filter(is_seen)
+        .flat_map(|list| list.fields(Field::Declarator).filter_map(move |it| variable(list, it)))
+        .collect()
+}
+
+/// The type of a variable in a declaration, as far as that is plain to see.
+pub(super) fn declared(list: Node<'_>, declarator: Node<'_>) -> Option<String> {
+    let made = declarator
+        .field(Field::Value)
+        .filter(|it| it.kind() == Kind::ObjectCreationExpression)
+        .and_then(|it| it.field(Field::Type));
+    let ty = list.field(Field::Type)?.text();
+    Some(made.filter(|_| ty == "var").map_or(ty, Node::text).to_owned())
+}
+
+fn is_extended(class: &str, sources: &[SourceFile]) -> bool {
+    let clause = format!("extends {}", simple_name(class).rsplit('$').next().unwrap_or_default());
+    sources
+        .iter()
+        .flat_map(|source| source.text().split(&clause).skip(1))
+        .any(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
+/// The white space that starts the line at `offset`.
+pub(super) fn indent_at(source: &SourceFile, offset: u32) -> &str {
+    let line = &source.text()[source.line_span(source.line(offset)).range()];
+    &line[..line.len() - line.trim_start().len()]
 }
 
 pub(super) fn line_end(source: &SourceFile) -> &'static str {

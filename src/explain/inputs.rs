@@ -13,7 +13,7 @@ use crate::jvm::Variation;
 /// How many of a method's constants are used, of each kind.
 const MOST_CONSTANTS: usize = 8;
 /// How many variations change one input, and how many change two.
-const SINGLES: usize = 120;
+const SINGLES: usize = 200;
 const PAIRS: usize = 40;
 const LONGEST_TEXT: i64 = 40;
 
@@ -45,7 +45,6 @@ impl Input {
         let text = node.text();
         let negated =
             node.field(Field::Operand).filter(|_| node.kind() == Kind::UnaryExpression && text.starts_with('-'));
-        let inner = || Some(&text[1..text.len() - 1]).filter(|it| is_plain(it));
         let (kind, usual) = match negated.unwrap_or(node).kind() {
             Kind::DecimalIntegerLiteral if text.ends_with(['L', 'l']) => (InputKind::Long, &text[..text.len() - 1]),
             Kind::DecimalIntegerLiteral => (InputKind::Int, text),
@@ -54,8 +53,8 @@ impl Input {
             }
             _ if negated.is_some() => return None,
             Kind::True | Kind::False => (InputKind::Boolean, text),
-            Kind::CharacterLiteral => (InputKind::Char, inner()?),
-            Kind::StringLiteral => (InputKind::Text, inner()?),
+            Kind::CharacterLiteral => return Some(Self { kind: InputKind::Char, usual: unescaped(text)? }),
+            Kind::StringLiteral => return Some(Self { kind: InputKind::Text, usual: unescaped(text)? }),
             Kind::FieldAccess if is_constant(text) => (InputKind::Constant, text),
             Kind::ObjectCreationExpression | Kind::ArrayCreationExpression => (InputKind::Object, ""),
             _ => return None,
@@ -79,32 +78,57 @@ impl Input {
     }
 
     /// The likeliest to matter come first.
-    fn others(&self, constants: &Constants) -> Vec<Option<String>> {
-        let usual = &*self.usual;
+    ///
+    /// The input now has the value `usual`, with which the sides of the mutated comparison are a `distance` apart.
+    fn others(&self, usual: &str, constants: &Constants, distance: Option<i64>) -> Vec<Option<String>> {
+        let shifts = Vec::from_iter(distance.into_iter().flat_map(|it| [it, -it, it + 1, -it - 1, it - 1, 1 - it]));
+        let shifted = |number: i64| Vec::from_iter(shifts.iter().map(|shift| number.saturating_sub(*shift)));
         let around = |&number: &i64| [number, number.saturating_sub(1), number.saturating_add(1)];
         let numbers = || constants.numbers.iter().flat_map(around).chain([0, -1, 1, 2]);
         let mut all: Vec<String> = match self.kind {
             InputKind::Int | InputKind::Long => {
                 let fits = |number: &i64| self.kind == InputKind::Long || i32::try_from(*number).is_ok();
                 let own = usual.parse().into_iter().flat_map(|own| around(&own));
-                numbers().chain(own).chain([3, 10, 100, -2, 1000]).filter(fits).map(|it| it.to_string()).collect()
+                let aimed = usual.parse().into_iter().flat_map(shifted);
+                aimed
+                    .chain(numbers())
+                    .chain(own)
+                    .chain([3, 10, 100, -2, 1000, i32::MAX.into(), i32::MIN.into()])
+                    .filter(fits)
+                    .map(|it| it.to_string())
+                    .collect()
             }
             InputKind::Double => {
                 numbers().map(|it| it as f64).chain([0.5, -0.5, 1.5]).map(|it| format!("{it:?}")).collect()
             }
             InputKind::Boolean => vec![(usual == "false").to_string()],
-            InputKind::Char => constants
-                .texts
-                .iter()
-                .map(String::as_str)
-                .chain([" ", "0", "a", "A"])
-                .filter(|it| it.len() == 1)
-                .map(str::to_owned)
-                .collect(),
+            InputKind::Char => {
+                let aimed =
+                    usual.bytes().flat_map(|code| shifted(code.into())).filter_map(|code| u8::try_from(code).ok());
+                let known =
+                    constants.texts.iter().map(String::as_str).chain([" ", "0", "a", "A"]).filter(|it| it.len() == 1);
+                aimed
+                    .filter(u8::is_ascii_graphic)
+                    .map(|code| char::from(code).to_string())
+                    .chain(known.map(str::to_owned))
+                    .collect()
+            }
             InputKind::Text => {
-                let placed = |text: &String| [text.clone(), format!("{usual}{text}"), format!("{text}{usual}")];
-                let lengths = numbers().filter(|length| (1..=LONGEST_TEXT).contains(length));
-                let resized = lengths.map(|length| {
+                let placed = |text: &String| {
+                    let (head, tail) = usual.split_at(usual.len() / 2);
+                    [
+                        text.clone(),
+                        format!("{usual}{text}"),
+                        format!("{text}{usual}"),
+                        format!("{head}{text}{tail}"),
+                        format!("{text}{usual}{text}"),
+                    ]
+                };
+                let lengths = shifted(usual.len() as i64)
+                    .into_iter()
+                    .chain(numbers())
+                    .filter(|length| (1..=LONGEST_TEXT).contains(length));
+                let mut resized = lengths.map(|length| {
                     usual
                         .chars()
                         .chain("a".chars().take(usize::from(usual.is_empty())))
@@ -117,11 +141,21 @@ impl Input {
                     usual[..usual.len().saturating_sub(1)].to_owned(),
                     usual.to_uppercase(),
                     format!(" {usual}"),
+                    usual.get(1..).unwrap_or_default().to_owned(),
+                    format!("{usual} "),
                 ];
-                own.into_iter().chain(constants.texts.iter().flat_map(placed)).chain(resized).collect()
+                let placed = constants.texts.iter().flat_map(placed);
+                let aimed = Vec::from_iter(resized.by_ref().take(shifts.len().min(3)));
+                aimed
+                    .into_iter()
+                    .chain(own)
+                    .chain(placed)
+                    .chain(resized)
+                    .chain(constants.from_tests.iter().cloned())
+                    .collect()
             }
             InputKind::Constant => {
-                let (owner, own) = usual.rsplit_once('.').unwrap_or_default();
+                let (owner, own) = self.usual.rsplit_once('.').unwrap_or_default();
                 let all = constants.enums.get(owner.rsplit('.').next().unwrap_or_default()).into_iter().flatten();
                 all.filter(|name| *name != own).take(MOST_CONSTANTS).cloned().collect()
             }
@@ -157,9 +191,16 @@ pub(super) fn enums(sources: &[SourceFile]) -> Enums {
 
 pub(super) type Enums = BTreeMap<String, Vec<String>>;
 
-/// A text that needs no escapes.
-fn is_plain(text: &str) -> bool {
-    text.chars().all(|c| (' '..='~').contains(&c) && !matches!(c, '\\' | '"'))
+/// The value of a string or character `literal`, if that is ASCII with only the common escapes.
+fn unescaped(literal: &str) -> Option<String> {
+    let mut rest = literal[1..literal.len() - 1].chars();
+    let next = |c: char, rest: &mut std::str::Chars<'_>| match c {
+        '\\' => {
+            rest.next().and_then(|c| "ntr\\\"'".chars().zip("\n\t\r\\\"'".chars()).find(|it| it.0 == c)).map(|it| it.1)
+        }
+        c => Some(c).filter(|c| (' '..='~').contains(c)),
+    };
+    std::iter::from_fn(|| rest.next().map(|c| next(c, &mut rest))).collect()
 }
 
 /// The values that a method compares with or looks for.
@@ -167,12 +208,21 @@ fn is_plain(text: &str) -> bool {
 pub(super) struct Constants {
     numbers: Vec<i64>,
     texts: Vec<String>,
+    /// Texts that the nearest tests use.
+    from_tests: Vec<String>,
     enums: Enums,
 }
 
 impl Constants {
     /// Those nearest to the `mutated` node come first. A field that the method names counts with its value.
     pub(super) fn around(mutated: Node<'_>, method: Node<'_>, enums: &Enums) -> Self {
+        let mut constants = Self { enums: enums.clone(), ..Self::default() };
+        constants.add(mutated, method);
+        constants
+    }
+
+    /// Adds those of another method, as far as there is room.
+    pub(super) fn add(&mut self, mutated: Node<'_>, method: Node<'_>) {
         let root = method.ancestors().last().unwrap_or(method);
         let fields = Vec::from_iter(
             root.descendants()
@@ -187,33 +237,48 @@ impl Constants {
         let mut nodes =
             Vec::from_iter(method.descendants().filter(|node| node.kind() != Kind::Token && !is_message(node)));
         nodes.sort_by_key(|node| node.span().start.abs_diff(mutated.span().start));
-        let mut constants = Self { enums: enums.clone(), ..Self::default() };
         for Input { kind, usual } in nodes.into_iter().filter_map(value) {
             let number = usual.parse::<f64>().ok().map(|number| number as i64);
             match kind {
-                InputKind::Char | InputKind::Text if !constants.texts.contains(&usual) => constants.texts.push(usual),
+                InputKind::Char | InputKind::Text if !self.texts.contains(&usual) => self.texts.push(usual),
                 InputKind::Int | InputKind::Long | InputKind::Double => {
-                    constants.numbers.extend(number.filter(|it| !constants.numbers.contains(it)));
+                    self.numbers.extend(number.filter(|it| !self.numbers.contains(it)));
                 }
                 _ => {}
             }
         }
-        constants.numbers.truncate(MOST_CONSTANTS);
-        constants.texts.truncate(MOST_CONSTANTS);
-        constants
+        self.numbers.truncate(MOST_CONSTANTS);
+        self.texts.truncate(MOST_CONSTANTS);
+    }
+
+    /// Adds the texts among the `inputs` of a test.
+    pub(super) fn borrow(&mut self, inputs: &[Input]) {
+        for Input { usual, .. } in inputs.iter().filter(|input| input.kind == InputKind::Text) {
+            if self.from_tests.len() < MOST_CONSTANTS && !self.from_tests.contains(usual) {
+                self.from_tests.push(usual.clone());
+            }
+        }
     }
 }
 
-/// Each input's first other value, then each one's second, and so on; then random pairs.
-pub(super) fn variations(inputs: &[Input], constants: &Constants) -> Vec<Variation> {
-    let others = Vec::from_iter(inputs.iter().map(|input| input.others(constants)));
+/// Variations that go on from `base`: each input's first other value, then each one's second, and so on; then random pairs.
+pub(super) fn variations(
+    inputs: &[Input],
+    constants: &Constants,
+    base: &Variation,
+    distance: Option<i64>,
+) -> Vec<Variation> {
+    let others = Vec::from_iter(inputs.iter().enumerate().map(|(number, input)| {
+        let present = base.inputs.get(&number.to_string()).and_then(Option::as_deref);
+        input.others(present.unwrap_or(&input.usual), constants, distance.filter(|it| it.unsigned_abs() < 1 << 40))
+    }));
     let mut singles =
         Vec::from_iter((0..inputs.len()).flat_map(|input| (0..others[input].len()).map(move |at| (at, input))));
     singles.sort_unstable();
-    let change = |&(at, input): &(usize, usize)| (input.to_string(), others[input][at].clone());
-    let of = |changes: &[&(usize, usize)]| Variation {
-        inputs: changes.iter().map(|it| change(it)).collect(),
-        ..Variation::default()
+    let of = |changes: &[&(usize, usize)]| {
+        let mut variation = base.clone();
+        variation.inputs.extend(changes.iter().map(|&&(at, input)| (input.to_string(), others[input][at].clone())));
+        variation
     };
     let mut all = Vec::from_iter(singles.iter().take(SINGLES).map(|single| of(&[single])));
     let mut random = ChaCha8Rng::seed_from_u64(0);
@@ -222,4 +287,21 @@ pub(super) fn variations(inputs: &[Input], constants: &Constants) -> Vec<Variati
         all.push(of(&Vec::from_iter(singles.choose_multiple(&mut random, count))));
     }
     all
+}
+
+/// Variations that change one input of each of the `steps`, which are given by the numbers of their inputs.
+pub(super) fn together(inputs: &[Input], steps: &[Vec<usize>], constants: &Constants) -> Vec<Variation> {
+    let others = Vec::from_iter(inputs.iter().map(|input| input.others(&input.usual, constants, None)));
+    let change = |round: usize, (at, own): (usize, &Vec<usize>)| {
+        let input = own[round % own.len()];
+        Some((
+            input.to_string(),
+            others[input].get((round / own.len() + at).checked_rem(others[input].len())?)?.clone(),
+        ))
+    };
+    let variation = |round| Variation {
+        inputs: steps.iter().enumerate().filter_map(|step| change(round, step)).collect(),
+        ..Variation::default()
+    };
+    (0..PAIRS).filter(|_| steps.len() > 3).map(variation).collect()
 }

@@ -1,14 +1,21 @@
 //! Says why a mutant goes undetected, and writes a test that kills it.
 //!
-//! A `scenario` is a copy of a nearby test, or a direct call, that reports all it could assert on. The `search` runs it
-//! with and without the mutant, also with other `inputs`. A difference becomes a `new_test` in the `style` of its `host`
-//! class, and `verify` keeps it only if it holds. `infection` watches the mutated expression itself, for the `cause`.
+//! `infection` watches the mutated expression in the tests that reach it. A `scenario` is a `copy` of such a test, or some
+//! made-up `calls`, that reports all it could assert on. An `experiment` runs it with and without the mutant. That much
+//! is to `examine` a mutant for its `cause`. The `search` goes on with other `inputs`. A difference becomes a `new_test`
+//! in the `style` of its `host` class, and `verify` keeps it only if it holds.
 
+mod calls;
 mod cause;
+mod copy;
+mod examine;
+mod experiment;
 mod host;
+mod imports;
 mod infection;
 mod inputs;
 mod literal;
+mod name;
 mod new_test;
 mod rig;
 mod scenario;
@@ -19,6 +26,7 @@ mod target;
 mod verify;
 
 pub(crate) use cause::{Cause, Explained, TestLine};
+pub(crate) use examine::causes;
 pub(crate) use new_test::with_additions;
 pub(crate) use suggest::{Suggestion, Suggestions, suggest};
 pub(crate) use target::Target;

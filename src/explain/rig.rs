@@ -1,14 +1,16 @@
 //! What one worker compiles and runs generated tests with.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::host::Host;
+use super::new_test::{Addition, with_additions};
 use crate::execute::{Isolation, Lane, Session, Setting, TestCompiler};
+use crate::java::{Field, Kind, Node, SourceFile, Tree};
 use crate::jvm::compiler::CompileError;
 use crate::jvm::{ClassReport, ClassRun, Limit, Slot, Switch, Variation};
 use crate::{Result, Stop};
@@ -24,7 +26,13 @@ pub(super) struct Rig<'r, 'a> {
     pub stop: &'r Stop,
     /// By the path of a test source.
     compilers: BTreeMap<String, TestCompiler<'a>>,
+    bare: BTreeMap<String, Arc<SourceFile>>,
+    /// By suite and the hash of a text. The mutants of one method have the same scenarios.
+    compiled: BTreeMap<(usize, [u8; 32]), Compiled>,
 }
+
+/// A folder of classes, or the offsets of javac's errors.
+pub(super) type Compiled = Result<Arc<TempDir>, Vec<usize>>;
 
 /// The classes that a run loads, and the mutant that is switched on in them.
 #[derive(Clone, Default)]
@@ -35,16 +43,36 @@ pub(super) struct Code {
 
 impl<'r, 'a> Rig<'r, 'a> {
     pub(super) fn new(session: &'r Session<'a>, lane: &'r mut Lane<'a>, stop: &'r Stop) -> Self {
-        Self { session, lane, stop, compilers: BTreeMap::new() }
+        Self { session, lane, stop, compilers: BTreeMap::new(), bare: BTreeMap::new(), compiled: BTreeMap::new() }
     }
 
-    /// Compiles another text of the host's file.
-    pub(super) fn compile(&mut self, host: &Host<'_>, text: &str) -> Result<Result<TempDir, Vec<CompileError>>> {
-        let compiler = match self.compilers.entry(host.source.path().to_owned()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(self.session.test_compiler(host.suite, host.source, self.stop)?),
-        };
-        compiler.compile(host.source, text, self.stop)
+    /// Compiles the host's file with these `additions`.
+    pub(super) fn compile(&mut self, host: &Host<'_>, additions: &[&Addition]) -> Result<Compiled> {
+        let text = with_additions(host.source, additions);
+        self.compile_text(host, host.source, text)
+    }
+
+    /// The same without the file's other tests, which is much quicker. An error's offset counts from the added method.
+    pub(super) fn compile_alone(&mut self, host: &Host<'_>, addition: &Addition) -> Result<Compiled> {
+        let bare = Arc::clone(
+            self.bare.entry(host.source.path().to_owned()).or_insert_with(|| Arc::new(without_tests(host.source))),
+        );
+        let text = with_additions(&bare, &[addition]);
+        let start = text.find(&addition.method).unwrap_or(0);
+        let from_start = |errors: Vec<usize>| errors.into_iter().filter_map(|at| at.checked_sub(start)).collect();
+        Ok(self.compile_text(host, &bare, text)?.map_err(from_start))
+    }
+
+    fn compile_text(&mut self, host: &Host<'_>, source: &SourceFile, text: String) -> Result<Compiled> {
+        let key = (host.suite, blake3::hash(text.as_bytes()).into());
+        if let Some(known) = self.compiled.get(&key) {
+            return Ok(known.clone());
+        }
+        let compiler =
+            self.compilers.entry(source.path().to_owned()).or_insert_with(|| self.session.test_compiler(host.suite));
+        let offsets = |errors: Vec<CompileError>| errors.iter().filter_map(|error| Some(error.place?.1)).collect();
+        let compiled = compiler.compile(source, &text, self.stop)?.map(Arc::new).map_err(offsets);
+        Ok(self.compiled.entry(key).or_insert(compiled).clone())
     }
 
     /// Has the next runs load their classes anew.
@@ -73,4 +101,30 @@ impl<'r, 'a> Rig<'r, 'a> {
         };
         Setting { suite, isolation, overlays: &code.overlays, deadline: None, stop: self.stop }.run(self.lane, &run)
     }
+}
+
+/// A file with spaces in place of the tests that nothing else in it names.
+fn without_tests(source: &SourceFile) -> SourceFile {
+    let (mut text, Ok(tree)) = (source.text().to_owned(), Tree::parse(source)) else { return source.clone() };
+    let is_test = |method: &Node<'_>| {
+        let (modifiers, name) =
+            (method.child(Kind::Modifiers).map_or("", Node::text), method.field(Field::Name).map_or("", Node::text));
+        let is_marked =
+            modifiers.contains("@Test") || modifiers.contains("@ParameterizedTest") || name.starts_with("test");
+        let is_named = |end: &str| source.text().matches(&format!("{name}{end}")).count() > usize::from(end == "(");
+        is_marked
+            && !modifiers.contains("@Override")
+            && !is_named("(")
+            && !is_named("\"")
+            && !source.text().contains(&format!("::{name}"))
+    };
+    let root = tree.root(source);
+    for test in root
+        .walk(|it| it.kind() != Kind::MethodDeclaration)
+        .filter(|it| it.kind() == Kind::MethodDeclaration)
+        .filter(is_test)
+    {
+        text.replace_range(test.span().range(), &" ".repeat(test.text().len()));
+    }
+    source.with_text(text)
 }

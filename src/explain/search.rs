@@ -1,187 +1,252 @@
-//! Runs scenarios with and without a mutant, until something that a test could assert on differs.
+//! Seeks a test for one mutant: first in the nearest tests as they are, then with other inputs and calls.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant, SystemTime};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
-use super::rig::{Code, Rig};
-use super::scenario::{Role, Scenario};
+use super::calls::add_calls;
+use super::cause::{Cause, Explained};
+use super::examine::Examination;
+use super::experiment::{Difference, Experiment};
+use super::inputs::{Constants, Enums, together, variations};
+use super::new_test::{self, Manner};
+use super::rig::Rig;
+use super::scenario::Scenario;
+use super::target::{Target, package};
+use super::verify::Candidate;
 use crate::Result;
-use crate::execute::Isolation;
-use crate::jvm::{Outcome, Place, Switch, Value, ValueKind, Variation};
-use crate::weave::Placement;
+use crate::java::{Field, Kind, Node, SourceFile, Tree};
+use crate::jvm::{Compared, Place, Variation};
+use crate::mutate::members;
+use crate::numbers::counted;
 
-const NAME: &str = "testOfMutility";
-/// How often javac may reject a scenario.
-const MOST_RETREATS: usize = 5;
-/// A number this near to the present time, in milliseconds, is taken to be that.
-const NEAR_NOW: Duration = Duration::from_secs(400 * 86_400);
+/// How long the inputs of all scenarios of one mutant are varied.
+const SEARCH_TIME: Duration = Duration::from_secs(2);
+/// How many differences are written as tests before a mutant is given up.
+const MOST_ATTEMPTS: usize = 6;
+/// Of how many calls in the mutated statement the constants are tried.
+const MOST_CALLEES: usize = 3;
+/// How often the search goes on from a variation that has come nearer, and with how many more.
+const MOST_STEPS: usize = 4;
+const FOLLOWERS: usize = 40;
 
-type Seen = BTreeMap<Place, Value>;
+/// A candidate, and the jobs that it kills.
+pub(super) type Found<'s> = (Candidate<'s>, Vec<usize>);
 
-/// Something that the mutant changes.
-#[derive(Clone)]
-pub(super) struct Difference {
-    pub variation: Variation,
-    pub place: Place,
-    pub original: Value,
-    /// `None` if the mutant does not get there.
-    pub mutated: Option<Value>,
+pub(super) struct Search<'p, 's> {
+    /// The project's main sources and its test sources.
+    pub sources: &'p [SourceFile],
+    pub tests: &'s [SourceFile],
+    pub enums: Enums,
+    /// The names that new tests have taken, by file.
+    pub names: Mutex<BTreeMap<String, BTreeSet<String>>>,
 }
 
-/// A compiled scenario. The original runs in the worker's warm classes, and the mutant in its fresh ones.
-pub(super) struct Experiment<'s> {
-    pub scenario: Scenario<'s>,
-    original: Code,
-    mutated: Code,
-    /// When the runs of this scenario end.
-    deadline: Instant,
-    /// How many variations it has run.
-    pub tried: usize,
-    _classes: TempDir,
+/// The tests that have been written for one mutant.
+struct Attempts<'s> {
+    /// The mutant, compiled alone.
+    spliced: TempDir,
+    count: usize,
+    /// Where they asserted, so that a place which has failed is not tried with every input.
+    places: Vec<(String, Place)>,
+    success: Option<Candidate<'s>>,
 }
 
-impl<'s> Experiment<'s> {
-    /// Gives nothing if too little of the scenario compiles. `spliced` has the classes of the session's `job`.
-    pub(super) fn new(
+impl Attempts<'_> {
+    fn are_over(&self) -> bool {
+        self.success.is_some() || self.count >= MOST_ATTEMPTS
+    }
+}
+
+impl<'s> Search<'_, 's> {
+    /// Gives the cause of a `target`, and what was tried. Unless one of the tests `found` for its method kills it, it adds one if it can.
+    pub(super) fn run(
+        &self,
         rig: &mut Rig<'_, '_>,
-        mut scenario: Scenario<'s>,
+        target: &Target<'_>,
         job: usize,
-        spliced: &TempDir,
-    ) -> Result<Option<Self>> {
-        let host = scenario.host.clone();
-        for _ in 0..MOST_RETREATS {
-            let (body, spans) = scenario.observing();
-            let header = format!(" {} public void {NAME}() {{ ", host.annotation.as_deref().unwrap_or_default());
-            let (before, after) = host.source.text().split_at(host.span.end as usize);
-            let errors = match rig.compile(&host, &format!("{before}{header}{body} }}{after}"))? {
-                _ if spans.is_empty() => break,
-                Ok(classes) => return Ok(Some(Self::of(rig, scenario, classes, job, spliced))),
-                Err(errors) => errors,
-            };
-            let offsets = errors.iter().filter_map(|error| error.place?.1.checked_sub(before.len() + header.len()));
-            let mut rejected =
-                Vec::from_iter(offsets.filter_map(|at| spans.iter().position(|span| span.contains(&at))));
-            rejected.sort_unstable();
-            rejected.dedup();
-            if rejected.is_empty() {
+        found: &mut Vec<Found<'s>>,
+    ) -> Result<(Explained, String)> {
+        let Ok(spliced) = rig.session.build().compile_alone(job, &target.job, rig.stop)? else {
+            return Ok((Cause::Unknown.because("it does not compile"), String::new()));
+        };
+        let mut wants_test = target.wants_test;
+        for (candidate, kills) in found.iter_mut() {
+            if wants_test && candidate.kills(rig, &spliced)? {
+                wants_test = false;
+                kills.push(job);
+            }
+        }
+        if !wants_test && target.covered_by.is_empty() {
+            return Ok((Explained::not_reached(), tried(&[], 0, target)));
+        }
+        let mut examination = Examination::start(rig, target, job, self.tests)?;
+        let mut attempts =
+            Attempts { spliced, count: if wants_test { 0 } else { MOST_ATTEMPTS }, places: Vec::new(), success: None };
+        // Each scenario first runs as it is, since an assertion is the smallest step from an existing test.
+        let mut experiments = Vec::new();
+        for scenario in self.scenarios(target, &examination) {
+            if attempts.are_over() && (examination.is_settled() || !scenario.is_copy() || !scenario.host.covers) {
                 break;
             }
-            rejected.into_iter().rev().for_each(|step| scenario.retreat(step));
+            let Some((mut experiment, differences)) = examination.run(rig, scenario)? else { continue };
+            self.write(rig, &mut experiment, differences, &mut attempts)?;
+            experiments.push(experiment);
         }
-        Ok(None)
-    }
-
-    fn of(rig: &Rig<'_, '_>, scenario: Scenario<'s>, classes: TempDir, job: usize, spliced: &TempDir) -> Self {
-        // Woven code counts its loops, which keeps generated inputs from running for ever.
-        let build = rig.session.build();
-        let original =
-            Code { overlays: [&[classes.path().to_owned()], build.woven(scenario.host.suite)].concat(), switch: None };
-        let mut mutated = original.clone();
-        match build.placement(job) {
-            Some(Placement::Switched(site)) => mutated.switch = Some(Switch { job, site }),
-            _ => mutated.overlays.insert(0, spliced.path().to_owned()),
-        }
-        Self { scenario, original, mutated, deadline: Instant::now(), tried: 0, _classes: classes }
-    }
-
-    /// Must come before its runs, and again after any others in the same worker.
-    pub(super) fn start(&mut self, rig: &mut Rig<'_, '_>, time: Duration) {
-        rig.unload();
-        self.deadline = Instant::now() + time;
-    }
-
-    pub(super) fn is_out_of_time(&self) -> bool {
-        Instant::now() >= self.deadline
-    }
-
-    /// What the mutant changes with this variation, the best to assert on first.
-    pub(super) fn differences(&mut self, rig: &mut Rig<'_, '_>, variation: &Variation) -> Result<Vec<Difference>> {
-        self.tried += 1;
-        let Some(original) = self.observe(rig, false, variation)? else { return Ok(Vec::new()) };
-        let Some(mutated) = self.observe(rig, true, variation)?.filter(|seen| *seen != original) else {
-            return Ok(Vec::new());
-        };
-        let again = self.observe(rig, false, variation)?.unwrap_or_default();
-        // A step that throws is left out of the new test, so nothing after it can be relied on.
-        let throws = |(place, value): &(&Place, &Value)| {
-            place.subject.is_empty()
-                && place.path.is_empty()
-                && matches!(value.kind, ValueKind::Throws | ValueKind::Breaks)
-        };
-        let throwing = Vec::from_iter(original.iter().filter(throws).map(|(place, _)| place.step));
-        let mut found = Vec::new();
-        for (place, value) in &original {
-            let (other, is_steady) = (mutated.get(place), again.get(place) == Some(value));
-            let is_same_object = |other: &Value| other.kind == ValueKind::Object && value.kind == ValueKind::Object;
-            let follows_throw = throwing.contains(&place.step) && !place.subject.is_empty();
-            if other != Some(value)
-                && is_steady
-                && !other.is_some_and(is_same_object)
-                && !follows_throw
-                && is_fit(rig, value)
-            {
-                let skipped =
-                    variation.skipped.iter().copied().chain(throwing.iter().copied().filter(|&step| step < place.step));
-                let variation = Variation { skipped: skipped.collect(), ..variation.clone() };
-                found.push(Difference {
-                    variation,
-                    place: place.clone(),
-                    original: value.clone(),
-                    mutated: other.cloned(),
-                });
+        let (mut constants, end) = (self.constants(target), Instant::now() + SEARCH_TIME);
+        experiments.iter().for_each(|it| constants.borrow(&it.scenario.inputs));
+        for (left, experiment) in (1..=experiments.len() as u32).rev().zip(&mut experiments) {
+            if !attempts.are_over() {
+                self.vary(
+                    rig,
+                    experiment,
+                    &constants,
+                    end.saturating_duration_since(Instant::now()).max(SEARCH_TIME / 4) / left,
+                    &mut attempts,
+                )?;
             }
         }
-        found.sort_by_key(|Difference { place, original, mutated, .. }| {
-            let is_weak = original.kind == ValueKind::Object || place.path.contains("toString");
-            (is_weak, mutated.is_none(), place.step, place.path.matches(['.', '[']).count())
+        found.extend(attempts.success.map(|candidate| (candidate, vec![job])));
+        Ok((examination.cause(), tried(&experiments, attempts.count, target)))
+    }
+
+    /// Copies of the nearest tests with more calls at their ends, and those calls alone.
+    fn scenarios(&self, target: &Target<'_>, examination: &Examination<'_, 's>) -> Vec<Scenario<'s>> {
+        let hosts = examination.hosts.iter().filter(|host| *host.class == *host.run_class);
+        let home = hosts.max_by_key(|host| {
+            (!host.is_heavy, target.is_home(&host.class), package(&host.class) == package(target.class()), host.covers)
         });
-        Ok(found)
+        let (near, far): (Vec<_>, Vec<_>) = examination.copies().into_iter().partition(|copy| copy.host.covers);
+        let direct = home.map(Scenario::empty).filter(|it| !it.host.is_heavy || near.is_empty());
+        let mut all = Vec::from_iter(near.into_iter().chain(direct).chain(far.into_iter().take(1)));
+        all.iter_mut().for_each(|scenario| _ = add_calls(scenario, target, self.sources));
+        all.retain(|scenario| !scenario.steps.is_empty());
+        all
     }
 
-    /// Leaves out each step before the difference without which it is still there.
-    pub(super) fn shorten(&mut self, rig: &mut Rig<'_, '_>, mut difference: Difference) -> Result<Difference> {
-        let last = difference.place.step;
-        let own_step = usize::from(!difference.place.subject.is_empty());
-        difference.variation.skipped.extend(last + 1..self.scenario.steps.len());
-        for step in (0..last + own_step)
-            .rev()
-            .filter(|&step| self.scenario.steps[step].role != Role::Declaration)
-            .collect::<Vec<_>>()
-        {
-            let mut shorter = difference.variation.clone();
-            if shorter.skipped.insert(step) {
-                let same = self.differences(rig, &shorter)?.into_iter().find(|it| it.place == difference.place);
-                difference =
-                    same.filter(|it| it.mutated.is_some() == difference.mutated.is_some()).unwrap_or(difference);
-            }
+    fn constants(&self, target: &Target<'_>) -> Constants {
+        let (source, Ok(tree)) = (target.job.source, Tree::parse(target.job.source)) else {
+            return Constants::default();
+        };
+        let mutated = tree.root(source).covering(target.job.span);
+        let method = members(tree.root(source)).into_iter().map(|it| it.declaration).rfind(|it| it.contains(mutated));
+        let mut constants = Constants::around(mutated, method.unwrap_or(mutated), &self.enums);
+        // What a method that the mutant calls, or no longer calls, looks for.
+        let statement =
+            std::iter::once(mutated).chain(mutated.ancestors()).find(|it| it.is_statement()).unwrap_or(mutated);
+        for call in statement.descendants().filter(|it| it.kind() == Kind::MethodInvocation).take(MOST_CALLEES) {
+            let file = call
+                .field(Field::Object)
+                .and_then(|it| self.sources.iter().find(|own| own.path().ends_with(&format!("/{}.java", it.text()))));
+            let (source, name) = (file.unwrap_or(source), call.field(Field::Name).map(Node::text));
+            let Ok(tree) = Tree::parse(source) else { continue };
+            let callees = members(tree.root(source)).into_iter().map(|it| it.declaration);
+            callees.filter(|it| it.field(Field::Name).map(Node::text) == name).for_each(|it| constants.add(it, it));
         }
-        Ok(difference)
+        constants
     }
 
-    fn observe(&self, rig: &mut Rig<'_, '_>, with_mutant: bool, variation: &Variation) -> Result<Option<Seen>> {
-        let host = &self.scenario.host;
-        let (isolation, code) =
-            if with_mutant { (Isolation::Fresh, &self.mutated) } else { (Isolation::Warm, &self.original) };
-        let name = format!("{}#{NAME}", host.class);
-        let mut report = rig.run((host.suite, &host.run_class), &[&name], isolation, code, Some(variation))?;
-        // It may fail as a whole only because its set-up expects other calls, as Mockito's does.
-        let segment = report.tests.remove(&name).filter(|segment| segment.outcome <= Outcome::Failed);
-        Ok(segment.map(|segment| segment.observed.into_iter().map(|it| (it.place, it.value)).collect()))
+    /// Tries variations for some `time`. One that brings the mutant's value nearer to differing, or makes it differ, is varied further.
+    fn vary(
+        &self,
+        rig: &mut Rig<'_, '_>,
+        experiment: &mut Experiment<'s>,
+        constants: &Constants,
+        time: Duration,
+        attempts: &mut Attempts<'s>,
+    ) -> Result<()> {
+        rig.unload();
+        let (inputs, mut best) =
+            (experiment.scenario.inputs.clone(), experiment.run(rig, &Variation::default())?.compared);
+        let mut queue = VecDeque::from(variations(&inputs, constants, &Variation::default(), best.distance));
+        // The checks of a test are often independent, so that one run can try another value in each.
+        let together = together(&inputs, &experiment.scenario.checked_inputs(), constants);
+        together.into_iter().enumerate().for_each(|(at, variation)| queue.insert((2 * at).min(queue.len()), variation));
+        let place = queue.len().min(2 * inputs.len());
+        experiment
+            .scenario
+            .other_calls()
+            .take(FOLLOWERS)
+            .enumerate()
+            .for_each(|(at, other)| queue.insert((place + 2 * at).min(queue.len()), other));
+        let (end, mut seen, mut steps) = (Instant::now() + time, BTreeSet::new(), 0..MOST_STEPS);
+        while let Some(variation) = queue.pop_front().filter(|_| !attempts.are_over() && Instant::now() < end) {
+            if !seen.insert(variation.clone()) {
+                continue;
+            }
+            let finding = experiment.run(rig, &variation)?;
+            let nearness = |it: &Compared| {
+                (it.was_reached, it.differs, std::cmp::Reverse(it.distance.map_or(u64::MAX, i64::unsigned_abs)))
+            };
+            if !best.differs && nearness(&finding.compared) > nearness(&best) && steps.next().is_some() {
+                let followers = variations(&inputs, constants, &variation, finding.compared.distance);
+                followers.into_iter().take(FOLLOWERS).rev().for_each(|follower| queue.push_front(follower));
+                best = finding.compared;
+            }
+            self.write(rig, experiment, finding.differences, attempts)?;
+        }
+        Ok(())
+    }
+
+    /// Writes tests for the first of the `differences`, until one passes without the mutant and fails with it.
+    fn write(
+        &self,
+        rig: &mut Rig<'_, '_>,
+        experiment: &mut Experiment<'s>,
+        differences: Vec<Difference>,
+        attempts: &mut Attempts<'s>,
+    ) -> Result<()> {
+        let host = experiment.scenario.host.clone();
+        for difference in differences.into_iter().take(2) {
+            let place = (host.full_name(), difference.place.clone());
+            if attempts.are_over() || attempts.places.contains(&place) {
+                continue;
+            }
+            (attempts.count, _) = (attempts.count + 1, attempts.places.push(place));
+            let (difference, name) = (experiment.shorten(rig, difference)?, std::cell::OnceCell::new());
+            let unique = |wanted| name.get_or_init(|| self.unique(host.source, wanted)).clone();
+            let mut additions = Vec::from_iter(
+                Manner::all().filter_map(|it| new_test::write(&experiment.scenario, &difference, it, unique)),
+            );
+            let mut texts = BTreeSet::new();
+            additions.retain(|it| texts.insert(it.lines()));
+            for addition in additions {
+                if let Some(candidate) = Candidate::new(rig, &host, addition)?
+                    && candidate.kills(rig, &attempts.spliced)?
+                {
+                    attempts.success = Some(candidate);
+                    return Ok(());
+                }
+            }
+            name.get()
+                .inspect(|name| _ = self.names.lock().entry(host.source.path().to_owned()).or_default().remove(*name));
+            rig.unload();
+        }
+        Ok(())
+    }
+
+    fn unique(&self, source: &SourceFile, wanted: String) -> String {
+        let mut names = self.names.lock();
+        let taken = names.entry(source.path().to_owned()).or_default();
+        let mut all = [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted}Case{number}")));
+        all.find(|name| !source.text().contains(&format!(" {name}(")) && taken.insert(name.clone())).unwrap_or_default()
     }
 }
 
-/// Whether a test may assert this value: it is the same on another day and machine, and is no secret.
-fn is_fit(rig: &Rig<'_, '_>, Value { kind, text }: &Value) -> bool {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let is_now = text.parse().is_ok_and(|millis| Duration::from_millis(millis).abs_diff(now) < NEAR_NOW);
-    let has_identity =
-        text.split('@').skip(1).any(|rest| rest.chars().take_while(char::is_ascii_hexdigit).count() >= 5);
-    let is_path = text.split([' ', ':', '=', '[']).any(|word| word.starts_with('/') && word.split('/').count() > 3);
-    !matches!(kind, ValueKind::Completes | ValueKind::Breaks)
-        && !is_now
-        && !has_identity
-        && !is_path
-        && rig.session.redact(text) == *text
+fn tried(experiments: &[Experiment<'_>], written: usize, target: &Target<'_>) -> String {
+    let origin = |it: &Experiment<'_>| match it.scenario.is_copy() {
+        true => format!("`{}`", it.scenario.host.short_name()),
+        false => "a direct call".to_owned(),
+    };
+    let runs = counted(experiments.iter().map(|it| it.tried).sum(), "variation");
+    match (Vec::from_iter(experiments.iter().map(origin)).join(", "), written) {
+        _ if !target.wants_test => "nothing, since few would write a test for it".to_owned(),
+        (origins, _) if origins.is_empty() => {
+            "no test could be copied, and the method cannot be called with simple arguments".to_owned()
+        }
+        (origins, 0) => format!("{runs} of {origins}"),
+        (origins, _) => format!("{runs} of {origins}; some showed a difference, but no test for one held"),
+    }
 }

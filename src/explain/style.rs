@@ -2,6 +2,7 @@
 
 use crate::java::SourceFile;
 use crate::jvm::{Value, ValueKind};
+use crate::project::words;
 
 use super::literal::literal;
 use super::target::{package, simple_name};
@@ -30,13 +31,17 @@ pub(super) struct Style<'s> {
 }
 
 impl<'s> Style<'s> {
-    /// For a new test in `class`, which is in `source`.
-    pub(super) fn new(source: &'s SourceFile, class: &'s str, is_explicit: bool) -> Self {
+    /// For a new test in `class`, which is in `source` and may inherit its tests from `origin`.
+    pub(super) fn new(source: &'s SourceFile, origin: &SourceFile, class: &'s str, is_explicit: bool) -> Self {
         use Library::*;
         let text = source.text();
         let frameworks = [("org.junit.jupiter", Jupiter), ("org.testng", TestNg), ("org.junit.", JUnit4)];
-        let framework = frameworks.into_iter().find(|(name, _)| text.contains(name)).map_or(JUnit3, |(_, it)| it);
-        let library = match text.matches("assertThat(").count() > text.matches("assertEquals(").count() {
+        let framework = frameworks
+            .into_iter()
+            .find(|(name, _)| text.contains(name) || origin.text().contains(name))
+            .map_or(JUnit3, |(_, it)| it);
+        let count = |call: &str| text.matches(call).count();
+        let library = match count("assertThat(") > count("assertEquals(") + count("assertTrue(") {
             true if text.contains("org.assertj") => AssertJ,
             true if text.contains("org.hamcrest") => Hamcrest,
             _ => framework,
@@ -48,7 +53,12 @@ impl<'s> Style<'s> {
     pub(super) fn assertion(&mut self, actual: &str, value: &Value) -> Option<Vec<String>> {
         use {Library::*, ValueKind::*};
         let expected = match value.kind {
-            Throws => return Some(self.throws(actual, &value.text)),
+            Throws => return Some(self.throws(actual, &value.text, None)),
+            Message => {
+                return value.text.split_once(' ').map(|(class, message)| self.throws(actual, class, Some(message)));
+            }
+            Completes => return Some(self.completes(actual)),
+            Same => Some(value.text.clone()),
             Constant => value.text.rsplit_once('.').map(|(owner, name)| format!("{}.{name}", self.class(owner))),
             _ => literal(value),
         };
@@ -58,6 +68,7 @@ impl<'s> Style<'s> {
                 let check = match kind {
                     Null => "isNull()".to_owned(),
                     Object => "isNotNull()".to_owned(),
+                    Same => format!("isSameAs({})", expected?),
                     Boolean => format!("is{}()", if is_true { "True" } else { "False" }),
                     _ => format!("isEqualTo({})", expected?),
                 };
@@ -67,6 +78,7 @@ impl<'s> Style<'s> {
                 let (matcher, expected) = match kind {
                     Null => ("nullValue", <_>::default()),
                     Object => ("notNullValue", <_>::default()),
+                    Same => ("sameInstance", expected?),
                     _ => ("is", expected?),
                 };
                 let matcher = self.imported("org.hamcrest.CoreMatchers", matcher);
@@ -89,26 +101,81 @@ impl<'s> Style<'s> {
                 let is_boxed = self.is_explicit && matches!(kind, Integer | Long | Character | Byte | Short);
                 let expected = if is_boxed { format!("{kind:?}.valueOf({})", expected?) } else { expected? };
                 let (first, second) = if library == TestNg { (actual, &*expected) } else { (&*expected, actual) };
-                format!("{}({first}, {second}{delta});", self.method(library, "assertEquals"))
+                format!(
+                    "{}({first}, {second}{delta});",
+                    self.method(library, if kind == Same { "assertSame" } else { "assertEquals" })
+                )
             }
         };
         Some(vec![line])
     }
 
-    fn throws(&mut self, code: &str, exception: &str) -> Vec<String> {
+    /// The line that verifies that a `mock` got a `call`, such as `.close()`, so many `times`.
+    pub(super) fn verification(&mut self, mock: &str, call: &str, times: &str) -> String {
+        const MOCKITO: &str = "org.mockito.Mockito";
+        let outside_texts = String::from_iter(call.split('"').step_by(2));
+        let arguments = outside_texts.split_once('(').unwrap_or_default().1;
+        for matcher in words(arguments).filter(|word| *word == "eq" || word.starts_with("any")) {
+            let owner = if self.is_explicit || self.text.contains("static org.mockito.Mockito.*") {
+                MOCKITO
+            } else {
+                "org.mockito.ArgumentMatchers"
+            };
+            self.imported(owner, matcher);
+        }
+        let mode = match times {
+            "0" => format!(", {}()", self.qualified(MOCKITO, "never")),
+            "1" => String::new(),
+            _ => format!(", {}({times})", self.qualified(MOCKITO, "times")),
+        };
+        format!("{}({mock}{mode}){call};", self.qualified(MOCKITO, "verify"))
+    }
+
+    fn throws(&mut self, code: &str, exception: &str, message: Option<&str>) -> Vec<String> {
         let exception = self.class(exception);
+        let value = message.map(|text| Value { kind: ValueKind::String, text: text.to_owned() });
+        let check = |style: &mut Self| {
+            value.iter().flat_map(|value| style.assertion("thrown.getMessage()", value)).flatten().next()
+        };
         match self.library {
             _ if self.is_explicit || self.framework == Library::JUnit3 => {
                 let fail = self.method(self.framework, "fail");
+                let (name, check) =
+                    check(self).map_or(("expected", "// expected".to_owned()), |check| ("thrown", check));
                 let lines = ["try {", &format!("\t{code};"), &format!("\t{fail}(\"expected {exception}\");")];
-                let end = [&format!("}} catch ({exception} expected) {{"), "\t// This is the point of the test.", "}"];
+                let end = [&format!("}} catch ({exception} {name}) {{"), &format!("\t{check}"), "}"];
                 lines.into_iter().chain(end).map(str::to_owned).collect()
             }
             Library::AssertJ => {
                 let start = self.method(Library::AssertJ, "assertThatThrownBy");
-                vec![format!("{start}(() -> {code}).isInstanceOf({exception}.class);")]
+                let message =
+                    value.as_ref().and_then(literal).map_or(String::new(), |text| format!(".hasMessage({text})"));
+                vec![format!("{start}(() -> {code}).isInstanceOf({exception}.class){message};")]
             }
-            _ => vec![format!("{}({exception}.class, () -> {code});", self.method(self.framework, "assertThrows"))],
+            _ => {
+                let name = if message.is_some() && self.framework == Library::TestNg {
+                    "expectThrows"
+                } else {
+                    "assertThrows"
+                };
+                let call = format!("{}({exception}.class, () -> {code});", self.method(self.framework, name));
+                check(self).map_or(vec![call.clone()], |check| vec![format!("{exception} thrown = {call}"), check])
+            }
+        }
+    }
+
+    fn completes(&mut self, code: &str) -> Vec<String> {
+        match (self.library, self.framework) {
+            (Library::AssertJ, _) if !self.is_explicit => {
+                vec![format!(
+                    "{}(() -> {code}).doesNotThrowAnyException();",
+                    self.method(Library::AssertJ, "assertThatCode")
+                )]
+            }
+            (_, Library::Jupiter) if !self.is_explicit => {
+                vec![format!("{}(() -> {code});", self.method(Library::Jupiter, "assertDoesNotThrow"))]
+            }
+            _ => vec![format!("{code}; // must not throw")],
         }
     }
 
@@ -121,6 +188,11 @@ impl<'s> Style<'s> {
             Library::AssertJ => "org.assertj.core.api.Assertions",
             Library::Hamcrest => "org.hamcrest.MatcherAssert",
         };
+        self.qualified(owner, name)
+    }
+
+    /// A static method as the file would call it.
+    fn qualified(&mut self, owner: &str, name: &str) -> String {
         match self.text.contains(&format!("import {owner};")) && !self.text.contains(&format!("static {owner}.")) {
             true => format!("{}.{name}", simple_name(owner)),
             false => self.imported(owner, name),
@@ -165,7 +237,7 @@ impl<'s> Style<'s> {
 fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
     let written = |file: &str, kind, text: &str| {
         let source = SourceFile::from_text("T.java", file);
-        let mut style = Style::new(&source, "a.T", false);
+        let mut style = Style::new(&source, &source, "a.T", false);
         let lines = style.assertion("f()", &Value { kind, text: text.to_owned() }).unwrap();
         [lines, style.imports].concat().join(" | ")
     };
@@ -179,4 +251,7 @@ fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
     assert_eq!(written(hamcrest, String, "a"), "assertThat(f(), is(\"a\"));");
     let throws = "assertThrows(Outer.Oops.class, () -> f()); | static org.junit.jupiter.api.Assertions.assertThrows";
     assert_eq!(written("import org.junit.jupiter.api.Test;", Throws, "a.Outer.Oops"), throws);
+    let message = "assertThatThrownBy(() -> f()).isInstanceOf(Oops.class).hasMessage(\"no \\\"b\\\"\");";
+    assert!(written(assertj, Message, "a.Oops no \"b\"").starts_with(message));
+    assert_eq!(written("import static org.testng.Assert.*;", Same, "cart"), "assertSame(f(), cart);");
 }

@@ -1,9 +1,11 @@
 //! Checks new tests on the project's own classes, and on mutants that are spliced in.
 
+use std::sync::Arc;
+
 use tempfile::TempDir;
 
 use super::host::Host;
-use super::new_test::{Addition, with_additions};
+use super::new_test::Addition;
 use super::rig::{Code, Rig};
 use crate::Result;
 use crate::execute::Isolation;
@@ -16,13 +18,13 @@ const REPEATS: usize = 2;
 pub(super) struct Candidate<'s> {
     pub host: Host<'s>,
     pub addition: Addition,
-    classes: TempDir,
+    classes: Arc<TempDir>,
 }
 
 impl<'s> Candidate<'s> {
     /// Gives nothing unless the test compiles, passes, and does not read the clock.
     pub(super) fn new(rig: &mut Rig<'_, '_>, host: &Host<'s>, addition: Addition) -> Result<Option<Self>> {
-        let Ok(classes) = rig.compile(host, &with_additions(host.source, &[&addition]))? else { return Ok(None) };
+        let Ok(classes) = rig.compile_alone(host, &addition)? else { return Ok(None) };
         let candidate = Self { host: host.clone(), addition, classes };
         let report = candidate.run(rig, None)?;
         Ok((candidate.has_passed(&report) && !report.inputs.contains(&Input::Date)).then_some(candidate))
@@ -39,7 +41,7 @@ impl<'s> Candidate<'s> {
     }
 
     fn run(&self, rig: &mut Rig<'_, '_>, spliced: Option<&TempDir>) -> Result<ClassReport> {
-        let overlays = [&self.classes].into_iter().chain(spliced).map(|it| it.path().to_owned()).collect();
+        let overlays = [&*self.classes].into_iter().chain(spliced).map(|it| it.path().to_owned()).collect();
         rig.unload();
         let class = (self.host.suite, &*self.host.run_class);
         rig.run(class, &[&self.addition.name], Isolation::Fresh, &Code { overlays, switch: None }, None)
@@ -62,8 +64,9 @@ pub(super) fn green(rig: &mut Rig<'_, '_>, candidates: &[&Candidate<'_>]) -> Res
 
 fn are_green(rig: &mut Rig<'_, '_>, candidates: &[&Candidate<'_>]) -> Result<bool> {
     let Some(host) = candidates.first().map(|first| &first.host) else { return Ok(true) };
-    let text = with_additions(host.source, &Vec::from_iter(candidates.iter().map(|it| &it.addition)));
-    let Ok(classes) = rig.compile(host, &text)? else { return Ok(false) };
+    let Ok(classes) = rig.compile(host, &Vec::from_iter(candidates.iter().map(|it| &it.addition)))? else {
+        return Ok(false);
+    };
     let code = Code { overlays: vec![classes.path().to_owned()], switch: None };
     for group in candidates.chunk_by(|a, b| a.host.run_class == b.host.run_class) {
         for isolation in [Isolation::Fresh; REPEATS].into_iter().chain([Isolation::OwnJvm]) {

@@ -85,9 +85,20 @@ impl Compiler {
 
     /// Takes the warm JVM of an earlier compiler for the same module, if there is one.
     pub(crate) fn take_over(&mut self, earlier: &mut Vec<Self>) {
-        let own = &self.compilation;
-        let is_alike = |other: &Self| other.compilation.jdk == own.jdk && other.compilation.classes == own.classes;
-        self.jvm = earlier.iter().position(is_alike).and_then(|at| earlier.swap_remove(at).jvm);
+        self.jvm = earlier.iter().position(|other| self.is_alike(other)).and_then(|at| earlier.swap_remove(at).jvm);
+    }
+
+    /// Whether `other` is for the same module.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        other.compilation.jdk == self.compilation.jdk && other.compilation.classes == self.compilation.classes
+    }
+
+    pub(crate) fn swap_jvms(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.jvm, &mut other.jvm);
+    }
+
+    pub(crate) fn is_warm(&self) -> bool {
+        self.jvm.is_some()
     }
 
     /// Compiles texts that stand in for these files. No errors means success.

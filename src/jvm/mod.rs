@@ -17,7 +17,7 @@ mod wire;
 mod worker;
 
 pub(crate) use input::Input;
-pub(crate) use observed::{Place, Value, ValueKind, Variation};
+pub(crate) use observed::{Compared, Place, Value, ValueKind, Variation};
 pub(crate) use part::{Part, Parts, sorted};
 pub(crate) use report::{Call, ClassReport, Coupling, Leftovers, Outcome, Segment, Thrown};
 pub(crate) use request::{ClassRun, Limit, Slot, Switch, Tracing};

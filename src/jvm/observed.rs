@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// How one run of a generated test departs from its text.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Variation {
     /// By the number of an input, the text of its other value. `None` is Java's `null`.
     pub inputs: BTreeMap<String, Option<String>>,
     /// The steps that do not run.
     pub skipped: BTreeSet<usize>,
+    /// The steps that run twice.
+    pub repeated: BTreeSet<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -28,6 +30,36 @@ pub(crate) struct Place {
     pub subject: String,
     /// What follows the subject, such as `.getLines().size()`.
     pub path: String,
+}
+
+impl Place {
+    pub(crate) const MESSAGE: &str = " message";
+}
+
+/// What a mutant's expression has shown beside the original's. `Comparison.java` has the other side.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct Compared {
+    /// Whether it was evaluated, and whether the two ever had different values.
+    pub was_reached: bool,
+    pub differs: bool,
+    /// The values that its operands had, by their text.
+    pub operands: BTreeMap<String, BTreeSet<String>>,
+    /// Of the differences between the two sides of a comparison, the one that was nearest to zero.
+    #[serde(deserialize_with = "signed")]
+    pub distance: Option<i64>,
+}
+
+/// Messages hold a `long` as its bits.
+fn signed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<i64>, D::Error> {
+    Ok(Option::<u64>::deserialize(deserializer)?.map(u64::cast_signed))
+}
+
+impl Compared {
+    pub(crate) fn add(&mut self, other: Self) {
+        (self.was_reached, self.differs) = (self.was_reached || other.was_reached, self.differs || other.differs);
+        other.operands.into_iter().for_each(|(name, values)| self.operands.entry(name).or_default().extend(values));
+        self.distance = self.distance.into_iter().chain(other.distance).min_by_key(|it| it.unsigned_abs());
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -52,6 +84,12 @@ pub(crate) enum ValueKind {
     String,
     /// Of an enum.
     Constant,
+    /// The very object that the variable of this name holds.
+    Same,
+    /// How often a mock got the call in the path.
+    Calls,
+    /// The class of an exception, a space, and its message. The path is that of the exception, and [`Place::MESSAGE`].
+    Message,
     /// Anything else, and a text that is too long.
     Object,
     /// A step without a value has ended normally.

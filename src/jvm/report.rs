@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::observed::Observed;
+use super::observed::{Compared, Observed};
 use super::wire::nanos;
 use super::{Input, Part};
 use crate::weave::Site;
@@ -104,8 +104,8 @@ pub(crate) struct Segment {
     pub checked: BTreeMap<u32, u64>,
     /// With a variation: what a generated test could assert on.
     pub observed: Vec<Observed>,
-    /// With a variation: the values of a watched expression's variables, by name. No name stands for the comparison itself.
-    pub operands: Vec<(String, String)>,
+    /// With a variation: what a watched mutant has shown.
+    pub compared: Compared,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -155,7 +155,7 @@ impl Segment {
         self.covered.extend(later.covered);
         self.thrown.extend(later.thrown);
         self.observed.extend(later.observed);
-        self.operands.extend(later.operands);
+        self.compared.add(later.compared);
         for (assertion, checksum) in later.checked {
             let sum = self.checked.entry(assertion).or_default();
             *sum = sum.wrapping_mul(31).wrapping_add(checksum);

@@ -52,6 +52,8 @@ const CORE: Sources = sources!(
     "Touched",
     // For suggested tests.
     "Observer",
+    "Comparison",
+    "MockCalls",
     // For fault localization.
     "Assertions",
     "Checksum",

@@ -49,6 +49,13 @@ impl Surroundings {
 
         let tokens = Vec::from_iter(holder.tokens().filter(|token| statement.contains(token.span())));
         let place = [span.start, span.end].map(|offset| tokens.partition_point(|token| token.span().end <= offset));
+        // An operator keeps the comments of the text that it changes.
+        let between = tokens
+            .array_windows()
+            .map(|[a, b]| root.source().text()[a.span().end as usize..b.span().start as usize].trim());
+        let replacement = between
+            .filter(|it| !it.is_empty())
+            .fold(replacement.to_owned(), |text, comment| text.replace(comment, " "));
         let is_name = |token: &Node<'_>| matches!(token.kind(), Kind::Identifier | Kind::TypeIdentifier);
         let hash = |ignored: BTreeSet<&str>| {
             let words = replacement.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -106,7 +113,7 @@ mod tests {
             of("", "sum = a + 1;", ""),
             of("return ", "this", "null"),
             of("return  ", "this", "null"),
-            of("", "b /* more */ + 1", "b - 1"),
+            of("", "b /* more */ + 1", "b /* more */ - 1"),
         ];
         assert_eq!(gaps(&changes.map(|it| (0, it))), [0, 0, 0, 3, 4, 4, 6, 6, 8]);
         assert_eq!(gaps(&[(0, changes[6]), (1, changes[7])]), [0, 1]);

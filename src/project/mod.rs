@@ -30,7 +30,7 @@ mod testng;
 mod tests;
 
 pub use change::Diff;
-pub(crate) use change::{Base, Change, ChangedTests, Inputs};
+pub(crate) use change::{Base, Change, ChangedTests, Edit, Inputs, Restored, words};
 pub(crate) use junit::Frameworks;
 #[doc(hidden)]
 pub use layout::{BuildTool, Layout, Unreadable, locate};

@@ -122,6 +122,11 @@ impl FeatureSource {
         (Self { analyzer, config: config.clone(), modules }, sources)
     }
 
+    /// The name of each source's module.
+    pub(crate) fn modules(&self) -> &[String] {
+        &self.modules
+    }
+
     /// Analyses `source` as the file at position `file`, of which it may be another version.
     pub(crate) fn analyze(&self, file: usize, source: &SourceFile) -> Result<FileAnalysis, SyntaxError> {
         self.analyzer.analyze(source, &self.modules[file], &self.config)

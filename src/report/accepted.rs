@@ -82,6 +82,11 @@ impl Accepted {
         self.lines.iter().filter_map(|(id, _)| *id).collect()
     }
 
+    /// Each line that has an id: its number, the id, and its text.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (u32, MutantId, &str)> {
+        (1..).zip(&self.lines).filter_map(|(number, (id, text))| Some((number, (*id)?, &**text)))
+    }
+
     /// Adds those of `rows` that are new, and says how many. A line has no line number, which would go stale.
     pub fn add(&mut self, mut rows: Vec<MutantRow>, reason: Option<&str>) -> usize {
         let mut known = self.ids();

@@ -19,6 +19,9 @@ pub(crate) struct Extent {
     /// Whether only mutants named by their ids ran on the files as they were last seen.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub recheck: bool,
+    /// Whether the run was interrupted after its own mutants, while it judged those of the base.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
     /// Whether `--exclude` left no file to mutate.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_excluded: bool,

@@ -66,7 +66,7 @@ impl Gates {
         Some(match report.extent.shard {
             _ if !report.is_run() => "the mutants were ranked, but not run".to_owned(),
             Some(shard) => format!("this is the result of shard {shard} alone; give all shards to `mutility merge`"),
-            _ if counts.interrupted > 0 => "the run was interrupted".to_owned(),
+            _ if counts.interrupted > 0 || report.extent.interrupted => "the run was interrupted".to_owned(),
             _ if report.extent.all_excluded => "--exclude leaves no file to mutate".to_owned(),
             _ if counts.score.is_some() || !is_due => return None,
             _ if held(report) > 0 && report.entries.iter().all(|entry| entry.indirect) => return None,

@@ -78,6 +78,7 @@ impl Report {
         let mut whole = Self { tests: tests.map(<[_]>::to_vec), ..parts[0].report.clone() };
         whole.extent.shard = None;
         whole.extent.adaptive = parts.iter().any(|part| part.report.extent.adaptive);
+        whole.extent.interrupted = parts.iter().any(|part| part.report.extent.interrupted);
         let (seed, spreading) = (parts[0].joint.seed, parts[0].joint.spreading);
         let mut scored = Vec::new();
         for Part { report, joint, .. } in parts {
@@ -186,8 +187,8 @@ impl<'a> Part<'a> {
             || !same(|a, b| (a.id, a.utility, &a.suppressed) == (b.id, b.utility, &b.suppressed))
         {
             "the mutants or their order"
-        } else if (Extent { shard: None, adaptive: false, ..a.extent })
-            != (Extent { shard: None, adaptive: false, ..b.extent })
+        } else if (Extent { shard: None, adaptive: false, interrupted: false, ..a.extent })
+            != (Extent { shard: None, adaptive: false, interrupted: false, ..b.extent })
             || !same(|a, b| (a.selected || a.other_shard) == (b.selected || b.other_shard))
         {
             "which mutants are selected"

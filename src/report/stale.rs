@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::Report;
 use crate::java::SourceFile;
 use crate::project::Inputs;
@@ -21,6 +23,18 @@ impl Report {
             Some(inputs) => inputs.difference(root, state_dir),
             None => self.sources.iter().find(|source| !is_same(source)).map(|source| source.path().to_owned()),
         }
+    }
+
+    /// Those of the present `tests` that this run did not have. If there are none, those whose files differ in the present `inputs`.
+    pub(crate) fn written_since<'t>(&self, tests: &[&'t str], inputs: &Inputs) -> Vec<&'t str> {
+        let known = FxHashSet::from_iter(self.tests().iter().map(|test| &*test.name));
+        let new = Vec::from_iter(tests.iter().copied().filter(|test| !known.is_empty() && !known.contains(test)));
+        let edited = Vec::from_iter(self.inputs.iter().flat_map(|then| inputs.edited_since(then)));
+        let is_edited = |test: &&str| {
+            let file = format!("/{}.java", test.split(['#', '$']).next().unwrap_or_default().replace('.', "/"));
+            edited.iter().any(|path| path.ends_with(&file))
+        };
+        if new.is_empty() { tests.iter().copied().filter(is_edited).collect() } else { new }
     }
 
     /// Whether only mutants named by their ids ran on the files as they were last seen.

@@ -5,10 +5,12 @@ use super::queue::AdaptiveBudget;
 use crate::execute::{self, Event, Execution, NotRun, Status};
 use crate::model::Target;
 use crate::rank::{self, Undetected};
-use crate::report::Report;
 use crate::select::adaptive::{Offer, Reach};
 use crate::select::{Selection, Survivor};
 use crate::{Error, Result};
+
+/// What the logarithm of its priority loses if a mutant is only in reach of a diff, so that the diff's own go first.
+const INDIRECT_DISCOUNT: f32 = 30.0;
 
 impl Plan {
     /// Has the run spend a share or a count on the mutants that it finds likeliest to survive for their cost, among all above
@@ -29,21 +31,23 @@ impl Plan {
         !self.extent.recheck && (self.extent.adaptive || self.deadline.is_some() && self.selection.sample.is_none())
     }
 
-    pub(super) fn run_adaptively(
-        mut self,
+    /// Gives the positions of the mutants that it chose, with their execution.
+    pub(super) fn execute_adaptively(
+        &mut self,
         options: &execute::Options,
         observe: &(dyn Fn(Event) + Sync),
-    ) -> Result<Report> {
-        let most = self.ranking.mutants.iter().filter(|ranked| ranked.selected).count();
+    ) -> Result<(Vec<usize>, Execution)> {
+        let most = self.to_execute().len();
         if self.deadline.is_none() {
             self.ranking.select(Selection { budget: None, ..self.selection });
         }
-        let open = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
-        let open = open.map(|(position, _)| Undetected { position, covered: true });
+        let open = self.to_execute().into_iter().map(|position| Undetected { position, covered: true });
         let mut scored = rank::scored(&self.ranking, &self.model, [Target::Killable, Target::Survivor], open)?;
         scored.sort_by_key(|&(position, _)| position);
         let offer = |(position, [Survivor { file, candidate, .. }, listed]): (usize, [Survivor; 2])| {
-            (position, Offer { file, candidate, priority: listed.candidate.score, reach: Reach::default() })
+            let priority =
+                listed.candidate.score - if self.ranking.mutants[position].indirect { INDIRECT_DISCOUNT } else { 0.0 };
+            (position, Offer { file, candidate, priority, reach: Reach::default() })
         };
         let (open, offers): (Vec<usize>, _) = scored.into_iter().map(offer).unzip();
         let budget = AdaptiveBudget { offers, most: self.deadline.is_none().then_some(most), seed: self.ranking.seed };
@@ -61,6 +65,6 @@ impl Plan {
             positions.extend(selected.then_some(position));
             verdicts.extend(selected.then_some(verdict));
         }
-        self.conclude(&positions, Execution { verdicts, ..execution }, options)
+        Ok((positions, Execution { verdicts, ..execution }))
     }
 }

@@ -1,30 +1,41 @@
-//! Narrows a plan to a change: to the mutants on its lines, and to those that its tests cover or covered.
+//! Narrows a plan to a change. It starts with the mutants on the changed lines, and `comparing` adds those in their reach.
 
-use std::fs;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Plan;
+use super::base::Base;
 use super::displaced::Displaced;
+use super::{Plan, waivers};
 use crate::Result;
-use crate::error::IoContext;
-use crate::execute::{self, Event, Job, Recorders, Recording, Session, Test, TestIndex};
+use crate::execute::{self, Event};
 use crate::history::History;
 use crate::java::{SourceFile, Span};
-use crate::mutate::MutantId;
-use crate::project::{self, BuildTool, Change, ChangedTests, Diff, Layout, Project};
+use crate::mutate::{Config, MutantId};
+use crate::project::{self, BuildTool, Change, ChangedTests, Diff, Layout};
 use crate::rank::{self, Narrowing, RankOptions, Ranked, Ranking, Scope, Suppressions};
-use crate::report::{Changed, SkippedFile};
+use crate::report::{Accepted, Changed, SkippedFile, Waiver};
 
 /// What a plan knows about its diff.
 pub(super) struct PlannedChange {
-    change: Change,
-    /// `None` once they have been followed.
-    tests: Option<ChangedTests>,
-    /// The mutants of the changed files or, if tests changed, of all files. The ranking has only those that are taken.
-    candidates: Vec<Ranked>,
-    taken: Vec<bool>,
+    pub change: Change,
+    pub tests: Option<ChangedTests>,
+    /// Whether tests that are as they were could behave differently.
+    alters_behaviour: bool,
+    pub config: Config,
+    /// The mutants of the changed files or, if the change reaches further, of all files.
+    pub candidates: Vec<Ranked>,
+    /// For each candidate, whether it is on a changed line, whether the ranking has it, and its position in the base.
+    on_lines: Vec<bool>,
+    pub taken: Vec<bool>,
+    pub counterparts: Vec<Option<usize>>,
+    /// For each mutant of the ranking, its position among the candidates.
+    origins: Vec<usize>,
+    /// `None` until it has been measured, or if it cannot be.
+    pub base: Option<Base>,
+    /// Why the base cannot be judged.
+    pub problem: Option<String>,
+    pub waivers: Vec<Waiver>,
     /// The mutants on changed lines that took another's id, each with what it [displaced](Displaced::by).
     pub displacing: FxHashMap<MutantId, Vec<MutantId>>,
     /// The changed Java files that are neither ranked nor tests. Only the build can tell whether they are main code.
@@ -43,7 +54,9 @@ impl PlannedChange {
     ) -> Result<(Ranking, Self)> {
         let (mut change, root) = (Change::read(diff, layout)?, &layout.root);
         let tests = ChangedTests::of(&change, layout);
-        let is_wanted = |source: &SourceFile| tests.is_some() || !change.spans(root, source).is_empty();
+        let alters_behaviour = change.alters_behaviour(layout);
+        let is_wanted =
+            |source: &SourceFile| tests.is_some() || alters_behaviour || !change.spans(root, source).is_empty();
         let narrowing = Narrowing { suppressions, changed: Some(&is_wanted) };
         let mut ranking = rank::rank_within(sources, options, narrowing, history)?;
         ranking.warnings.append(&mut change.warnings);
@@ -70,15 +83,34 @@ impl PlannedChange {
 
         let (scope, mut unknown) = (Scope::new(options.include, options.exclude)?, change.unknown_sources(layout));
         unknown.retain(|path| scope.contains(path));
-        let planned = Self { change, tests, candidates, taken, displacing, unknown };
+        let sources = ranking.features.modules().iter().cloned().zip(&ranking.sources).collect();
+        let waivers = waivers::suppressed(&change, root, (&candidates, sources), options, suppressions)?;
+        let (config, on_lines, counterparts) = (options.config.clone(), taken.clone(), vec![None; taken.len()]);
+        let (origins, base, problem) = Default::default();
+        let mut planned = Self {
+            change,
+            tests,
+            alters_behaviour,
+            config,
+            candidates,
+            on_lines,
+            taken,
+            counterparts,
+            origins,
+            base,
+            problem,
+            waivers,
+            displacing,
+            unknown,
+        };
         ranking.mutants = planned.mutants();
         ranking.select(options.selection);
         Ok((ranking, planned))
     }
 
-    /// Which mutants the diff leaves, asked before the tests are followed.
+    /// Which mutants the diff leaves.
     pub(super) fn kind(&self) -> Changed {
-        let has_lines = self.candidates.iter().zip(&self.taken).any(|(it, &taken)| taken && it.suppressed.is_none());
+        let has_lines = self.candidates.iter().zip(&self.on_lines).any(|(it, &is_on)| is_on && it.suppressed.is_none());
         match (has_lines, self.tests.is_some()) {
             (_, false) => Changed::Lines,
             (false, true) => Changed::Tests,
@@ -91,8 +123,25 @@ impl PlannedChange {
         self.change.touches(&root.join(path)) || self.tests.as_ref().is_some_and(|tests| tests.mention(path))
     }
 
-    fn mutants(&self) -> Vec<Ranked> {
-        self.candidates.iter().zip(&self.taken).filter(|it| *it.1).map(|(ranked, _)| ranked.clone()).collect()
+    /// Whether any mutant may be new, or have another verdict than on the base.
+    pub(super) fn may_matter(&self) -> bool {
+        let has_own = self.candidates.iter().zip(&self.taken).any(|(it, &taken)| taken && it.suppressed.is_none());
+        has_own || (self.tests.is_some() || self.alters_behaviour) && !self.candidates.is_empty()
+    }
+
+    /// The position in the base of the mutant at `position` in the ranking.
+    pub(super) fn counterpart(&self, position: usize) -> Option<usize> {
+        self.counterparts[self.origins[position]]
+    }
+
+    pub(super) fn is_on_changed_line(&self, position: usize) -> bool {
+        self.on_lines[self.origins[position]]
+    }
+
+    /// The mutants for the ranking.
+    fn mutants(&mut self) -> Vec<Ranked> {
+        self.origins = (0..self.taken.len()).filter(|&at| self.taken[at]).collect();
+        self.origins.iter().map(|&at| self.candidates[at].clone()).collect()
     }
 }
 
@@ -103,29 +152,19 @@ fn overlaps(changed: &[Span], span: Span) -> bool {
 }
 
 impl Plan {
-    /// Whether the diff changes tests, so that the plan lacks the mutants that they cover until [`Self::follow_tests`].
+    pub(crate) fn has_diff(&self) -> bool {
+        self.change.is_some()
+    }
+
+    /// Whether the diff changes tests, so that only a run can tell all its mutants.
     pub(crate) fn waits_for_tests(&self) -> bool {
         self.change.as_ref().is_some_and(|change| change.tests.is_some())
     }
 
-    /// Builds the project, runs the changed tests as they are and as they were, and adds the mutants that they reach
-    /// to those on changed lines. It does nothing unless the plan [waits](Self::waits_for_tests); [`Self::run`] calls
-    /// it too.
-    pub(crate) fn follow_tests(&mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<()> {
-        // The result is about the files as they are before any build.
-        self.inputs();
-        let Some(tests) = self.change.as_mut().and_then(|change| change.tests.take()) else { return Ok(()) };
-        let options = self.within_deadline(options);
-        let built = project::build(&self.layout, &self.build, &options.stop);
-        self.build.rebuild = false;
-        let mutants = self.change.as_ref().map_or(&[][..], |change| &change.candidates);
-        match built.and_then(|project| self.reached(&project, &tests, mutants, &options, observe)) {
-            Ok(reached) => self.take(|position, _| reached[position]),
-            // Any mutant may be one of those wanted, so all are reported as not run.
-            Err(_) if options.stop.reason().is_some() => self.take(|_, _| true),
-            Err(error) => return Err(error),
-        }
-        Ok(())
+    /// Has the result name the entries that the diff has added to the accepted `list`, which is at `path`.
+    pub(crate) fn review(&mut self, list: &Accepted, path: &Path) {
+        let Some(PlannedChange { change, waivers, .. }) = &mut self.change else { return };
+        waivers.extend(waivers::accepted(change, &self.layout.root, path, list));
     }
 
     /// Adds the unchanged mutants whose accepted ids went to new code. Their verdicts tell whose the entries are.
@@ -139,7 +178,7 @@ impl Plan {
     }
 
     /// Adds the candidates that are `wanted`, given their position among the candidates, and selects anew.
-    fn take(&mut self, wanted: impl Fn(usize, &Ranked) -> bool) {
+    pub(super) fn take(&mut self, wanted: impl Fn(usize, &Ranked) -> bool) {
         let Some(change) = &mut self.change else { return };
         for (position, (ranked, taken)) in change.candidates.iter().zip(&mut change.taken).enumerate() {
             *taken |= wanted(position, ranked);
@@ -176,45 +215,4 @@ impl Plan {
         }
         Ok(())
     }
-
-    /// Whether a changed test reaches each of the `mutants`.
-    fn reached(
-        &self,
-        project: &Project,
-        tests: &ChangedTests,
-        mutants: &[Ranked],
-        options: &execute::Options,
-        observe: &(dyn Fn(Event) + Sync),
-    ) -> Result<Vec<bool>> {
-        let state_dir = &project.state_dir;
-        let dir = fs::create_dir_all(state_dir).and_then(|()| tempfile::tempdir_in(state_dir));
-        let dir = dir.at("write in", state_dir)?;
-        let versions = tests.versions(project, dir.path(), &options.stop)?;
-        versions.project.warnings.iter().for_each(|warning| observe(Event::Warning(warning.clone())));
-        let jobs: Vec<Job> = mutants.iter().map(|it| Job::new(&self.ranking.sources[it.file], &it.mutant)).collect();
-        let (ran, covered_by) = coverage(&versions.project, &jobs, options)?;
-        let changed = tests.among(ran.iter().map(|test| (&*test.class, &*test.name)));
-        let mut is_idle = changed.clone();
-        covered_by.iter().flatten().for_each(|test| is_idle[test.0 as usize] = false);
-        let named = tests.named(versions, is_idle.contains(&true) || !changed.contains(&true));
-        let is_named = |job: &Job| {
-            named.contains(&*Path::new(job.source.path()).file_stem().unwrap_or_default().to_string_lossy())
-        };
-        let reached = jobs.iter().zip(covered_by);
-        Ok(reached.map(|(job, tests)| is_named(job) || tests.iter().any(|test| changed[test.0 as usize])).collect())
-    }
-}
-
-/// The project's tests, and for each job the ones that reach it. Failing tests count, and there may be no tests.
-fn coverage(
-    project: &Project,
-    jobs: &[Job<'_>],
-    options: &execute::Options,
-) -> Result<(Vec<Test>, Vec<Vec<TestIndex>>)> {
-    if execute::Scope::all_classes(project).is_empty() {
-        return Ok((Vec::new(), vec![Vec::new(); jobs.len()]));
-    }
-    let options = execute::Options { recording: Recording::Matrix, allow_failing_tests: true, ..options.clone() };
-    let session = Session::open(project, jobs, &options, Recorders::default(), &|_| {})?;
-    Ok((session.tests().cloned().collect(), (0..jobs.len()).map(|job| session.reach(job).tests).collect()))
 }

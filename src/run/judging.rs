@@ -17,9 +17,12 @@ use crate::{ErrorKind, Result, StopReason};
 
 /// How many sessions have only the jobs and tests that seem needed. Tests that reach other code each time could go
 /// on for ever.
-const PARTIAL_ROUNDS: usize = 5;
+pub(super) const PARTIAL_ROUNDS: usize = 5;
 /// In this last share of a time budget, confirming the first survivors goes before judging more mutants.
 const CLOSING_SHARE: f64 = 0.2;
+
+/// Each job comes as its number in the session, and its number among all.
+type Examine<'a> = dyn Fn(&Session<'_>, &[(usize, usize)]) + Sync + 'a;
 
 /// The judging of some jobs, which start in the order given. The project's own files are never written to.
 pub struct Judging<'a> {
@@ -34,6 +37,8 @@ pub struct Judging<'a> {
     /// Has these survivors confirmed.
     pub shown_first: Option<&'a ShownFirst<'a>>,
     pub(super) adaptive: Option<&'a AdaptiveBudget>,
+    /// Gets each session before it ends, with the jobs that will be shown as undetected.
+    pub(super) examine: Option<&'a Examine<'a>>,
 }
 
 /// What lasts from one session to the next.
@@ -49,7 +54,16 @@ struct Progress<'a> {
 impl<'a> Judging<'a> {
     /// With no store, and with nothing confirmed.
     pub fn new(project: &'a Project, jobs: &'a [Job<'a>], options: &'a Options) -> Self {
-        Self { project, jobs, options, store: None, nearby_first: false, shown_first: None, adaptive: None }
+        Self {
+            project,
+            jobs,
+            options,
+            store: None,
+            nearby_first: false,
+            shown_first: None,
+            adaptive: None,
+            examine: None,
+        }
     }
 
     /// When [`Options::stop`] ends the work early, the jobs that are left are [`Status::NotRun`].
@@ -148,8 +162,11 @@ impl<'a> Judging<'a> {
         let session = Session::open(&project, &jobs, self.options, recorders, progress.tell)?.require_tests()?;
         let cached = progress.cache.as_ref().map(|cache| cache.round(&session, scope, self.options));
         let verdicts = Mutex::new(vec![None; jobs.len()]);
-        let outcome =
-            SessionLoop { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts }.run();
+        let work = SessionLoop { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts };
+        let outcome = work.run();
+        if let Some(examine) = self.examine.filter(|_| outcome.is_ok() || self.options.stop.reason().is_some()) {
+            examine(&session, &work.shown());
+        }
         let verdicts = std::mem::take(&mut *verdicts.lock()).into_iter();
         *execution = session.execution(verdicts.map(|verdict| verdict.unwrap_or_else(|| self.left_over())).collect());
         outcome
@@ -230,6 +247,17 @@ impl SessionLoop<'_, '_, '_> {
         self.progress.judged.lock().insert(self.scope.jobs[job]);
         self.progress.top.judged(self.scope.jobs[job], status == Status::Survived);
         status
+    }
+
+    /// The undetected jobs that will be shown first and whose tests are all in this session, each with its number among all.
+    fn shown(&self) -> Vec<(usize, usize)> {
+        let status =
+            |job: usize| self.verdicts.lock()[job].as_ref().map(|verdict| verdict.status).or_else(|| self.stored(job));
+        let has_all_tests =
+            self.cached.is_some() || self.scope.classes.len() == Scope::all_classes(self.judging.project).len();
+        let shown = if self.judging.nearby_first { self.scope.jobs.clone() } else { self.progress.top.shown() };
+        let own = shown.into_iter().filter_map(|job| Some((self.scope.jobs.binary_search(&job).ok()?, job)));
+        own.filter(|&(own, _)| has_all_tests && status(own).is_some_and(Status::is_undetected)).collect()
     }
 
     /// Confirms one of the first survivors, and says whether there was one that this session can.

@@ -1,38 +1,44 @@
 //! The whole job, as the library's entry: find a project, rank its mutants, run the best.
 
 mod adaptive;
+mod base;
+mod causes;
 mod change;
+mod comparing;
+mod counterparts;
+mod coverage;
 mod displaced;
 mod judging;
 mod nearby;
 mod queue;
+mod shown;
 #[cfg(test)]
 mod tests;
 mod top_survivors;
+mod waivers;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
-use crate::execute::{self, Event, Execution, Job, NotRun, Status, Verdict};
+use crate::execute::{self, Event, Execution, Job, NotRun, Session, Status, Verdict};
 use crate::history::{History, Lack};
 use crate::localize::{self, Localization, Step};
-use crate::model::{Model, Target};
+use crate::model::Model;
 use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Diff, Inputs, Layout};
 use crate::rank::{self, Narrowing, RankOptions, Ranking, Scope, Suppressions, Undetected};
 use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
-use crate::select::{self, Selection, Survivor};
+use crate::select::Selection;
 use crate::store::Store;
 use crate::{Error, ErrorKind, Result, StopReason, mutate};
+use causes::Causes;
 use change::PlannedChange;
+use comparing::Changes;
+pub(crate) use comparing::Observers;
 pub use judging::Judging;
 use queue::AdaptiveBudget;
-
-/// How many survivors are confirmed: as many as the text report shows by default.
-const CONFIRMED: usize = 10;
 
 /// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
 #[derive(Clone, Debug, Default)]
@@ -51,7 +57,7 @@ pub struct PlanOptions {
     pub exclude: Vec<String>,
     /// The mutants that never run, besides those that comments and annotations name.
     pub suppressions: Suppressions,
-    /// If there is one, only what it changed is mutated.
+    /// If there is one, only the mutants in its reach are taken, and a run compares them with its base.
     pub diff: Option<Diff>,
     /// The threshold and the budget. A time counts from the making of the plan.
     pub selection: Selection,
@@ -86,6 +92,7 @@ pub struct Plan {
     /// `None` until the plan is run, since ranking has no need of them.
     inputs: Option<Inputs>,
     store: Option<Store>,
+    causes: Option<Causes>,
 }
 
 impl Plan {
@@ -163,6 +170,7 @@ impl Plan {
             change,
             inputs: None,
             store: None,
+            causes: None,
         })
     }
 
@@ -275,17 +283,38 @@ impl Plan {
     /// Builds the project and runs the selected mutants, best first.
     ///
     /// Stopping early is no error: the mutants that were left are `not_run`.
-    pub fn run(mut self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
-        self.follow_tests(options, observe)?;
+    pub fn run(self, options: &execute::Options, observe: &(dyn Fn(Event) + Sync)) -> Result<Report> {
+        self.run_in_phases(options, Observers { event: observe, phase: &|_| {} })
+    }
+
+    /// Like [`Self::run`], for a caller that shows each phase.
+    pub(crate) fn run_in_phases(mut self, options: &execute::Options, observers: Observers<'_>) -> Result<Report> {
+        // The result is about the files as they are before any build.
+        self.inputs();
         let options = self.within_deadline(options);
-        self.check_unknown(&options, observe)?;
-        if self.is_adaptive() {
-            return self.run_adaptively(&options, observe);
+        self.follow_change(&options, observers)?;
+        self.check_unknown(&options, observers.event)?;
+        if self.change.is_none() && self.ranking.mutants.iter().any(|ranked| ranked.selected) {
+            (observers.phase)(&format!("Building with {}", self.layout.tool));
         }
-        let selected = self.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
-        let positions: Vec<usize> = selected.map(|(at, _)| at).collect();
-        let execution = self.execute(&positions, &options, None, observe)?;
-        self.conclude(&positions, execution, &options)
+        let own = self.leaving_time_for_base(&options);
+        let (positions, execution) = match self.is_adaptive() {
+            true => self.execute_adaptively(&own, observers.event)?,
+            false => {
+                let positions = self.to_execute();
+                let execution = self.execute(&positions, &own, None, observers.event)?;
+                (positions, execution)
+            }
+        };
+        let changes = self.compare(&positions, &execution.verdicts, &options, observers);
+        self.conclude(&positions, execution, changes, &options)
+    }
+
+    /// The positions of the selected mutants that need a verdict.
+    fn to_execute(&self) -> Vec<usize> {
+        (0..self.ranking.mutants.len())
+            .filter(|&at| self.ranking.mutants[at].selected && !self.has_nothing_to_lose(at))
+            .collect()
     }
 
     /// The project's files as they were when this was first called.
@@ -299,11 +328,17 @@ impl Plan {
     }
 
     /// The result, given the execution of the mutants at `positions`.
-    fn conclude(mut self, positions: &[usize], execution: Execution, options: &execute::Options) -> Result<Report> {
+    fn conclude(
+        mut self,
+        positions: &[usize],
+        execution: Execution,
+        changes: Changes,
+        options: &execute::Options,
+    ) -> Result<Report> {
         let tests = self.inputs().digest();
-        let verdicts = positions.iter().zip(&execution.verdicts);
+        let (verdicts, held) = (positions.iter().zip(&execution.verdicts), FxHashSet::from_iter(&changes.held));
         let undetected = verdicts
-            .filter(|(_, verdict)| verdict.status.is_undetected())
+            .filter(|(at, verdict)| verdict.status.is_undetected() && !held.contains(at))
             .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
         let survivors = rank::by_priority(&self.ranking, &self.model, undetected)?;
         let by_priority: Vec<usize> = survivors.iter().map(|&(position, _)| position).collect();
@@ -322,30 +357,16 @@ impl Plan {
         let minor = rank::minor_among(&self.ranking, &by_priority);
         let mut to_explain = by_priority.clone();
         to_explain.sort_by_key(|&at| self.accepted.contains(&self.ranking.mutants[at].mutant.id));
+        let (comparison, causes) = (self.comparison(), self.causes.take());
         let mut report = self.into_explained_report(to_explain)?;
         report.set_joint(joint);
         report.record(positions, execution, options.recording);
-        report.prioritize(&by_priority);
         report.mark_minor(minor);
+        comparison.into_iter().for_each(|comparison| report.compare(comparison, &changes.since, &changes.held));
+        report.prioritize(&by_priority);
+        report.drop_held();
+        causes.into_iter().for_each(|causes| causes.add_to(&mut report));
         Ok(report)
-    }
-
-    /// Picks the first survivors among jobs that are the mutants at the sorted `positions`. Accepted ones are not shown.
-    fn shown_first(&self, positions: &[usize]) -> Result<impl Fn(&BTreeSet<usize>) -> Vec<usize> + Sync> {
-        let all = positions.iter().map(|&position| Undetected { position, covered: true });
-        let mut scored = rank::scored(&self.ranking, &self.model, [Target::Survivor], all)?;
-        scored.sort_unstable_by_key(|&(position, _)| position);
-        let (accepted, spreading, seed) = (&self.accepted, self.model.policy().survivor_spreading, self.ranking.seed);
-        Ok(move |jobs: &BTreeSet<usize>| {
-            let (jobs, survivors): (Vec<usize>, Vec<Survivor>) =
-                jobs.iter().map(|&job| (job, scored[job].1[0])).unzip();
-            let order = select::priority_order(&survivors, spreading, seed).into_iter();
-            order
-                .filter(|&at| !accepted.contains(&survivors[at].candidate.id))
-                .take(CONFIRMED)
-                .map(|at| jobs[at])
-                .collect()
-        })
     }
 
     /// Executes the mutants at the sorted `positions`.
@@ -371,9 +392,20 @@ impl Plan {
         }
         let warn = |text| observe(Event::Warning(text));
         let build = || project::build_telling(&self.layout, &self.build, &options.stop, &warn);
+        let examine = |session: &Session<'_>, jobs: &[(usize, usize)]| {
+            self.examine(session, &Vec::from_iter(jobs.iter().map(|&(own, job)| (own, positions[job]))), options)
+        };
+        let observe = &|event: Event| {
+            if let (Some(causes), Event::Judged { job, executed: false, .. }) = (&self.causes, &event) {
+                causes.reused.lock().insert(self.ranking.mutants[positions[*job]].mutant.id);
+            }
+            observe(event)
+        };
         let result = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted())).and_then(|project| {
             project.warnings.iter().cloned().for_each(warn);
-            let mut judging = Judging::new(&project, jobs, options);
+            let options = self.leaving_time_for_causes(options);
+            let mut judging = Judging::new(&project, jobs, &options);
+            judging.examine = self.causes.as_ref().map(|_| &examine as _);
             judging.store = self.store.as_ref().filter(|_| !self.extent.recheck);
             (judging.nearby_first, judging.adaptive) = (self.extent.recheck, adaptive);
             judging.shown_first = Some(&shown_first);

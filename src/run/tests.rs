@@ -52,7 +52,13 @@ fn run(dir: &Path, options: PlanOptions, luck: u64) -> Report {
     };
     let tests = if positions.is_empty() { Vec::new() } else { vec![test("a"), test("b")] };
     let execution = Execution { tests, verdicts, ..Execution::default() };
-    plan.conclude(&positions, execution, &Options { recording: Recording::Matrix, ..Options::default() }).unwrap()
+    plan.conclude(
+        &positions,
+        execution,
+        Default::default(),
+        &Options { recording: Recording::Matrix, ..Options::default() },
+    )
+    .unwrap()
 }
 
 fn json(report: &Report) -> String {

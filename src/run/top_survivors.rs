@@ -64,6 +64,13 @@ impl<'a> TopSurvivors<'a> {
         self.open(&mut self.state.lock())
     }
 
+    /// Those that are shown first.
+    pub(super) fn shown(&self) -> Vec<usize> {
+        let state = &mut *self.state.lock();
+        self.open(state);
+        state.shown.clone().unwrap_or_default()
+    }
+
     fn open(&self, State { survivors, shown, confirmed, .. }: &mut State) -> Vec<usize> {
         let shown = shown.get_or_insert_with(|| self.choose.map(|choose| choose(survivors)).unwrap_or_default());
         shown.iter().copied().filter(|job| survivors.contains(job) && !confirmed.contains(job)).collect()

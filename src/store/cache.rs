@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::files::StoreFiles;
+use super::files::{StoreFiles, copy_pages};
 use super::inputs::Inputs;
 use super::known::Known;
 use super::round::Round;
 use super::writer::LedgerWriter;
 use crate::Result;
-use crate::execute::{Job, Options, Scope, Session, Status, Test, Verdict};
+use crate::execute::{Job, Options, Scope, Session, Status, Test, TestIndex, Verdict};
 use crate::project::{Lock, Project};
 
 /// A folder of verdicts from earlier runs. Runs may share it, also at the same time.
@@ -21,6 +21,20 @@ pub struct Store {
     pub dir: PathBuf,
     /// The most bytes that its verdicts take up after a run.
     pub limit: u64,
+}
+
+impl Store {
+    /// Another store in the folder `dir`, which starts with the verdicts of this one.
+    pub(crate) fn copy_to(&self, dir: PathBuf) -> Self {
+        let copy = Self { dir, limit: self.limit };
+        copy_pages(&self.dir, &copy.dir, u64::MAX);
+        copy
+    }
+
+    /// Adds the verdicts of the `other` store, as far as they fit.
+    pub(crate) fn adopt(&self, other: &Self) {
+        copy_pages(&other.dir, &self.dir, self.limit);
+    }
 }
 
 /// The records that hold for the project as it is now. Trouble with the store is a warning, not an error.
@@ -76,6 +90,19 @@ impl<'a> Cache<'a> {
             scope.classes.extend(known.with_tests().min_by_key(|(_, it)| it.touched.len()).map(|(class, _)| class));
         }
         Some(scope)
+    }
+
+    /// What a session needs in order to show which tests reach each job. `None` if the records show that.
+    pub(crate) fn unmeasured(&self) -> Option<Scope> {
+        let ledger = &self.writer.lock().ledger;
+        Some(Known::new(&self.inputs, ledger).unmeasured(ledger)).filter(|scope| !scope.classes.is_empty())
+    }
+
+    /// For each job, the tests of [`Self::result`] that reach it.
+    pub(crate) fn coverage(&self) -> Vec<Vec<TestIndex>> {
+        let ledger = &self.writer.lock().ledger;
+        let known = Known::new(&self.inputs, ledger);
+        (0..self.inputs.subjects.len()).map(|job| known.reach(job, ledger).tests).collect()
     }
 
     /// Records the baseline of a session for `scope`, whose verdicts can then be recorded too.

@@ -131,9 +131,7 @@ impl StoreFiles {
             // A store that cannot be written to is still of use.
             let _ = file.set_modified(SystemTime::now());
         } else {
-            fs::create_dir_all(&self.dir)?;
-            // Made by `File`, it gets the user's usual permissions, not a temporary file's private ones.
-            let mut draft = tempfile::Builder::new().prefix(DRAFT).make_in(&self.dir, |path| File::create_new(path))?;
+            let mut draft = draft(&self.dir)?;
             draft.write_all(bytes)?;
             draft.as_file().sync_all()?;
             draft.persist(&path)?;
@@ -164,20 +162,47 @@ impl StoreFiles {
         Ok(())
     }
 
-    /// The pages, oldest first. Any other file in the folder is the user's.
     fn list(&self) -> Vec<Listed> {
-        let prefix = self.prefix();
-        let listed = |entry: fs::DirEntry| {
-            let name = entry.file_name().into_string().ok()?;
-            let (context, content) = name.strip_suffix(EXTENSION)?.split_once('-')?;
-            let is_print = |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let file = fs::metadata(entry.path()).ok().filter(|_| is_print(context) && is_print(content))?;
-            let own = name.starts_with(&prefix);
-            Some(Listed { modified: file.modified().ok(), path: entry.path(), size: file.len(), own })
-        };
-        let mut files: Vec<Listed> =
-            fs::read_dir(&self.dir).into_iter().flatten().flatten().filter_map(listed).collect();
-        files.sort_by(|a, b| (a.modified, &a.path).cmp(&(b.modified, &b.path)));
-        files
+        list(&self.dir, &self.prefix())
     }
+}
+
+/// The pages, oldest first. Any other file in the folder is the user's.
+fn list(dir: &Path, prefix: &str) -> Vec<Listed> {
+    let listed = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let (context, content) = name.strip_suffix(EXTENSION)?.split_once('-')?;
+        let is_print = |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let file = fs::metadata(entry.path()).ok().filter(|_| is_print(context) && is_print(content))?;
+        let own = name.starts_with(prefix);
+        Some(Listed { modified: file.modified().ok(), path: entry.path(), size: file.len(), own })
+    };
+    let mut files: Vec<Listed> = fs::read_dir(dir).into_iter().flatten().flatten().filter_map(listed).collect();
+    files.sort_by(|a, b| (a.modified, &a.path).cmp(&(b.modified, &b.path)));
+    files
+}
+
+/// Copies the pages that a folder lacks, the newest first, while it stays within `limit` bytes. One that is not copied only costs time.
+pub(super) fn copy_pages(from: &Path, to: &Path, limit: u64) {
+    let mut size: u64 = list(to, "").iter().map(|file| file.size).sum();
+    for Listed { path, size: own, modified, .. } in list(from, "").into_iter().rev() {
+        let target = to.join(path.file_name().unwrap_or_default());
+        let copy = || -> io::Result<()> {
+            let mut draft = draft(to)?;
+            io::copy(&mut File::open(&path)?, &mut draft)?;
+            modified.iter().try_for_each(|&time| draft.as_file().set_modified(time))?;
+            draft.as_file().sync_all()?;
+            draft.persist(&target)?;
+            Ok(())
+        };
+        if !target.exists() && size.saturating_add(own) <= limit && copy().is_ok() {
+            size += own;
+        }
+    }
+}
+
+fn draft(dir: &Path) -> io::Result<tempfile::NamedTempFile> {
+    fs::create_dir_all(dir)?;
+    // Made by `File`, it gets the user's usual permissions, not a temporary file's private ones.
+    tempfile::Builder::new().prefix(DRAFT).make_in(dir, |path| File::create_new(path))
 }

@@ -141,12 +141,31 @@ impl<'a> Known<'a> {
         Some(verdict)
     }
 
+    /// What is likely to show which tests reach every job.
+    pub(super) fn unmeasured(&self, ledger: &Ledger) -> Scope {
+        let (mut scope, outdated) = self.unrecorded(ledger);
+        let is_new = scope.classes.iter().any(|&class| !ledger.outdated.contains_key(&self.inputs.classes[class]));
+        for job in 0..self.inputs.subjects.len() {
+            let gaps = self.reach(job, ledger).gaps;
+            scope
+                .jobs
+                .extend((is_new || !gaps.is_empty() || touches(&outdated, self.home(job, ledger))).then_some(job));
+            scope.classes.extend(gaps);
+        }
+        scope
+    }
+
+    /// The classes that have no record, and what they used to touch.
+    fn unrecorded(&self, ledger: &Ledger) -> (Scope, Parts) {
+        let classes = BTreeSet::from_iter((0..self.classes.len()).filter(|&class| self.classes[class].is_none()));
+        let outdated = classes.iter().filter_map(|&class| ledger.outdated.get(&self.inputs.classes[class]));
+        let outdated = sorted(outdated.flat_map(|touched| touched.iter().copied()));
+        (Scope { jobs: Vec::new(), classes }, outdated)
+    }
+
     /// What is likely to settle every job, and to let those in `again` be judged once more.
     pub(super) fn missing(&self, ledger: &Ledger, again: &[usize]) -> Scope {
-        let classes = (0..self.classes.len()).filter(|&class| self.classes[class].is_none()).collect();
-        let mut scope = Scope { jobs: Vec::new(), classes };
-        let outdated = scope.classes.iter().filter_map(|&class| ledger.outdated.get(&self.inputs.classes[class]));
-        let outdated = sorted(outdated.flat_map(|touched| touched.iter().copied()));
+        let (mut scope, outdated) = self.unrecorded(ledger);
         for (job, subject) in self.inputs.subjects.iter().enumerate() {
             let reach = self.reach(job, ledger);
             let is_open = touches(&outdated, self.home(job, ledger)) || !reach.gaps.is_empty();

@@ -8,23 +8,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** What generated tests call, to get their inputs and to report all that a test could assert on. */
 public final class Observer {
-    private static final int MOST_OBSERVATIONS = 600;
-    private static final int MOST_PER_VALUE = 80;
+    private static final int MOST_OBSERVATIONS = 1500;
+    private static final int MOST_PER_VALUE = 100;
     private static final int DEEPEST = 2;
-    private static final int FIRST_ELEMENTS = 4;
-    private static final int LONGEST_TEXT = 100;
-    private static final Pattern GETTER = Pattern.compile("(get|is|has)\\p{Lu}.*|size|length|count|toString");
-    private static final Pattern VALUE_TYPES = Pattern.compile("java\\.(math|time)\\..*|java\\.lang\\.StringB.*");
+    /** How many elements are looked at: of those that are objects, and of all. */
+    private static final int FIRST_OBJECTS = 4;
+    private static final int FIRST_ELEMENTS = 20;
+    private static final int LONGEST_TEXT = 160;
+    /** As in {@code observed.rs}. */
+    private static final String MESSAGE = " message";
+    private static final Pattern GETTER = Pattern.compile("(get|is|has)\\p{Lu}.*|size|length|count|toString|[a-z]+Value|toList|toArray|toCharArray|toByteArray|keySet|values");
+    /** Classes whose text is their value. */
+    private static final Pattern VALUE_TYPES = Pattern.compile("java\\.(math|time|util\\.concurrent\\.atomic)\\..*"
+            + "|java\\.(lang\\.StringB.*|io\\.(String|CharArray)Writer|io\\.ByteArrayOutputStream|net\\.URI|util\\.Locale)");
     /** Code seldom means to throw these, so no test should pin them. */
     private static final Pattern ACCIDENT = Pattern.compile(
             "java\\.lang\\.(NullPointer|ClassCast|NegativeArraySize|(Array|String)IndexOutOfBounds)Exception");
@@ -32,9 +37,13 @@ public final class Observer {
     /** The field {@code variation} of a request, or null if nothing is observed. */
     private static Message variation;
     private static List<Message> seen;
-    private static Set<List<String>> operands;
+    /** The objects in the test's variables, by name. */
+    private static Map<String, Object> variables;
+    private static boolean hasMocks;
     private static int room;
     private static int step;
+    private static int stepStart;
+    private static int runs;
     private static String subject;
 
     private Observer() {}
@@ -42,21 +51,29 @@ public final class Observer {
     static synchronized void configure(Message next) {
         variation = next;
         seen = new ArrayList<>();
-        operands = new LinkedHashSet<>();
+        variables = new TreeMap<>();
+        step = -1;
+        hasMocks = next != null && MockCalls.arePossible();
     }
 
     /** Adds to a segment what has been observed since the last call. */
     static synchronized void drain(Message segment) {
         if (variation != null) {
-            segment.put("observed", seen).put("operands", operands);
+            segment.put("observed", seen).put("compared", Comparison.drain());
             configure(variation);
         }
     }
 
-    /** Starts the step with this number, and says whether it is to run. */
+    /** Starts the step with this number, and says whether it is to run, or to run once more. */
     public static boolean begin(int number) {
+        runs = step == number ? runs + 1 : 1;
         step = number;
-        return !variation.list("skipped", Long.class).contains((long) number);
+        int wanted = variation.list("repeated", Long.class).contains((long) number) ? 2 : 1;
+        if (runs == 2 && wanted == 2) {
+            seen.subList(stepStart, seen.size()).clear();
+        }
+        stepStart = seen.size();
+        return runs <= wanted && !variation.list("skipped", Long.class).contains((long) number);
     }
 
     /** Reports that the step has ended normally. */
@@ -68,7 +85,7 @@ public final class Observer {
 
     public static void threw(Throwable problem) {
         subject = "";
-        room = 1;
+        room = 2;
         noteThrown("", problem);
     }
 
@@ -76,7 +93,15 @@ public final class Observer {
     public static void see(String name, Object value) {
         subject = name;
         room = MOST_PER_VALUE;
-        look("", value, DEEPEST);
+        Map<String, Integer> calls = hasMocks && kind(value) == null ? MockCalls.of(value) : null;
+        if (!name.isEmpty() && kind(value) == null) {
+            variables.put(name, value);
+        }
+        if (calls != null && !name.isEmpty()) {
+            calls.forEach((call, count) -> note(call, "calls", count.toString()));
+        } else {
+            look("", value, DEEPEST);
+        }
     }
 
     // Each input of a generated test goes through one of these.
@@ -123,27 +148,8 @@ public final class Observer {
         return variation.message("inputs").text(Integer.toString(number));
     }
 
-    /** Stands in for an expression of the main code. Notes whether a mutant of it differs, and what its variables hold. */
-    public static synchronized <T> T compare(T original, Object mutated, Object... namesAndValues) {
-        boolean areNumbers = original instanceof Number && mutated instanceof Number;
-        boolean isSame = areNumbers && original.getClass() != mutated.getClass()
-                ? ((Number) original).doubleValue() == ((Number) mutated).doubleValue()
-                : original == mutated || kind(original) != null && Objects.equals(original, mutated);
-        operands.add(Arrays.asList("", isSame ? "same" : "differs"));
-        for (int i = 0; i < namesAndValues.length && operands.size() < MOST_OBSERVATIONS; i += 2) {
-            Object value = namesAndValues[i + 1];
-            String text = kind(value) == null ? "an object" : value instanceof String ? '"' + cut(value) + '"' : "" + value;
-            operands.add(Arrays.asList((String) namesAndValues[i], text));
-        }
-        return original;
-    }
-
-    private static String cut(Object text) {
-        return text.toString().substring(0, Math.min(text.toString().length(), LONGEST_TEXT));
-    }
-
     /** Null unless the value can be written as a literal. */
-    private static String kind(Object value) {
+    static String kind(Object value) {
         if (value == null || value instanceof Enum) {
             return value == null ? "null" : "constant";
         }
@@ -157,15 +163,32 @@ public final class Observer {
         if (value instanceof Enum) {
             note(path, kind, ((Enum<?>) value).getDeclaringClass().getCanonicalName() + "." + ((Enum<?>) value).name());
         } else if (kind != null) {
-            note(path, String.valueOf(value).length() > LONGEST_TEXT ? "object" : kind, cut(String.valueOf(value)));
+            boolean isLong = String.valueOf(value).length() > LONGEST_TEXT;
+            note(path, isLong ? "object" : kind, isLong ? "" : String.valueOf(value));
+            if (isLong) {
+                lookAtLines(path, value.toString());
+            }
         } else {
-            note(path, "object", "");
+            Optional<String> holder = variables.keySet().stream()
+                    .filter(name -> variables.get(name) == value && !name.equals(subject)).findFirst();
+            note(path, holder.isPresent() ? "same" : "object", holder.orElse(""));
             try {
-                lookInto(path, value, depth);
+                // Asking a mock would add to its calls.
+                if (!hasMocks || MockCalls.of(value) == null) {
+                    lookInto(path, value, depth);
+                }
             } catch (RuntimeException problem) {
                 return;
             }
         }
+    }
+
+    /** A text that is too long to assert as a whole may hold the right lines, and has a length. */
+    private static void lookAtLines(String path, String text) {
+        Arrays.stream(text.split("\\R")).map(String::trim).filter(line -> line.matches("[ -~]{4," + LONGEST_TEXT + "}"))
+                .distinct().limit(FIRST_ELEMENTS)
+                .forEach(line -> note(path + ".contains(\"" + line.replaceAll("[\"\\\\]", "\\\\$0") + "\")", "boolean", "true"));
+        note(path + ".length()", "integer", Integer.toString(text.length()));
     }
 
     private static void lookInto(String path, Object value, int depth) {
@@ -174,19 +197,51 @@ public final class Observer {
             look(path + ".toString()", value.toString(), 0);
         } else if (value instanceof Optional) {
             look(path + ".orElse(null)", ((Optional<?>) value).orElse(null), depth);
+        } else if (value instanceof Class) {
+            look(path + ".getSimpleName()", ((Class<?>) value).getSimpleName(), 0);
+        } else if (value instanceof Throwable) {
+            look(path + ".getMessage()", ((Throwable) value).getMessage(), 0);
+            lookAtGetters(path, value, depth);
         } else if (type.isArray()) {
             look(path + ".length", Array.getLength(value), 0);
             for (int i = 0; i < Math.min(Array.getLength(value), FIRST_ELEMENTS) && depth > 0; i++) {
-                look(path + "[" + i + "]", Array.get(value, i), depth - 1);
+                look(path + "[" + i + "]", Array.get(value, i), i < FIRST_OBJECTS ? depth - 1 : 0);
             }
         } else if (value instanceof Collection || value instanceof Map) {
             int size = value instanceof Map ? ((Map<?, ?>) value).size() : ((Collection<?>) value).size();
             look(path + ".size()", size, 0);
             // Only a list has an order to rely on.
             for (int i = 0; i < Math.min(size, FIRST_ELEMENTS) && value instanceof List && depth > 0; i++) {
-                look(path + ".get(" + i + ")", ((List<?>) value).get(i), depth - 1);
+                look(path + ".get(" + i + ")", ((List<?>) value).get(i), i < FIRST_OBJECTS ? depth - 1 : 0);
             }
-        } else if (depth > 0 && type.getClassLoader() instanceof ProjectLoader && !type.getName().contains("$$")) {
+            if (depth > 0 && (value instanceof Map || value instanceof Set)) {
+                lookAtKeys(path, value, depth);
+            }
+        } else {
+            lookAtGetters(path, value, depth);
+        }
+    }
+
+    private static void lookAtKeys(String path, Object value, int depth) {
+        Set<?> keys = value instanceof Map ? ((Map<?, ?>) value).keySet() : (Set<?>) value;
+        Map<String, Object> written = new TreeMap<>();
+        for (Object key : keys) {
+            if (key instanceof Integer || key instanceof String && ((String) key).matches("[\\w .:/-]{0,40}")) {
+                written.put(key instanceof String ? "\"" + key + '"' : key.toString(), key);
+            }
+        }
+        written.entrySet().stream().limit(FIRST_ELEMENTS).forEach(key -> {
+            if (value instanceof Map) {
+                look(path + ".get(" + key.getKey() + ")", ((Map<?, ?>) value).get(key.getValue()), depth - 1);
+            } else {
+                look(path + ".contains(" + key.getKey() + ")", true, 0);
+            }
+        });
+    }
+
+    private static void lookAtGetters(String path, Object value, int depth) {
+        Class<?> type = value.getClass();
+        if (depth > 0 && type.getClassLoader() instanceof ProjectLoader && !type.getName().contains("$$")) {
             Method[] methods = type.getMethods();
             Arrays.sort(methods, Comparator.comparing(Method::getName));
             Arrays.stream(methods).filter(Observer::isGetter).forEach(getter -> call(path, value, getter, depth));
@@ -221,7 +276,15 @@ public final class Observer {
         boolean isAccident = ACCIDENT.matcher(problem.getClass().getName()).matches()
                 && (calls.length == 0 || !calls[0].getMethodName().equals("requireNonNull"));
         boolean isOwn = problem instanceof Exception && problem.getClass().getCanonicalName() != null && !isAccident;
-        note(path, isOwn ? "throws" : "breaks", isOwn ? problem.getClass().getCanonicalName() : "");
+        String name = String.valueOf(problem.getClass().getCanonicalName());
+        note(path, isOwn ? "throws" : "breaks", name);
+        String message = isOwn ? problem.getMessage() : null;
+        // The JDK's own messages differ between its releases.
+        boolean isFromProject = calls.length > 0 && (!calls[0].getClassName().matches("(java|sun|jdk)\\..*")
+                || calls[0].getMethodName().equals("requireNonNull"));
+        if (message != null && message.length() <= LONGEST_TEXT && isFromProject) {
+            note(path + MESSAGE, "message", name + " " + message);
+        }
     }
 
     private static synchronized void note(String path, String kind, String text) {

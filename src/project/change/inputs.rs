@@ -65,10 +65,19 @@ impl Inputs {
         self.files.get(file).is_some_and(|hash| other.files.get(file) == Some(hash))
     }
 
+    /// The files that are new or differ from those in `earlier`.
+    pub(crate) fn edited_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a String> {
+        self.files.keys().filter(|file| !self.has_same(file, earlier))
+    }
+
     /// One hash of all the files.
     pub(crate) fn digest(&self) -> String {
         blake3::hash(format!("{:?}", self.files).as_bytes()).to_string()
     }
+}
+
+pub(super) fn is_build_file(path: &Path) -> bool {
+    BUILD_FILES.iter().any(|name| path.ends_with(name))
 }
 
 /// The files under `folder`, apart from hidden ones and from what `.gitignore` names, which builds generate.

@@ -1,10 +1,11 @@
 //! What a change touched: lines of main sources, and tests.
 
+mod code;
 mod folders;
-mod former;
 mod inputs;
 mod outline;
 mod patch;
+mod restore;
 mod revision;
 mod suite;
 #[cfg(test)]
@@ -19,7 +20,10 @@ use std::path::{Path, PathBuf};
 use super::{Layout, paths};
 use crate::Result;
 use crate::java::{SourceFile, Span};
+pub(crate) use code::Edit;
 pub(crate) use inputs::Inputs;
+pub(crate) use outline::words;
+pub(crate) use restore::Restored;
 pub(crate) use suite::ChangedTests;
 
 /// What the files on disk are compared with.
@@ -35,13 +39,18 @@ pub enum Diff {
 #[derive(Debug, Default)]
 pub(crate) struct Change {
     files: BTreeMap<PathBuf, FileChange>,
+    /// What was at each path that differs, unless there was no file. Links in these paths are not followed.
+    former: BTreeMap<PathBuf, Option<Vec<u8>>>,
+    /// The paths whose old content is not known.
+    lost: Vec<PathBuf>,
+    /// The top folder of the repository and the base's commit, if the change is not that of a patch.
+    commit: Option<(PathBuf, String)>,
     pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Default)]
 struct FileChange {
-    /// The text that was at this path, if it is a Java file or belongs to the tests. Of a file that is not Java, a
-    /// patch gives only the removed lines.
+    /// The text that was at this path, if it is a Java file or belongs to the tests.
     old: Option<String>,
     /// The new and changed lines, counted from 0 and by line feeds. Where lines were only removed, a range is empty.
     lines: Vec<Range<usize>>,
@@ -87,6 +96,16 @@ impl Change {
         self.files.get(&paths::real(&root.join(source.path())))?.base.as_ref()
     }
 
+    /// The present number of a `line` of an `old` source of the project at `root`, unless the line or the file's name has changed.
+    pub(crate) fn kept_line(&self, root: &Path, old: &SourceFile, line: u32) -> Option<u32> {
+        Some(self.base(root, old)?.kept.get(line as usize - 1).copied()?? as u32 + 1)
+    }
+
+    /// What the file at `path` held, if it differs. A new one held nothing.
+    pub(crate) fn former(&self, path: &Path) -> Option<&[u8]> {
+        self.former.get(path).map(|bytes| bytes.as_deref().unwrap_or_default())
+    }
+
     /// Whether the file or folder at `path` differs, or lies in a submodule that does.
     pub(crate) fn touches(&self, path: &Path) -> bool {
         let path = paths::real(path);
@@ -106,12 +125,6 @@ impl Change {
         };
         let edited = self.files.iter().filter(|(path, file)| is_java(path) && !file.lines.is_empty());
         edited.filter(|(path, _)| is_unknown(path)).map(|(path, _)| paths::relative(&layout.root, path)).collect()
-    }
-
-    /// The simple names of the classes in those changed Java files that are `wanted`.
-    fn classes(&self, wanted: impl Fn(&Path, &FileChange) -> bool) -> BTreeSet<String> {
-        let files = self.files.iter().filter(|(path, file)| is_java(path) && wanted(path, file));
-        files.filter_map(|(path, _)| Some(path.file_stem()?.to_string_lossy().into_owned())).collect()
     }
 
     fn file(&mut self, path: &Path) -> &mut FileChange {

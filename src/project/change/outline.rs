@@ -73,6 +73,11 @@ impl Outline {
         self.class.rsplit('.').next().unwrap_or_default()
     }
 
+    /// Whether a name occurs outside the imports.
+    pub(super) fn uses(&self, name: &str) -> bool {
+        self.methods.values().chain([&self.rest]).any(|part| part.words.contains(name))
+    }
+
     /// The names that `other`, a later version of this file, imports from somewhere else. Another `Test` can switch
     /// a test off without touching it. If one `*` replaces another, that may be any word of the file.
     pub(super) fn rebound_in(&self, other: &Self) -> BTreeSet<String> {
@@ -100,6 +105,7 @@ impl Outline {
     }
 }
 
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+/// The names and numbers in a text.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

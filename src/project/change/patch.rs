@@ -79,6 +79,8 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section<'_>>, Flaw> {
                 section.old = path(old).map(|path| Path::new("a").join(path));
             } else if let Some(new) = line.strip_prefix("rename to ").or_else(|| line.strip_prefix("copy to ")) {
                 section.new = path(new).map(|path| Path::new("b").join(path));
+            } else if line.starts_with("new file mode") {
+                section.old = None;
             } else if line.starts_with("deleted file mode") {
                 section.new = None;
             }

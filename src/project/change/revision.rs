@@ -25,6 +25,8 @@ struct Entry {
     /// Its path and its blob at the base.
     old: Option<(PathBuf, String)>,
     new: Option<PathBuf>,
+    /// Whether it was there before, and is or was a link or a submodule.
+    is_special: bool,
 }
 
 pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
@@ -35,7 +37,14 @@ pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
     let (mut java, mut of_tests) = (Vec::new(), Vec::new());
     let (base, test_folders) = (merge_base(&git, revision)?, TestFolders::of(layout));
     check_seen(&git, layout)?;
-    for entry in entries(&git, &base)? {
+    let entries = entries(&git, &base)?;
+    let (special, plain): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.is_special);
+    change.lost.extend(special.iter().flat_map(|entry| entry.old.iter().map(|old| &old.0).chain(&entry.new)).cloned());
+    change.former.extend(plain.iter().filter_map(|entry| Some((entry.new.clone()?, None))));
+    let olds = Vec::from_iter(plain.iter().filter_map(|entry| entry.old.as_ref()));
+    let contents = git.blobs(&Vec::from_iter(olds.iter().map(|(_, blob)| &**blob)))?;
+    change.former.extend(olds.iter().map(|(path, _)| path.clone()).zip(contents.into_iter().map(Some)));
+    for entry in entries {
         let paths = || entry.old.iter().map(|(path, _)| path).chain(&entry.new);
         paths().for_each(|path| _ = change.file(path));
         if paths().any(|path| is_java(path)) {
@@ -44,14 +53,11 @@ pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
             of_tests.extend(entry.old.filter(|(path, _)| test_folders.hold(path)));
         }
     }
-    let blobs: Vec<&str> = of_tests.iter().map(|(_, blob)| &**blob).collect();
-    for ((path, _), bytes) in of_tests.iter().zip(git.blobs(&blobs)?) {
-        change.file(path).old = Some(decoded(&bytes));
+    for (path, _) in &of_tests {
+        change.file(path).old = change.former(path).map(decoded);
     }
 
-    let blobs: Vec<&str> = java.iter().filter_map(|entry| Some(&*entry.old.as_ref()?.1)).collect();
-    let mut olds = git.blobs(&blobs)?.into_iter().map(|bytes| decoded(&bytes));
-    let olds: Vec<Option<String>> = java.iter().map(|entry| entry.old.as_ref().and_then(|_| olds.next())).collect();
+    let olds = Vec::from_iter(java.iter().map(|entry| change.former(&entry.old.as_ref()?.0).map(decoded)));
     let deleted: Vec<&str> =
         java.iter().zip(&olds).filter(|(entry, _)| entry.new.is_none()).filter_map(|(_, old)| old.as_deref()).collect();
     for (entry, old) in java.iter().zip(&olds) {
@@ -66,7 +72,7 @@ pub(super) fn since(revision: &str, layout: &Layout) -> Result<Change> {
         file.lines = if new.is_empty() { vec![EVERY_LINE] } else { changed_lines(old.unwrap_or_default(), &new) };
         file.base = old.map(|old| Base { text: old.to_owned(), kept: kept_lines(old, &new) });
     }
-    Ok(change)
+    Ok(Change { commit: Some((top.to_owned(), base)), ..change })
 }
 
 /// Refuses a project of whose sources git knows none: no change to it would ever show.
@@ -119,20 +125,22 @@ fn entries(git: &Git, base: &str) -> Result<Vec<Entry>> {
     // A record is `:mode mode blob blob status` and a path, or two paths for a rename.
     while let (Some(record), Some(first)) = (fields.next(), fields.next()) {
         let record = String::from_utf8_lossy(record);
-        let [_, _, blob, _, status] = record.split(' ').collect::<Vec<_>>()[..] else {
+        let [before, after, blob, _, status] = record.split(' ').collect::<Vec<_>>()[..] else {
             return Err(Error::internal(format_args!("git diff wrote `{record}`")));
         };
         let old = Some((path(first), blob.to_owned()));
-        entries.push(match status.chars().next() {
-            Some('A') => Entry { old: None, new: Some(path(first)) },
-            Some('D') => Entry { old, new: None },
-            Some('R') => Entry { old, new: fields.next().map(path) },
-            _ => Entry { old, new: Some(path(first)) },
-        });
+        let (old, new) = match status.chars().next() {
+            Some('A') => (None, Some(path(first))),
+            Some('D') => (old, None),
+            Some('R') => (old, fields.next().map(path)),
+            _ => (old, Some(path(first))),
+        };
+        let is_special = [&before[1..], after].iter().any(|mode| ["120000", "160000"].contains(mode));
+        entries.push(Entry { is_special: is_special && old.is_some(), old, new });
     }
     let untracked = git.output(&["ls-files", "-z", "--others", "--exclude-standard"])?;
     let untracked = untracked.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    entries.extend(untracked.map(|name| Entry { old: None, new: Some(path(name)) }));
+    entries.extend(untracked.map(|name| Entry { old: None, new: Some(path(name)), is_special: false }));
     Ok(entries)
 }
 

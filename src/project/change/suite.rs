@@ -6,25 +6,15 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::folders::TestFolders;
-use super::former::Former;
 use super::outline::{Outline, Part};
 use super::{Change, is_java, text_of};
-use crate::project::Layout;
+use crate::project::{Layout, Project};
 
 /// The tests that a change added, altered or deleted.
 #[derive(Debug, Default)]
 pub(crate) struct ChangedTests {
     /// By the binary name of a top-level class.
-    pub(super) classes: BTreeMap<String, Touched>,
-    /// The old versions of the files that lost something.
-    pub(super) former: Vec<Former>,
-    /// The words in the tests that lost something and cannot be run as they were: those that are not Java, and those
-    /// that read a changed resource.
-    pub(super) named: BTreeSet<String>,
-    /// The words in such tests where lines were only added. One of those may still switch a test off.
-    pub(super) named_if_idle: BTreeSet<String>,
-    /// The classes whose files were removed or renamed, and those whose files are new, by their simple names.
-    pub(super) replaced: [BTreeSet<String>; 2],
+    classes: BTreeMap<String, Touched>,
     /// Every word in the files of the changed tests.
     words: BTreeSet<String>,
 }
@@ -50,25 +40,15 @@ impl ChangedTests {
     pub(crate) fn of(change: &Change, layout: &Layout) -> Option<Self> {
         let (folders, main) = (TestFolders::of(layout), layout.real_files());
         let (mut files, mut resources) = (BTreeMap::new(), Vec::new());
-        let (mut former, mut named, mut named_if_idle) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         for (path, file) in &change.files {
             if main.contains(path) || path.starts_with(&layout.state_dir) || !is_java(path) && !folders.hold(path) {
                 continue;
             }
             let (old, new) = (file.old.as_deref(), text_of(path));
             if folders.hold_source(path, new.iter().chain(&file.old)) {
-                let (outline, touched, lost) = compare(path, old, new.as_deref());
-                if !is_java(path) && lost_lines(old, new.as_deref()) {
-                    named.extend(outline.words.iter().cloned());
-                } else if !is_java(path) {
-                    named_if_idle.extend(outline.words.iter().cloned());
-                } else if let Some(text) = file.old.clone().filter(|_| lost) {
-                    let (path, class) = (path.clone(), outline.class.clone());
-                    former.push(Former { path, class, text, deleted: new.is_none() });
-                }
-                files.insert(path.clone(), (outline, touched));
+                files.insert(path.clone(), compare(path, old, new.as_deref()));
             } else if !is_java(path) {
-                resources.push((path, lost_lines(old, new.as_deref())));
+                resources.push(path);
             }
         }
         if resources.is_empty() && !files.values().any(|(_, touched)| touched.is_some()) {
@@ -79,10 +59,7 @@ impl ChangedTests {
         let read = |path: PathBuf| Some((path.clone(), (Outline::of(&path, &text_of(&path)?), Touched::default())));
         let others: Vec<_> = others.filter_map(read).collect();
         files.extend(others);
-        for (resource, lost) in resources {
-            let words = mark_readers(&mut files, resource, folders.owner(resource));
-            if lost { &mut named } else { &mut named_if_idle }.extend(words);
-        }
+        resources.into_iter().for_each(|resource| mark_readers(&mut files, resource, folders.owner(resource)));
         let mut all: Vec<(Outline, Touched)> = files.into_values().collect();
         spread(&mut all);
         let (mut classes, mut words) = (BTreeMap::<String, Touched>::new(), BTreeSet::new());
@@ -91,8 +68,7 @@ impl ChangedTests {
             // Two modules may have a class of one name.
             classes.entry(outline.class).and_modify(|known| known.whole = true).or_insert(touched);
         }
-        let replaced = [change.classes(|path, _| !path.exists()), change.classes(|_, file| file.old.is_none())];
-        (!classes.is_empty()).then_some(Self { classes, former, named, named_if_idle, replaced, words })
+        (!classes.is_empty()).then_some(Self { classes, words })
     }
 
     /// Whether the file of a changed test names the class of the source at `path`.
@@ -100,7 +76,8 @@ impl ChangedTests {
         Path::new(path).file_stem().is_some_and(|class| self.words.contains(&*class.to_string_lossy()))
     }
 
-    /// Whether each of the `tests` is a changed one, given its class as the suite names it and its own name.
+    /// Whether each of the `tests` is a changed one, given its class as the suite names it and its own name. They must include
+    /// those of both versions, since a changed method that is no test counts as a fixture.
     pub(crate) fn among<'a>(&self, tests: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Vec<bool> {
         let method = |name: &'a str| name.split_once('#')?.1.split(['(', '[']).next();
         let known: BTreeSet<&str> = tests.clone().filter_map(|(_, name)| method(name)).collect();
@@ -114,13 +91,22 @@ impl ChangedTests {
         tests.map(is_changed).collect()
     }
 
-    pub(super) fn touched(&self, class: &str) -> Option<&Touched> {
+    /// The `project` with no test classes but the changed ones.
+    pub(crate) fn narrow(&self, project: &Project) -> Project {
+        let mut project = project.clone();
+        for suite in project.modules.iter_mut().filter_map(|module| module.tests.as_mut()) {
+            suite.classes.retain(|class| self.touched(class).is_some());
+        }
+        project
+    }
+
+    fn touched(&self, class: &str) -> Option<&Touched> {
         self.classes.get(class.split('$').next().unwrap_or(class))
     }
 }
 
-/// Both versions of a file as one outline, what differs, and whether the old one had anything that the new one lacks.
-fn compare(path: &Path, old: Option<&str>, new: Option<&str>) -> (Outline, Touched, bool) {
+/// Both versions of a file as one outline, and what differs.
+fn compare(path: &Path, old: Option<&str>, new: Option<&str>) -> (Outline, Touched) {
     let [before, after] = [old, new].map(|text| Outline::of(path, text.unwrap_or_default()));
     let differs = |name: &&String| {
         before.methods.get(*name).map(|part| &part.code) != after.methods.get(*name).map(|part| &part.code)
@@ -130,47 +116,33 @@ fn compare(path: &Path, old: Option<&str>, new: Option<&str>) -> (Outline, Touch
     let whole = before.rest.code != after.rest.code;
     let (mut touched, rebound) = (Touched { whole, methods, entries: BTreeSet::new() }, before.rebound_in(&after));
     mark(&before, &mut touched, |part| !part.words.is_disjoint(&rebound));
-    let lost = touched.whole || touched.methods.iter().any(|name| before.methods.contains_key(name));
     let (mut both, other) = if new.is_some() { (after, before) } else { (before, after) };
     both.absorb(other);
-    (both, touched, lost)
+    (both, touched)
 }
 
-fn lost_lines(old: Option<&str>, new: Option<&str>) -> bool {
-    let present: BTreeSet<&str> = new.unwrap_or_default().lines().collect();
-    old.unwrap_or_default().lines().any(|line| !present.contains(line))
-}
-
-/// Marks the code that reads `resource`, and gives the words of its files.
+/// Marks the code that reads `resource`.
 ///
 /// That is the code which spells out the name of the resource, or else of its folder. If there is none, any test in
 /// the folder `owner` may read it, or have it read by its framework.
-fn mark_readers(
-    files: &mut BTreeMap<PathBuf, (Outline, Touched)>,
-    resource: &Path,
-    owner: Option<PathBuf>,
-) -> BTreeSet<String> {
+fn mark_readers(files: &mut BTreeMap<PathBuf, (Outline, Touched)>, resource: &Path, owner: Option<PathBuf>) {
     let [file, folder] = [0, 1].map(|up| resource.iter().rev().nth(up).unwrap_or_default().to_string_lossy());
     let ends_of_strings = owner.iter().flat_map(|_| [format!("{folder}\""), format!("{folder}/\"")]);
-    let mut words = BTreeSet::new();
+    let mut is_read = false;
     for spellings in [vec![file.into_owned()], ends_of_strings.collect()] {
         let reads = |part: &Part| spellings.iter().any(|name| part.code.contains(name));
         for (outline, touched) in files.values_mut() {
             if outline.methods.values().chain([&outline.rest]).any(reads) {
                 mark(outline, touched, reads);
-                words.extend(outline.words.iter().cloned());
+                is_read = true;
             }
         }
-        if !words.is_empty() {
-            return words;
+        if is_read {
+            return;
         }
     }
     let is_owned = |path: &Path| owner.as_ref().is_some_and(|folder| path.starts_with(folder));
-    for (_, (outline, touched)) in files.iter_mut().filter(|(path, _)| is_owned(path)) {
-        touched.whole = true;
-        words.extend(outline.words.iter().cloned());
-    }
-    words
+    files.iter_mut().filter(|(path, _)| is_owned(path)).for_each(|(_, (_, touched))| touched.whole = true);
 }
 
 fn mark(outline: &Outline, touched: &mut Touched, is_affected: impl Fn(&Part) -> bool) {

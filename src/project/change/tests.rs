@@ -134,8 +134,8 @@ const TESTS: [(&str, &str); 4] = [
     ("test/p/TaxTest.java", "package p;\nclass TaxTest {\n @Test void rounds() { list(\"/golden\"); }\n}"),
 ];
 
-/// The tests that count as changed when `from` becomes `to` in one file, and whether an old version is needed.
-fn changed_tests(path: &str, from: &str, to: &str) -> (String, bool) {
+/// The tests that count as changed when `from` becomes `to` in one file.
+fn changed_tests(path: &str, from: &str, to: &str) -> String {
     let (_dir, top) = tree(&[&TESTS[..], &[("src/A.java", A)]].concat());
     let old = TESTS.iter().find(|file| file.0 == path).map(|file| file.1.to_owned());
     fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
@@ -150,7 +150,7 @@ fn changed_tests(path: &str, from: &str, to: &str) -> (String, bool) {
     let names: Vec<String> = methods.iter().map(|&method| format!("{}#{method}", class(method))).collect();
     let flags = changed.among(methods.iter().zip(&names).map(|(&method, name)| (class(method), name.as_str())));
     let methods: Vec<&str> = methods.into_iter().zip(flags).filter(|it| it.1).map(|it| it.0).collect();
-    (methods.join(" "), !changed.former.is_empty())
+    methods.join(" ")
 }
 
 #[test]
@@ -158,45 +158,56 @@ fn a_test_is_changed_if_its_code_or_what_it_names_is() {
     let [cart, base, bank, _] = TESTS.map(|file| file.0);
     let all = "adds loads pays inherited";
     let cases = [
-        (cart, "import org.junit.*;", "import org.junit.*;\nimport a.B; // why\n", "", false),
-        (cart, "fill(1)", "fill(2)", "adds", true),
-        (cart, "n++", "n--", "adds", true),
-        (cart, " void fill", " @Test void added() { help(); } void help() {} void fill", "added", false),
-        (cart, "@Test void pays() { Bank.open(); }", "", "pays", true),
-        (cart, "reset()", "clear()", all, true),
-        (cart, "size = 1", "size = 2", all, true),
-        (base, "check(2)", "check(3)", "inherited", true),
-        (bank, "log(4)", "log(5)", "pays", true),
-        (bank, "limit = 3", "limit = 4", "pays", true),
-        ("test/cart.json", "", "{}", "loads", false),
-        ("test/junit-platform.properties", "", "a = b", "adds loads pays inherited rounds", false),
-        ("test/golden/7.txt", "", "7", "rounds", false),
-        ("test/README.md", "", "cart", "", false),
-        ("notes.txt", "", "cart", "", false),
-        (cart, "import org.junit.*;", "import org.junit.Test;\nimport org.junit.Before;", "", false),
-        (cart, "import org.junit.*;", "import org.junit.*;\nimport fake.Bank;", "pays", true),
-        (cart, "import org.junit.*;", "import org.testng.annotations.*;", all, true),
+        (cart, "import org.junit.*;", "import org.junit.*;\nimport a.B; // why\n", ""),
+        (cart, "fill(1)", "fill(2)", "adds"),
+        (cart, "n++", "n--", "adds"),
+        (cart, " void fill", " @Test void added() { help(); } void help() {} void fill", "added"),
+        (cart, "@Test void pays() { Bank.open(); }", "", "pays"),
+        (cart, "reset()", "clear()", all),
+        (cart, "size = 1", "size = 2", all),
+        (base, "check(2)", "check(3)", "inherited"),
+        (bank, "log(4)", "log(5)", "pays"),
+        (bank, "limit = 3", "limit = 4", "pays"),
+        ("test/cart.json", "", "{}", "loads"),
+        ("test/junit-platform.properties", "", "a = b", "adds loads pays inherited rounds"),
+        ("test/golden/7.txt", "", "7", "rounds"),
+        ("test/README.md", "", "cart", ""),
+        ("notes.txt", "", "cart", ""),
+        (cart, "import org.junit.*;", "import org.junit.Test;\nimport org.junit.Before;", ""),
+        (cart, "import org.junit.*;", "import org.junit.*;\nimport fake.Bank;", "pays"),
+        (cart, "import org.junit.*;", "import org.testng.annotations.*;", all),
     ];
-    for (path, from, to, expected, needs_old) in cases {
-        assert_eq!(changed_tests(path, from, to), (expected.to_owned(), needs_old), "{from} → {to}");
+    for (path, from, to, expected) in cases {
+        assert_eq!(changed_tests(path, from, to), expected, "{from} → {to}");
     }
 }
 
 #[test]
-fn a_test_that_lost_something_and_cannot_run_as_it_was_is_known_by_its_words() {
-    let kotlin = ("test/p/FeeTest.kt", "package p\nclass FeeTest { @Test fun rounds() { Fee.of(1) } }\n");
-    let (_dir, top) = tree(&[&TESTS[..], &[("src/A.java", A), ("test/cart.json", "1\n2\n"), kotlin]].concat());
+fn the_base_of_a_patch_has_each_file_as_it_was_stored() {
+    let now = [
+        ("src/A.java", &*A.replace('\n', "\r\n")),
+        ("src/New.java", "class New {}\n"),
+        ("test/rates.csv", "1\n3"),
+        ("test/b.txt", "x"),
+    ];
+    let (_dir, top) = tree(&now);
+    let patch = format!(
+        "--- a/src/A.java\n+++ b/src/A.java\n{HUNK}--- /dev/null\n+++ b/src/New.java\n@@ -0,0 +1 @@\n+class New {{}}\n\
+         --- a/test/rates.csv\n+++ b/test/rates.csv\n@@ -1,2 +1,2 @@\n 1\n-2\n+3\n\
+         --- a/test/gone.txt\n+++ /dev/null\n@@ -1 +0,0 @@\n-old\n\
+         diff --git a/test/a.txt b/test/b.txt\nrename from test/a.txt\nrename to test/b.txt\n"
+    );
     let options = BuildOptions { sources: vec![top.join("src")], tests: vec![top.join("test")], ..Default::default() };
-    let changed = |path: &str, old: &str| {
-        let mut change = Change::default();
-        change.file(&top.join(path)).old = Some(old.to_owned());
-        ChangedTests::of(&change, &locate(&top, &options).unwrap()).unwrap()
-    };
-    assert!(changed("test/cart.json", "1\n").named.is_empty());
-    assert!(changed("test/cart.json", "1\n2\n3\n").named.contains("Bank"));
-    let weakened = changed(kotlin.0, &kotlin.1.replace("Fee.of(1)", "check(Tax.of(1))"));
-    assert!(weakened.touched("p.FeeTest").is_some_and(|touched| touched.whole));
-    assert!(weakened.named.contains("Tax") && weakened.former.is_empty());
+    let layout = locate(&top, &options).unwrap();
+    let base = undo(&top, &patch).unwrap().restore(&layout, &options).unwrap();
+    let files = ["src/A.java", "src/New.java", "test/rates.csv", "test/gone.txt", "test/a.txt", "test/b.txt"];
+    let expected = [Some(&*now[0].1.replace('1', "0")), None, Some("1\n2"), Some("old\n"), Some("x"), None]
+        .map(|it| it.map(str::to_owned));
+    assert_eq!(files.map(|file| fs::read_to_string(base.root.join(file)).ok()), expected);
+    assert_eq!(base.options.sources, [base.root.join("src")]);
+
+    let binary = "diff --git a/test/b.txt b/test/b.txt\nGIT binary patch\nliteral 3\nKcmZQz\n\n";
+    assert!(undo(&top, patch).unwrap().can_restore(&layout) && !undo(&top, binary).unwrap().can_restore(&layout));
 }
 
 proptest! {

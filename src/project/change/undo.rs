@@ -7,13 +7,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::patch::{self, Hunk, Section, Sign};
-use super::{Base, Change, is_java, text_of};
+use super::{Base, Change, decoded, is_java, text_of};
 use crate::error::IoContext;
+use crate::java::SourceFile;
 use crate::{Error, Result, text};
 
 const REMEDY: &str = "Give a unified diff that ends at the files as they are now, such as that of `git diff main`.";
 
-/// A Java file at some point of a series of patches.
+/// A file at some point of a series of patches.
 #[derive(Clone, Default)]
 struct Version {
     /// Where it is now, unless it is deleted.
@@ -37,8 +38,7 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
         let Some(name) = section.new.as_ref().or(section.old.as_ref()) else { continue };
         let places = places(name, root);
         if !is_java(name) {
-            let removed = section.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.0 == Sign::Removed);
-            change.file(&places[0]).old.get_or_insert_default().extend(removed.flat_map(|line| [line.1, "\n"]));
+            undo_other(&mut change, section, &places[0], root);
             continue;
         }
         let version_at = |place: &PathBuf| versions.get(place).cloned().or_else(|| Version::read(place));
@@ -64,6 +64,7 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
             }
         };
         seen.insert(place.clone());
+        change.former.insert(place.clone(), None);
         if let Some(present) = &version.present {
             fitted = Some((name, place.clone()));
             change.file(present).lines.extend(lines);
@@ -83,8 +84,10 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
         }
         change.warnings.push(cause);
     }
-    for (path, Version { present, lines }) in versions {
-        let text: String = lines.iter().flat_map(|(line, _)| [line, "\n"]).collect();
+    for (path, version) in versions {
+        let (text, Version { present, lines }) = (version.text(), version);
+        let like = present.as_ref().and_then(|present| fs::read(present).ok()).unwrap_or_default();
+        change.former.insert(path.clone(), Some(stored_like(&text, &like)));
         if let Some(present) = present {
             change.file(&present).base = Some(Base { text: text.clone(), kept: lines.iter().map(|it| it.1).collect() });
         }
@@ -95,6 +98,38 @@ pub(super) fn change_of(file: &Path, root: &Path) -> Result<Change> {
         change.warnings.push(format!("the diff {} is empty", file.display()));
     }
     Ok(change)
+}
+
+/// Takes back a section about the file at `place`, which is not Java. A patch that does not fit such a file is no error.
+fn undo_other(change: &mut Change, section: &Section, place: &Path, root: &Path) {
+    let present = change.former.get(place).cloned().unwrap_or_else(|| fs::read(place).ok()).unwrap_or_default();
+    let is_renamed = |old: &&PathBuf| section.new.as_ref().is_some_and(|new| old.iter().skip(1).ne(new.iter().skip(1)));
+    let renamed = section.old.as_ref().filter(is_renamed).map(|old| places(old, root).remove(0));
+    let old = match (&section.old, &section.hunks[..]) {
+        (None, _) => Ok(None),
+        (_, []) => renamed.as_ref().map(|_| Some(present)).ok_or(0),
+        _ if section.new.is_none() || section.empties() => {
+            Ok(Some(stored_like(&Version::deleted(section).text(), &[])))
+        }
+        _ => Version::of(place, &decoded(&present))
+            .undo(section)
+            .map(|(old, _)| Some(stored_like(&old.text(), &present))),
+    };
+    let old_place = renamed.as_deref().unwrap_or(place);
+    change.file(place);
+    change.file(old_place).old = old.clone().ok().flatten().map(|bytes| decoded(&bytes));
+    match old {
+        Ok(old) => change.former.extend([(place.to_owned(), None), (old_place.to_owned(), old)]),
+        Err(_) => change.lost.push(place.to_owned()),
+    }
+}
+
+/// The bytes of `text`, which has a line feed after each line, in the encoding and with the line ends of another file.
+fn stored_like(text: &str, like: &[u8]) -> Vec<u8> {
+    let like = SourceFile::decode("", like, None).unwrap_or_else(|_| SourceFile::from_text("", ""));
+    let is_ended = like.text().is_empty() || like.text().ends_with('\n');
+    let text = text.strip_suffix('\n').filter(|_| !is_ended).unwrap_or(text);
+    like.encode(&text.replace('\n', if like.text().contains("\r\n") { "\r\n" } else { "\n" }))
 }
 
 /// The text of a patch, without what terminals, browsers and editors do to one.
@@ -154,8 +189,16 @@ impl Section<'_> {
 
 impl Version {
     fn read(path: &Path) -> Option<Self> {
-        let lines = text_of(path)?.lines().enumerate().map(|(number, line)| (line.to_owned(), Some(number))).collect();
-        Some(Self { present: Some(path.to_owned()), lines })
+        text_of(path).map(|text| Self::of(path, &text))
+    }
+
+    fn of(path: &Path, text: &str) -> Self {
+        let lines = text.lines().enumerate().map(|(number, line)| (line.to_owned(), Some(number))).collect();
+        Self { present: Some(path.to_owned()), lines }
+    }
+
+    fn text(&self) -> String {
+        self.lines.iter().flat_map(|(line, _)| [line, "\n"]).collect()
     }
 
     fn deleted(section: &Section) -> Self {

@@ -49,7 +49,8 @@ fn judge(plan: Plan, status: impl Fn(&str) -> Status) -> Report {
             (at, Verdict::bare(status(line)))
         })
         .unzip();
-    plan.conclude(&positions, Execution { verdicts, ..Execution::default() }, &Options::default()).unwrap()
+    plan.conclude(&positions, Execution { verdicts, ..Execution::default() }, Default::default(), &Options::default())
+        .unwrap()
 }
 
 fn as_commented(line: &str) -> Status {
