@@ -27,6 +27,7 @@ struct RecordedModule {
     versions: Vec<RecordedMain>,
     runs: Vec<RecordedRun>,
     local_repository: Option<PathBuf>,
+    #[serde(default)]
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
     warnings: Vec<String>,

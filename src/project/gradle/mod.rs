@@ -13,7 +13,13 @@ use super::{BuildOptions, Dependencies, Jdk, Layout, maven, paths, process};
 use crate::error::IoContext;
 use crate::{Error, ErrorKind, Result, Stop};
 
-const SCRIPT: &str = include_str!("record.gradle");
+/// The parts of the init script. The plug-in compiles the classes too, so they name a package, which a script cannot.
+const SCRIPT: [&str; 4] = [
+    include_str!("BuiltProject.groovy"),
+    include_str!("MainCode.groovy"),
+    include_str!("TestRun.groovy"),
+    include_str!("record.gradle"),
+];
 /// No daemon stays behind, and no cache gets to store the test task's environment.
 const FLAGS: [&str; 8] = [
     "--no-daemon",
@@ -69,7 +75,7 @@ fn record(
     stop: &Stop,
 ) -> Result<(Finished, Vec<String>)> {
     let script = exchange.file("record.gradle");
-    fs::write(&script, SCRIPT).at("write", &script)?;
+    fs::write(&script, SCRIPT.concat().replace("package mutility.gradle", "")).at("write", &script)?;
     let mut command = process::script(program);
     command.current_dir(&layout.root).args(FLAGS).arg("--init-script").arg(&script);
     command.args(&options.build_args).arg("mutilityRecord");

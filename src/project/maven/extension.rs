@@ -7,12 +7,13 @@ use crate::error::IoContext;
 use crate::project::{Jdk, paths, process};
 use crate::{Error, Result, Stop};
 
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
     ("BuiltModule.java", include_str!("java/BuiltModule.java")),
     ("Compiler.java", include_str!("java/Compiler.java")),
     ("Inputs.java", include_str!("java/Inputs.java")),
     ("Jars.java", include_str!("java/Jars.java")),
     ("Json.java", include_str!("java/Json.java")),
+    ("Lifecycle.java", include_str!("java/Lifecycle.java")),
     ("Parameters.java", include_str!("java/Parameters.java")),
     ("Recorder.java", include_str!("java/Recorder.java")),
     ("Surefire.java", include_str!("java/Surefire.java")),

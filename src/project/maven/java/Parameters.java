@@ -24,7 +24,11 @@ final class Parameters {
     private final Xpp3Dom element;
 
     Parameters(MavenSession session, MojoExecution execution) {
-        this(execution, new PluginParameterExpressionEvaluator(session, execution), execution.getConfiguration());
+        this(session, execution, execution.getConfiguration());
+    }
+
+    Parameters(MavenSession session, MojoExecution execution, Xpp3Dom configuration) {
+        this(execution, new PluginParameterExpressionEvaluator(session, execution), configuration);
     }
 
     private Parameters(MojoExecution execution, ExpressionEvaluator evaluator, Xpp3Dom element) {

@@ -7,9 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,7 +23,6 @@ import org.apache.maven.execution.ProjectExecutionEvent;
 import org.apache.maven.execution.ProjectExecutionListener;
 import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
-import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
@@ -43,14 +39,6 @@ import org.eclipse.aether.RepositorySystem;
 @Singleton
 public final class Recorder extends AbstractMavenLifecycleParticipant
         implements ProjectExecutionListener, MojoExecutionListener {
-    /** These produce nothing that tests need. They take time, and the formatters rewrite sources. */
-    private static final List<String> CHECKERS_AND_FORMATTERS = Arrays.asList(
-            "animal-sniffer-maven-plugin", "apache-rat-plugin", "fmt-maven-plugin", "forbiddenapis",
-            "formatter-maven-plugin", "googleformatter-maven-plugin", "impsort-maven-plugin", "license-maven-plugin",
-            "maven-checkstyle-plugin", "maven-enforcer-plugin", "maven-license-plugin", "maven-pmd-plugin",
-            "modernizer-maven-plugin", "prettier-maven-plugin", "sortpom-maven-plugin", "spotbugs-maven-plugin",
-            "spotless-maven-plugin", "spring-javaformat-maven-plugin");
-
     private final Path exchange = Paths.get(System.getenv("MUTILITY_EXCHANGE"));
     private final boolean fetching = Files.exists(exchange.resolve("wanted"));
     /** The JDK that the toolchains plug-in has chosen for each module, by its id. */
@@ -75,10 +63,7 @@ public final class Recorder extends AbstractMavenLifecycleParticipant
     @Override
     public void afterProjectsRead(MavenSession session) throws MavenExecutionException {
         for (MavenProject project : session.getProjects()) {
-            List<Plugin> plugins = new ArrayList<>(project.getBuildPlugins());
-            plugins.removeIf(plugin -> fetching || CHECKERS_AND_FORMATTERS.contains(plugin.getArtifactId()));
-            project.getBuild().setPlugins(plugins);
-            project.getBuild().flushPluginMap();
+            Lifecycle.trim(project, plugin -> fetching);
             project.getProperties().setProperty("jacoco.skip", "true");
             // The build cache is off, and some of its versions fail if they are told to skip as well.
             project.getProperties().remove("maven.build.cache.skipCache");
@@ -114,17 +99,10 @@ public final class Recorder extends AbstractMavenLifecycleParticipant
         MavenSession session = event.getSession();
         MavenProject project = event.getProject();
         try {
-            // The plan holds each plug-in's configuration as it would run, with its defaults.
-            Plugin failsafe = project.getPlugin("org.apache.maven.plugins:maven-failsafe-plugin");
-            String phase = failsafe == null || failsafe.getExecutions().isEmpty() ? "test" : "integration-test";
-            List<MojoExecution> plan = new ArrayList<>(
-                    lifecycle.get().calculateExecutionPlan(session, phase).getMojoExecutions());
+            List<MojoExecution> plan = Lifecycle.throughTests(lifecycle.get(), session);
             // The plug-ins of Maven 4 resolve what they need by themselves, and leave no trace of it in the project.
-            if (!session.getSystemProperties().getProperty("maven.version", "3").startsWith("3")
-                    && !project.getPackaging().equals("pom")) {
-                List<String> scopes = Arrays.asList("compile", "provided", "runtime", "system", "test");
-                dependencies.get()
-                        .resolveProjectDependencies(project, scopes, scopes, session, false, Collections.emptySet());
+            if (!session.getSystemProperties().getProperty("maven.version", "3").startsWith("3")) {
+                Lifecycle.resolve(dependencies.get(), session, project);
             }
             BuiltModule module =
                     new BuiltModule(session, project, plan, toolchains, chosen.get(project.getId()), repositories);

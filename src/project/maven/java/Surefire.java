@@ -203,7 +203,7 @@ final class Surefire {
         // Surefire sets its properties in a running JVM, when these no longer have an effect.
         properties.keySet().removeAll(Arrays.asList("file.encoding", "java.library.path", "user.dir"));
         properties.remove("maven.ext.class.path");
-        properties.keySet().removeIf(name -> name.toString().startsWith("maven.build.cache."));
+        properties.keySet().removeIf(name -> name.toString().matches("(maven\\.build\\.cache|mutility)\\..*"));
         properties.put("basedir", module.project.getBasedir());
         properties.put("localRepository", module.session.getLocalRepository().getBasedir());
         return properties;
