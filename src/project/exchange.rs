@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::process::{self, Finished};
 use crate::error::IoContext;
-use crate::sys::files::{make_pipe, private};
+use crate::sys::files::{make_pipe, private_folder};
 use crate::{Result, Stop};
 
 /// The named pipe that the build writes its answers to, one on each line. They hold the passwords that the tests get,
@@ -22,8 +22,7 @@ pub(super) struct Exchange(TempDir);
 
 impl Exchange {
     pub(super) fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("mutility-").permissions(private()).tempdir();
-        let exchange = folder.map(Self).at("write to", &env::temp_dir())?;
+        let exchange = private_folder("mutility-").map(Self).at("write to", &env::temp_dir())?;
         make_pipe(&exchange.file(ANSWERS)).at("create", &exchange.file(ANSWERS))?;
         Ok(exchange)
     }

@@ -10,6 +10,8 @@ use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use tempfile::TempDir;
+
 /// Writing to these changes no file.
 pub(crate) const DEVICES: [&str; 8] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"];
@@ -58,9 +60,9 @@ pub(crate) fn is_sticky(folder: &Path) -> bool {
     folder.metadata().is_ok_and(|it| it.permissions().mode() & 0o1000 != 0)
 }
 
-/// For a folder that no other user may enter.
-pub(crate) fn private() -> Permissions {
-    Permissions::from_mode(0o700)
+/// Makes a temporary folder that no other user may enter.
+pub(crate) fn private_folder(prefix: &str) -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir()
 }
 
 /// Makes a named pipe that only this user can open.
