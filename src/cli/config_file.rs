@@ -12,7 +12,7 @@ use crate::java::SourceFile;
 use crate::report::style::printable;
 use crate::{Error, Result};
 
-const FILE: &str = "mutility.toml";
+pub(super) const FILE: &str = "mutility.toml";
 /// The search for the file goes no higher than a folder that holds one of these.
 const PROJECT_MARKS: [&str; 6] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".git"];
@@ -29,7 +29,8 @@ pub(super) struct Entry {
     /// With dashes for underscores.
     pub key: String,
     pub value: Value,
-    line: u32,
+    /// `None` for an option of a plug-in.
+    line: Option<u32>,
 }
 
 impl ConfigFile {
@@ -46,7 +47,7 @@ impl ConfigFile {
             )
         })?;
         let entry = |(key, value): (Spanned<String>, Value)| {
-            let line = source.line(key.span().start as u32);
+            let line = Some(source.line(key.span().start as u32));
             Entry { key: key.get_ref().replace('_', "-"), spelling: key.into_inner(), value, line }
         };
         let mut file = Self { path, entries: table.into_iter().map(entry).collect() };
@@ -65,8 +66,20 @@ impl ConfigFile {
         Ok(Some(file))
     }
 
+    /// A file with no keys, in the working directory.
+    pub(super) fn empty() -> Self {
+        Self { path: FILE.into(), entries: Vec::new() }
+    }
+
+    /// Puts an option of a plug-in in place of its key.
+    pub(super) fn set(&mut self, spelling: &str, key: String, value: Value) {
+        self.entries.retain(|entry| entry.key != key);
+        self.entries.push(Entry { spelling: spelling.to_owned(), key, value, line: None });
+    }
+
     pub(super) fn error(&self, entry: &Entry, cause: impl Display, remedy: impl Display) -> Error {
-        Error::input(format_args!("{}:{}: {cause}", self.path.display(), entry.line), remedy)
+        let place = entry.line.map_or("the plug-in's options".into(), |line| format!("{}:{line}", self.path.display()));
+        Error::input(format_args!("{place}: {cause}"), remedy)
     }
 }
 
@@ -80,7 +93,7 @@ fn find(path: &Path) -> Option<PathBuf> {
 }
 
 /// The file in `folder`, in any letter case: a name that works on macOS must not lose its gates on Linux.
-fn held_by(folder: &Path) -> Option<PathBuf> {
+pub(super) fn held_by(folder: &Path) -> Option<PathBuf> {
     let names = || Some(fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name()));
     let alike = || Some(folder.join(names()?.filter(|name| name.eq_ignore_ascii_case(FILE)).min()?));
     Some(folder.join(FILE)).filter(|file| file.exists()).or_else(alike)

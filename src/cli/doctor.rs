@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     overview(&layout).print()?;
 
     let progress = Progress::new(None);
-    progress.start(&format!("Building with {}", layout.tool), None);
+    progress.start(&layout.build_phase(), None);
     let project = project::build_telling(&layout, &options, &stop, &|text| progress.follow(Event::Warning(text)))?;
     drop(progress);
     let view = View { root: &project.root, details: args.details };

@@ -8,8 +8,8 @@ use std::thread;
 use clap::Args;
 
 use super::config::{Config, Configure, plain, text};
-use super::console;
 use super::progress::Progress;
+use super::{console, plugin};
 use crate::project::{BuildOptions, Confinement, Diff};
 use crate::rank::Suppressions;
 use crate::select::{Budget, Completeness, Selection, Utility};
@@ -48,6 +48,12 @@ pub(super) struct ProjectFlags {
     /// One more argument for the JVMs that run tests
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     jvm_arg: Vec<String>,
+    /// Run only the build's tests in this class or package; * stands for any text
+    #[arg(long, value_name = "PATTERN")]
+    include_test: Vec<String>,
+    /// Do not run the tests in this class or package
+    #[arg(long, value_name = "PATTERN")]
+    exclude_test: Vec<String>,
     /// Also run the integration tests that need a server or a container; start that first
     #[arg(long)]
     integration_tests: bool,
@@ -90,6 +96,8 @@ impl Configure for ProjectFlags {
         config.list("build-arg", &mut self.build_arg, text)?;
         config.list("javac-arg", &mut self.javac_arg, text)?;
         config.list("jvm-arg", &mut self.jvm_arg, text)?;
+        config.list("include-test", &mut self.include_test, text)?;
+        config.list("exclude-test", &mut self.exclude_test, text)?;
         config.value("state-dir", &mut self.state_dir, config.path())?;
         config.switch("integration-tests", &mut self.integration_tests)?;
         config.switch("rebuild", &mut self.rebuild)?;
@@ -99,19 +107,23 @@ impl Configure for ProjectFlags {
 
 impl ProjectFlags {
     pub(super) fn build_options(&self) -> BuildOptions {
+        let BuildOptions { running, build_args, .. } = plugin::build_options();
         BuildOptions {
             sources: self.sources.clone(),
             tests: self.tests.clone(),
             classpath: self.classpath.clone(),
             encoding: self.encoding.clone(),
             state_dir: self.state_dir.clone(),
-            build_args: self.build_arg.clone(),
+            build_args: [build_args, self.build_arg.clone()].concat(),
             javac_args: self.javac_arg.clone(),
             jvm_args: self.jvm_arg.clone(),
+            include_tests: self.include_test.clone(),
+            exclude_tests: self.exclude_test.clone(),
             integration_tests: self.integration_tests,
             rebuild: self.rebuild,
             reports: Vec::new(),
             confinement: self.confinement.confinement(),
+            running,
         }
     }
 }

@@ -13,6 +13,7 @@ mod eval;
 mod exit;
 mod flags;
 mod gates;
+mod import_pit;
 mod learn;
 mod localize;
 mod localizer;
@@ -21,6 +22,7 @@ mod merge;
 mod operators;
 mod output;
 mod part;
+mod plugin;
 mod progress;
 mod rank;
 mod report;
@@ -80,6 +82,8 @@ enum Command {
     Audit(audit::Args),
     /// Print what was learned about the build, and what is wrong
     Doctor(doctor::Args),
+    /// Write the mutility.toml that matches the build's settings for PIT
+    ImportPit(import_pit::Args),
     /// List the operators that make mutants, or learn more from bug fixes
     Operators(operators::Args),
     /// Mine real faults from releases or a git history, and list them
@@ -108,7 +112,9 @@ impl Command {
             Self::Doctor(args) => args,
             Self::Corpus(args) => args,
             Self::Train(args) => args,
-            Self::Operators(_) | Self::Eval(_) | Self::Completions(_) | Self::Man(_) => return None,
+            Self::ImportPit(_) | Self::Operators(_) | Self::Eval(_) | Self::Completions(_) | Self::Man(_) => {
+                return None;
+            }
         })
     }
 
@@ -124,6 +130,7 @@ impl Command {
             Self::Accept(args) => accept::run(args),
             Self::Audit(args) => audit::run(args, typed),
             Self::Doctor(args) => doctor::run(args),
+            Self::ImportPit(args) => import_pit::run(args),
             Self::Operators(args) => operators::run(args),
             Self::Corpus(args) => corpus::run(args),
             Self::Train(args) => train::run(args),
@@ -139,16 +146,18 @@ pub fn main() -> ExitCode {
     exit::report_panics();
     exit::guarded(|| {
         let (cli, typed) = parse(&Vec::from_iter(std::env::args_os()))?;
+        crate::sys::check()?;
         cli.command.run(typed)
     })
     .into()
 }
 
-/// Reads the words, and then the configuration of the project that they name.
+/// Reads the words, or the request of the plug-in that they announce, and then the configuration of the project that they name.
 fn parse(words: &[OsString]) -> Result<(Cli, Typed)> {
     let mut program = Cli::command();
     program.build();
-    let all = matches(&program, words)?;
+    let request = plugin::receive(words)?;
+    let all = matches(&program, &request.as_ref().map_or_else(|| Ok(words.to_vec()), |it| it.words(&program))?)?;
     let mut cli = Cli::from_arg_matches(&all).map_err(Error::internal)?;
     let (mut command, mut given) = (&program, &all);
     while let Some((inner, own)) =
@@ -158,7 +167,7 @@ fn parse(words: &[OsString]) -> Result<(Cli, Typed)> {
     }
     // The actions of `corpus` have a project only if --git names one.
     if let Some((options, path)) = cli.command.options().zip(given.try_get_one::<PathBuf>("path").ok().flatten())
-        && let Some(file) = ConfigFile::near(path)?
+        && let Some(file) = request.map_or_else(|| ConfigFile::near(path), |it| it.config(&program).map(Some))?
     {
         read_all_keys(&file)?.refuse_unknown(&program)?;
         options.configure(&mut Config::beside(&file, command, given)?)?;

@@ -23,8 +23,10 @@ mod paths;
 mod process;
 mod processors;
 mod recording;
+mod running;
 mod secrets;
 mod services;
+mod test_scope;
 mod testng;
 #[cfg(test)]
 mod tests;
@@ -32,6 +34,7 @@ mod tests;
 pub use change::Diff;
 pub(crate) use change::{Base, Change, ChangedTests, Edit, Inputs, Restored, words};
 pub(crate) use junit::Frameworks;
+pub(crate) use layout::PitSetting;
 #[doc(hidden)]
 pub use layout::{BuildTool, Layout, Unreadable, locate};
 pub(crate) use paths::{relative, shared_folder, user_cache};
@@ -44,12 +47,15 @@ pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::{BuildOptions, Confinement};
 pub(crate) use outside::are_within_size;
 #[doc(hidden)]
+pub use running::RunningBuild;
+#[doc(hidden)]
 pub use secrets::Secrets;
 pub(crate) use secrets::{may_hold_password, slow_hash};
 
 use kept::Kept;
 pub(crate) use lock::Lock;
 use recording::Built;
+use test_scope::TestScope;
 
 use crate::{Result, Stop};
 
@@ -67,10 +73,13 @@ pub(crate) fn build_telling(
     stop: &Stop,
     tell: &dyn Fn(String),
 ) -> Result<Project> {
-    let mut project = match layout.tool {
-        BuildTool::Maven => kept_or_built(layout, options, stop, tell, maven::build),
-        BuildTool::Gradle => kept_or_built(layout, options, stop, tell, gradle::build),
-        BuildTool::Javac => manual::build(layout, options, stop),
+    let tests = TestScope::new(options)?;
+    let running = options.running.as_ref().filter(|_| layout.is_running);
+    let mut project = match (layout.tool, running) {
+        (BuildTool::Javac, _) => manual::build(layout, options, stop),
+        (_, Some(build)) => build.project(layout, options, stop),
+        (BuildTool::Maven, None) => kept_or_built(layout, options, stop, tell, maven::build),
+        (BuildTool::Gradle, None) => kept_or_built(layout, options, stop, tell, gradle::build),
     }
     .map_err(|error| Secrets::find(layout, options, &[]).redact_error(locale::explain(error, layout)))?;
     project.secrets = Secrets::find(layout, options, &project.modules);
@@ -79,6 +88,7 @@ pub(crate) fn build_telling(
         let differences = layout.differences_from(&compiled.flat_map(|main| &main.source_roots).collect::<Vec<_>>());
         project.warnings.extend(differences);
     }
+    tests.apply(&mut project)?;
     outside::survey(&mut project);
     project.confinement = options.confinement.clone();
     Ok(project)

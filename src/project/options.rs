@@ -1,6 +1,9 @@
 //! What the user says about the build, over and above what can be discovered.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::RunningBuild;
 
 /// The user's own word on the build. The default leaves everything to discovery.
 ///
@@ -24,6 +27,10 @@ pub struct BuildOptions {
     pub javac_args: Vec<String>,
     /// More arguments for the tests' JVMs, after the build's own.
     pub jvm_args: Vec<String>,
+    /// Classes or packages, in which `*` stands for any text. If there are any, only those of the build's tests run.
+    pub include_tests: Vec<String>,
+    /// Classes or packages whose tests do not run.
+    pub exclude_tests: Vec<String>,
     /// Runs the integration tests even if the build prepares something for them, which the user has then started.
     pub integration_tests: bool,
     /// Runs Maven or Gradle even if nothing has changed since it last ran.
@@ -32,6 +39,9 @@ pub struct BuildOptions {
     pub reports: Vec<PathBuf>,
     /// What tests may change outside their copy of the project.
     pub confinement: Confinement,
+    /// The build that has started mutility through its plug-in.
+    #[doc(hidden)]
+    pub running: Option<Arc<RunningBuild>>,
 }
 
 /// Exceptions to the rule that a mutant may change outside its copy only what the unmutated tests changed there.

@@ -1,6 +1,5 @@
 //! Tells main sources from tests and build output in folders that no build describes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{BuildTool, Outline, SourceFolder};
@@ -74,5 +73,5 @@ pub(in crate::project) fn is_test_beside_sources(file: &Path) -> bool {
 
 /// A file that cannot be read is reported when it is read for ranking.
 pub(super) fn read(file: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
+    crate::text::read(file).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 mod folder;
 mod gradle;
+mod pit;
 mod pom;
 mod test_sources;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub(super) use folder::is_test_beside_sources;
+pub(crate) use pit::PitSetting;
 
 use super::{BuildOptions, paths};
 use crate::error::IoContext;
@@ -51,9 +53,13 @@ pub struct Layout {
     pub state_dir: PathBuf,
     /// What builds the project.
     pub tool: BuildTool,
+    /// Whether that build is the one that has started mutility, and has compiled the project already.
+    pub(super) is_running: bool,
     /// The file or folder that the user asked about.
     part: PathBuf,
     files: BTreeMap<PathBuf, Origin>,
+    /// The files of the modules that a running build leaves out, as with Maven's `-pl`.
+    unbuilt: BTreeSet<PathBuf>,
     unlisted: Vec<(PathBuf, String)>,
     source_folders: Vec<PathBuf>,
     test_folders: Vec<PathBuf>,
@@ -143,8 +149,12 @@ fn build_file_in(dir: &Path) -> Option<BuildTool> {
 }
 
 fn enclosing_build(dir: &Path, options: &BuildOptions) -> Option<Outline> {
+    let is_gradles = |dir: &Path| {
+        let running = options.running.as_ref();
+        running.is_some_and(|build| build.tool == BuildTool::Gradle && gradle::has_script(dir))
+    };
     dir.ancestors().find_map(|dir| match build_file_in(dir)? {
-        BuildTool::Maven => Some(pom::outline(dir, &options.build_args)),
+        BuildTool::Maven if !is_gradles(dir) => Some(pom::outline(dir, &options.build_args)),
         _ => Some(gradle::outline(dir)),
     })
 }
@@ -155,22 +165,33 @@ impl Layout {
             Some(dir) => paths::real(&std::path::absolute(dir).at("find", dir)?),
             None => outline.state_dir.clone(),
         };
+        // A copy of the project, such as that of another revision, is not what the running build has compiled.
+        let running =
+            options.running.as_ref().filter(|it| it.dir.starts_with(&outline.root) && it.tool == outline.tool);
         let mut layout = Self {
             root: outline.root.clone(),
             state_dir,
             tool: outline.tool,
+            is_running: running.is_some(),
             part,
             files: BTreeMap::new(),
+            unbuilt: BTreeSet::new(),
             unlisted: Vec::new(),
             source_folders: Vec::new(),
             test_folders: outline.tests.clone(),
         };
         let forced = options.encoding.as_deref().map(Encoding::named).transpose()?;
+        let built = running.map(|build| build.module_dirs()).filter(|dirs| !dirs.is_empty());
         for source in outline.sources.iter().filter(|source| source.dir.exists()) {
             // If the build names an encoding that we do not know, each file's own bytes decide.
             let encoding = forced.or_else(|| Encoding::named(source.encoding.as_deref()?).ok());
             let origin = Origin { module: paths::relative(&layout.root, &source.module), encoding };
             let found = folder::main_sources(source, outline, &layout.state_dir);
+            if built.as_ref().is_some_and(|dirs| !dirs.contains(&source.module)) {
+                layout.unbuilt.extend(found.files.iter().filter(|file| !layout.files.contains_key(*file)).cloned());
+            } else {
+                found.files.iter().for_each(|file| _ = layout.unbuilt.remove(file));
+            }
             for file in found.files {
                 layout.files.entry(file).or_insert_with(|| origin.clone());
             }
@@ -178,6 +199,11 @@ impl Layout {
             layout.source_folders.push(source.dir.clone());
         }
         Ok(layout)
+    }
+
+    /// What [`build`](super::build) is about to do, for a line of progress.
+    pub(crate) fn build_phase(&self) -> String {
+        format!("{} {}", if self.is_running { "Taking the classes from" } else { "Building with" }, self.tool)
     }
 
     fn has_sources(&self) -> bool {
@@ -251,7 +277,7 @@ impl Layout {
 
     /// The whole project includes its modules outside the root folder.
     pub(super) fn is_asked_for(&self, path: &Path) -> bool {
-        self.part == self.root || path.starts_with(&self.part)
+        (self.part == self.root || path.starts_with(&self.part)) && !self.unbuilt.contains(path)
     }
 
     pub(super) fn source_folders(&self) -> &[PathBuf] {

@@ -29,7 +29,7 @@ pub(super) fn outline(dir: &Path, build_args: &[String]) -> Outline {
 }
 
 /// The module in `dir`, then all that it aggregates.
-fn reactor(dir: &Path, profiles: &[&str]) -> Vec<Pom> {
+pub(super) fn reactor(dir: &Path, profiles: &[&str]) -> Vec<Pom> {
     let (mut found, mut seen, mut pending) = (Vec::new(), BTreeSet::new(), vec![dir.join(FILE)]);
     while let Some(file) = pending.pop() {
         if file.is_file() && seen.insert(file.clone()) {
@@ -56,39 +56,42 @@ fn requested_profiles(args: &[String]) -> Vec<&str> {
 /// One module, with what it inherits from parents in the same tree. What cannot be read keeps
 /// Maven's defaults: saying what is wrong with a project file is left to Maven.
 #[derive(Default)]
-struct Pom {
+pub(super) struct Pom {
     dir: PathBuf,
+    /// Those of its parents, outermost first, and then its own.
+    pub files: Vec<PathBuf>,
     artifact: String,
     aggregates_only: bool,
     modules: Vec<String>,
     added_sources: Vec<String>,
     /// Properties, and settings under the names that Maven's expressions have for them.
-    values: BTreeMap<String, String>,
+    pub values: BTreeMap<String, String>,
 }
 
 impl Pom {
     fn read(file: &Path, profiles: &[&str], depth: usize) -> Self {
         let mut pom = Self { dir: file.parent().unwrap_or(file).to_owned(), ..Self::default() };
-        let xml = folder::read(file);
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        // Maven knows HTML's entities, which turn up in people's names; no value that we read has any.
-        let xml = xml.replace('&', "_");
-        let Ok(document) = Document::parse_with_options(xml.trim_start(), options) else { return pom };
-        let project = document.root_element();
+        with_project(file, |project| pom.fill(project, profiles, depth));
+        pom.files.push(file.to_owned());
+        pom
+    }
+
+    fn fill(&mut self, project: Node, profiles: &[&str], depth: usize) {
         if let Some(wanted) = text(project, "parent/artifactId").filter(|_| depth < MAX_DEPTH) {
             let place = text(project, "parent/relativePath").unwrap_or("..");
-            let parent = Self::read(&pom_at(&pom.dir.join(place)), profiles, depth + 1);
+            let parent = Self::read(&pom_at(&self.dir.join(place)), profiles, depth + 1);
             if parent.artifact == wanted {
-                (pom.values, pom.added_sources) = (parent.values, parent.added_sources);
+                (self.values, self.added_sources, self.files) = (parent.values, parent.added_sources, parent.files);
             }
         }
-        pom.artifact = text(project, "artifactId").unwrap_or_default().to_owned();
-        pom.aggregates_only = text(project, "packaging") == Some("pom");
-        pom.absorb(project);
+        self.artifact = text(project, "artifactId").unwrap_or_default().to_owned();
+        let group = text(project, "groupId").or_else(|| text(project, "parent/groupId"));
+        self.values.extend(group.map(|group| ("project.groupId".into(), group.into())));
+        self.aggregates_only = text(project, "packaging") == Some("pom");
+        self.absorb(project);
         for profile in all(project, "profiles/profile").into_iter().filter(|&profile| is_active(profile, profiles)) {
-            pom.absorb(profile);
+            self.absorb(profile);
         }
-        pom
     }
 
     /// Takes in a project or one of its profiles.
@@ -148,7 +151,7 @@ impl Pom {
     }
 
     /// `value` with its `${…}` replaced, if all of them are known.
-    fn expand(&self, value: &str) -> Option<String> {
+    pub(super) fn expand(&self, value: &str) -> Option<String> {
         let mut value = value.to_owned();
         for _ in 0..MAX_DEPTH {
             let Some((before, rest)) = value.split_once("${") else { return Some(value) };
@@ -199,6 +202,18 @@ impl Pom {
     }
 }
 
+/// Gives `read` the top element of `file`, if that is well formed.
+pub(super) fn with_project(file: &Path, read: impl FnOnce(Node)) {
+    // Maven also knows HTML's entities, which turn up in people's names; no value that we read has any.
+    let xml = folder::read(file).replace('&', "_");
+    let xml =
+        ["lt;", "gt;", "amp;"].iter().fold(xml, |xml, name| xml.replace(&format!("_{name}"), &format!("&{name}")));
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    if let Ok(document) = Document::parse_with_options(xml.trim_start(), options) {
+        read(document.root_element());
+    }
+}
+
 /// Whether a profile is asked for, or on unless something turns it off. The JDK is not known here,
 /// so only a range with no upper end counts as met.
 fn is_active(profile: Node, requested: &[&str]) -> bool {
@@ -210,12 +225,12 @@ fn is_active(profile: Node, requested: &[&str]) -> bool {
 }
 
 /// The elements at a path such as `modules/module`.
-fn all<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
+pub(super) fn all<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
     path.split('/').fold(vec![node], |nodes, name| {
         nodes.iter().flat_map(Node::children).filter(|child| child.tag_name().name() == name).collect()
     })
 }
 
-fn text<'a>(node: Node<'a, '_>, path: &str) -> Option<&'a str> {
+pub(super) fn text<'a>(node: Node<'a, '_>, path: &str) -> Option<&'a str> {
     all(node, path).first()?.text().map(str::trim)
 }
