@@ -127,7 +127,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     args.fault.iter().try_for_each(|fault| fault.source(&plan.ranking().sources).map(drop))?;
 
     let progress = Progress::new(plan.deadline());
-    progress.start(&format!("Building with {}", plan.layout().tool), None);
+    progress.start(&plan.layout().build_phase(), None);
     let found = plan.localize(&options, &|step| match step {
         Step::Execution(event) => progress.follow(event),
         Step::Spectrum(first) => show_first(first),

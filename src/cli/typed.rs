@@ -7,7 +7,7 @@ use super::console;
 use crate::report::text::{Commands, View};
 
 /// The flags without which a later command would see another project or other mutants.
-const CARRIED: [&str; 19] = [
+const CARRIED: [&str; 21] = [
     "sources",
     "tests",
     "classpath",
@@ -18,6 +18,8 @@ const CARRIED: [&str; 19] = [
     "no-filter",
     "include",
     "exclude",
+    "include-test",
+    "exclude-test",
     "diff",
     "diff-file",
     "suppress",

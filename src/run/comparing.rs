@@ -45,7 +45,7 @@ impl Plan {
     pub(super) fn follow_change(&mut self, options: &Options, observers: Observers<'_>) -> Result<()> {
         let Some(change) = self.change.as_ref().filter(|change| change.may_matter()) else { return Ok(()) };
         let has_tests = change.tests.is_some();
-        (observers.phase)(&format!("Building with {}", self.layout.tool));
+        (observers.phase)(&self.layout.build_phase());
         let built = project::build(&self.layout, &self.build, &options.stop);
         self.build.rebuild = false;
         match built.and_then(|head| self.take_reach(&head, options, observers)) {

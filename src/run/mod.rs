@@ -295,7 +295,7 @@ impl Plan {
         self.follow_change(&options, observers)?;
         self.check_unknown(&options, observers.event)?;
         if self.change.is_none() && self.ranking.mutants.iter().any(|ranked| ranked.selected) {
-            (observers.phase)(&format!("Building with {}", self.layout.tool));
+            (observers.phase)(&self.layout.build_phase());
         }
         let own = self.leaving_time_for_base(&options);
         let (positions, execution) = match self.is_adaptive() {
@@ -342,9 +342,9 @@ impl Plan {
             .map(|(&position, verdict)| Undetected { position, covered: verdict.status == Status::Survived });
         let survivors = rank::by_priority(&self.ranking, &self.model, undetected)?;
         let by_priority: Vec<usize> = survivors.iter().map(|&(position, _)| position).collect();
-        let BuildOptions { build_args, javac_args, jvm_args, .. } = &self.build;
+        let BuildOptions { build_args, javac_args, jvm_args, include_tests, exclude_tests, .. } = &self.build;
         // Hashed, since they may hold secrets.
-        let arguments = format!("{build_args:?}{javac_args:?}{jvm_args:?}");
+        let arguments = format!("{build_args:?}{javac_args:?}{jvm_args:?}{include_tests:?}{exclude_tests:?}");
         let hashed = |salt: &str| project::slow_hash(arguments.as_bytes(), salt.as_bytes());
         let joint = self.extent.shard.map(|_| Joint {
             options: format!("{:?} {} {}", options.recording, options.allow_failing_tests, hashed(&tests)),

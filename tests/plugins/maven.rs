@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::common::{GAUGE, Project, files, gauge_test, id, in_cache, installed, jdk_home, mutant, mutants};
+use crate::common::{GAUGE, Project, commit, files, gauge_test, id, in_cache, installed, jdk_home, mutant, mutants};
 use crate::setup::{STALL, VERSION, assert_stops_on, build, copy_of, edit, ended, on_path, result, verdicts};
 
 const CORE_TEST: &str = "core/src/test/java/demo/GaugeTest.java";
@@ -165,6 +165,21 @@ fn a_failing_test_is_localized_on_the_jdk_that_the_toolchains_plugin_chose() {
         text.contains("demo.Gauge#sum(int,int)") && text.contains("#addsAgain") && !text.contains("#jdk"),
         "{text}"
     );
+}
+
+#[test]
+fn the_base_of_a_diff_is_built_with_the_same_profiles() {
+    let project = reactor("");
+    edit(&project, "pom.xml", "<module>core</module></modules>", "</modules>");
+    let profile = "<profiles><profile><id>all</id><modules><module>core</module></modules></profile></profiles>";
+    edit(&project, "pom.xml", "</build>", &format!("</build>{profile}"));
+    commit(&project);
+    edit(&project, "app/src/test/java/app/RoomTest.java", "== 6", "> -1");
+    let mut run = mvn(maven_39(), &project, ":run -Pall -Dmutility.diff=HEAD -Dmutility.format=json=result.json");
+    run.env("PATH", std::env::var_os("PATH").unwrap());
+    let run = ended(run).exits(0);
+    assert!(!run.out.contains("[WARNING]"), "{}", run.out);
+    assert_eq!(mutant(&result(&project, "result.json"), "width / height")["since"], "lost");
 }
 
 #[test]

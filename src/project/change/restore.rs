@@ -15,7 +15,7 @@ use crate::Result;
 use crate::error::IoContext;
 use crate::history::{Git, GitFolder};
 use crate::project::{BuildOptions, BuildTool, Layout, paths};
-use crate::sys::files::{path_from_bytes, private, symlink};
+use crate::sys::files::{path_from_bytes, private_folder, symlink};
 
 const REMEDY: &str = "Check that git can read the repository, and that the temporary folder has room.";
 
@@ -39,11 +39,7 @@ impl Change {
     /// files, such as submodules and local settings, is there too.
     pub(crate) fn restore(&self, layout: &Layout, options: &BuildOptions) -> Result<Restored> {
         let top = self.commit.as_ref().map_or_else(|| top_of(layout), |(top, _)| top.clone());
-        let dir = tempfile::Builder::new()
-            .prefix("mutility-base-")
-            .permissions(private())
-            .tempdir()
-            .at("write in", &env::temp_dir())?;
+        let dir = private_folder("mutility-base-").at("write in", &env::temp_dir())?;
         // Gradle names a project after its folder.
         let copy = paths::real(dir.path()).join("tree").join(top.file_name().unwrap_or_default());
         let moved = |path: &Path| Some(copy.join(path.strip_prefix(&top).ok()?));
