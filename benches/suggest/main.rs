@@ -84,7 +84,9 @@ fn measure(project: &str, root: &Path, args: &Args) -> Result<String> {
     }
     let mutility = Program::new(&args.mutility, root, &build_args);
     let shown = mutility.json(&format!("run --budget {} --format gaps", args.mutants))?.0;
-    let shown = Vec::from_iter(items(&shown["gaps"]).iter().filter(|gap| gap["status"] == "survived"));
+    let shown = Vec::from_iter(
+        items(&shown["gaps"]).iter().filter(|gap| gap["status"] == "survived" && gap["minor"].is_null()),
+    );
     let sample = mutility.json(&format!("run --sample {} --format json", args.mutants))?.0;
     // Ids are hashes, so the lowest are a random choice.
     let survivors = BTreeSet::from_iter(

@@ -17,6 +17,13 @@ use crate::{ErrorKind, Result, Stop};
 /// The methods that a class can override although no source declares them.
 const INHERITED: [&str; 6] = ["equals", "hashCode", "toString", "clone", "compareTo", "iterator"];
 
+/// The base before any test has run on it.
+pub(super) struct Built {
+    pub restored: Restored,
+    pub ranking: Ranking,
+    pub project: Project,
+}
+
 pub(super) struct Base {
     pub ranking: Ranking,
     pub coverage: Coverage,
@@ -28,11 +35,9 @@ pub(super) struct Base {
 }
 
 impl Base {
-    /// Measures which tests reach the mutants of the `ranking`, which is that of the `restored` and built `project`.
+    /// Measures which tests reach its mutants.
     pub(super) fn measure(
-        restored: Restored,
-        ranking: Ranking,
-        project: Project,
+        Built { restored, ranking, project }: Built,
         options: &Options,
         store: Option<&Store>,
     ) -> Result<Self> {
@@ -85,8 +90,8 @@ impl Base {
     }
 
     /// Whether each mutant was reached by a test that ran main code which differs in the project at `root`. Any other test
-    /// runs as it did, and so loses no kill.
-    pub(super) fn reached_through_changed_code(&self, root: &Path, has_resource: bool) -> Vec<bool> {
+    /// runs as it did, and so loses no kill. Unless the operators are the usual ones, which is `is_dense`, a test may enter a method and reach none of its own.
+    pub(super) fn reached_through_changed_code(&self, root: &Path, is_dense: bool, has_resource: bool) -> Vec<bool> {
         let Ranking { sources, mutants, .. } = &self.ranking;
         let mut by_file = vec![Vec::new(); sources.len()];
         mutants.iter().enumerate().for_each(|(at, ranked)| by_file[ranked.file].push(at));
@@ -103,9 +108,9 @@ impl Base {
                 !own.iter().any(|at| name(at) == method)
                     && (INHERITED.contains(&&**method) || sources.iter().any(|source| has_word(source, method)))
             };
-            let is_whole = edit.whole || edit.methods.iter().any(is_unplaced);
+            let is_whole = !is_dense || edit.whole || edit.methods.iter().any(is_unplaced);
             changed.extend(own.iter().filter(|at| is_whole || edit.methods.contains(name(at))));
-            if edit.constants || is_whole && own.iter().all(|&at| self.coverage.jobs[at].0.is_empty()) {
+            if !is_dense || edit.constants || is_whole && own.iter().all(|&at| self.coverage.jobs[at].0.is_empty()) {
                 let is_near = |other: &SourceFile| {
                     has_word(other, class(&sources[file])) || has_word(&sources[file], class(other))
                 };

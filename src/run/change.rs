@@ -1,4 +1,4 @@
-//! Narrows a plan to a change. It starts with the mutants on the changed lines, and `comparing` adds those in their reach.
+//! Narrows a plan to a change. It starts with the mutants on the changed lines, and `reach` adds those in their reach.
 
 use std::path::Path;
 

@@ -11,6 +11,7 @@ mod displaced;
 mod judging;
 mod nearby;
 mod queue;
+mod reach;
 mod shown;
 #[cfg(test)]
 mod tests;
