@@ -33,8 +33,12 @@ export const mutility = (...words) => execFileSync(MUTILITY, words, { cwd: REPOR
 /** @type {{summary: Record<string, number>, tests: {name: string}[], mutants: Mutant[]}} */
 export const run = JSON.parse(read("run.json"));
 export const toKill = run.mutants.filter((it) => it.priority).sort((a, b) => Number(a.priority) - Number(b.priority));
-/** What the formats for reviewers list: the first mutant of each gap. */
-export const toReview = toKill.filter((it) => it.gap === it.id);
+/** How many causes the run had time to find differs from machine to machine. */
+const causes = JSON.parse(read("app/.mutility/last-run.json")).advice?.causes ?? {};
+/** @param {Mutant} it */
+const isUnchecked = (it) => Number(causes[it.id]?.cause === "not_checked");
+/** What the lists for people hold: the first mutant of each gap, with those first that only lack an assertion. */
+export const toReview = toKill.filter((it) => it.gap === it.id).sort((a, b) => isUnchecked(b) - isUnchecked(a));
 
 /** @param {string} replacement */
 export function mutant(replacement) {

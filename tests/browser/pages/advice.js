@@ -56,16 +56,20 @@ pageTest("a gap is one row, with its other mutants inside it", `run.html#mutants
 });
 
 const [lost, added, gained] = [boundary, mutant("size >= 7"), mutant("a - b")];
-function compared() {
-  return rewrite("compared.html", (stored) => {
+/**
+ * @param {string} name
+ * @param {Record<string, string>} changes What the diff did to some mutants. The others are as before.
+ */
+function compared(name, changes) {
+  return rewrite(name, (stored) => {
     stored.extent.diff = "lines_and_tests";
     stored.comparison = { problem: null, held: 0, waivers: [] };
-    const changes = { [lost.id]: "lost", [added.id]: "new", [gained.id]: "gained" };
     for (const { id, outcome } of stored.entries) outcome.since = changes[id] ?? "as_before";
   });
 }
 
-pageTest("of a diff's survivors, only the new and the lost are listed at first", compared, async (page) => {
+const worse = () => compared("worse.html", { [lost.id]: "lost", [added.id]: "new", [gained.id]: "gained" });
+pageTest("of a diff's survivors, only the new and the lost are listed at first", worse, async (page) => {
   await shows(page.getByLabel("Summary"), "1new and undetected1kill lost1kill gained");
   await shows(page.getByRole("status"), "2 gaps, 2 mutants");
   await page.getByLabel("Since the base").selectOption("lost");
@@ -77,3 +81,13 @@ pageTest("of a diff's survivors, only the new and the lost are listed at first",
   await follow(page, "#mutants?status=detected&since=gained");
   await shows(detail(page), `--mutant ${gained.id}`);
 });
+
+pageTest(
+  "a diff that leaves only old survivors lists none",
+  () => compared("same.html", {}),
+  async (page) => {
+    await shows(detail(page), "This change opens no gap");
+    await press(page, "not from this change");
+    await shows(page.getByRole("status"), `${run.summary.undetected} mutants`);
+  },
+);

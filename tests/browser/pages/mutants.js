@@ -13,7 +13,7 @@ async function listed(page) {
 }
 
 pageTest("it opens on the survivor to kill first, with its diff, reasons and tests", "run.html", async (page) => {
-  await shows(detail(page), `--mutant ${toKill[0]?.id}`);
+  await shows(detail(page), `--mutant ${toReview[0]?.id}`);
   assert.equal(await listed(page), run.summary.undetected);
   assert.equal(await page.getByRole("listbox").getByRole("option").count(), toReview.length);
   await shows(page.getByLabel("Summary"), `${(Math.floor(10 * Number(run.summary.score)) / 10).toFixed(1)}%`);
@@ -113,7 +113,7 @@ pageTest(
 
 function withAccepted() {
   writeFileSync(path("accepted.txt"), `version 1\n${toKill[0]?.id}\n`);
-  return rewrite("accepted.html", () => {}, "--accepted", "accepted.txt");
+  return rewrite("accepted.html", (stored) => delete stored.advice, "--accepted", "accepted.txt");
 }
 
 pageTest("an accepted survivor is set apart, and the next one comes first", withAccepted, async (page) => {

@@ -11,7 +11,7 @@ const overflow = (page) => page.evaluate(() => document.documentElement.scrollWi
 pageTest("a narrow window shows the whole change, and scrolls to it", "run.html", async (page) => {
   await narrow(page);
   await page.getByRole("listbox").getByRole("option").nth(1).click();
-  await inSight(detail(page).locator(".removed del"));
+  await inSight(detail(page).locator(".added ins"));
   // This change is at the end of a long line.
   await follow(page, `#mutants/${mutant("size >= 7").id}`);
   await page.getByRole("heading", { name: /isTag/ }).waitFor();

@@ -96,7 +96,7 @@ function searcher(tests) {
  * The controls above the list, and the rows that they leave.
  * @param {Result} result
  */
-function mutantFilters({ mutants, groups, states, isRun, tests, nodes, fileNames }) {
+function mutantFilters({ mutants, groups, states, isRun, balance, tests, nodes, fileNames }) {
   /** @type {Refine} */
   const refine = (changes, gesture) => go(["mutants"], changes, gesture);
   /** @type {(label: string, filter: string, any: string, keys: string[]) => ReturnType<typeof menu>} */
@@ -107,7 +107,7 @@ function mutantFilters({ mutants, groups, states, isRun, tests, nodes, fileNames
   const keys = groups.map((group) => group.key);
   const wanted = keys.filter((key) => [...TO_KILL, "selected"].includes(key));
   const search = searchBox("Search code, files, ids and tests", refine);
-  const statuses = statusChips(groups, wanted.length > 0 ? wanted : keys, refine);
+  const statuses = statusChips(groups, wanted.length > 0 || balance ? wanted : keys, refine);
   const orders = menu("Order", "order", isRun ? RUN_ORDERS : RANK_ORDERS, refine);
   const allOperators = mutants.map((mutant) => mutant.operator);
   const operators = anyOf("Operator", "operator", "All operators", allOperators);
@@ -181,10 +181,16 @@ export function explorer(result) {
     onChoice: (mutant, gesture) => go(["mutants", mutant.id], {}, gesture),
     onEnter: (mutant) => (location.hash = sourceAddress(mutant)),
   });
-  /** @param {string | undefined} id */
-  const absence = (id) => {
+  /** @type {(id: string | undefined, query: Address["query"]) => HTMLElement} */
+  const absence = (id, query) => {
     if (result.total === 0) return nothing("No mutants", "There is no code to mutate in what was asked for.");
     if (id) return nothing("No such mutant", "Choose one from the list.");
+    if (result.balance && !query.status && result.root.count(...TO_KILL) === 0) {
+      return nothing(
+        "This change opens no gap",
+        "No judged mutant calls for a test. Switch on a status to list the rest.",
+      );
+    }
     return nothing("No mutant matches", "Clear the search, or switch on another status.");
   };
 
@@ -200,7 +206,7 @@ export function explorer(result) {
       const rows = filters.rows(query);
       const mutant = id ? named : rows[0];
       list.set(rows, mutant && rows.find((row) => (row.gap ?? row) === (mutant.gap ?? mutant)));
-      fill(detail, mutant ? mutantDetail(mutant, result, query) : absence(id)).scrollTop = 0;
+      fill(detail, mutant ? mutantDetail(mutant, result, query) : absence(id, query)).scrollTop = 0;
       if (!named) return;
       // In a narrow window the mutant is below the list.
       list.element.scrollIntoView({ block: "start" });
