@@ -30,7 +30,8 @@ impl Report {
                         "endColumn": end_column,
                     },
                 }}],
-                "partialFingerprints": {"primaryLocationLineHash": format!("{}:1", row.id)},
+                // GitHub's `upload-sarif` adds `primaryLocationLineHash`, and warns of a value that is not its own.
+                "partialFingerprints": {"mutantId/v1": row.id},
                 "properties": {
                     "operator": row.operator,
                     "utility": row.utility,

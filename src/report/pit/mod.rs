@@ -2,7 +2,6 @@
 
 mod descriptor;
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
@@ -78,37 +77,69 @@ fn test_name(name: &str) -> String {
     name.split_once('#').map_or_else(|| name.to_owned(), |(class, method)| format!("{class}.{method}({class})"))
 }
 
-/// The class of PIT's mutator that does the same, if there is one.
-fn mutator(operator: &str) -> Cow<'_, str> {
-    let class = match Operator::named(operator) {
-        Some(Operator::ConditionalsBoundary) => "ConditionalsBoundaryMutator",
-        Some(Operator::Increments) => "IncrementsMutator",
-        Some(Operator::InvertNegs) => "InvertNegsMutator",
-        Some(Operator::Math) => "MathMutator",
-        Some(Operator::NegateConditionals) => "NegateConditionalsMutator",
-        Some(Operator::VoidMethodCalls) => "VoidMethodCallMutator",
-        Some(Operator::EmptyReturns) => "returns.EmptyObjectReturnValsMutator",
-        Some(Operator::FalseReturns) => "returns.BooleanFalseReturnValsMutator",
-        Some(Operator::TrueReturns) => "returns.BooleanTrueReturnValsMutator",
-        Some(Operator::NullReturns) => "returns.NullReturnValsMutator",
-        Some(Operator::PrimitiveReturns) => "returns.PrimitiveReturnsMutator",
-        Some(Operator::RemoveConditionals) => "RemoveConditionalMutator",
-        Some(Operator::ConstructorCalls) => "ConstructorCallMutator",
-        Some(Operator::InlineConstant) => "InlineConstantMutator",
-        Some(Operator::NonVoidMethodCalls) => "NonVoidMethodCallMutator",
-        Some(Operator::ReturnValues) => "ReturnValsMutator",
-        Some(Operator::RemoveIncrements) => "experimental.RemoveIncrementsMutator",
-        Some(Operator::MemberVariable) => "experimental.MemberVariableMutator",
-        Some(Operator::Switch) => "experimental.SwitchMutator",
-        Some(Operator::ArgumentPropagation) => "experimental.ArgumentPropagationMutator",
-        Some(Operator::RemoveSwitch) => "experimental.RemoveSwitchMutator",
-        _ => return Cow::Borrowed(operator),
-    };
-    Cow::Owned(format!("org.pitest.mutationtest.engine.gregor.mutators.{class}"))
+/// The class of PIT's mutator that does the same. SonarQube has rules only for those, but allows them a suffix. So any
+/// other operator gets the nearest class with its own name after it, as in `MathMutator_OPERAND_SWAP`.
+fn mutator(operator: &str) -> String {
+    let known = Operator::named(operator);
+    let class = known.and_then(same_mutator).map_or_else(
+        || format!("{}_{}", nearest_mutator(known), operator.to_uppercase().replace('-', "_")),
+        str::to_owned,
+    );
+    format!("org.pitest.mutationtest.engine.gregor.mutators.{class}")
+}
+
+fn same_mutator(operator: Operator) -> Option<&'static str> {
+    Some(match operator {
+        Operator::ConditionalsBoundary => "ConditionalsBoundaryMutator",
+        Operator::Increments => "IncrementsMutator",
+        Operator::InvertNegs => "InvertNegsMutator",
+        Operator::Math => "MathMutator",
+        Operator::NegateConditionals => "NegateConditionalsMutator",
+        Operator::VoidMethodCalls => "VoidMethodCallMutator",
+        Operator::EmptyReturns => "returns.EmptyObjectReturnValsMutator",
+        Operator::FalseReturns => "returns.BooleanFalseReturnValsMutator",
+        Operator::TrueReturns => "returns.BooleanTrueReturnValsMutator",
+        Operator::NullReturns => "returns.NullReturnValsMutator",
+        Operator::PrimitiveReturns => "returns.PrimitiveReturnsMutator",
+        Operator::RemoveConditionals => "RemoveConditionalMutator",
+        Operator::ConstructorCalls => "ConstructorCallMutator",
+        Operator::InlineConstant => "InlineConstantMutator",
+        Operator::NonVoidMethodCalls => "NonVoidMethodCallMutator",
+        Operator::ReturnValues => "ReturnValsMutator",
+        Operator::RemoveIncrements => "experimental.RemoveIncrementsMutator",
+        Operator::MemberVariable => "experimental.MemberVariableMutator",
+        Operator::Switch => "experimental.SwitchMutator",
+        Operator::ArgumentPropagation => "experimental.ArgumentPropagationMutator",
+        Operator::RemoveSwitch => "experimental.RemoveSwitchMutator",
+        _ => return None,
+    })
+}
+
+/// A learned pattern has no `operator`.
+fn nearest_mutator(operator: Option<Operator>) -> &'static str {
+    use Operator::*;
+    match operator {
+        Some(StatementDeletion) => "experimental.MemberVariableMutator",
+        Some(LogicalConnector) => "NegateConditionalsMutator",
+        Some(AbsoluteValue | UnaryInsertion | UnaryRemoval) => "InvertNegsMutator",
+        Some(ConstantReplacement | EnumConstant) => "InlineConstantMutator",
+        Some(ArgumentShuffle | OtherVariable) => "experimental.ArgumentPropagationMutator",
+        Some(CaseShuffle) => "experimental.SwitchMutator",
+        Some(ChainStep) => "experimental.NakedReceiverMutator",
+        Some(SiblingMethod) => "NonVoidMethodCallMutator",
+        _ => "MathMutator",
+    }
 }
 
 /// XML has no way to write most control characters, U+FFFE or U+FFFF, so they become Java escapes.
 fn element(name: &str, text: &str) -> String {
     let text = escaping(text, |c| steers(c) || matches!(c, '\u{fffe}' | '\u{ffff}'));
     format!("<{name}>{}</{name}>", quick_xml::escape::partial_escape(&*text))
+}
+
+#[test]
+fn an_operator_that_pit_lacks_is_a_suffix_of_the_nearest_mutator() {
+    let names = ["increments", "enum-constant", "identity-for-equals"].map(mutator);
+    let classes = ["IncrementsMutator", "InlineConstantMutator_ENUM_CONSTANT", "MathMutator_IDENTITY_FOR_EQUALS"];
+    assert_eq!(names, classes.map(|class| format!("org.pitest.mutationtest.engine.gregor.mutators.{class}")));
 }

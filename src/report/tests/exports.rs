@@ -69,7 +69,7 @@ fn gitlab_and_sarif_know_a_mutant_by_its_id() {
     assert_eq!(severities, ["major", "major", "minor"]);
 
     let results = &parsed(&nested(), "sarif")["runs"][0]["results"];
-    assert_eq!(results[0]["partialFingerprints"]["primaryLocationLineHash"], "4444444444444444:1");
+    assert_eq!(results[0]["partialFingerprints"], json!({"mutantId/v1": "4444444444444444"}));
     assert_eq!([&results[0]["ruleId"], &results[2]["ruleId"]], ["surviving-mutant", "uncovered-mutant"]);
     assert!(results[3].is_null());
 }
