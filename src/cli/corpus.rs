@@ -51,11 +51,11 @@ enum Action {
         /// A project in a git repository
         #[arg(long, value_name = "DIR")]
         git: PathBuf,
-        /// What the corpus calls it [default: the folder's name]
+        /// The name of this history in the corpus [default: the folder's name]
         #[arg(long, value_name = "NAME")]
         name: Option<String>,
     },
-    /// Record one kill matrix of each whole library that has faults, for the table of thresholds
+    /// Record the kill matrix of one release of each library, from which --completeness is estimated
     #[command(after_help = "Example:\n  mutility corpus matrix commons-cli")]
     Matrix {
         /// About how much CPU time the mutants of one library may take
@@ -64,7 +64,7 @@ enum Action {
         #[command(flatten)]
         source: SourceFlags,
     },
-    /// Add to the stored faults the mutants and features that this version has and they lack
+    /// Add this version's new mutants and features to the stored faults
     #[command(after_help = "Example:\n  mutility corpus extend commons-cli")]
     Extend {
         #[command(flatten)]
@@ -83,7 +83,7 @@ enum Action {
         #[arg(long, conflicts_with_all = ["libraries", "jobs"])]
         stored: bool,
     },
-    /// Record what fault localization sees of each fault that is not recorded yet
+    /// Record the coverage and mutant outcomes that `localize` needs, for each fault that lacks them
     #[command(after_help = "Example:\n  mutility corpus localize commons-cli")]
     Localize {
         /// Record only these libraries

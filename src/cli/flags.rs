@@ -66,10 +66,10 @@ pub(super) struct ProjectFlags {
 
 #[derive(Args, Debug)]
 pub(super) struct ConfinementFlags {
-    /// Let tests and mutants change this file or folder, though the unmutated tests do not
+    /// Let tests and mutants change this file or folder outside their copy of the project
     #[arg(long, value_name = "PATH")]
     allow_write: Vec<PathBuf>,
-    /// Let mutants change and delete whatever you may
+    /// Turn confinement off, so that mutants can change or delete any of your files
     #[arg(long)]
     unconfined: bool,
 }
@@ -129,7 +129,7 @@ impl ProjectFlags {
 }
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Which mutants exist, and their order")]
+#[command(next_help_heading = "Making and ranking mutants")]
 pub(super) struct MutantFlags {
     /// pit, classic, mix-ups, learned, learned:N (its best N), all, or names from `mutility operators list` [default: classic]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -146,16 +146,16 @@ pub(super) struct MutantFlags {
     /// Do not mutate this file, folder, class, package or glob
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
-    /// List the mutants of these files or methods as suppressed, such as '*Dto' or '#toString'
+    /// Never run the mutants of these files or methods, and list them as suppressed, such as '*Dto' or '#toString'
     #[arg(long, value_name = "PATTERN")]
     suppress: Vec<String>,
-    /// List the mutants of these operators as suppressed
+    /// Never run the mutants of these operators, and list them as suppressed
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     suppress_operator: Vec<String>,
     /// A model from `mutility train`, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     pub(super) model: Option<PathBuf>,
-    /// Breaks ties between equally good mutants
+    /// The seed for breaking ties between mutants, and for drawing a sample
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// How many threads and JVMs work at once; it changes no result [default: one for each core]
@@ -229,15 +229,15 @@ impl MutantFlags {
 }
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Which are selected")]
+#[command(next_help_heading = "Selecting mutants")]
 pub(super) struct SelectionFlags {
-    /// The most to run, best first: a share (10%), a count (500) or, for `run`, a time (5m) [default: all]
+    /// How many mutants to take: a share (10%), a count (500) or, for `run`, a time (5m) [default: all]
     #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
     pub(super) budget: Option<Budget>,
     /// Leave out mutants below this utility, from 0 to 1; 0.9 keeps about the best tenth
     #[arg(long, value_name = "U", allow_negative_numbers = true)]
     min_utility: Option<Utility>,
-    /// Set the threshold that is expected to give this test completeness, such as 80%
+    /// Take enough mutants that tests which kill them are expected to kill this share of the hardest ones, such as 80%
     #[arg(long, value_name = "SHARE", allow_hyphen_values = true, conflicts_with = "min_utility")]
     completeness: Option<Completeness>,
 }

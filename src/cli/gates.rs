@@ -21,7 +21,8 @@ pub(super) struct GateFlags {
     /// Fail if the score of the mutants that ran is below this, from 0 to 100
     #[arg(long, value_name = "SCORE", value_parser = score, allow_negative_numbers = true)]
     fail_under: Option<f64>,
-    /// Fail if more mutants than this survive or are not covered, apart from the accepted ones
+    /// Fail if more mutants than this go undetected and are not accepted; with a diff, only new survivors and lost
+    /// kills count
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     max_survivors: Option<usize>,
     /// Also count the undetected mutants that only change the wording of a message or a hash value
@@ -80,7 +81,7 @@ fn announce(gates: &Gates, report: &Report) -> Exit {
 pub(super) struct LaterGateFlags {
     #[command(flatten)]
     gates: GateFlags,
-    /// Judge only the mutants of this utility or more, from 0 to 1
+    /// Have the gates count only the mutants of this utility or more, from 0 to 1
     #[arg(long, value_name = "U", allow_negative_numbers = true, help_heading = HEADING)]
     min_utility: Option<Utility>,
 }

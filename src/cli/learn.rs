@@ -20,16 +20,16 @@ pub(super) struct Args {
     /// Learn from the fix commits of this repository
     #[arg(long, value_name = "DIR")]
     git: Vec<PathBuf>,
-    /// Picks the fix commits by message, ignoring case [default: words such as fix, bug and defect]
+    /// Take the commits whose message matches this, ignoring case [default: words such as fix, bug and defect]
     #[arg(long, value_name = "REGEX", requires = "git")]
     fix_message: Option<String>,
-    /// Leave out the patterns that fewer fixes show
+    /// Keep only the patterns that at least N fixes show
     #[arg(long, value_name = "N", default_value = "1")]
     min_support: NonZeroU32,
     /// Keep only the N best patterns
     #[arg(long, value_name = "N")]
     top: Option<NonZeroUsize>,
-    /// Keep no name that is not the JDK's, so that the patterns fit any project
+    /// Replace all names but the JDK's with variables, so that the patterns fit any project
     #[arg(long)]
     portable: bool,
     /// A line for the top of the file, such as a credit to the authors of the data

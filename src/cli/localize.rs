@@ -46,7 +46,8 @@ pub(super) struct Args {
     /// A model from `mutility train --localize`, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     localize_model: Option<PathBuf>,
-    /// The most to run of the mutants that failing tests reach: a share (20%), a count (500) or a time (1m) [default: all]
+    /// How many to run of the mutants that failing tests reach: a share (20%), a count (500) or a time (1m)
+    /// [default: all]
     #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
     budget: Option<Budget>,
     /// Leave out mutants below this utility, from 0 to 1

@@ -62,25 +62,25 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the best mutants, and list the survivors in the order worth killing them
+    /// Run the most useful mutants against the tests, and list the gaps that they show
     Run(run::Args),
-    /// Say why the first survivors survive, and write tests that kill them
+    /// Say why the tests miss the first gaps, and write tests that close them
     Suggest(suggest::Args),
     /// List the mutants by utility; needs no JDK and no build
     Rank(rank::Args),
-    /// Rank methods or statements as the cause of the failing tests
+    /// Rank methods or statements by how likely they are to cause the failing tests
     Localize(localize::Args),
     /// Show one mutant: its diff, the reasons for its rank, and the tests that cover it
     Show(show::Args),
-    /// Write the last run again, in any format
+    /// Write the result of the last run in any format, and apply the gates
     Report(report::Args),
     /// Join the results of shards, and apply the gates
     Merge(merge::Args),
-    /// Put the last run's survivors on the accepted list, or prune the list
+    /// Accept survivors of the last run, so that they are no longer listed or counted by --max-survivors
     Accept(accept::Args),
     /// Find the classes that are tested less well than similar code elsewhere in the project
     Audit(audit::Args),
-    /// Print what was learned about the build, and what is wrong
+    /// Build the project, run its tests once, and say what is wrong
     Doctor(doctor::Args),
     /// Write the mutility.toml that matches the build's settings for PIT
     ImportPit(import_pit::Args),

@@ -77,14 +77,14 @@ impl FromStr for Target {
 }
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "What comes out")]
+#[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
     #[arg(long, value_name = "NAME[=FILE]", help = Format::help(&Format::OF_RUNS))]
     format: Vec<Target>,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// How many entries each list of the text, gaps, markdown and github formats shows
+    /// How many entries to list in the formats text, gaps, markdown and github
     #[arg(long, value_name = "N|all", value_parser = top)]
     pub(super) top: Option<usize>,
 }

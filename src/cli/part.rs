@@ -12,19 +12,21 @@ use crate::select::{Selection, ShardChoice};
 use crate::{Error, Result};
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Which are selected")]
+#[command(next_help_heading = "Selecting mutants")]
 pub(super) struct PartFlags {
-    /// Mutate only what changed since HEAD parted from this git revision, uncommitted work included
+    /// Take only the mutants that the changes since this git revision can affect, and compare them with the merge
+    /// base; uncommitted work counts
     #[arg(long, value_name = "REF", conflicts_with = "diff_file")]
     diff: Option<String>,
-    /// Mutate only what this unified diff changed; `-` is standard input
+    /// Like --diff, for the change in this unified diff; `-` is standard input
     #[arg(long, value_name = "FILE")]
     diff_file: Option<PathBuf>,
     /// Take this many mutants at random, to estimate the score of all
     #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true)]
     #[arg(conflicts_with_all = ["budget", "min_utility", "completeness"])]
     sample: Option<NonZeroUsize>,
-    /// Take part K of N, for `mutility merge`; `auto` asks Slurm or GitLab, and auto/N Kubernetes
+    /// Take shard K of N, for `mutility merge`; `auto` reads both from Slurm or GitLab, and auto/N reads K from
+    /// Kubernetes
     #[arg(long, value_name = "K/N", allow_hyphen_values = true)]
     shard: Option<ShardChoice>,
 }

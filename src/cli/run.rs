@@ -37,17 +37,17 @@ pub(super) struct Args {
     selection: SelectionFlags,
     #[command(flatten)]
     part: PartFlags,
-    /// Spend a share or a count as a time is spent: on the mutants that the run finds likeliest to survive for their cost
-    #[arg(long, conflicts_with_all = ["sample", "mutant"], help_heading = "Which are selected")]
+    /// Choose each next mutant during the run, by its chance to survive and its cost; a time budget always does this
+    #[arg(long, conflicts_with_all = ["sample", "mutant"], help_heading = "Selecting mutants")]
     adaptive: bool,
     /// Run only this mutant, and update the last run with its verdict; the id's first digits will do
     #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility", "completeness", "sample", "shard"])]
     mutant: Vec<String>,
     /// Record every test that detects each mutant, not just the first
-    #[arg(long, help_heading = "How they run")]
+    #[arg(long, help_heading = "Running tests")]
     matrix: bool,
     /// Go on when tests fail without any mutant
-    #[arg(long, help_heading = "How they run")]
+    #[arg(long, help_heading = "Running tests")]
     allow_failing_tests: bool,
     #[command(flatten)]
     store: StoreFlags,

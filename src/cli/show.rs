@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Print a patch, to apply in the project's root with `git apply` or `patch -p1`
     #[arg(long)]
     patch: bool,
-    /// Print JSON, with the method's risk and every feature's part in the utility
+    /// Print JSON, with the method's risk and each feature's effect on the utility
     #[arg(long, conflicts_with = "patch")]
     json: bool,
     #[command(flatten)]

@@ -43,10 +43,10 @@ pub(super) struct Args {
     /// Take only this mutant; the id's first digits will do
     #[arg(long, value_name = "ID", conflicts_with = "top")]
     mutant: Vec<String>,
-    /// Take only mutants in what changed since HEAD parted from this git revision
+    /// Take only the gaps that the changes since this git revision have opened
     #[arg(long, value_name = "REF")]
     diff: Option<String>,
-    /// The most time to take, such as 2m
+    /// A time limit, such as 2m
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     budget: Option<Budget>,
     /// Print only one patch with all the tests, for `git apply` in the project's root

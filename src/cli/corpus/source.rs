@@ -32,7 +32,7 @@ struct GitFlags {
     /// A project in a git repository, in place of the manifest. Commits are built in a clone
     #[arg(long = "git", value_name = "DIR")]
     path: Option<PathBuf>,
-    /// What the corpus calls it [default: the folder's name]
+    /// The name of this history in the corpus [default: the folder's name]
     #[arg(long, value_name = "NAME", requires = "path")]
     name: Option<String>,
     /// A folder of main sources, in place of what a build tool says
