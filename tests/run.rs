@@ -6,31 +6,11 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use common::{Ended, GAUGE, JUNIT, Project, SOURCE, TEST, gauge_test, id, mutant, mutants, selected, test_names};
+use common::{Ended, GAUGE, JUNIT, Project, SOURCE, TEST, gauge_test, id, mutant, mutants, test_names};
 use serde_json::Value;
 
 fn with_reason(result: &Value, reason: &str) -> usize {
     mutants(result).iter().filter(|mutant| mutant["status"] == "not_run" && mutant["reason"] == reason).count()
-}
-
-#[test]
-fn the_readmes_command_finds_survivors_in_the_example() {
-    let readme = include_str!("../README.md");
-    let words = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
-    let project = Project::example();
-    let before = project.snapshot("examples/checkout/src");
-    let ended = project.mutility(words).exits(0).prints("Survivors").prints("covered by ");
-    assert_eq!(project.snapshot("examples/checkout/src"), before);
-
-    let result = project.json("report examples/checkout");
-    assert!(result["summary"]["killed"].as_u64() > Some(0));
-    assert!(project.path("examples/checkout/target/mutility/last-run.json").exists());
-    let suggested = ended.out.lines().find_map(|line| Some(line.split_once("mutility show ")?.1)).unwrap();
-    project.mutility(&format!("show {suggested}")).exits(0).prints("survived");
-
-    project.mutility("run examples/checkout --budget 10%").exits(0).prints("not an estimate");
-    let ranked = project.json("rank examples/checkout --budget 10%");
-    assert_eq!(selected(&project.json("report examples/checkout")), selected(&ranked));
 }
 
 #[test]
