@@ -129,6 +129,7 @@ impl Report {
     pub(crate) fn drop_held(&mut self) {
         if let (Some(comparison), None) = (&mut self.comparison, self.extent.shard) {
             comparison.held += self.entries.extract_if(.., |entry| entry.held).count();
+            self.find_gaps();
         }
     }
 

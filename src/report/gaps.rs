@@ -57,8 +57,12 @@ impl Report {
         gaps
     }
 
-    /// Gives each undetected mutant its gap and its statement.
+    /// Gives each undetected mutant its gap and its statement, and counts what each test reaches.
     pub(super) fn find_gaps(&mut self) {
+        self.breadths = vec![0; self.tests().len()];
+        let covering = self.entries.iter().flat_map(|entry| &entry.outcome).flat_map(|outcome| &outcome.covered_by);
+        covering.for_each(|test| self.breadths.get_mut(test.0 as usize).into_iter().for_each(|count| *count += 1));
+
         let positions = self.undetected_positions();
         let surroundings = self.surroundings(&positions);
         let (mut firsts, mut survivors) = (Vec::from_iter(0..positions.len()), Vec::new());
@@ -105,7 +109,8 @@ impl Report {
         positions.iter().map(around).collect()
     }
 
-    /// The tests that reach a mutant. The one that its cause names comes first, then those named for its class and method.
+    /// The tests that reach a mutant. The one that its cause names comes first, then those named for its class and method,
+    /// and then those that reach the least other code.
     pub(super) fn nearest_tests(&self, row: &MutantRow<'_>) -> Vec<TestIndex> {
         let mut names = row.method.split(['#', '(']);
         let class = names.next().and_then(|it| it.split('$').next()?.rsplit('.').next()).unwrap_or_default();
@@ -115,7 +120,12 @@ impl Report {
         tests.sort_by_cached_key(|&test| {
             let name = self.test_name(test);
             let (own_class, own_method) = name.split_once('#').unwrap_or((name, ""));
-            (Some(name) != named, !own_class.contains(class), !own_method.to_lowercase().contains(&method))
+            (
+                Some(name) != named,
+                !own_class.contains(class),
+                !own_method.to_lowercase().contains(&method),
+                self.breadths.get(test.0 as usize),
+            )
         });
         tests
     }

@@ -34,6 +34,9 @@ pub struct Report {
     pub(super) flags: Vec<String>,
     /// `None` if the mutants were only ranked.
     pub(super) tests: Option<Vec<TestName>>,
+    /// For each test, how many mutants it reaches.
+    #[serde(skip)]
+    pub(super) breadths: Vec<u32>,
     #[serde(default)]
     pub(super) extent: Extent,
     /// Only a shard's run has one.
@@ -320,6 +323,7 @@ impl Report {
             schema: SCHEMA,
             flags: Vec::new(),
             tests: None,
+            breadths: Vec::new(),
             extent: Extent::default(),
             joint: None,
             origin,

@@ -77,6 +77,7 @@ fn run_of(path: &str, text: &str, mutants: &[(&str, &str, Status)]) -> Report {
         inputs: None,
         displaced: BTreeMap::new(),
         comparison: None,
+        breadths: Vec::new(),
         advice: Default::default(),
         expectations: None,
         filtered: BTreeMap::from([("duplicate".into(), 1200), ("logging".into(), 3), ("assertion".into(), 0)]),

@@ -153,9 +153,15 @@ fn side(sign: char, lines: &[Line]) -> String {
 
 /// A sentence that has the user's text between backticks. Any other part that is more than plain words becomes code too.
 fn prose(sentence: String) -> String {
-    let is_plain = |part: &str| part.chars().all(|c| c.is_alphanumeric() || " ,;:.'-…".contains(c));
+    let is_plain = |part: &str| part.chars().all(|c| c.is_alphanumeric() || " ,;:.'-=…".contains(c));
     let parts = sentence.split('`').enumerate();
-    parts.map(|(at, part)| if at % 2 == 0 && is_plain(part) { part.to_owned() } else { code(part) }).collect()
+    let written = |(at, part): (usize, &str)| match at % 2 {
+        0 if is_plain(part) => part.to_owned(),
+        // Without the spaces it would fuse with the code beside it.
+        0 => format!(" {} ", code(part.trim())),
+        _ => code(part),
+    };
+    parts.map(written).collect()
 }
 
 /// Printable lines, each with its end, as a block of code.
@@ -176,4 +182,10 @@ fn code(text: &str) -> String {
 fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
+}
+
+#[test]
+fn a_cause_keeps_its_words_as_words_and_the_users_text_as_code() {
+    let usual = "not checked; `T#a` can get `f(\"@x\")` = -1 in place of 2, and does not check it";
+    assert_eq!([usual, "`a`<b>`c`"].map(|it| prose(it.to_owned())), [usual, "`a` `<b>` `c`"]);
 }
