@@ -69,7 +69,8 @@ fn a_new_test_and_moved_code_pass_and_a_copy_of_a_survivor_does_not() {
     );
 
     project.write(SOURCE, GAUGE);
-    let result = project.mutility(&format!("{GATE} --format json")).exits(1).json();
+    let result =
+        project.mutility(&format!("{GATE} --fail-under 1 --format json")).exits(1).warns("0.0% (0 of 2)").json();
     assert_eq!(
         (&mutant(&result, "width >= 0")["since"], &result["summary"]["base"]["new"]),
         (&"new".into(), &2.into())

@@ -17,6 +17,7 @@ const CODE: &str = "package demo; public class Gauge {
     public static int convert(Unit unit, int level) { return unit == Unit.BAR ? level : level * 14; }
     public static int check(int level) { if (level < 0) throw new IllegalArgumentException(); return 1; }
     public static String token(int n) { return System.getenv(\"TOKEN\") + (n + 3); }
+    public static String mask(String text) { return text.length() >= 15 ? \"****\" : text; }
     public static long stamp(long n) { return System.currentTimeMillis() / 86_400_000 + n; }
 }";
 const TESTS: &str = "package demo;\r
@@ -41,6 +42,7 @@ public class GaugeTest {\r
 \t\tassertEquals(3, Gauge.convert(Gauge.Unit.BAR, 3));\r
 \t\tGauge.token(1);\r
 \t\tGauge.stamp(1);\r
+\t\tGauge.mask(System.getenv(\"TOKEN\"));\r
 \t}\r
 }\r
 ";
@@ -66,6 +68,7 @@ fn each_mutant_gets_its_cause_and_the_patch_adds_tests_that_kill_what_they_claim
     let ended = with_secret(&project, "suggest --top all --format text --format json=found.json");
     let found: Value = serde_json::from_slice(&project.read("found.json")).unwrap();
     assert!(!ended.out.contains(SECRET) && !found.to_string().contains(SECRET));
+    assert!(found["evidence"][id("text.length() > 15")].as_str().unwrap().contains("${TOKEN}"));
     assert_eq!(project.read(TEST), TESTS.as_bytes());
 
     let causes =
@@ -164,6 +167,13 @@ fn a_recheck_that_fails_says_what_the_new_test_did() {
         project.write(TEST, common::gauge_test(&format!("@Test public void {name}() {{ {body} }}")));
         project.mutility(&recheck).exits(0).prints(cause);
     }
+    // Only the mutant that is asked for is judged again, and the last run keeps its other verdicts.
+    project
+        .mutility(&recheck.replace("run", "suggest"))
+        .exits(0)
+        .warns("Selected 1 of")
+        .prints("assertTrue(Gauge.isAdult(18));");
+    assert_eq!(project.json("report")["summary"]["killed"], before["summary"]["killed"]);
 }
 
 #[test]

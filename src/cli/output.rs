@@ -19,7 +19,6 @@ use crate::{Error, Result};
 pub(super) enum Format {
     Text,
     Json,
-    Gaps,
     Csv,
     Html,
     Markdown,
@@ -28,6 +27,7 @@ pub(super) enum Format {
     Sarif,
     Github,
     Gitlab,
+    Gaps,
     /// Several files, so its destination is a folder.
     Gzoltar,
 }
@@ -36,7 +36,7 @@ impl Format {
     /// The formats of a run.
     pub(super) const OF_RUNS: [Self; 11] = {
         use Format::*;
-        [Text, Json, Gaps, Csv, Html, Markdown, Stryker, PitXml, Sarif, Github, Gitlab]
+        [Text, Json, Csv, Html, Markdown, Stryker, PitXml, Sarif, Github, Gitlab, Gaps]
     };
     /// The formats that have something to say without verdicts.
     pub(super) const OF_RANKINGS: [Self; 5] = [Self::Text, Self::Json, Self::Csv, Self::Html, Self::Stryker];

@@ -140,7 +140,7 @@ pub(super) fn execute(plan: Plan, options: &Options) -> Result<(Report, usize)> 
     let mutants = &plan.ranking().mutants;
     let selected = mutants.iter().filter(|ranked| ranked.selected).count();
     let part = if selected < mutants.len() { format!("{} of ", grouped(selected)) } else { String::new() };
-    let place = if plan.has_diff() { " on changed lines" } else { "" };
+    let place = if plan.has_diff() { " on changed lines, to which those in reach of the change are added" } else { "" };
     console::status(format_args!("Selected {part}{}{place}.", counted(mutants.len(), "mutant")));
     let progress = Progress::new(plan.deadline());
     let reused = AtomicUsize::new(0);

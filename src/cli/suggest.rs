@@ -95,13 +95,16 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     let (workers, stop) = (args.mutants.jobs(), signals::stop_on_signal()?);
     let mut options = Options { workers, allow_failing_tests: args.allow_failing_tests, stop, ..Options::default() };
     let layout = project::locate(&args.project.path, &args.project.build_options())?;
-    let mut report = present_run(&args, typed, &outputs, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
+    let (report, last) =
+        present_run(&args, typed, &outputs, &options, time.map(|time| started + time.mul_f64(RUN_SHARE)))?;
     options.stop = time
         .and_then(|time| started.checked_add(time))
         .map_or(options.stop.clone(), |end| options.stop.with_deadline(end));
 
     let sources = Vec::from_iter(layout.read_sources().0.into_iter().map(|(_, source)| source));
-    let chosen = chosen(&report, &args, |file| sources.iter().any(|source| source.path() == file))?;
+    let chosen = chosen(&report, &args.mutant, args.output.top.unwrap_or(TOP), |file| {
+        sources.iter().any(|source| source.path() == file)
+    })?;
     let rows = Vec::from_iter(chosen.iter().map(|(row, _)| *row));
     let target = |row: &MutantRow<'_>| {
         let source = sources.iter().find(|source| source.path() == row.file)?;
@@ -125,6 +128,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         })?;
     }
     let ids = Vec::from_iter(rows.iter().map(|row| row.id));
+    let mut report = last.unwrap_or(report);
     report.add_suggestions(&ids, &found);
     let mut typed = typed.clone();
     typed.inherit(report.flags());
@@ -137,47 +141,66 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     Ok(if options.stop.reason() == Some(StopReason::Interrupted) { Exit::Interrupted } else { Exit::Done })
 }
 
-/// The last run if it is of the project as it is now, and else a new one.
+/// Verdicts for the project as it is now. Those are the last run's if no file has changed since. Else the mutants that are
+/// wanted of the last run are judged again, and that run comes too. Without any such mutant, a new run is made.
 fn present_run(
     args: &Args,
     typed: &Typed,
     outputs: &Outputs,
     options: &Options,
     deadline: Option<Instant>,
-) -> Result<Report> {
+) -> Result<(Report, Option<Report>)> {
     let home = Home::find(&args.project);
-    let last = Report::load(&home.state_dir).ok().flatten();
     // Only a run that was given the same revision is of the same diff.
     let diff = typed.flags.iter().find(|flag| flag.starts_with("--diff "));
-    let is_wanted = |last: &Report| args.diff.is_none() || diff.is_some_and(|diff| last.flags().contains(diff));
-    let mut report = match last.filter(|last| is_wanted(last) && last.is_run() && home.outdates(last).is_none()) {
-        Some(last) => last,
-        None => {
-            let selection = Selection { budget: args.budget, ..Selection::default() };
-            let mut plan = args.mutants.plan_change(&args.project, selection, args.diff.clone().map(Diff::Revision))?;
-            run::check_writable(&plan.layout().state_dir)?;
-            args.store.apply(&mut plan, outputs.files())?;
-            let stop = deadline.map_or(options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
-            let mut report = run::execute(plan, &Options { stop, ..options.clone() })?.0;
-            report.set_flags(typed.flags.clone());
-            if options.stop.reason().is_some() {
-                return Err(Error::interrupted());
-            }
-            home.finish_run(&report).map(|()| report)?
-        }
+    let is_wanted =
+        |last: &Report| last.is_run() && (args.diff.is_none() || diff.is_some_and(|diff| last.flags().contains(diff)));
+    let (mut last, list) =
+        (Report::load(&home.state_dir).ok().flatten().filter(is_wanted), args.list.read(&home.root)?);
+    last.iter_mut().zip(&list).for_each(|(last, list)| last.accept(list));
+    if let Some(last) = last.take_if(|last| home.outdates(last).is_none()) {
+        return Ok((last, None));
+    }
+    let selection = Selection { budget: args.budget, ..Selection::default() };
+    let mut plan = args.mutants.plan_change(&args.project, selection, args.diff.clone().map(Diff::Revision))?;
+    // Some of them may have been killed meanwhile.
+    let top = args.output.top.unwrap_or(TOP).saturating_mul(2);
+    let earlier =
+        last.iter().filter(|_| args.diff.is_none()).flat_map(|last| chosen(last, &[], top, |_| true)).flatten();
+    let positions = match &args.mutant[..] {
+        [] => earlier.filter_map(|(row, _)| plan.find(&row.id.to_string()).ok()).collect(),
+        named => named
+            .iter()
+            .filter(|_| last.is_some() && args.diff.is_none())
+            .map(|id| plan.find(id))
+            .collect::<Result<Vec<_>>>()?,
     };
-    args.list.read(&home.root)?.iter().for_each(|list| report.accept(list));
-    Ok(report)
+    last.take_if(|_| positions.is_empty());
+    last.iter().for_each(|_| plan.select_only(&positions));
+    run::check_writable(&plan.layout().state_dir)?;
+    args.store.apply(&mut plan, outputs.files())?;
+    let stop = deadline.map_or(options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
+    let mut report = run::execute(plan, &Options { stop, ..options.clone() })?.0;
+    if options.stop.reason().is_some() {
+        return Err(Error::interrupted());
+    }
+    report.set_flags(typed.flags.clone());
+    list.iter().for_each(|list| report.accept(list));
+    match &mut last {
+        Some(last) => last.update(&report),
+        None => home.finish_run(&report)?,
+    }
+    Ok((report, last))
 }
 
 /// The mutants that the user named, or else those of the first gaps. Each comes with whether it is worth a test.
 fn chosen<'r>(
     report: &'r Report,
-    args: &Args,
+    named: &[String],
+    top: usize,
     is_in_scope: impl Fn(&str) -> bool,
 ) -> Result<Vec<(MutantRow<'r>, bool)>> {
-    if args.mutant.is_empty() {
-        let top = args.output.top.unwrap_or(TOP);
+    if named.is_empty() {
         let rows = report
             .to_kill()
             .into_iter()
@@ -186,7 +209,7 @@ fn chosen<'r>(
         let rows = gaps.flat_map(|gap| gap.rows.into_iter().take(if top == usize::MAX { top } else { PER_GAP }));
         return Ok(rows.map(|row| (row, row.minor().is_none())).collect());
     }
-    let mut named = args.mutant.iter().map(|id| super::accept::survivor(report, id)).collect::<Result<Vec<_>>>()?;
+    let mut named = named.iter().map(|id| super::accept::survivor(report, id)).collect::<Result<Vec<_>>>()?;
     named.retain(|row| is_in_scope(row.file));
     Ok(named.into_iter().map(|row| (row, true)).collect())
 }

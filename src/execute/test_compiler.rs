@@ -16,7 +16,7 @@ use crate::{Result, Stop};
 /// It borrows a warm JVM for each compilation.
 pub(crate) struct TestCompiler<'a> {
     compilation: Compilation,
-    /// Whether the file is known to compile with these options.
+    /// Whether the options have been tried on the file as it is.
     is_proven: bool,
     build: Arc<Build<'a>>,
     workspace: Arc<Workspace<'a>>,
@@ -37,7 +37,7 @@ impl<'a> TestCompiler<'a> {
     ) -> Result<Result<TempDir, Vec<CompileError>>> {
         let (result, relaxed) = (self.attempt(source, text, stop)?, without_level(&self.compilation.options));
         let is_doubtful =
-            !std::mem::replace(&mut self.is_proven, true) && result.is_err() && relaxed != self.compilation.options;
+            result.is_err() && relaxed != self.compilation.options && !std::mem::replace(&mut self.is_proven, true);
         // Tests may be in a later Java than the main code.
         if is_doubtful && self.attempt(source, source.text(), stop)?.is_err() {
             self.compilation.options = relaxed;

@@ -161,7 +161,9 @@ impl<'t, 's> Examination<'t, 's> {
             }
             _ if self.never_differs() => Cause::NeverDiffers.because(format!("{reached}; {values}")),
             (_, false) if differs => Cause::Lost.because(format!("its value differs, but {unseen}")),
-            (_, false) if self.drops_effect() => Cause::Lost.because(format!("it leaves out a step, but {unseen}")),
+            (_, false) if self.drops_effect() => {
+                Cause::Lost.because(format!("it leaves out a call or an assignment, but {unseen}"))
+            }
             (_, false) => Cause::Unknown.because(format!("its value cannot be watched, and {unseen}")),
             (_, true) if differs => {
                 Cause::Unknown.because(format!("{reached} with another value, but no such test can be copied"))

@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
+use super::addition::Addition;
 use super::imports;
-use super::new_test::Addition;
 use super::rig::{Code, Rig};
 use super::scenario::Scenario;
 use super::target::package;
@@ -123,7 +123,6 @@ impl<'s> Experiment<'s> {
         self.tried += 1;
         let Some((mut mutated, compared)) = self.observe(rig, true, variation)? else { return Ok(Finding::default()) };
         let mut finding = Finding { differences: Vec::new(), compared };
-        // A mutant that throws may do so before it is compared.
         let throws = |(place, value): &(&Place, &Value)| {
             place.subject.is_empty()
                 && place.path.is_empty()
@@ -131,7 +130,7 @@ impl<'s> Experiment<'s> {
         };
         // An initializer runs once, and what it computes serves all later variations.
         self.is_watched &= !(finding.compared.differs && self.tried == 1);
-        if self.is_watched && !finding.compared.differs && !mutated.iter().any(|it| throws(&it)) {
+        if self.is_watched && !finding.compared.differs && !finding.compared.was_cut {
             return Ok(finding);
         }
         let Some((mut original, _)) = self.observe(rig, false, variation)?.filter(|(seen, _)| *seen != mutated) else {
@@ -178,6 +177,8 @@ impl<'s> Experiment<'s> {
             self.is_steady.insert(place.clone(), is_steady);
             is_steady
         });
+        let shown = finding.differences.iter_mut().filter_map(|it| it.mutated.as_mut());
+        shown.for_each(|value| value.text = rig.session.redact(&value.text));
         finding.differences.sort_by_key(|Difference { place, original, mutated, .. }| {
             let step = &self.scenario.steps[place.step];
             // If the mutant throws before, a variable that has nothing to do with that is still missing.

@@ -140,10 +140,14 @@ impl Watched {
         }
         let mut all = Compared::default();
         infection.tests.values().for_each(|own| all.add(own.clone()));
-        infection.is_complete &= all.was_reached;
-        let operands = all.operands.iter().filter(|(_, values)| !values.is_empty()).map(|(text, values)| {
-            format!("{} was {}", quoted(text), listed(values.iter().map(|value| session.redact(value)).collect()))
-        });
+        infection.is_complete &= all.was_reached && !all.was_cut;
+        let operands = all
+            .operands
+            .iter()
+            .filter(|(text, values)| !values.iter().all(|value| text.ends_with(&format!(".{value}")) || *text == value))
+            .map(|(text, values)| {
+                format!("{} was {}", quoted(text), listed(values.iter().map(|value| session.redact(value)).collect()))
+            });
         infection.values = Vec::from_iter(operands).join("; ");
         if let Some(bound) =
             self.bound.as_ref().filter(|_| all.operands.len() == 1 && all.distance.is_some_and(|it| it != 0))
@@ -166,7 +170,11 @@ fn comparison(job: &Job<'_>) -> Option<(Span, String, bool, Option<String>)> {
             .next()
             .filter(|it| it.field(Field::Operator).is_some_and(|it| it.text() == "="))?;
         let (left, right) = (assignment.field(Field::Left)?, assignment.field(Field::Right)?);
-        let text = format!("{0} = {COMPARISON}.compare({0}, (Object) ({1}));", left.text(), operand(right, 0));
+        let text = format!(
+            "{0} = {COMPARISON}.compare({COMPARISON}.enter(), {0}, (Object) ({1}));",
+            left.text(),
+            operand(right, 0)
+        );
         return (effect(left).max(effect(right)) < Effect::Any)
             .then(|| (job.span, text, effect(right) == Effect::None, None));
     }
@@ -217,7 +225,8 @@ fn comparison(job: &Job<'_>) -> Option<(Span, String, bool, Option<String>)> {
     let bound = sides
         .filter(|_| binary.as_ref().is_some_and(is_comparison))
         .and_then(|it| it.into_iter().find(|side| side.kind().is_literal()));
-    let text = format!("{COMPARISON}.compare({}, (Object) ({original}))", &changed.text()[span.range()]);
+    let text =
+        format!("{COMPARISON}.compare({COMPARISON}.enter(), {}, (Object) ({original}))", &changed.text()[span.range()]);
     Some((whole.span(), text, effect(whole) == Effect::None, bound.map(|it| it.text().to_owned())))
 }
 

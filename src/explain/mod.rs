@@ -5,6 +5,7 @@
 //! is to `examine` a mutant for its `cause`. The `search` goes on with other `inputs`. A difference becomes a `new_test`
 //! in the `style` of its `host` class, and `verify` keeps it only if it holds.
 
+mod addition;
 mod calls;
 mod cause;
 mod copy;
@@ -25,8 +26,8 @@ mod suggest;
 mod target;
 mod verify;
 
+pub(crate) use addition::with_additions;
 pub(crate) use cause::{Cause, Explained, TestLine};
 pub(crate) use examine::causes;
-pub(crate) use new_test::with_additions;
 pub(crate) use suggest::{Suggestion, Suggestions, suggest};
 pub(crate) use target::Target;

@@ -44,7 +44,10 @@ pub(super) fn name(scenario: &Scenario<'_>, Difference { variation, place, origi
         ),
         (_, "", Some(value)) => format!("{callee}Returns{value}"),
         (_, "", None) => format!("{callee}Result"),
-        (_, _, Some(value)) => format!("{}Is{value}After{callee}", property.strip_prefix("Is").unwrap_or(&property)),
+        (_, _, Some(value)) => format!(
+            "{}Is{value}After{callee}",
+            property.strip_prefix("Is").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&property)
+        ),
         (_, _, None) => format!("{property}After{callee}"),
     };
     let inputs = variation.inputs.iter().filter(|(number, _)| steps.iter().any(|it| it.has_input(number)));
@@ -57,7 +60,11 @@ pub(super) fn name(scenario: &Scenario<'_>, Difference { variation, place, origi
 
 /// A `name` that starts with a capital, in the manner of the `other`.
 fn like(other: &str, name: &str) -> String {
-    let name = if other.starts_with("test") { format!("test{name}") } else { name[..1].to_lowercase() + &name[1..] };
+    let name = if other.starts_with("test") {
+        format!("test{name}")
+    } else {
+        name.chars().take(1).flat_map(char::to_lowercase).chain(name.chars().skip(1)).collect()
+    };
     if !other.contains('_') || other.contains(char::is_uppercase) {
         return name;
     }
@@ -89,6 +96,7 @@ fn word(text: &str) -> Option<String> {
 
 #[test]
 fn a_name_follows_its_neighbour_and_holds_only_what_can_be_read() {
+    assert_eq!(like("adds", "ÉtatIsNull"), "étatIsNull");
     assert_eq!(
         ["testAdd", "adds", "adds_lines"].map(|other| like(other, "TotalIs310")),
         ["testTotalIs310", "totalIs310", "total_is_310"]

@@ -1,45 +1,15 @@
-//! Writes a difference as a test, and puts tests into their file.
+//! Writes a difference as a test.
 
 use std::collections::BTreeSet;
 
+use super::addition::Addition;
 use super::experiment::Difference;
-use super::host::line_end;
 use super::imports;
 use super::name::name;
 use super::scenario::{Role, Scenario};
 use super::style::Style;
 use super::target::package;
-use crate::java::SourceFile;
 use crate::jvm::{Place, ValueKind};
-
-/// A new test method, and what its file needs for it.
-#[derive(Clone, Debug)]
-pub(crate) struct Addition {
-    /// As `a.BTest#method`.
-    pub name: String,
-    /// The offset at which `method` goes.
-    pub(super) at: u32,
-    pub(super) method: String,
-    pub(super) imports: Vec<String>,
-}
-
-impl Addition {
-    /// Whether `other` is the same test under another name.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        let parts = |it: &Self| {
-            it.name.split_once('#').map(|(class, name)| (class.to_owned(), it.method.replacen(name, "", 1)))
-        };
-        parts(self) == parts(other)
-    }
-
-    /// Its imports and its method, without the indentation of its class, and with spaces for tabs.
-    pub(crate) fn lines(&self) -> Vec<String> {
-        let method = Vec::from_iter(self.method.lines().filter(|line| !line.is_empty()));
-        let indent = method.first().map_or("", |line| &line[..line.len() - line.trim_start().len()]);
-        let method = method.iter().map(|line| line.strip_prefix(indent).unwrap_or(line).replace('\t', "    "));
-        self.imports.iter().map(|import| format!("import {import};")).chain(method).collect()
-    }
-}
 
 /// What a test has besides the least that it could do with.
 #[derive(Clone, Copy)]
@@ -120,19 +90,4 @@ pub(super) fn write(
 
 fn split(texts: &[String]) -> Vec<String> {
     texts.iter().flat_map(|text| text.lines()).map(str::to_owned).collect()
-}
-
-/// The text of `source` with these tests and their imports.
-pub(crate) fn with_additions(source: &SourceFile, additions: &[&Addition]) -> String {
-    let mut insertions = Vec::from_iter(additions.iter().map(|it| (it.at as usize, it.method.clone())));
-    insertions.extend(imports::insertions(
-        source.text(),
-        line_end(source),
-        additions.iter().flat_map(|it| &it.imports),
-    ));
-    insertions.sort_by_key(|&(at, _)| at);
-    insertions.into_iter().rev().fold(source.text().to_owned(), |mut text, (at, new)| {
-        text.insert_str(at, &new);
-        text
-    })
 }

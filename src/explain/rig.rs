@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::addition::{Addition, with_additions};
 use super::host::Host;
-use super::new_test::{Addition, with_additions};
 use crate::execute::{Isolation, Lane, Session, Setting, TestCompiler};
 use crate::java::{Field, Kind, Node, SourceFile, Tree};
 use crate::jvm::compiler::CompileError;
@@ -49,7 +49,7 @@ impl<'r, 'a> Rig<'r, 'a> {
     /// Compiles the host's file with these `additions`.
     pub(super) fn compile(&mut self, host: &Host<'_>, additions: &[&Addition]) -> Result<Compiled> {
         let text = with_additions(host.source, additions);
-        self.compile_text(host, host.source, text)
+        self.compile_text(host, text)
     }
 
     /// The same without the file's other tests, which is much quicker. An error's offset counts from the added method.
@@ -60,10 +60,11 @@ impl<'r, 'a> Rig<'r, 'a> {
         let text = with_additions(&bare, &[addition]);
         let start = text.find(&addition.method).unwrap_or(0);
         let from_start = |errors: Vec<usize>| errors.into_iter().filter_map(|at| at.checked_sub(start)).collect();
-        Ok(self.compile_text(host, &bare, text)?.map_err(from_start))
+        Ok(self.compile_text(host, text)?.map_err(from_start))
     }
 
-    fn compile_text(&mut self, host: &Host<'_>, source: &SourceFile, text: String) -> Result<Compiled> {
+    fn compile_text(&mut self, host: &Host<'_>, text: String) -> Result<Compiled> {
+        let source = host.source;
         let key = (host.suite, blake3::hash(text.as_bytes()).into());
         if let Some(known) = self.compiled.get(&key) {
             return Ok(known.clone());

@@ -2,10 +2,10 @@
 
 use parking_lot::Mutex;
 
+use super::addition::Addition;
 use super::cause::{Cause, Explained};
 use super::host::class_of;
 use super::inputs::enums;
-use super::new_test::Addition;
 use super::rig::Rig;
 use super::search::{Found, Search};
 use super::target::Target;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
+use super::addition::Addition;
 use super::host::Host;
-use super::new_test::Addition;
 use super::rig::{Code, Rig};
 use crate::Result;
 use crate::execute::Isolation;

@@ -42,6 +42,8 @@ pub(crate) struct Compared {
     /// Whether it was evaluated, and whether the two ever had different values.
     pub was_reached: bool,
     pub differs: bool,
+    /// Whether one of the two has thrown, so that they could not be compared.
+    pub was_cut: bool,
     /// The values that its operands had, by their text.
     pub operands: BTreeMap<String, BTreeSet<String>>,
     /// Of the differences between the two sides of a comparison, the one that was nearest to zero.
@@ -57,6 +59,7 @@ fn signed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<i64>, D::
 impl Compared {
     pub(crate) fn add(&mut self, other: Self) {
         (self.was_reached, self.differs) = (self.was_reached || other.was_reached, self.differs || other.differs);
+        self.was_cut |= other.was_cut;
         other.operands.into_iter().for_each(|(name, values)| self.operands.entry(name).or_default().extend(values));
         self.distance = self.distance.into_iter().chain(other.distance).min_by_key(|it| it.unsigned_abs());
     }

@@ -66,7 +66,6 @@ impl Report {
             lines: test.addition.lines(),
             kills: test.kills.clone(),
         }));
-        self.find_gaps();
     }
 
     /// Drops the advice on mutants that have been judged again, and takes in that of the `later` run.
@@ -80,7 +79,10 @@ impl Report {
 
     /// Takes over the causes that the `last` run found for the `reused` verdicts, unless a line that they name may have moved.
     pub(crate) fn inherit_causes(&mut self, last: &Report, reused: &FxHashSet<MutantId>) {
-        let Some((now, then)) = self.inputs.as_ref().zip(last.inputs.as_ref()) else { return };
+        // A recheck's cause is only about the tests that were new then.
+        let Some((now, then)) = self.inputs.as_ref().zip(last.inputs.as_ref()).filter(|_| !last.is_recheck()) else {
+            return;
+        };
         let files = FxHashMap::from_iter(self.undetected().into_iter().map(|row| (row.id, row.file.to_owned())));
         let holds = |(id, cause): &(&MutantId, &Explained)| {
             let mut named = files.get(id).into_iter().chain(cause.test.as_ref().map(|test| &test.file));

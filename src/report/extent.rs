@@ -22,6 +22,9 @@ pub(crate) struct Extent {
     /// Whether the run was interrupted after its own mutants, while it judged those of the base.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
+    /// Whether the diff changes tests, and the time ran out before the base had shown what they covered.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_base: bool,
     /// Whether `--exclude` left no file to mutate.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_excluded: bool,

@@ -48,8 +48,15 @@ impl Report {
         let (mut gaps, mut positions) = (Vec::<Gap<'_>>::new(), FxHashMap::default());
         for row in rows {
             let at = *positions.entry(row.gap()).or_insert_with(|| {
-                gaps.push(Gap { rows: Vec::new(), cause: self.cause(row.id), test: self.suggestion(row.id) });
-                gaps.len() - 1
+                let test = self.suggestion(row.id);
+                let is_same = |gap: &Gap<'_>| {
+                    test.is_some_and(|it| it.kills.contains(&gap.first().id)) && gap.first().status() == row.status()
+                };
+                // Gaps that one suggested test closes are one.
+                test.and_then(|_| gaps.iter().position(is_same)).unwrap_or_else(|| {
+                    gaps.push(Gap { rows: Vec::new(), cause: self.cause(row.id), test });
+                    gaps.len() - 1
+                })
             });
             gaps[at].rows.push(row);
         }
@@ -79,15 +86,6 @@ impl Report {
         }
         let (numbers, survivors): (Vec<usize>, Vec<_>) = survivors.into_iter().unzip();
         numbers.iter().zip(mutate::gaps(&survivors)).for_each(|(&own, first)| firsts[own] = numbers[first]);
-
-        // Gaps whose first mutants die to one suggested test are one.
-        let mut tests = FxHashMap::default();
-        for number in 0..positions.len() {
-            let entry = &self.entries[positions[number]];
-            let test = self.suggestion(entry.id).filter(|_| firsts[number] == number);
-            let key = test.map(|test| (&test.name, entry.outcome.as_ref().map(|it| it.status)));
-            firsts[number] = key.map_or(firsts[firsts[number]], |key| *tests.entry(key).or_insert(number));
-        }
         self.entries.iter_mut().flat_map(|entry| &mut entry.outcome).for_each(|outcome| outcome.gap = None);
         for ((&at, first), around) in positions.iter().zip(firsts).zip(surroundings) {
             let gap = self.entries[positions[first]].id;

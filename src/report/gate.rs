@@ -2,7 +2,7 @@
 
 use super::result::Entry;
 use super::style::counted;
-use super::{Counts, Report};
+use super::{Counts, Report, Since};
 use crate::select::Utility;
 
 /// How many skipped files a failure names.
@@ -45,7 +45,7 @@ impl Gates {
     }
 
     fn spares(&self, entry: &Entry) -> bool {
-        !self.counts_wording && entry.is_cosmetic() || entry.is_old_survivor()
+        !self.counts_wording && entry.is_cosmetic() || entry.since() == Some(Since::AsBefore) || entry.is_old_survivor()
     }
 
     fn judged(&self, report: &Report) -> String {
@@ -67,6 +67,9 @@ impl Gates {
             _ if !report.is_run() => "the mutants were ranked, but not run".to_owned(),
             Some(shard) => format!("this is the result of shard {shard} alone; give all shards to `mutility merge`"),
             _ if counts.interrupted > 0 || report.extent.interrupted => "the run was interrupted".to_owned(),
+            _ if report.extent.lacks_base => {
+                "the time was spent before the base had shown what the changed tests covered; raise --budget".to_owned()
+            }
             _ if report.extent.all_excluded => "--exclude leaves no file to mutate".to_owned(),
             _ if counts.score.is_some() || !is_due => return None,
             _ if held(report) > 0 && report.entries.iter().all(|entry| entry.indirect) => return None,

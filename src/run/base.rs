@@ -89,9 +89,21 @@ impl Base {
         self.coverage.reached_by(&Vec::from_iter(tests))
     }
 
+    /// Whether the tests of the `head` get other libraries or arguments.
+    pub(super) fn has_other_settings(&self, head: &Project) -> bool {
+        let settings = |project: &Project| {
+            let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+            let jars = |suite: &TestSuite| Vec::from_iter(suite.classpath.iter().filter(|it| it.is_file()).cloned());
+            let all =
+                Vec::from_iter(suites.map(|suite| (jars(suite), &suite.jvm_args, &suite.environment, &suite.jdk)));
+            format!("{all:?}").replace(&*project.root.to_string_lossy(), "")
+        };
+        settings(&self.project) != settings(head)
+    }
+
     /// Whether each mutant was reached by a test that ran main code which differs in the project at `root`. Any other test
     /// runs as it did, and so loses no kill. Unless the operators are the usual ones, which is `is_dense`, a test may enter a method and reach none of its own.
-    pub(super) fn reached_through_changed_code(&self, root: &Path, is_dense: bool, has_resource: bool) -> Vec<bool> {
+    pub(super) fn reached_through_changed_code(&self, root: &Path, is_dense: bool, alters_all: bool) -> Vec<bool> {
         let Ranking { sources, mutants, .. } = &self.ranking;
         let mut by_file = vec![Vec::new(); sources.len()];
         mutants.iter().enumerate().for_each(|(at, ranked)| by_file[ranked.file].push(at));
@@ -118,7 +130,7 @@ impl Base {
                     .extend(sources.iter().zip(&by_file).filter(|(other, _)| is_near(other)).flat_map(|(_, own)| own));
             }
         }
-        let mut tests = vec![has_resource; self.coverage.tests.len()];
+        let mut tests = vec![alters_all; self.coverage.tests.len()];
         changed
             .into_iter()
             .flat_map(|at: usize| &self.coverage.jobs[at].0)

@@ -18,8 +18,9 @@ struct Traits<'a> {
     ranked: &'a Ranked,
     path: &'a str,
     around: Surroundings,
-    /// A hash of all the changes in its method.
+    /// Hashes of all the changes in its method, and of their shapes.
     body: u64,
+    outline: u64,
     /// Its line in the present file, unless that line was changed.
     line: Option<u32>,
 }
@@ -41,7 +42,7 @@ pub(super) fn counterparts(
 
     let (mut new, mut old) = (traits(head, &unchanged, |_, line| Some(line)), traits(base, &unchanged, kept));
     // From the surest sign to the weakest. Mutants that are alike in a sign are paired in the order of the source.
-    let signs: [fn(&Traits<'_>) -> Option<u64>; 9] = [
+    let signs: [fn(&Traits<'_>) -> Option<u64>; 11] = [
         |it| hash((it.ranked.mutant.id, it.body)),
         |it| hash((it.name(), it.body, it.around.change)),
         |it| hash((&it.ranked.mutant.method, it.line?, it.around.change)),
@@ -50,9 +51,11 @@ pub(super) fn counterparts(
         |it| hash((it.path, it.around.change)),
         |it| hash(it.around.change),
         |it| hash((it.ranked.mutant.id, it.around.shape)),
-        |it| hash((it.ranked.mutant.operator_name(), it.around.shape)),
+        |it| hash((it.name().split('(').next(), it.around.shape)),
+        |it| hash((it.path, it.outline, it.around.shape)),
+        |it| hash(it.ranked.mutant.id),
     ];
-    for sign in signs.into_iter().chain([(|it| hash(it.ranked.mutant.id)) as fn(&Traits<'_>) -> _]) {
+    for sign in signs {
         let (mut waiting, mut taken) = (FxHashMap::<u64, VecDeque<usize>>::default(), FxHashSet::default());
         old.iter()
             .filter_map(|it| Some((sign(it)?, it.position)))
@@ -92,12 +95,58 @@ fn traits<'a>(
         let Ok(tree) = Tree::parse(source) else { continue };
         all.extend(own.iter().map(|&(position, ranked)| {
             let around = Surroundings::of(tree.root(source), ranked.mutant.span, &ranked.mutant.replacement);
-            Traits { position, ranked, path: source.path(), around, body: 0, line: kept(source, ranked.line) }
+            Traits {
+                position,
+                ranked,
+                path: source.path(),
+                around,
+                body: 0,
+                outline: 0,
+                line: kept(source, ranked.line),
+            }
         }));
     }
     for method in all.chunk_by_mut(|a, b| (a.path, &a.ranked.mutant.method) == (b.path, &b.ranked.mutant.method)) {
         let body = FxBuildHasher.hash_one(Vec::from_iter(method.iter().map(|it| it.around.change)));
-        method.iter_mut().for_each(|it| it.body = body);
+        let outline = FxBuildHasher.hash_one(Vec::from_iter(method.iter().map(|it| it.around.shape)));
+        method.iter_mut().for_each(|it| (it.body, it.outline) = (body, outline));
     }
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Model;
+    use crate::mutate::Config;
+    use crate::rank::{RankOptions, Ranking, rank};
+
+    /// Of the classes `A` and `B` with these bodies.
+    fn ranked(bodies: [&str; 2]) -> Ranking {
+        let source = |(name, body)| SourceFile::from_text(format!("{name}.java"), format!("class {name} {{ {body} }}"));
+        let sources = ["A", "B"].into_iter().zip(bodies).map(|it| (String::new(), source(it)));
+        let (config, model) = (&Config::with_patterns(&[], &["math"], &[""; 0]).unwrap(), &Model::embedded().unwrap());
+        let selection = Default::default();
+        rank(
+            sources.collect(),
+            &RankOptions { config, model, context: &[], seed: 0, include: &[], exclude: &[], selection },
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn code_is_found_again_after_a_move_or_a_new_name_and_other_code_is_not() {
+        let base = ranked(["int sum(int a, int b) { return a + b; }", ""]);
+        let cases = [
+            (["", "int plus(int a, int b) { return a + b; }"], true),
+            (["", "int sum(int x, int y) { return x + y; }"], true),
+            (["int plus(int x, int y) { return x + y; }", ""], true),
+            (["", "int gross(int price, int tax) { return price + tax; }"], false),
+        ];
+        for (bodies, is_found) in cases {
+            let head = ranked(bodies);
+            let found = counterparts((&head.mutants, &head.sources), (&base.mutants, &base.sources), |_, _| None);
+            assert_eq!(found, [is_found.then_some(0)], "{bodies:?}");
+        }
+    }
 }

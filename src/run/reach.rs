@@ -18,7 +18,7 @@ use crate::rank::{self, Narrowing, RankOptions};
 use crate::select::Selection;
 use crate::{Error, ErrorKind, Result, Stop, StopReason};
 
-/// The most of a time budget that building and measuring the base take.
+/// The most of a time budget that building the base takes, and then measuring it.
 const MEASURING_SHARE: f64 = 0.5;
 const DOES_NOT_BUILD: &str = "the base does not build";
 
@@ -45,6 +45,7 @@ impl Plan {
             Err(error) => return Err(error),
         };
         (observers.phase)("Measuring the base");
+        let stop = within(&options.stop, MEASURING_SHARE);
         let built = match built {
             Err((DOES_NOT_BUILD, error))
                 if self.layout.tool == BuildTool::Maven && error.kind() != ErrorKind::Interrupted =>
@@ -61,7 +62,10 @@ impl Plan {
                     self.extent.interrupted = true;
                     (None, None)
                 }
-                Err((words, error)) => (None, Some(explain(words, &error, observers))),
+                Err((words, error)) => {
+                    self.extent.lacks_base = error.kind() == ErrorKind::Interrupted && has_tests;
+                    (None, Some(explain(words, &error, observers)))
+                }
             };
         self.build.rebuild = false;
         self.take_reach(&head, &present, base, problem);
@@ -92,7 +96,10 @@ impl Plan {
             return Err(unrestored(Error::input(cause, "")));
         }
         let restored = change.restore(&self.layout, &self.build).map_err(unrestored)?;
-        let Ok(layout) = project::locate(&restored.root, &restored.options) else { return Ok(None) };
+        let layout = match project::locate(&restored.root, &restored.options) {
+            Err(_) if self.ranking.sources.iter().all(|it| !restored.root.join(it.path()).exists()) => return Ok(None),
+            other => other.map_err(unrestored)?,
+        };
         let mut build_args = restored.options.build_args.clone();
         build_args.extend((is_offline && !build_args.iter().any(|it| it == "-o")).then(|| "--offline".to_owned()));
         let project = project::build(&layout, &BuildOptions { build_args, ..restored.options.clone() }, stop);
@@ -129,8 +136,9 @@ impl Plan {
             change.counterparts = counterparts(now, before, |old, line| change.change.kept_line(root, old, line));
             let by_tests = base.reached_by_changed_tests(formerly_changed, head);
             let is_dense = Config::default().operators.is_subset(&change.config.operators);
-            let by_code =
-                base.reached_through_changed_code(root, is_dense, change.change.has_main_resource(&self.layout));
+            let alters_all = change.change.alters_all_tests(&self.layout)
+                || change.change.alters_build(&self.layout) && base.has_other_settings(head);
+            let by_code = base.reached_through_changed_code(root, is_dense, alters_all);
             for (at, candidate) in change.candidates.iter_mut().enumerate() {
                 let Some(old) = change.counterparts[at] else { continue };
                 reached[at] |= by_tests[old];

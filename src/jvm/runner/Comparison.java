@@ -19,6 +19,8 @@ public final class Comparison {
 
     private static boolean wasReached;
     private static boolean differs;
+    /** How many comparisons have begun and not ended. */
+    private static int open;
     private static Map<String, Set<String>> operands = new HashMap<>();
     private static Long left;
     private static Long distance;
@@ -28,48 +30,55 @@ public final class Comparison {
     /** Gives what has been seen since the last call. */
     static synchronized Message drain() {
         Message seen = new Message().put("was_reached", wasReached).put("differs", differs);
-        seen.put("operands", operands).put("distance", distance);
+        seen.put("was_cut", open != 0).put("operands", operands).put("distance", distance);
         wasReached = false;
         differs = false;
+        open = 0;
         operands = new HashMap<>();
         distance = null;
         return seen;
     }
 
+    /** Gives the first argument of {@code compare}, and so runs before either expression can throw. */
+    public static synchronized int enter() {
+        return ++open;
+    }
+
     /** Passes on the mutant's value. */
-    public static synchronized <T> T compare(T value, Object original) {
+    public static synchronized <T> T compare(int entry, T value, Object original) {
         wasReached = true;
+        open--;
         differs |= !areAlike(value, original);
         return value;
     }
 
-    public static int compare(int value, Object original) {
-        Comparison.<Object>compare(Integer.valueOf(value), original);
+    public static int compare(int entry, int value, Object original) {
+        Comparison.<Object>compare(entry, Integer.valueOf(value), original);
         return value;
     }
 
-    public static long compare(long value, Object original) {
-        Comparison.<Object>compare(Long.valueOf(value), original);
+    public static long compare(int entry, long value, Object original) {
+        Comparison.<Object>compare(entry, Long.valueOf(value), original);
         return value;
     }
 
-    public static float compare(float value, Object original) {
-        Comparison.<Object>compare(Float.valueOf(value), original);
+    public static float compare(int entry, float value, Object original) {
+        Comparison.<Object>compare(entry, Float.valueOf(value), original);
         return value;
     }
 
-    public static double compare(double value, Object original) {
-        Comparison.<Object>compare(Double.valueOf(value), original);
+    public static double compare(int entry, double value, Object original) {
+        Comparison.<Object>compare(entry, Double.valueOf(value), original);
         return value;
     }
 
-    public static char compare(char value, Object original) {
-        Comparison.<Object>compare(Character.valueOf(value), original);
+    public static char compare(int entry, char value, Object original) {
+        Comparison.<Object>compare(entry, Character.valueOf(value), original);
         return value;
     }
 
-    public static boolean compare(boolean value, Object original) {
-        Comparison.<Object>compare(Boolean.valueOf(value), original);
+    public static boolean compare(int entry, boolean value, Object original) {
+        Comparison.<Object>compare(entry, Boolean.valueOf(value), original);
         return value;
     }
 

@@ -48,7 +48,10 @@ impl Change {
         let mut left_out = BTreeSet::from([layout.state_dir.clone(), paths::real(dir.path())]);
         left_out.extend(self.former.keys().chain(&options.reports).cloned());
         if let Some((_, commit)) = &self.commit {
-            left_out.extend(ignored_folders(&top)?);
+            let holds_code = |dir: &PathBuf| {
+                layout.source_folders().iter().chain(layout.test_folders()).any(|it| it.starts_with(dir))
+            };
+            left_out.extend(ignored_folders(&top)?.into_iter().filter(|dir| !holds_code(dir)));
             clone(&top, &copy, commit)?;
         }
         let tool = layout.tool;
@@ -70,7 +73,7 @@ impl Change {
         }
         for (path, bytes) in &self.former {
             let Some((to, bytes)) = moved(path).zip(bytes.as_ref()) else { continue };
-            let folder = to.with_file_name("");
+            let folder = to.parent().unwrap_or(&copy);
             if folder.ancestors().take_while(|it| *it != copy).any(Path::is_symlink) || to.is_symlink() {
                 continue;
             }
@@ -84,10 +87,14 @@ impl Change {
             let real = named.iter().filter_map(|path| paths::named(path, &layout.root).ok());
             Vec::from_iter(real.map(|path| moved(&path).unwrap_or(path)))
         };
+        let classpath = paths::expand_classpath(&options.classpath, &layout.root)?;
         let options = BuildOptions {
             sources: in_copy(&options.sources),
             tests: in_copy(&options.tests),
-            classpath: paths::expand_classpath(&options.classpath, &layout.root)?,
+            classpath: classpath
+                .into_iter()
+                .map(|entry| moved(&entry).filter(|own| own.exists()).unwrap_or(entry))
+                .collect(),
             state_dir: None,
             reports: Vec::new(),
             ..options.clone()

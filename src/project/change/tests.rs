@@ -210,6 +210,17 @@ fn the_base_of_a_patch_has_each_file_as_it_was_stored() {
     assert!(undo(&top, patch).unwrap().can_restore(&layout) && !undo(&top, binary).unwrap().can_restore(&layout));
 }
 
+#[test]
+fn restoring_a_base_writes_through_no_link() {
+    let ((_dir, top), (_other, outside)) = (tree(&[("src/A.java", A)]), tree(&[("app.properties", "new\n")]));
+    crate::sys::files::symlink(&outside, top.join("config")).unwrap();
+    let change =
+        undo(&top, "--- a/config/app.properties\n+++ b/config/app.properties\n@@ -1 +1 @@\n-old\n+new\n").unwrap();
+    let options = BuildOptions { sources: vec![top.join("src")], ..Default::default() };
+    change.restore(&locate(&top, &options).unwrap(), &options).unwrap();
+    assert_eq!(fs::read_to_string(outside.join("app.properties")).unwrap(), "new\n");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
