@@ -122,6 +122,8 @@ fn each_mutant_gets_its_cause_and_the_patch_adds_tests_that_kill_what_they_claim
 #[test]
 fn it_makes_a_run_if_there_is_none_and_edits_a_test_file_only_when_told_to() {
     let project = project();
+    let code = CODE.replace(">= 15", "== 15");
+    project.write(SOURCE, &code);
     project.mutility("suggest --budget 10%").refuses(2, "is a time", "--top");
     let written = with_secret(&project, "suggest --operators conditionals-boundary --top 1 --write");
     written.warns("Added 1 test to 1 file.");
@@ -133,7 +135,7 @@ fn it_makes_a_run_if_there_is_none_and_edits_a_test_file_only_when_told_to() {
         ),
         "{text}"
     );
-    assert_eq!(project.read(SOURCE), CODE.as_bytes());
+    assert_eq!(project.read(SOURCE), code.as_bytes());
     project.mutility("suggest --operators conditionals-boundary --mutant 0123456789abcdef").refuses(
         2,
         "0123456789abcdef",
@@ -225,4 +227,24 @@ class MoneyTest extends Common {{
         assert!(text.contains(line), "{line}: {text}");
     }
     assert_eq!(project.json(&format!("run {OPERATORS}"))["summary"]["survived"], 0);
+}
+
+#[test]
+fn a_test_is_named_as_its_neighbours_are_and_keeps_no_unused_variable() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public class Gauge {
+            public int level;
+            public int getLevel() { return level; }
+            public static class Pump { public String fill(Gauge gauge) { gauge.level += 4; return \"full\"; } }
+        }",
+    );
+    let body = "Gauge gauge = new Gauge(); Gauge.Pump pump = new Gauge.Pump(); String state = pump.fill(gauge);";
+    project.write(
+        TEST,
+        format!("package demo; public class GaugeTest {{\n@org.junit.Test public void shouldFill() {{ {body} }}\n}}"),
+    );
+    let ended = project.mutility("suggest --operators math").exits(0);
+    ended.prints("void shouldHaveLevel4AfterFill()").prints("  pump.fill(gauge);");
 }

@@ -59,7 +59,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         list.save(&path)?;
     }
     let total = grouped(list.ids().len());
-    console::status(format_args!("{verb} {}; {} has {total}.", counted(count, "mutant"), path.display()));
+    console::status(format_args!("{verb} {}; {} now lists {total}.", counted(count, "mutant"), path.display()));
     let unrun = run.summary().run.is_some_and(|counts| !counts.score_covers_all);
     if args.mutant.is_empty() && args.gap.is_empty() && (unrun || !run.is_whole()) {
         console::help("The last run judged only a part of the project's mutants, and says nothing about the others.");

@@ -61,7 +61,7 @@ impl Home {
         } else if let Some(file) = self.is_project.then(|| report.changed_file(&self.root, &state_dir)).flatten() {
             Some(format!("the result is not of the project as it is now: {file} differs"))
         } else {
-            report.is_recheck().then(|| "only the mutants named with --mutant have run on these files".to_owned())
+            report.is_recheck().then(|| "only a few chosen mutants have run on these files".to_owned())
         }
     }
 

@@ -12,7 +12,7 @@ use super::rig::Rig;
 use super::scenario::Scenario;
 use super::target::{Target, simple_name};
 use crate::execute::Session;
-use crate::java::{SourceFile, Tree};
+use crate::java::{Field, Kind, SourceFile, Tree};
 use crate::jvm::{Place, Switch, Value, ValueKind, Variation};
 use crate::numbers::counted;
 use crate::weave::Placement;
@@ -121,7 +121,10 @@ impl<'t, 's> Examination<'t, 's> {
     /// Whether the mutant leaves out a call or an assignment, and puts nothing of the kind in its place.
     fn drops_effect(&self) -> bool {
         let (job, Ok(tree)) = (&self.target.job, Tree::parse(self.target.job.source)) else { return false };
-        effect(tree.root(job.source).covering(job.span)) == Effect::Any
+        let mutated = tree.root(job.source).covering(job.span);
+        let assigned = mutated.field(Field::Left).filter(|_| mutated.kind() == Kind::AssignmentExpression);
+        effect(mutated) == Effect::Any
+            && !assigned.is_some_and(|it| job.replacement.starts_with(it.text()) && job.replacement.contains('='))
             && job.replacement.matches('(').count() < job.source.text()[job.span.range()].matches('(').count().max(1)
     }
 

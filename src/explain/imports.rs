@@ -18,7 +18,12 @@ pub(super) fn of(source: &SourceFile) -> impl Iterator<Item = String> {
 
 /// Those of the `offered` imports that `code` needs in `source`, which is in `package`. The first for a name counts.
 pub(super) fn needed(offered: &[String], code: &str, source: &SourceFile, package: &str) -> Vec<String> {
-    let (present, used) = (Vec::from_iter(of(source)), BTreeSet::from_iter(words(code)));
+    // A word after a dot is qualified, and needs no import.
+    let unqualified = code
+        .split('.')
+        .enumerate()
+        .flat_map(|(at, part)| words(part).skip(usize::from(at > 0 && part.starts_with(char::is_alphabetic))));
+    let (present, used) = (Vec::from_iter(of(source)), BTreeSet::from_iter(unqualified));
     let mut named = BTreeSet::from_iter(present.iter().map(|import| simple_name(import)));
     offered
         .iter()
@@ -52,4 +57,10 @@ pub(super) fn insertions<'i>(text: &str, end: &str, imports: impl Iterator<Item 
         }
     };
     BTreeSet::from_iter(imports).into_iter().map(insertion).collect()
+}
+
+#[test]
+fn a_class_that_is_only_named_in_full_is_not_imported() {
+    let (offered, source) = (["b.Order".to_owned(), "b.Item".to_owned()], SourceFile::from_text("T.java", ""));
+    assert_eq!(needed(&offered, "b.Order order = new b.Order(new Item());", &source, "a"), ["b.Item"]);
 }

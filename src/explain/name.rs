@@ -1,61 +1,88 @@
 //! Names a new test for the behaviour that it pins.
 
 use super::experiment::Difference;
-use super::scenario::Scenario;
+use super::inputs::InputKind;
+use super::scenario::{Scenario, Step};
 use super::target::simple_name;
 use crate::jvm::{Place, ValueKind};
 
 /// A longer value is left out of a name.
-const LONGEST: usize = 48;
+const LONGEST: usize = 32;
+/// What may stand between the words of a value.
+const SEPARATORS: [char; 4] = ['_', '-', '.', '/'];
+/// Calls that only prepare a test.
+const STUBBING: [&str; 6] = ["mock", "spy", "when", "thenReturn", "thenThrow", "thenAnswer"];
+/// Parts of a path to a value that do not say what the value is.
+const PLAIN: [&str; 5] = ["", "get", "orElse", "contains", "asMap"];
 
 /// Such as `totalIs310AfterAdd` or `parseThrowsNumberFormatExceptionForEmptyString`, in the manner of the host's name.
-pub(super) fn name(scenario: &Scenario<'_>, Difference { variation, place, original, .. }: &Difference) -> String {
-    let kept = |&(number, _): &(usize, _)| !variation.skipped.contains(&number);
-    let steps = Vec::from_iter(scenario.steps[..=place.step].iter().enumerate().filter(kept).map(|(_, step)| step));
-    // What a variable shows at the end is owed to the last call that stays in the test.
-    let acting = steps
-        .iter()
-        .rev()
-        .find(|step| place.subject.is_empty() || !step.is_declaration() || step.names.contains(&place.subject));
-    let callee = word(acting.and_then(|step| step.callee.as_deref()).unwrap_or("constructor")).unwrap_or_default();
-    let path = String::from_iter(place.path.trim_end_matches(Place::MESSAGE).split('"').step_by(2));
-    let parts = path
-        .split('.')
-        .filter_map(|part| part.split(['(', '[']).next())
-        .filter(|it| !["", "get", "orElse", "toString", "contains"].contains(it));
-    let property = String::from_iter(parts.map(|part| capitalized(part.strip_prefix("get").unwrap_or(part))));
+///
+/// `steps` are those that the test has, in order. It is named for the mutated `method` if it calls that.
+pub(super) fn name(scenario: &Scenario<'_>, difference: &Difference, steps: &[&Step], method: &str) -> String {
+    let Difference { variation, place, original, .. } = difference;
+    let calls = || steps.iter().rev().filter(|step| step.callee.as_deref().is_some_and(|it| !STUBBING.contains(&it)));
+    let acting = calls().find(|step| step.callee.as_deref() == Some(method)).or(calls().next());
+    let action = acting.and_then(|step| step.callee.as_deref());
+    let callee = word(action.unwrap_or("constructor")).unwrap_or_default();
+    let getter =
+        scenario.steps[place.step].callee.as_deref().filter(|it| place.subject.is_empty() && Some(*it) != action);
+    let property = property(&format!("{}{}", getter.unwrap_or_default(), place.path.trim_end_matches(Place::MESSAGE)));
     let value = match original.kind {
-        _ if path.contains(".contains(") => None,
+        _ if place.path.contains(".contains(") => None,
         ValueKind::Object => Some("NonNull".to_owned()),
         ValueKind::Same => Some("SameInstance".to_owned()),
         ValueKind::Constant => word(&simple_name(&original.text).to_lowercase()),
-        ValueKind::String => word(&original.text).filter(|_| original.text.trim().is_empty()),
         _ => word(&original.text),
     };
     let exception = simple_name(original.text.split(' ').next().unwrap_or_default());
-    let name = match (original.kind, &*property, value) {
-        (ValueKind::Throws | ValueKind::Message, "", _) => format!("{callee}Throws{exception}"),
-        (ValueKind::Throws | ValueKind::Message, ..) => format!("{property}Throws{exception}After{callee}"),
-        (ValueKind::Completes, ..) => format!("{callee}DoesNotThrow"),
-        (ValueKind::Calls, ..) => format!(
-            "{callee}{}{property}On{}",
-            if original.text == "0" { "DoesNotCall" } else { "Calls" },
-            capitalized(&place.subject)
+    let is_vague = value.is_none() && !matches!(original.kind, ValueKind::Throws | ValueKind::Message);
+    let (plain, should) = match (original.kind, &*property, value) {
+        (ValueKind::Throws | ValueKind::Message, "", _) => {
+            (format!("{callee}Throws{exception}"), format!("Throw{exception}From{callee}"))
+        }
+        (ValueKind::Throws | ValueKind::Message, ..) => (
+            format!("{property}Throws{exception}After{callee}"),
+            format!("Throw{exception}From{property}After{callee}"),
         ),
-        (_, "", Some(value)) => format!("{callee}Returns{value}"),
-        (_, "", None) => format!("{callee}Result"),
-        (_, _, Some(value)) => format!(
-            "{}Is{value}After{callee}",
-            property.strip_prefix("Is").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&property)
-        ),
-        (_, _, None) => format!("{property}After{callee}"),
+        (ValueKind::Completes, ..) => (format!("{callee}DoesNotThrow"), format!("NotThrowFrom{callee}")),
+        (ValueKind::Calls, ..) => {
+            let call = format!("{property}On{}", capitalized(&place.subject));
+            match &*original.text {
+                "0" => (format!("{callee}DoesNotCall{call}"), format!("NotCall{call}In{callee}")),
+                _ => (format!("{callee}Calls{call}"), format!("Call{call}In{callee}")),
+            }
+        }
+        (_, "", value) => {
+            let value = value.unwrap_or_else(|| "ExpectedValue".to_owned());
+            (format!("{callee}Returns{value}"), format!("Return{value}From{callee}"))
+        }
+        (_, _, Some(value)) => {
+            let own = property.strip_prefix("Is").filter(|rest| rest.starts_with(char::is_uppercase));
+            let own = own.unwrap_or(&property);
+            (format!("{own}Is{value}After{callee}"), format!("Have{own}{value}After{callee}"))
+        }
+        (_, _, None) => (format!("{property}After{callee}"), format!("HaveExpected{property}After{callee}")),
     };
-    let inputs = variation.inputs.iter().filter(|(number, _)| steps.iter().any(|it| it.has_input(number)));
-    let inputs = Vec::from_iter(inputs.filter_map(|(_, value)| word(value.as_deref().unwrap_or("null"))).take(2));
+    let changed = variation.inputs.iter().filter(|(number, _)| steps.iter().any(|it| it.has_input(number)));
+    let mut inputs = Vec::from_iter(changed.filter_map(|(_, value)| word(value.as_deref().unwrap_or("null"))).take(2));
+    // Without a value, only the arguments tell two tests of one call apart.
+    if let Some(step) = acting.filter(|_| is_vague && inputs.is_empty()) {
+        let own = scenario.inputs.iter().enumerate().filter(|(number, _)| step.has_input(&number.to_string()));
+        inputs.extend(own.filter(|(_, it)| it.kind != InputKind::Object).filter_map(|(_, it)| word(&it.usual)).take(3));
+    }
+    let name = if scenario.host.name.starts_with("should") { format!("Should{should}") } else { plain };
     let twice = if variation.repeated.is_empty() { "" } else { "WhenCalledTwice" };
     let name =
         if inputs.is_empty() { format!("{name}{twice}") } else { format!("{name}{twice}For{}", inputs.join("And")) };
     like(&scenario.host.name, &name)
+}
+
+/// What a chain of calls reads, with the keys that it looks up.
+fn property(path: &str) -> String {
+    let calls = String::from_iter(path.split('"').step_by(2));
+    let parts = calls.split('.').filter_map(|part| part.split(['(', '[']).next()).filter(|it| !PLAIN.contains(it));
+    let keys = path.split(".get(\"").skip(1).filter_map(|rest| word(rest.split('"').next()?));
+    keys.chain(parts.map(|part| capitalized(part.strip_prefix("get").unwrap_or(part)))).collect()
 }
 
 /// A `name` that starts with a capital, in the manner of the `other`.
@@ -83,13 +110,16 @@ fn capitalized(name: &str) -> String {
 /// A value as a part of a name, starting with a capital, if it makes one that can be read.
 fn word(text: &str) -> Option<String> {
     let sign = if text.parse::<f64>().is_ok_and(|number| number < 0.0) { "Minus" } else { "" };
-    let is_name = text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_name = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || SEPARATORS.contains(&c));
     match text.trim_start_matches('-').trim_end_matches(".0") {
         "" if text.is_empty() => Some("EmptyString".to_owned()),
         "2147483647" => Some("MaxValue".to_owned()),
         "2147483648" if !sign.is_empty() => Some("MinValue".to_owned()),
         _ if text.trim().is_empty() => Some("BlankString".to_owned()),
-        _ if is_name => Some(text.split('_').map(capitalized).collect::<String>()).filter(|it| it.len() <= LONGEST),
+        _ if is_name => {
+            Some(text.split(SEPARATORS).map(capitalized).collect::<String>()).filter(|it| it.len() <= LONGEST)
+        }
         digits => digits.parse::<u32>().ok().map(|number| format!("{sign}{number}")),
     }
 }
@@ -105,4 +135,6 @@ fn a_name_follows_its_neighbour_and_holds_only_what_can_be_read() {
         ["-1", "", "a.b c", "0.25"].map(word),
         [Some("Minus1".to_owned()), Some("EmptyString".to_owned()), None, None]
     );
+    assert_eq!(word("common/Error").unwrap(), "CommonError");
+    assert_eq!(property("asMap.get(\"order\").getTotal()"), "OrderTotal");
 }

@@ -33,10 +33,11 @@ impl Manner {
     }
 }
 
-/// The test for a difference. `unique` turns a name into one that its file does not have yet.
+/// The test for a difference that a mutant of `method` makes. `unique` turns a name into one that its file does not have yet.
 pub(super) fn write(
     scenario: &Scenario<'_>,
     difference: &Difference,
+    method: &str,
     Manner { may_throw, keeps_calls, is_explicit }: Manner,
     unique: impl Fn(String) -> String,
 ) -> Option<Addition> {
@@ -58,6 +59,7 @@ pub(super) fn write(
         lines.insert(0, statement(*last));
     }
     let (mut is_made_up, mut lines) = (steps[*last].line.is_none(), split(&lines));
+    let mut kept = Vec::from_iter(subject.is_empty().then(|| &steps[*last]));
     for (number, step) in set_up.map(|number| (number, &steps[number])).rev() {
         let is_unused = !step.declares.is_empty() && !step.declares.iter().any(|(name, _)| needed.contains(name));
         let times = match step.is_declaration() {
@@ -70,17 +72,21 @@ pub(super) fn write(
         if times > 0 {
             needed.extend(step.names.iter().cloned());
             is_made_up |= step.line.is_none();
+            kept.insert(0, step);
             lines = match step.role {
                 Role::Resource => {
                     let head = split(&[format!("try ({}) {{", statement(number).trim_end_matches(';'))]);
                     [head, lines.iter().map(|line| format!("\t{line}")).collect(), vec!["}".to_owned()]].concat()
+                }
+                Role::Declaration if is_unused && let Some(call) = scenario.expression(number, variation) => {
+                    [split(&[call + ";"]), lines].concat()
                 }
                 _ => [split(&vec![statement(number); times]), lines].concat(),
             };
         }
     }
     let may_throw = may_throw && (is_made_up && scenario.may_throw || original.kind == ValueKind::Calls);
-    let name = unique(name(scenario, difference));
+    let name = unique(name(scenario, difference, &kept, method));
     let method = host.neighbour(&name, if may_throw { " throws Exception" } else { &host.throws }, &lines);
     let offered = [style.imports.clone(), scenario.imports.clone()].concat();
     let mut imports = imports::needed(&offered, &method, host.source, package(&host.class));

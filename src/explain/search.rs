@@ -1,5 +1,6 @@
 //! Seeks a test for one mutant: first in the nearest tests as they are, then with other inputs and calls.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
@@ -48,6 +49,8 @@ pub(super) struct Search<'p, 's> {
 struct Attempts<'s> {
     /// The mutant, compiled alone.
     spliced: TempDir,
+    /// The bare name of its method.
+    method: String,
     count: usize,
     /// Where they asserted, so that a place which has failed is not tried with every input.
     places: Vec<(String, Place)>,
@@ -83,8 +86,8 @@ impl<'s> Search<'_, 's> {
             return Ok((Explained::not_reached(), tried(&[], 0, target)));
         }
         let mut examination = Examination::start(rig, target, job, self.tests)?;
-        let mut attempts =
-            Attempts { spliced, count: if wants_test { 0 } else { MOST_ATTEMPTS }, places: Vec::new(), success: None };
+        let (method, count) = (target.method_name().to_owned(), if wants_test { 0 } else { MOST_ATTEMPTS });
+        let mut attempts = Attempts { spliced, method, count, places: Vec::new(), success: None };
         // Each scenario first runs as it is, since an assertion is the smallest step from an existing test.
         let mut experiments = Vec::new();
         for scenario in self.scenarios(target, &examination) {
@@ -205,10 +208,13 @@ impl<'s> Search<'_, 's> {
                 continue;
             }
             (attempts.count, _) = (attempts.count + 1, attempts.places.push(place));
-            let (difference, name) = (experiment.shorten(rig, difference)?, std::cell::OnceCell::new());
-            let unique = |wanted| name.get_or_init(|| self.unique(host.source, wanted)).clone();
+            let (difference, names) = (experiment.shorten(rig, difference)?, RefCell::new(BTreeMap::new()));
+            let unique = |wanted| {
+                names.borrow_mut().entry(wanted).or_insert_with_key(|it: &String| self.unique(host.source, it)).clone()
+            };
             let mut additions = Vec::from_iter(
-                Manner::all().filter_map(|it| new_test::write(&experiment.scenario, &difference, it, unique)),
+                Manner::all()
+                    .filter_map(|it| new_test::write(&experiment.scenario, &difference, &attempts.method, it, unique)),
             );
             let mut texts = BTreeSet::new();
             additions.retain(|it| texts.insert(it.lines()));
@@ -216,21 +222,25 @@ impl<'s> Search<'_, 's> {
                 if let Some(candidate) = Candidate::new(rig, &host, addition)?
                     && candidate.kills(rig, &attempts.spliced)?
                 {
+                    names.borrow_mut().retain(|_, name| !candidate.addition.name.ends_with(&format!("#{name}")));
                     attempts.success = Some(candidate);
-                    return Ok(());
+                    break;
                 }
             }
-            name.get()
-                .inspect(|name| _ = self.names.lock().entry(host.source.path().to_owned()).or_default().remove(*name));
-            rig.unload();
+            for unused in names.into_inner().values() {
+                self.names.lock().entry(host.source.path().to_owned()).or_default().remove(unused);
+            }
+            if attempts.success.is_none() {
+                rig.unload();
+            }
         }
         Ok(())
     }
 
-    fn unique(&self, source: &SourceFile, wanted: String) -> String {
+    fn unique(&self, source: &SourceFile, wanted: &str) -> String {
         let mut names = self.names.lock();
         let taken = names.entry(source.path().to_owned()).or_default();
-        let mut all = [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted}Case{number}")));
+        let mut all = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}Case{number}")));
         all.find(|name| !source.text().contains(&format!(" {name}(")) && taken.insert(name.clone())).unwrap_or_default()
     }
 }

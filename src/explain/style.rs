@@ -245,7 +245,7 @@ fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
     assert_eq!(written("import static org.testng.Assert.*;", Long, "3"), "assertEquals(f(), 3L);");
     assert_eq!(written("import org.junit.Assert;", Double, "0.5"), "Assert.assertEquals(0.5, f(), 1e-9);");
     assert_eq!(written("extends TestCase", Constant, "b.Size.BIG"), "assertEquals(Size.BIG, f()); | b.Size");
-    let assertj = "import static org.assertj.core.api.Assertions.assertThat;\nassertThat(";
+    let assertj = "import org.junit.Test;\nimport static org.assertj.core.api.Assertions.assertThat;\nassertThat(";
     assert_eq!(written(assertj, Boolean, "true"), "assertThat(f()).isTrue();");
     let hamcrest = "import static org.junit.Assert.assertThat;\nimport static org.hamcrest.Matchers.*;\nassertThat(";
     assert_eq!(written(hamcrest, String, "a"), "assertThat(f(), is(\"a\"));");

@@ -114,8 +114,8 @@ fn retreat_takes_out_the_guilty_mutant_first_and_ends_with_the_original() {
 
 /// Takes a number of methods and of mutants. Fails if a method of `Woven` does anything else than that of `Plain`,
 /// with the switch idle or recording coverage. Prints how many sites it saw visited.
-const COMPARISON: &str = r#"package mutility.runner;
-public class Comparison {
+const SIDE_BY_SIDE: &str = r#"package mutility.runner;
+public class SideBySide {
     public static void main(String[] counts) throws Exception {
         for (int recorded : new int[] {0, Integer.parseInt(counts[1])}) {
             Switch.turnOn(-1, -1, recorded);
@@ -161,7 +161,7 @@ fn woven_programs_with_no_mutant_on_do_what_the_originals_do() {
     let files = [
         ("Plain.java", programs::class("Plain", &methods)),
         ("Woven.java", weaver.weave().text),
-        ("Comparison.java", COMPARISON.to_owned()),
+        ("SideBySide.java", SIDE_BY_SIDE.to_owned()),
     ];
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let classpath = runner::classpath(&[runner::core(&jdk, folder.path()).unwrap(), ".".into()]).unwrap();
@@ -173,7 +173,7 @@ fn woven_programs_with_no_mutant_on_do_what_the_originals_do() {
     };
     let flags = ["-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", "."];
     run("javac", &[&flags[..], &files.map(|(name, _)| name)].concat());
-    let visited = run("java", &["mutility.runner.Comparison", &METHODS.to_string(), &mutants.len().to_string()]);
+    let visited = run("java", &["mutility.runner.SideBySide", &METHODS.to_string(), &mutants.len().to_string()]);
     assert!(2 * visited.parse::<usize>().unwrap() > sites.len(), "{visited} of {} sites were visited", sites.len());
 }
 

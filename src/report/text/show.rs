@@ -45,7 +45,7 @@ impl View {
         page.last_run(last_run, row)?;
         let (id, Commands { run, show, suggest, .. }) = (row.id, &self.commands);
         page.next(&[
-            ("Get its cause and a test", format!("suggest{suggest} --mutant {id}")),
+            ("Get a test for it", format!("suggest{suggest} --mutant {id}")),
             ("Run it alone", format!("run{run} --mutant {id}")),
             ("Get it as a patch", format!("show {id}{show} --patch")),
         ])
