@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::shape::name;
 use crate::java::written::{dimensions, is_class, name_parts, parameters, type_parameters};
 use crate::java::{Field, Kind, Node};
 
@@ -84,10 +85,6 @@ pub(crate) fn members(root: Node<'_>) -> Vec<Method<'_>> {
 
 fn class_bodies(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.walk(|part| part.kind() != Kind::ClassBody).filter(|part| part.kind() == Kind::ClassBody)
-}
-
-fn name(declaration: Node<'_>) -> &str {
-    declaration.field(Field::Name).map_or("", Node::text)
 }
 
 fn signature(name: &str, declaration: Node) -> String {

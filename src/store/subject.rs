@@ -64,10 +64,10 @@ impl<'t> File<'t> {
     fn new(source: &'t SourceFile, tree: &'t Tree, code: &'t Code) -> Self {
         let root = tree.root(source);
         let name = root.child(Kind::PackageDeclaration).and_then(|declaration| declaration.named_children().last());
-        let package = name.map_or(String::new(), |name| (joined(name) + ".").replace('.', "/"));
+        let package = name.map_or(String::new(), |name| (name.compact_text() + ".").replace('.', "/"));
         let imports = root.children().filter(|node| node.kind() == Kind::ImportDeclaration).map(|import| {
             let is_module = import.tokens().nth(1).is_some_and(|word| word.text() == "module");
-            (import.tokens().nth_back(1).filter(|_| !is_module).map_or("*", Node::text), joined(import))
+            (import.tokens().nth_back(1).filter(|_| !is_module).map_or("*", Node::text), import.compact_text())
         });
         // A compact source file's class is named after the file.
         let stem = source.path().rsplit('/').next().and_then(|name| name.strip_suffix(".java"));
@@ -142,10 +142,6 @@ fn is_member(node: Node<'_>) -> bool {
 
 fn name_of(node: Node<'_>) -> Option<&str> {
     node.field(Field::Name).map(Node::text)
-}
-
-fn joined(node: Node<'_>) -> String {
-    node.tokens().map(Node::text).collect()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

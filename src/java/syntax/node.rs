@@ -135,6 +135,11 @@ impl<'t> Node<'t> {
         self.descendants().filter(|node| node.slot().end == node.index + 1 && node.index > 0)
     }
 
+    /// The node's text without comments and without space between its tokens.
+    pub(crate) fn compact_text(self) -> String {
+        self.tokens().map(Self::text).collect()
+    }
+
     /// Whether `other` is this node or lies below it.
     pub fn contains(self, other: Self) -> bool {
         (self.index..self.slot().end).contains(&other.index)

@@ -32,7 +32,7 @@ impl Term {
     fn nested(node: Node, depth: u32) -> Option<Self> {
         let node = node.unparenthesized();
         if is_leaf(node) {
-            return Some(Self::leaf(kind(node), &leaf_text(node)));
+            return Some(Self::leaf(kind(node), &node.compact_text()));
         } else if depth > MAX_DEPTH {
             return None;
         }
@@ -157,10 +157,6 @@ pub(super) fn is_type(kind: Kind) -> bool {
 pub(super) fn is_leaf(node: Node) -> bool {
     use Kind::*;
     matches!(kind(node), TypeIdentifier | IntegralType | FloatingPointType | Modifier) || node.descendants().len() == 1
-}
-
-fn leaf_text(node: Node) -> String {
-    node.tokens().map(Node::text).collect()
 }
 
 /// The nodes that become the parts of the term of `node`.
