@@ -44,8 +44,7 @@ pub(super) fn pause(stop: &Stop) -> Result<()> {
 impl Project {
     /// Keeps other runs from building over the project's classes, or removing them.
     pub(crate) fn hold(&self, stop: &Stop) -> Result<Vec<Lock>> {
-        let suites = self.modules.iter().filter_map(|module| module.tests.as_ref());
-        let own = suites.flat_map(|suite| &suite.classpath).filter(|entry| entry.starts_with(&self.state_dir));
+        let own = self.suites().flat_map(|suite| &suite.classpath).filter(|entry| entry.starts_with(&self.state_dir));
         loop {
             match own.clone().chain([&self.root]).map(|folder| Lock::shared(folder)).collect() {
                 Some(locks) => return Ok(locks),

@@ -43,6 +43,11 @@ impl Project {
         }
     }
 
+    /// The tests of each module that has any.
+    pub(crate) fn suites(&self) -> impl Iterator<Item = &TestSuite> + Clone {
+        self.modules.iter().filter_map(|module| module.tests.as_ref())
+    }
+
     /// The top folder of the git repository that the project is in.
     pub(crate) fn repository(&self) -> Option<&Path> {
         self.root.ancestors().find(|folder| folder.join(".git").exists())

@@ -60,8 +60,7 @@ pub(super) fn survey(project: &mut Project) {
     let root = &project.root;
     let modules = project.modules.iter().map(|module| paths::real(&root.join(&module.name)));
     let modules: BTreeSet<PathBuf> = modules.filter(|dir| !dir.starts_with(root) && !root.starts_with(dir)).collect();
-    let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
-    let named: BTreeSet<PathBuf> = suites.flat_map(|suite| named_by(suite, root)).collect();
+    let named: BTreeSet<PathBuf> = project.suites().flat_map(|suite| named_by(suite, root)).collect();
     // Near the top of the file system, a test's `../../etc` is a string that it checks, not a folder that it reads.
     let is_near =
         |path: &&PathBuf| path.parent().and_then(Path::parent).is_some() && !project.state_dir.starts_with(path);

@@ -100,7 +100,7 @@ impl Accepted {
         let reason = reason.map(|reason| format!("  # {}", one_line(reason))).unwrap_or_default();
         for row in &rows {
             let [old, new] = [row.original, row.replacement].map(|text| shortened(&one_line(text), SHOWN).to_string());
-            let method = row.method.split(['#', '(']).nth(1).unwrap_or_default();
+            let method = row.method_name();
             let line = format!("{}  {}  {method}: `{old}` -> `{new}`{reason}", row.id, row.file);
             self.lines.push((Some(row.id), printable(&line).into_owned()));
         }

@@ -34,7 +34,7 @@ pub(crate) struct Extent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Changed {
-    /// Those on changed lines.
+    /// Those on changed lines, and in their reach.
     Lines,
     /// Those that changed tests cover, or covered before the change.
     Tests,

@@ -29,7 +29,7 @@ impl<'a> Gap<'a> {
 
     /// Whether a test noticed one of its mutants before the diff.
     pub(crate) fn is_lost(&self) -> bool {
-        self.rows.iter().any(|row| row.outcome.and_then(|outcome| outcome.since) == Some(Since::Lost))
+        self.rows.iter().any(|row| row.since() == Some(Since::Lost))
     }
 
     fn is_killable(&self) -> bool {

@@ -37,7 +37,7 @@ impl Report {
             "id": row.id, "file": row.file, "line": line, "column": column, "method": row.method,
             "status": row.status().map(super::summary::status_name),
             "minor": row.minor(),
-            "since": row.outcome.and_then(|outcome| outcome.since),
+            "since": row.since(),
             "statement": statement, "mutated": mutated,
             "cause": cause.as_ref().map(|it| it.cause),
             "evidence": cause.as_ref().map(|it| &it.evidence),

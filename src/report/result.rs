@@ -91,18 +91,18 @@ pub(super) struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) risk: Option<f32>,
     pub(super) selected: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) other_shard: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) suppressed: Option<Box<str>>,
     /// Whether a diff took it only because the change might lose its kill.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) indirect: bool,
     /// Whether it is `indirect`, and no kill is lost.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) held: bool,
     /// Whether it is on the accepted list, whatever its status.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) listed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) outcome: Option<Box<Outcome>>,
@@ -193,10 +193,6 @@ impl Entry {
     }
 }
 
-fn is_false(flag: &bool) -> bool {
-    !flag
-}
-
 /// One of the project's tests.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TestName {
@@ -244,7 +240,7 @@ pub struct MutantRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suppressed: Option<&'a str>,
     /// Whether it is undetected and on the team's accepted list.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub accepted: bool,
     /// `None` if the mutants were only ranked.
     #[serde(flatten)]
@@ -272,6 +268,15 @@ impl MutantRow<'_> {
 
     pub(crate) fn minor(&self) -> Option<Minor> {
         self.outcome?.minor
+    }
+
+    pub(super) fn since(&self) -> Option<Since> {
+        self.outcome?.since
+    }
+
+    /// The name of its method, without the class and the parameters.
+    pub(super) fn method_name(&self) -> &str {
+        self.method.split(['#', '(']).nth(1).unwrap_or_default()
     }
 
     /// The tests that are known to detect it.

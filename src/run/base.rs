@@ -92,7 +92,7 @@ impl Base {
     /// Whether the tests of the `head` get other libraries or arguments.
     pub(super) fn has_other_settings(&self, head: &Project) -> bool {
         let settings = |project: &Project| {
-            let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+            let suites = project.suites();
             let jars = |suite: &TestSuite| Vec::from_iter(suite.classpath.iter().filter(|it| it.is_file()).cloned());
             let all =
                 Vec::from_iter(suites.map(|suite| (jars(suite), &suite.jvm_args, &suite.environment, &suite.jdk)));
@@ -156,6 +156,6 @@ fn selections(project: &Project) -> BTreeSet<(&str, String)> {
         format!("{:?}", (suite.junit, suite.testng, &suite.included_tags, &suite.excluded_tags, filters))
             .replace(&*project.root.to_string_lossy(), "")
     };
-    let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+    let suites = project.suites();
     suites.flat_map(|suite| suite.classes.iter().map(move |class| (&**class, settings(suite)))).collect()
 }

@@ -1,4 +1,4 @@
-//! A test source as its methods and the rest, each with the words that it uses.
+//! A main or test source as its methods and the rest, each with the words that it uses.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -25,7 +25,7 @@ impl Report {
             let mut indexes: FxHashMap<&str, usize> = FxHashMap::default();
             for (row, status) in scored {
                 let index = indexes.entry(row.method).and_modify(|index| *index += 1).or_default();
-                let own = row.method.split(['#', '(']).nth(1).unwrap_or_default();
+                let own = row.method_name();
                 let method = methods.get(row.method).map_or((own, "()V"), |(name, descriptor)| (name, descriptor));
                 self.mutation(row, status, method, *index, out)?;
             }

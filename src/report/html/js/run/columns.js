@@ -20,7 +20,7 @@ export function riskWords(risk) {
 }
 
 /** @param {TreeNode} node */
-export function scoreWords({ score }) {
+function scoreWords({ score }) {
   return score === null ? "–" : percent(score, 1);
 }
 
