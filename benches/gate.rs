@@ -6,16 +6,13 @@
 mod program;
 
 use std::collections::BTreeSet;
-use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use mutility::java::{Field, Kind, SourceFile, Tree};
-use program::{Program, git, items, own_tests, remembered, text};
+use program::{Program, Result, git, items, own_tests, remembered, text};
 use serde_json::Value;
-
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 #[derive(Parser)]
 struct Args {
@@ -94,8 +91,9 @@ impl Replay<'_> {
         let (base, mut own) = (format!("{commit}~"), String::new());
         if is_timed {
             self.check_out(&base).and_then(|()| self.mutility.json("run --format json"))?;
-            own =
-                format!("{:.1}", self.check_out(commit).and_then(|()| own_tests(&self.root, &self.args.build_arg))?.1);
+            let (passes, seconds) =
+                self.check_out(commit).and_then(|()| own_tests(&self.root, &self.args.build_arg))?;
+            own = if passes { format!("{seconds:.1}") } else { "they fail".to_owned() };
         }
         self.check_out(commit)?;
         let (result, seconds) = self.mutility.json(&format!("run --diff {base} --max-survivors 0 --format gaps"))?;

@@ -248,3 +248,24 @@ fn a_test_is_named_as_its_neighbours_are_and_keeps_no_unused_variable() {
     let ended = project.mutility("suggest --operators math").exits(0);
     ended.prints("void shouldHaveLevel4AfterFill()").prints("  pump.fill(gauge);");
 }
+
+#[test]
+fn identity_is_asserted_of_a_builder_but_not_of_a_value() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public record Gauge(int level) {
+            public Gauge plus(int step) { return step == 0 ? this : new Gauge(level + step); }
+            public static class Builder { public Builder with(int step) { return step == 0 ? this : new Builder(); } }
+        }",
+    );
+    let body =
+        "Gauge gauge = new Gauge(3); gauge.plus(0); Gauge.Builder builder = new Gauge.Builder(); builder.with(0);";
+    project.write(
+        TEST,
+        format!("package demo; public class GaugeTest {{\n@org.junit.Test public void adds() {{ {body} }}\n}}"),
+    );
+    let ended = project.mutility("suggest --operators negate-conditionals --top all").exits(0);
+    assert!(!ended.out.contains("assertSame(gauge"), "{}", ended.out);
+    ended.prints("assertSame(builder, builder.with(0));").prints("assertEquals(4, gauge.plus(1).level());");
+}

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// mutility in one project.
 pub struct Program {

@@ -33,7 +33,7 @@ impl<'a> Suite<'a> {
         let suite = |settings| {
             Ok(Self { settings, runner: Runner::for_suite(settings, &project.state_dir)?, woven: Vec::new() })
         };
-        let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+        let suites = project.suites();
         suites.filter(|tests| !tests.classes.is_empty()).map(suite).collect()
     }
 

@@ -65,7 +65,7 @@ pub(super) struct RiskyMethods {
 impl RiskyMethods {
     pub(super) fn of(project: &Project) -> Self {
         let main: Vec<&PathBuf> = project.modules.iter().filter_map(|it| Some(&it.main.as_ref()?.classes)).collect();
-        let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+        let suites = project.suites();
         let folders: FxHashSet<&PathBuf> = suites.flat_map(|suite| &suite.classpath).filter(|it| it.is_dir()).collect();
         let is_own = |class: &str| folders.iter().any(|folder| folder.join(format!("{class}.class")).is_file());
         let files = folders.iter().flat_map(|folder| class_files(folder).map(|file| (file, main.contains(folder))));

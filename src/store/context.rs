@@ -98,7 +98,7 @@ fn has_private_option(project: &Project) -> bool {
 }
 
 fn has_private_variable(project: &Project) -> bool {
-    project.modules.iter().filter_map(|module| module.tests.as_ref()).any(|tests| !tests.environment.is_empty())
+    project.suites().any(|tests| !tests.environment.is_empty())
         || VARIABLES.iter().flat_map(env::var).any(|value| value.split_whitespace().any(may_hold_password))
 }
 

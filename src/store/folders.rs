@@ -45,7 +45,7 @@ impl Folders {
         };
         let compilations = project.modules.iter().filter_map(|module| module.main.as_ref());
         let main = add(&mut compilations.flat_map(|main| main.classpath.iter().chain([&main.classes])));
-        add(&mut project.modules.iter().filter_map(|module| module.tests.as_ref()).flat_map(|tests| &tests.classpath));
+        add(&mut project.suites().flat_map(|tests| &tests.classpath));
         Self { paths, main }
     }
 

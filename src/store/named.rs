@@ -22,7 +22,7 @@ pub(super) struct NamedFiles<'a> {
 
 impl<'a> NamedFiles<'a> {
     pub(super) fn new(project: &'a Project, folders: &Folders, store: &Path) -> Self {
-        let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+        let suites = project.suites();
         let working_dirs = suites.map(|suite| &*suite.working_dir).chain([&*project.root]).collect();
         let ours = [&*project.state_dir, store].map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
         Self { project, working_dirs, outputs: [&folders.paths, &ours[..]].concat(), known: <_>::default() }

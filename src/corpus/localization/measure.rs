@@ -107,7 +107,7 @@ impl Miner<'_> {
     fn measure(&self, site: &Site, release: &Release, fault: &Fault, model: &Model, effort: usize) -> Result<Solved> {
         let faulty = site.materials.faulty_source(fault)?;
         let triggers: Vec<String> = fault.tests.iter().filter(|it| it.trigger).map(|it| it.name.clone()).collect();
-        let suites = site.bench.project.modules.iter().filter_map(|module| module.tests.as_ref());
+        let suites = site.bench.project.suites();
         let classes = nearest(suites.flat_map(|suite| &suite.classes).map(String::as_str), &triggers);
         let project = site.bench.with_fault(&faulty, |class| classes.contains(class), &self.stop)?;
 

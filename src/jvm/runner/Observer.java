@@ -170,7 +170,8 @@ public final class Observer {
             }
         } else {
             Optional<String> holder = variables.keySet().stream()
-                    .filter(name -> variables.get(name) == value && !name.equals(subject)).findFirst();
+                    .filter(name -> variables.get(name) == value && !name.equals(subject) && !hasEquals(value))
+                    .findFirst();
             note(path, holder.isPresent() ? "same" : "object", holder.orElse(""));
             try {
                 // Asking a mock would add to its calls.
@@ -181,6 +182,12 @@ public final class Observer {
                 return;
             }
         }
+    }
+
+    /** Which of two equal values a method returns is an accident, as when it has a shortcut for adding zero. */
+    private static boolean hasEquals(Object value) {
+        return Arrays.stream(value.getClass().getMethods()).anyMatch(method -> method.getName().equals("equals")
+                && method.getDeclaringClass() != Object.class);
     }
 
     /** A text that is too long to assert as a whole may hold the right lines, and has a length. */

@@ -109,7 +109,7 @@ impl Contents {
     /// only if the sandbox `reports_lookups`.
     pub(crate) fn new(project: &Project, written: &BTreeSet<PathBuf>, reports_lookups: bool) -> Self {
         let (root, state_dir) = (project.root.clone(), project.state_dir.clone());
-        let suites = project.modules.iter().filter_map(|module| module.tests.as_ref());
+        let suites = project.suites();
         let classpath: Vec<&Path> = suites.flat_map(|suite| &suite.classpath).map(PathBuf::as_path).collect();
         let in_state = classpath.iter().filter(|entry| entry.starts_with(&state_dir) && entry.is_dir());
         let classes = Vec::from_iter(in_state.map(|entry| entry.to_path_buf()).collect::<BTreeSet<_>>());
@@ -214,7 +214,7 @@ impl Survey<'_> {
 
     /// Whether a JVM cannot start without the folder.
     fn is_used(&self, folder: &Path) -> bool {
-        let suites = self.project.modules.iter().filter_map(|module| module.tests.as_ref());
+        let suites = self.project.suites();
         let tops = [&self.project.root].into_iter().chain(&self.project.surroundings);
         let used = suites.map(|suite| &suite.working_dir).chain(tops).map(PathBuf::as_path);
         used.chain(self.classpath.iter().copied()).any(|used| used.starts_with(folder))
