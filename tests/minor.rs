@@ -31,7 +31,7 @@ fn wording_and_hash_codes_are_marked_and_folded_away_and_fail_a_gate_only_on_req
 
     let comment = project.mutility("report --format markdown").exits(0);
     assert_eq!(comment.out.matches("```diff").count(), 2, "{}", comment.out);
-    comment.prints("3 mutants to kill").prints("Left out: 1 undetected").prints("or 1 other mutant of this method");
+    comment.prints("3 mutants to kill").prints("Left out: 1 undetected").prints("The gap has 1 more mutant");
 
     project
         .mutility("report --max-survivors 3")
