@@ -49,7 +49,7 @@ fn rechecking_a_survivor_updates_the_last_run() {
     let project = Project::tested();
     let first = project.mutility("run --max-survivors 0 --format json").exits(1).warns("gate failed").json();
     let survivor = id(mutant(&first, "age > 18"));
-    let advice = format!("mutility accept --mutant {survivor} --reason");
+    let advice = format!("mutility accept --gap {survivor} --reason");
     project.mutility(&format!("run --mutant {survivor}")).exits(0).prints(&advice);
     project.write(TEST, gauge_test("@Test public void comesOfAge() { assertTrue(Gauge.isAdult(18)); }"));
     let recheck = format!("run --mutant {} --max-survivors 0", &survivor[..8]);

@@ -101,6 +101,14 @@ pub fn assert_stops_on(signal: &str, mut command: Command, state_dir: &Path) {
     elsewhere.write("marker", "");
     let log = File::create(elsewhere.path("log")).unwrap();
     command.env("MARKER", elsewhere.path("marker")).stdout(log.try_clone().unwrap()).stderr(log);
+    // A shell's background jobs ignore Ctrl-C, and a JVM leaves it at that.
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
     let mut build = command.process_group(0).spawn().unwrap();
     let wait_until = |what: &str, done: &mut dyn FnMut() -> bool| {
         let is_done = |_| {
@@ -120,6 +128,7 @@ pub fn assert_stops_on(signal: &str, mut command: Command, state_dir: &Path) {
     // Ctrl-C goes to the whole group, and any other signal here to the build tool alone.
     let target = format!("{}{}", if signal == "INT" { "-" } else { "" }, build.id());
     assert!(Command::new("kill").args(["-s", signal, "--", &target]).status().unwrap().success());
+    wait_until("the build ended", &mut || build.try_wait().unwrap().is_some());
     assert!(!build.wait().unwrap().success());
     wait_until("the tests' JVM ended", &mut || {
         let state = Command::new("ps").args(["-o", "state=", "-p", &jvm]).output().unwrap().stdout;
