@@ -53,6 +53,8 @@ pub(super) struct TestClass {
     /// Its positions in [`Baseline::tests`].
     pub tests: Range<usize>,
     pub is_integration: bool,
+    /// If the build starts a JVM for it alone, the level that comes closest to that.
+    pub fork: Option<Isolation>,
     /// Whether it counts as one test, because it declares an order or fails as a whole.
     pub indivisible: bool,
     /// Whether a test may check what another one computed.
@@ -116,6 +118,8 @@ pub(super) struct Context<'a> {
     pub risky: &'a RiskyMethods,
     /// The positions of the suites of integration tests.
     pub integration: Vec<usize>,
+    /// By suite, see [`TestClass::fork`].
+    pub forks: BTreeMap<usize, Isolation>,
     /// By job, the site of its switch.
     pub switches: Vec<Option<Site>>,
     /// For each changed file, the binary names of its top-level classes.
@@ -137,7 +141,12 @@ impl Baseline {
         let files = build.files.iter().map(|file| &*file.classes).collect();
         let seen = observed.iter().map(|(observer, seen)| (observer.suite, observer.class, seen));
         let integration = (0..build.suites.len()).filter(|&at| build.suites[at].settings.is_integration).collect();
-        Self::of(&Context { options, risky, integration, switches, files, tell }, seen)
+        let forking =
+            build.suites.iter().map(|suite| suite.settings).enumerate().filter(|(_, it)| it.forks_for_classes);
+        // In a class's own JVM, modules are on the class path.
+        let forks =
+            forking.map(|(at, it)| (at, if it.is_modular { Isolation::NewJvm } else { Isolation::OwnJvm })).collect();
+        Self::of(&Context { options, risky, integration, forks, switches, files, tell }, seen)
     }
 
     /// From what was seen of each test class, which comes with its suite and its name.
@@ -270,6 +279,7 @@ impl Baseline {
             name: class.to_owned(),
             tests: start..self.tests.len(),
             is_integration,
+            fork: context.forks.get(&suite).copied(),
             indivisible,
             shares_fixture: first.state.coupling == Coupling::SharedFixture,
             renewable: seen.stateless.then_some(Slot::Pristine),

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
+use super::rewriting::is_rewritten;
 use super::risky_methods::class_files;
 use super::workspace::Workspace;
 use crate::error::IoContext;
@@ -71,8 +72,10 @@ pub(super) struct Placed {
 pub(crate) struct Build<'a> {
     pub(super) suites: Vec<Suite<'a>>,
     pub(super) files: Vec<ChangedFile>,
-    /// One for each job, unless the build does not compile its file.
+    /// One for each job, unless the build does not compile its file, or rewrites it.
     pub(super) placed: Vec<Option<Placed>>,
+    /// The paths of the files whose classes the build rewrites after javac. Tests get the build's classes of those.
+    pub(super) rewritten: BTreeSet<String>,
     /// The suites for which [`Self::woven_everywhere`] has made its folder.
     equipment: Mutex<BTreeSet<usize>>,
     compilers: Vec<Mutex<Compiler>>,
@@ -83,8 +86,8 @@ impl<'a> Build<'a> {
     pub(super) fn new(workspace: &Workspace<'a>, jobs: &[Job<'_>], stop: &Stop) -> Result<Self> {
         let project = workspace.project;
         let (suites, placed) = (Suite::all(project)?, vec![None; jobs.len()]);
-        let (files, equipment, compilers) = Default::default();
-        let mut build = Self { suites, files, placed, equipment, compilers, dir: workspace.new_folder()? };
+        let (files, rewritten, equipment, compilers) = Default::default();
+        let mut build = Self { suites, files, placed, rewritten, equipment, compilers, dir: workspace.new_folder()? };
 
         let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();
         for (index, job) in jobs.iter().enumerate() {
@@ -93,9 +96,8 @@ impl<'a> Build<'a> {
         let weavers = by_file.into_par_iter().map(|(_, jobs)| Weaver::new(jobs[0].1.source, jobs));
         let mut weavers: Vec<Weaver<'_>> = weavers.collect::<Result<_>>()?;
         for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
-            // Groovy's compiler has a folder of its own for the Java sources that it takes.
-            let folders = || [&compilation.classes].into_iter().chain(&compilation.classpath);
-            let has_class = |class: &String| folders().any(|it| it.join(class.replace('.', "/") + ".class").is_file());
+            let has_class =
+                |class: &String| built_file(compilation, (class.replace('.', "/") + ".class").as_ref()).is_some();
             let owns = |weaver: &mut Weaver<'_>| {
                 is_compiled_by(project, compilation, weaver.source()) && weaver.class_names().iter().any(has_class)
             };
@@ -155,6 +157,7 @@ impl<'a> Build<'a> {
     ) -> Result<()> {
         let (mut compiler, woven) = self.compiler(workspace, compilation)?;
         compile_woven(&mut compiler, weavers.iter_mut().collect(), &woven, stop)?;
+        self.drop_rewritten(compilation, &mut weavers, &woven)?;
         self.overlay(compilation, &woven)?;
         for weaver in &weavers {
             for (job, placement) in weaver.placements() {
@@ -165,6 +168,28 @@ impl<'a> Build<'a> {
             self.files.push(ChangedFile { path, classes: weaver.class_names(), compiler: self.compilers.len() });
         }
         self.compilers.push(Mutex::new(compiler));
+        Ok(())
+    }
+
+    /// Takes the files that the build rewrites out of the `weavers`, and their classes out of the folder `woven`.
+    fn drop_rewritten(&mut self, compilation: &Compilation, weavers: &mut Vec<Weaver<'_>>, woven: &Path) -> Result<()> {
+        let files = Vec::from_iter(class_files(woven));
+        let mut by_class: BTreeMap<String, Vec<&Path>> = BTreeMap::new();
+        for file in files.iter().filter_map(|file| file.strip_prefix(woven).ok()) {
+            let name = file.with_extension("").to_string_lossy().replace(std::path::is_separator, ".");
+            by_class.entry(name.split('$').next().unwrap_or_default().to_owned()).or_default().push(file);
+        }
+        let check = |weaver: &Weaver<'_>| {
+            let classes = BTreeSet::from_iter(weaver.class_names());
+            let own = Vec::from_iter(classes.iter().filter_map(|class| by_class.get(class)).flatten().copied());
+            is_rewritten(&own, woven, |file| built_file(compilation, file))
+                .then(|| (weaver.source().path().to_owned(), own))
+        };
+        for (path, own) in weavers.par_iter().filter_map(check).collect::<Vec<_>>() {
+            own.iter().try_for_each(|file| fs::remove_file(woven.join(file)).at("write in", woven))?;
+            self.rewritten.insert(path);
+        }
+        weavers.retain(|weaver| !self.rewritten.contains(weaver.source().path()));
         Ok(())
     }
 
@@ -232,6 +257,11 @@ impl<'a> Build<'a> {
         }
         Ok(Ok(output))
     }
+}
+
+/// The build's class file with this path. Groovy's compiler has a folder of its own for the Java sources that it takes.
+fn built_file(compilation: &Compilation, path: &Path) -> Option<PathBuf> {
+    [&compilation.classes].into_iter().chain(&compilation.classpath).map(|it| it.join(path)).find(|it| it.is_file())
 }
 
 pub(super) fn is_compiled_by(project: &Project, compilation: &Compilation, source: &SourceFile) -> bool {

@@ -12,7 +12,7 @@ use super::ladder::{Finding, Isolation, Kills, Ladder, Step};
 use super::lane::Lane;
 use super::pass::{Code, Trial};
 use super::plan::{self, TestPlan};
-use super::{Event, Job, Options, Recording, Status, Tell, TestIndex, Verdict};
+use super::{Event, Job, NotRun, Options, Recording, Status, Tell, TestIndex, Verdict};
 use crate::jvm::{Outcome, Part, Slot, Switch};
 use crate::{Result, Stop};
 
@@ -34,6 +34,12 @@ impl Judgement {
             touched: FxHashSet::default(),
             is_sure: true,
         }
+    }
+
+    /// For a job in a file whose classes the build rewrites. It is not stored, so that every run warns of it.
+    pub(super) fn rewritten() -> Self {
+        let verdict = Verdict::bare(Status::NotRun(NotRun::Rewritten));
+        Self { verdict, touched: FxHashSet::default(), is_sure: false }
     }
 }
 

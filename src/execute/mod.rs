@@ -22,6 +22,7 @@ mod pass;
 mod plan;
 mod recorders;
 mod refusals;
+mod rewriting;
 mod risky_methods;
 mod scope;
 mod session;

@@ -58,6 +58,9 @@ impl<'a> Observer<'a> {
                 self.compare_with_build(lane, &mut seen)?;
             }
         }
+        if seen.own_jvm.is_none() && self.is_forked() && !self.build.files.is_empty() && !seen.has_failures() {
+            self.compare_with_fork(lane, &mut seen)?;
+        }
         let may_hide_visits = seen.first.started_process || self.has_other_loader(&seen) || aborts(&seen.first) > 0;
         if seen.own_jvm.is_none() && may_hide_visits && !self.build.files.is_empty() {
             self.look_for_hidden_visits(lane, &mut seen)?;
@@ -74,6 +77,23 @@ impl<'a> Observer<'a> {
 
     fn has_other_loader(&self, seen: &Observation) -> bool {
         seen.first.state.had_other_loader || seen.enters(&self.risky.loader_makers)
+    }
+
+    fn is_forked(&self) -> bool {
+        self.build.suites[self.suite].settings.forks_for_classes
+    }
+
+    /// A build that starts a JVM for each class lets its tests set state in the JDK and in libraries once and for all.
+    /// So a class keeps such a JVM if it reaches other code there than in one that it has used before.
+    fn compare_with_fork(&self, lane: &mut Lane<'_>, seen: &mut Observation) -> Result<()> {
+        let used = self.run(lane, seen, true)?;
+        let own =
+            self.run_in_own_jvm(lane, &self.build.woven_everywhere(self.suite)?, self.request(seen.left_out.keys()))?;
+        let sites = |report: &ClassReport| Vec::from_iter(report.as_one().visits.into_keys());
+        if own.worst() == Outcome::Passed && [&seen.first, &used].iter().any(|shared| sites(shared) != sites(&own)) {
+            seen.move_to_own_jvm(own, "runs other code in a shared JVM than in a new one", String::new());
+        }
+        Ok(())
     }
 
     /// Runs the class again with the same classes, to see what it has left behind.

@@ -95,6 +95,10 @@ pub enum NotRun {
     OutOfTime,
     /// The user stopped the run first.
     Interrupted,
+    /// No test reaches it here, but the build has run further tests that might.
+    MissingTests,
+    /// The build rewrites its class after javac, and the mutant would lack that rewriting.
+    Rewritten,
 }
 
 /// A position in [`Execution::tests`].

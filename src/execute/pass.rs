@@ -72,7 +72,12 @@ impl Trial<'_> {
         } else {
             lane.reset();
         }
+        let mut previous = None;
         while let Some(mut batch) = pending.pop_front() {
+            let follows_another = previous.replace(batch.class).is_some_and(|class| class != batch.class);
+            if follows_another && self.baseline.classes[batch.class].fork.is_some() {
+                lane.reset_classes();
+            }
             let hangs = kills.values().any(|&outcome| outcome == Outcome::RanAway);
             let mut run = self.request(code, &batch, hangs);
             let cut_short = cut.map(|cut| self.cut_short(&mut run, &batch, cut)).unwrap_or_default();

@@ -79,6 +79,7 @@ impl TestPlan {
                 && known.public.duration <= SLOW
                 && !class.is_integration;
             let level = match known.isolation {
+                low if let Some(fork) = class.fork.filter(|_| self.confirms) => low.max(fork),
                 // What the original has left in the JVM may fail a mutant that no longer clears it.
                 low if class.writes_globals && baseline.writing_files.contains(&self.file) => {
                     low.max(Isolation::NewJvm)

@@ -121,7 +121,7 @@ pub(super) fn class_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<
     entries.map(ignore::DirEntry::into_path).filter(|path| path.extension().is_some_and(|kind| kind == "class"))
 }
 
-fn instructions<'c>(method: &'c MethodInfo<'c>) -> impl Iterator<Item = &'c Opcode<'c>> {
+pub(super) fn instructions<'c>(method: &'c MethodInfo<'c>) -> impl Iterator<Item = &'c Opcode<'c>> {
     let code = method.attributes.iter().filter_map(|attribute| match &attribute.data {
         AttributeData::Code(code) => code.bytecode.as_ref(),
         _ => None,

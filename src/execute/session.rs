@@ -76,6 +76,17 @@ impl<'a> Session<'a> {
             .as_ref()
             .map(|it| (Tracing { work_dir, probes: it.count, strict: Vec::new() }, it.rules));
         let (build, mut lanes) = compile(&workspace, jobs, recorders.statements.map(|it| it.drafts), &options.stop)?;
+        if let Some(first) = build.rewritten.first() {
+            let more = if build.rewritten.len() > 1 {
+                format!(" and {} more", build.rewritten.len() - 1)
+            } else {
+                String::new()
+            };
+            tell(Event::Warning(format!(
+                "the build rewrites the classes of {first}{more} after javac, so their mutants get no verdict. Turn \
+                 that step off with --build-arg if the tests can do without it, or leave the files out with --exclude."
+            )));
+        }
         let measured = measure(&workspace, &build, &mut lanes, options, tracing.as_ref(), &*tell);
         let (baseline, classes) = measured.map_err(|error| project.secrets.redact_error(error))?;
         let (traces, options) = (tracing.map(|(tracing, _)| (tracing, classes)), options.clone());
@@ -153,6 +164,9 @@ impl<'a> Session<'a> {
 
     /// Runs a job's tests until its verdict is sure. As many threads as there are workers may call this at once.
     pub(crate) fn judge(&self, job: usize, stop: &Stop) -> Result<Judgement> {
+        if self.build.rewritten.contains(self.jobs[job].source.path()) {
+            return Ok(Judgement::rewritten());
+        }
         let Some(plan) = self.plan(job) else { return Ok(Judgement::uncompiled()) };
         self.judge_by(&plan, job, stop)
     }

@@ -113,6 +113,7 @@ fn baseline(seen: &Observation, options: &Options) -> (Baseline, Vec<String>) {
         options,
         risky: &risky,
         integration: vec![],
+        forks: [].into(),
         switches: (0..3).map(|it| Some(Site(it))).collect(),
         files: vec![],
         tell,

@@ -36,6 +36,7 @@ const CORE: Sources = sources!(
     "Strays",
     "Switch",
     "SystemLoader",
+    "TestNames",
     "TestNgCoupling",
     "Worker",
     // For telling whether warm classes are as good as new.
@@ -61,6 +62,9 @@ const CORE: Sources = sources!(
     "Probes",
     "Trace"
 );
+
+/// For tests that the build runs on the module path.
+const MODULAR: Sources = &[("ModuleLayers.java", include_str!("runner/modular/ModuleLayers.java"))];
 
 /// A way to run tests.
 pub(crate) struct Framework {
@@ -95,7 +99,8 @@ impl Runner {
         let &framework = frameworks
             .first()
             .ok_or_else(|| Error::project("the tests have no framework", "Add JUnit or TestNG to their classpath."))?;
-        let sources: Vec<_> = CORE.iter().chain(frameworks.iter().flat_map(|it| it.sources)).copied().collect();
+        let core = CORE.iter().chain(MODULAR.iter().filter(|_| suite.is_modular));
+        let sources: Vec<_> = core.chain(frameworks.iter().flat_map(|it| it.sources)).copied().collect();
         Ok(Self { classes: compile(&suite.jdk, &sources, &suite.classpath, state_dir)?, framework })
     }
 
@@ -119,7 +124,9 @@ pub(crate) fn core(jdk: &Jdk, state_dir: &Path) -> Result<PathBuf> {
 /// A hash of the runner's sources, which tells results of different runners apart.
 pub(crate) fn version() -> String {
     let mut hash = blake3::Hasher::new();
-    for (_, text) in CORE.iter().chain([&PLATFORM, &JUNIT_4, &TESTNG].iter().flat_map(|framework| framework.sources)) {
+    for (_, text) in
+        CORE.iter().chain(MODULAR).chain([&PLATFORM, &JUNIT_4, &TESTNG].iter().flat_map(|framework| framework.sources))
+    {
         hash.update(text.as_bytes());
     }
     hash.finalize().to_hex()[..12].to_owned()

@@ -112,6 +112,8 @@ impl ManualBuild {
             included_tags: Vec::new(),
             excluded_tags: Vec::new(),
             is_integration: false,
+            forks_for_classes: false,
+            is_modular: false,
         };
         let modules = vec![Module { name: String::new(), main: Some(main), tests: Some(tests) }];
         let (root, state_dir) = (self.root.clone(), self.state_dir.clone());
@@ -121,6 +123,7 @@ impl ManualBuild {
             modules,
             warnings: Vec::new(),
             surroundings: Vec::new(),
+            test_reports: Vec::new(),
             confinement: <_>::default(),
             secrets: Secrets::default(),
         })

@@ -26,6 +26,7 @@ mod recording;
 mod running;
 mod secrets;
 mod services;
+mod test_reports;
 mod test_scope;
 mod testng;
 #[cfg(test)]
@@ -51,6 +52,9 @@ pub use running::RunningBuild;
 #[doc(hidden)]
 pub use secrets::Secrets;
 pub(crate) use secrets::{may_hold_password, slow_hash};
+pub(crate) use test_reports::MissingTests;
+#[doc(hidden)]
+pub use test_reports::TestReports;
 
 use kept::Kept;
 pub(crate) use lock::Lock;

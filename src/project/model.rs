@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confinement, Layout, Secrets};
+use super::{Confinement, Layout, Secrets, TestReports};
 
 /// A project whose main code and tests have been compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Project {
     pub warnings: Vec<String>,
     /// The files and folders outside the root that tests need: modules, and what they reach through `..`.
     pub surroundings: Vec<PathBuf>,
+    /// Where the build reports the tests that it has run.
+    #[serde(default)]
+    pub test_reports: Vec<TestReports>,
     /// What the user says about the sandbox that tests run in.
     #[serde(skip)]
     pub confinement: Confinement,
@@ -38,6 +41,7 @@ impl Project {
             modules,
             warnings: Vec::new(),
             surroundings: Vec::new(),
+            test_reports: Vec::new(),
             confinement: Confinement::default(),
             secrets: Secrets::default(),
         }
@@ -94,6 +98,12 @@ pub struct TestSuite {
     pub testng: bool,
     /// Whether the build runs them after its unit tests, as Failsafe does.
     pub is_integration: bool,
+    /// Whether the build keeps test classes apart by starting new JVMs, as with `reuseForks=false`.
+    #[serde(default)]
+    pub forks_for_classes: bool,
+    /// Whether the build runs them on the module path.
+    #[serde(default)]
+    pub is_modular: bool,
     /// The binary names of the classes that may hold tests, sorted.
     pub classes: Vec<String>,
     /// The whole classpath, in order. With the JUnit Platform on it, it has a matching launcher

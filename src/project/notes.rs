@@ -11,17 +11,12 @@ const NAMED: usize = 3;
 const PROCESSORS: &str = "META-INF/services/javax.annotation.processing.Processor";
 
 /// Where a module's code is used otherwise than in its build.
-pub(super) fn on_code(classes: &Path, source_roots: &[PathBuf]) -> Vec<String> {
+pub(super) fn on_code(classes: &Path, source_roots: &[PathBuf]) -> Option<String> {
     // Gradle keeps resources apart from classes.
     let mut resources = source_roots.iter().map(|root| root.with_file_name("resources")).chain([classes.to_owned()]);
-    let notes = [
-        (classes.join("module-info.class").is_file(), "the module is tested on the class path, not on the module path"),
-        (
-            resources.any(|folder| folder.join(PROCESSORS).is_file()),
-            "the build is not run again for mutants of an annotation processor, so only tests that call it can kill them",
-        ),
-    ];
-    notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).collect()
+    let note =
+        "the build is not run again for mutants of an annotation processor, so only tests that call it can kill them";
+    resources.any(|folder| folder.join(PROCESSORS).is_file()).then(|| note.to_owned())
 }
 
 /// The contents of the main sources before a build, which may hold a formatter that we do not know.

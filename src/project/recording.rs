@@ -10,8 +10,8 @@ use super::junit::{self, Frameworks};
 use super::notes::{self, said_once};
 use super::testng::TestNg;
 use super::{
-    BuildOptions, BuildTool, Compilation, JUnit, Jdk, Layout, Module, Project, TestSuite, arguments, paths, processors,
-    services,
+    BuildOptions, BuildTool, Compilation, JUnit, Jdk, Layout, Module, Project, TestReports, TestSuite, arguments,
+    paths, processors, services,
 };
 use crate::error::IoContext;
 use crate::{Error, Result, Stop};
@@ -49,6 +49,9 @@ struct RecordedRun {
     skipped: bool,
     #[serde(default)]
     is_integration: bool,
+    forks_for_classes: bool,
+    /// It uses the module path if one of these folders has a module's descriptor.
+    module_folders: Vec<PathBuf>,
     /// The plug-in or task that prepares for these tests.
     needs: Option<String>,
     jdk: PathBuf,
@@ -74,6 +77,7 @@ struct RecordedRun {
     testng: TestNg,
     /// Whether TestNG runs its tests, if it is there.
     testng_runs: TestNgRuns,
+    reports: Option<TestReports>,
 }
 
 #[derive(Deserialize)]
@@ -118,10 +122,17 @@ pub(super) fn project(
     let outputs = records.iter().flat_map(|record| &record.outputs).map(|dir| paths::real(dir));
     let outputs = outputs.chain([layout.state_dir.clone()]).collect();
     let libraries = paths::expand_classpath(&options.classpath, &layout.root)?;
-    let (mut modules, mut warnings, mut unused) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut modules, mut warnings, mut unused, mut test_reports) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for record in records {
         let name = paths::relative(&layout.root, &paths::real(&record.dir));
-        let mut reader = Reader { layout, options, libraries: &libraries, warnings: record.warnings, unused: vec![] };
+        let mut reader = Reader {
+            layout,
+            options,
+            libraries: &libraries,
+            warnings: record.warnings,
+            unused: Vec::new(),
+            test_reports: &mut test_reports,
+        };
         let main = record.main.map(|main| reader.compilation(main)).transpose()?.flatten();
         let versions = record.versions.into_iter().filter_map(|version| reader.compilation(version).transpose());
         let versions = versions.collect::<Result<Vec<_>>>()?;
@@ -141,7 +152,8 @@ pub(super) fn project(
     }
     let warnings = said_once(&[warnings, unused].concat());
     services::declare(&mut modules, &layout.state_dir, stop)?;
-    Ok(Built { project: Project { warnings, ..Project::new(layout, dependencies_first(modules)) }, inputs, outputs })
+    let project = Project { warnings, test_reports, ..Project::new(layout, dependencies_first(modules)) };
+    Ok(Built { project, inputs, outputs })
 }
 
 fn no_tests(layout: &Layout, unused: &[String]) -> Error {
@@ -164,6 +176,7 @@ struct Reader<'a> {
     warnings: Vec<String>,
     /// Why tests that exist do not run.
     unused: Vec<String>,
+    test_reports: &'a mut Vec<TestReports>,
 }
 
 impl Reader<'_> {
@@ -205,19 +218,19 @@ impl Reader<'_> {
         fetch: impl Fn(&[String]) -> Result<Vec<PathBuf>>,
     ) -> Result<Option<TestSuite>> {
         let classes: Vec<_> = run.classes.iter().filter(|class| stands_alone(class, &run)).cloned().collect();
-        if classes.is_empty() {
-            return Ok(None);
-        }
         let mut classpath = existing(&[&run.classpath, self.libraries].concat());
         let is_containers =
             |jar: &PathBuf| jar.file_name().is_some_and(|it| it.to_string_lossy().starts_with("testcontainers-"));
         let needs = run.needs.or(classpath.iter().any(is_containers).then(|| "Testcontainers".to_owned()));
         if let Some(needs) = needs.filter(|_| run.is_integration && !self.options.integration_tests) {
-            self.unused.push(format!(
-                "the integration tests, such as {}, need {needs} and do not run, so mutants that only they would detect \
-                 count as undetected; start what they need and give --integration-tests",
-                classes[0]
-            ));
+            self.unused.extend(classes.first().map(|class| format!(
+                "the integration tests, such as {class}, need {needs} and do not run, so mutants that only they would \
+                 detect count as undetected; start what they need and give --integration-tests"
+            )));
+            return Ok(None);
+        }
+        self.test_reports.extend(run.reports.map(|reports| reports.of_tests_on(&classpath)));
+        if classes.is_empty() {
             return Ok(None);
         }
         let frameworks = Frameworks::on(&classpath);
@@ -252,8 +265,12 @@ impl Reader<'_> {
             jvm_args.extend(run.testng.jvm_args(&classes, &run.class_folders));
         }
         fs::create_dir_all(&run.working_dir).at("create", &run.working_dir)?;
+        let jdk = Jdk::at(&run.jdk)?;
+        let has_module = run.module_folders.iter().any(|folder| folder.join("module-info.class").is_file());
         Ok(Some(TestSuite {
-            jdk: Jdk::at(&run.jdk)?,
+            forks_for_classes: run.forks_for_classes,
+            is_modular: has_module && jdk.release >= 9,
+            jdk,
             junit,
             testng,
             is_integration: run.is_integration,

@@ -17,7 +17,7 @@ impl TestScope {
         Ok(Self { wanted: compile(&options.include_tests)?, unwanted: compile(&options.exclude_tests)? })
     }
 
-    fn contains(&self, class: &str) -> bool {
+    pub(super) fn contains(&self, class: &str) -> bool {
         (self.wanted.is_empty() || self.wanted.is_match(class)) && !self.unwanted.is_match(class)
     }
 

@@ -71,6 +71,10 @@ impl Gates {
                 "the time was spent before the base had shown what the changed tests covered; raise --budget".to_owned()
             }
             _ if report.extent.all_excluded => "--exclude leaves no file to mutate".to_owned(),
+            _ if counts.withheld > 0 => format!(
+                "{} could not be tested as in the build; follow the run's warning, or --exclude their files",
+                counted(counts.withheld, "mutant")
+            ),
             _ if counts.score.is_some() || !is_due => return None,
             _ if held(report) > 0 && report.entries.iter().all(|entry| entry.indirect) => return None,
             _ if counts.out_of_time > 0 => {

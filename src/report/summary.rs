@@ -65,6 +65,9 @@ pub struct Counts {
     pub interrupted: usize,
     /// Of those not run, the ones that other shards run.
     pub other_shard: usize,
+    /// Of those not run, the ones that could not be tested as the build would test them.
+    #[serde(skip)]
+    pub withheld: usize,
     /// Killed, timed out or crashed.
     pub detected: usize,
     /// Survived or not covered.
@@ -78,7 +81,7 @@ pub struct Counts {
     pub estimate: Option<Estimate>,
     /// Whether every candidate that is not suppressed got a verdict.
     pub score_covers_all: bool,
-    /// Whether every selected mutant got a verdict.
+    /// Whether the run came to every selected mutant.
     pub complete: bool,
 }
 
@@ -99,6 +102,7 @@ impl Counts {
             counts.out_of_time += usize::from(status == Status::NotRun(NotRun::OutOfTime));
             counts.interrupted += usize::from(status == Status::NotRun(NotRun::Interrupted));
             counts.other_shard += usize::from(status == Status::NotRun(NotRun::OtherShard));
+            counts.withheld += usize::from(matches!(status, Status::NotRun(NotRun::MissingTests | NotRun::Rewritten)));
             suppressed += usize::from(status == Status::NotRun(NotRun::Suppressed));
             counts.detected += usize::from(status.is_detected());
             counts.undetected += usize::from(status.is_undetected());
@@ -131,7 +135,7 @@ impl Report {
         }
         let suppressed = self.entries.iter().filter(|entry| entry.suppressed.is_some()).count();
         let mut counts = self.counts(|_| true);
-        if self.extent.sampled && counts.complete {
+        if self.extent.sampled && counts.complete && counts.withheld == 0 {
             let (scored, population) = (counts.detected + counts.undetected, self.entries.len() - suppressed);
             // A shard's part is every so many down the ranking, which is no simple random sample.
             counts.estimate =
@@ -175,6 +179,7 @@ impl Report {
                 format!("of a random sample: {not_all} is {low:.1}% to {high:.1}%, with 95% confidence")
             }
             (_, Some(shard)) => format!("of shard {shard} alone"),
+            _ if counts.withheld > 0 => format!("of the mutants that could be judged: not an estimate of {not_all}"),
             _ if self.extent.sampled => format!("of an unfinished sample: not an estimate of {not_all}"),
             _ => format!("of mutants chosen by utility: not an estimate of {not_all}"),
         })
@@ -209,6 +214,8 @@ pub(super) fn reason_name(status: Status) -> &'static str {
         Status::NotRun(NotRun::Suppressed) => "suppressed",
         Status::NotRun(NotRun::OutOfTime) => "out_of_time",
         Status::NotRun(NotRun::Interrupted) => "interrupted",
+        Status::NotRun(NotRun::MissingTests) => "missing_tests",
+        Status::NotRun(NotRun::Rewritten) => "rewritten",
         _ => "",
     }
 }

@@ -7,9 +7,11 @@ use crate::execute::{NotRun, Status};
 use crate::select::Utility;
 
 /// Why a mutant is not judged, in the order in which the reasons are listed.
-const REASONS: [(NotRun, &str); 5] = [
+const REASONS: [(NotRun, &str); 7] = [
     (NotRun::OutOfTime, "out of time"),
     (NotRun::Interrupted, "interrupted"),
+    (NotRun::MissingTests, "for lack of tests that the build ran"),
+    (NotRun::Rewritten, "in classes that the build rewrites"),
     (NotRun::Unselected, "not selected"),
     (NotRun::OtherShard, "in other shards"),
     (NotRun::Suppressed, "suppressed"),

@@ -9,6 +9,7 @@ mod counterparts;
 mod coverage;
 mod displaced;
 mod judging;
+mod missing_tests;
 mod nearby;
 mod queue;
 mod reach;
@@ -410,7 +411,9 @@ impl Plan {
             judging.store = self.store.as_ref().filter(|_| !self.extent.recheck);
             (judging.nearby_first, judging.adaptive) = (self.extent.recheck, adaptive);
             judging.shown_first = Some(&shown_first);
-            judging.run(observe)
+            let mut execution = judging.run(observe)?;
+            missing_tests::withhold_uncovered(&mut execution, &project, jobs, &self.build, warn)?;
+            Ok(execution)
         });
         let reason = match (&result, options.stop.reason()) {
             // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.

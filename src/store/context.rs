@@ -57,7 +57,7 @@ impl Context {
                 jdk.add(release(&tests.jdk));
                 classpath.add(prints(&tests.classpath));
                 build.add(tests.jvm_args.iter().map(|argument| portable(argument)).collect::<Vec<_>>());
-                build.add((tests.junit, tests.testng, tests.is_integration));
+                build.add((tests.junit, tests.testng, tests.is_integration, tests.forks_for_classes, tests.is_modular));
                 build.add((relative(&tests.working_dir, project), &tests.included_tags, &tests.excluded_tags));
                 let variables = tests.environment.iter().map(|(name, value)| (name, portable(value)));
                 environment.add(variables.collect::<BTreeSet<_>>());

@@ -34,6 +34,8 @@ fn project(root: &Path) -> Project {
         included_tags: Vec::new(),
         excluded_tags: Vec::new(),
         is_integration: false,
+        forks_for_classes: false,
+        is_modular: false,
     };
     let modules = vec![Module { name: String::new(), main: None, tests: Some(tests) }];
     Project {
@@ -42,6 +44,7 @@ fn project(root: &Path) -> Project {
         modules,
         warnings: vec![],
         surroundings: vec![],
+        test_reports: vec![],
         confinement: <_>::default(),
         secrets: <_>::default(),
     }

@@ -89,13 +89,7 @@ fn a_maven_reactor_is_recorded_as_it_would_compile_and_test() {
         project.modules.iter().map(|module| &module.name).collect::<Vec<_>>(),
         ["core", "app", "legacy", "legacy"]
     );
-    assert_eq!(
-        project.warnings,
-        [
-            "core: the module is tested on the class path, not on the module path",
-            "app: dropped an argument from argLine, as nothing sets @{unset}",
-        ]
-    );
+    assert_eq!(project.warnings, ["app: dropped an argument from argLine, as nothing sets @{unset}",]);
 
     let (core, no_tests) = parts(&project, "core");
     assert!(no_tests.is_none());

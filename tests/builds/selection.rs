@@ -130,7 +130,7 @@ fn integration_tests_that_need_more_than_a_jvm_wait_for_their_flag_and_failing_o
 fn categories_are_chosen_by_an_expression_and_the_tests_run_the_later_version_of_a_class() {
     let later = "<configuration><release>17</release><multiReleaseOutput>true</multiReleaseOutput>
         <compileSourceRoots><root>${project.basedir}/src/main/java17</root></compileSourceRoots></configuration>";
-    let surefire = "<configuration><groups>a.Fast AND NOT (a.Shaky || a.Old)</groups>
+    let surefire = "<configuration><groups>Fast AND NOT a.Shaky OR a.Old</groups>
         <classesDirectory>${project.build.outputDirectory}/META-INF/versions/17</classesDirectory>
         <additionalClasspathElements><it>${project.build.outputDirectory}</it></additionalClasspathElements></configuration>";
     let tests = "package a; import org.junit.*; import org.junit.experimental.categories.Category;
@@ -138,7 +138,7 @@ fn categories_are_chosen_by_an_expression_and_the_tests_run_the_later_version_of
         public class OrdersTest {
             @Test @Category(Fast.class) public void fast() { assert Orders.unit(Platform.level(1)) == 19; }
             @Test @Category({Fast.class, Shaky.class}) public void shaky() { assert Orders.nested(1) == 3; }
-            @Test public void plain() { assert Orders.retired(1) == 4; }
+            @Test @Category(Old.class) public void old() { assert Orders.retired(1) == 4; }
         }";
     let platform = |level| format!("package a; class Platform {{ static int level(int n) {{ return n + {level}; }} }}");
     let plugins = [plugin("compiler", "3.14.0", &execution("compile", later)), plugin("surefire", "3.5.3", surefire)];
@@ -162,11 +162,11 @@ fn categories_are_chosen_by_an_expression_and_the_tests_run_the_later_version_of
 }
 
 #[test]
-fn gradle_configures_every_project_excludes_an_engine_and_has_a_second_test_suite() {
+fn gradle_configures_every_project_excludes_an_engine_and_has_spock_and_a_second_test_suite() {
     let build = format!(
-        "plugins {{ id 'java' }}
+        "plugins {{ id 'groovy' }}
         repositories {{ mavenCentral() }}
-        dependencies {{ testImplementation '{JUPITER}', '{VINTAGE}' }}
+        dependencies {{ testImplementation '{JUPITER}', '{VINTAGE}', 'org.spockframework:spock-core:2.4-groovy-4.0' }}
         test {{ useJUnitPlatform {{ excludeEngines 'junit-vintage' }} }}
         testing.suites.register('integrationTest', JvmTestSuite) {{
             useJUnitJupiter('5.14.5')
@@ -174,13 +174,19 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_a_second_test_suit
         }}
         check.dependsOn testing.suites.integrationTest"
     );
+    let spec = "package a
+        class OrdersSpec extends spock.lang.Specification {
+            def 'adds [one]'() { expect: Orders.nested(1) != 0 }
+            def 'adds [#n]'() { expect: Orders.nested(n) == sum; where: n | sum; 1 | 3; 2 | 4 }
+        }";
     let scratch = Scratch::with(&[
         ("settings.gradle", "include 'shop'"),
-        ("gradle.properties", "org.gradle.configureondemand=true"),
+        ("gradle.properties", "org.gradle.configureondemand=true\norg.gradle.unsafe.isolated-projects=true"),
         ("shop/build.gradle", &build),
         ("shop/src/main/java/a/Orders.java", ORDERS),
         ("shop/src/test/java/a/UnitTest.java", &jupiter("UnitTest", "Orders.unit(1)", 2)),
         ("shop/src/test/java/a/RetiredTest.java", &retired()),
+        ("shop/src/test/groovy/a/OrdersSpec.groovy", spec),
         ("shop/src/integrationTest/java/a/WholeTest.java", &jupiter("WholeTest", "Orders.integrated(1)", 5)),
     ]);
     assert_verdicts(
@@ -188,13 +194,14 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_a_second_test_suit
         &[
             ("Orders", "n + 1", "n - 1", Killed, "UnitTest#it"),
             ("Orders", "n + 3", "n - 3", NoCoverage, ""),
+            ("Orders", "n + 2", "n - 2", Killed, "OrdersSpec#adds [#n]"),
             ("Orders", "n + 4", "n - 4", Killed, "WholeTest#it"),
         ],
     );
 }
 
 #[test]
-fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin() {
+fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin_and_runs_the_tests_of_a_dependency() {
     let plugins = [plugin("compiler", "4.0.0-beta-3", ""), plugin("surefire", "3.5.3", "")];
     let start = "<project xmlns='http://maven.apache.org/POM/4.1.0'><modelVersion>4.1.0</modelVersion>";
     let root = pom(&[JUPITER], &plugins).replace(
@@ -202,12 +209,16 @@ fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin() {
         &format!("{start}<packaging>pom</packaging><subprojects><subproject>core</subproject><subproject>shop</subproject></subprojects>"),
     );
     let shop = "<parent/><artifactId>shop</artifactId>
-        <dependencies><dependency><groupId>a</groupId><artifactId>core</artifactId><version>1</version></dependency></dependencies>
+        <dependencies><dependency><groupId>a</groupId><artifactId>core</artifactId><version>1</version></dependency>
+        <dependency><groupId>a</groupId><artifactId>core</artifactId><version>1</version><type>test-jar</type></dependency></dependencies>
+        <properties><dependenciesToScan>a:core:test-jar</dependenciesToScan></properties>
         <build><sources><source><directory>code</directory></source>
         <source><scope>test</scope><directory>checks</directory></source></sources></build></project>";
+    let skipped = "<properties><skipTests>true</skipTests></properties>";
     let scratch = Scratch::with(&[
         ("pom.xml", &root.replacen("'>", "' root='true'>", 1)),
-        ("core/pom.xml", &format!("{start}<parent/><artifactId>core</artifactId></project>")),
+        ("core/pom.xml", &format!("{start}<parent/><artifactId>core</artifactId>{skipped}</project>")),
+        ("core/src/test/java/a/SharedTest.java", &jupiter("SharedTest", "Orders.retired(1)", 4)),
         ("core/src/main/java/a/Orders.java", ORDERS),
         ("shop/pom.xml", &format!("{start}{shop}")),
         ("shop/code/a/Till.java", "package a; class Till { static int total(int n) { return Orders.unit(n) * 7; } }"),
@@ -216,8 +227,8 @@ fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin() {
     let maven = installed("MAVEN_4_HOME", [in_cache("maven-4")]).join("bin");
     let path = format!("{}:{}", maven.display(), env::var("PATH").unwrap());
     let result = ended(scratch.mutility("run --operators math").env("PATH", path)).exits(0).json();
-    let statuses = ["n - 1", "Orders.unit(n) / 7", "n - 2"].map(|text| &mutant(&result, text)["status"]);
-    assert_eq!(statuses, ["killed", "killed", "no_coverage"]);
+    let statuses = ["n - 1", "Orders.unit(n) / 7", "n - 2", "n - 3"].map(|text| &mutant(&result, text)["status"]);
+    assert_eq!(statuses, ["killed", "killed", "no_coverage", "killed"]);
 }
 
 #[test]

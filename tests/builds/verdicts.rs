@@ -7,7 +7,7 @@ use mutility::execute::Status::{Killed, NoCoverage, Survived};
 use mutility::project::{self, BuildOptions};
 
 use crate::common::{Ended, in_cache, installed, jdk_home, mutant};
-use crate::scratch::{Scratch, assert_verdicts, strings};
+use crate::scratch::{Scratch, assert_verdicts, ended, strings};
 
 #[test]
 fn a_reactor_with_generators_modules_agents_spring_and_testng_is_judged_on_two_jdks() {
@@ -18,7 +18,7 @@ fn a_reactor_with_generators_modules_agents_spring_and_testng_is_judged_on_two_j
     let options = BuildOptions { build_args: strings(["-Pquick", "-t", "toolchains.xml"]), ..BuildOptions::default() };
     let layout = project::locate(&scratch.root.join("bank"), &options).unwrap();
     let project = project::build(&layout, &options, &Stop::default()).unwrap();
-    assert_eq!(project.warnings, ["core: the module is tested on the class path, not on the module path"]);
+    assert_eq!(project.warnings, [""; 0]);
     assert_eq!(project.surroundings, ["ledger", "rates"].map(|name| scratch.root.join(name)));
     assert!(layout.read_sources().0.iter().all(|(_, source)| !source.path().ends_with("LabelsImpl.java")));
 
@@ -30,6 +30,8 @@ fn a_reactor_with_generators_modules_agents_spring_and_testng_is_judged_on_two_j
             ("Account", "euros * 100", "euros / 100", Killed, "AccountTest#paysAMockedFee"),
             ("Account", "euros < 0", "euros <= 0", Survived, ""),
             ("Fees", "25", "0", Killed, "AccountTest#findsTheModulesService"),
+            // The module has a name, and a provider that only the module path accepts.
+            ("Fees", "name.length()", "0", Killed, "AccountTest#findsTheModulesService"),
             ("Labels", "cents / 100", "cents * 100", Killed, "AccountTest#isLabelledByGeneratedCode"),
             // All this runs once, when the first test starts Spring's context.
             ("Teller", "desks.add(name);", "", Killed, "LimitTest#opensADesk"),
@@ -87,20 +89,41 @@ fn java_beside_groovy_and_a_gathering_processor_is_judged_with_gradle_8() {
 #[test]
 fn java_beside_kotlin_is_judged_by_kotlin_tests_and_a_rewritten_source_is_named() {
     let scratch = Scratch::of("maven-kotlin");
-    scratch.write("mvnw", "echo >> src/main/java/tea/Pot.java; exec mvn \"$@\"");
+    scratch.write(".mvn/maven.config", "-Dmaven.ext.class.path=own.jar");
+    scratch.write("mvnw", "echo \"$@\" > ../arguments; echo >> src/main/java/tea/Pot.java; exec mvn \"$@\"");
     let project = scratch.build(&BuildOptions::default()).unwrap();
     let [warning] = &project.warnings[..] else { panic!("{:?}", project.warnings) };
     assert!(warning.starts_with("src/main/java/tea/Pot.java changed while Maven ran"), "{warning}");
+    assert!(scratch.mentions("maven.ext.class.path=own.jar:/", "../arguments"));
     assert_eq!(scratch.mutated(), ["Pot.java"]);
     assert_verdicts(
         &project,
         &[
             ("Pot", "cups * Leaves", "cups + Leaves", Killed, "PotTest#orders a cup for the pot"),
-            // A name ends where a parameterized test's arguments would begin.
-            ("Pot", "degrees >= 80", "degrees < 80", Killed, "PotTest#boils"),
+            ("Pot", "degrees >= 80", "degrees < 80", Killed, "PotTest#boils (nearly)"),
             ("Pot", "degrees >= 80", "degrees > 80", Survived, ""),
         ],
     );
+}
+
+#[test]
+fn test_classes_keep_their_forks_and_woven_classes_and_missing_tests_withhold_verdicts() {
+    let scratch = Scratch::of("maven-aspects");
+    let mut maven = Command::new("mvn");
+    maven.args(["-B", "-q", "-Pexpress", "test"]).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+    ended(maven.current_dir(&scratch.root)).exits(0);
+
+    let run = |flags| ended(&mut scratch.mutility(&format!("run --operators math --max-survivors 9{flags}")));
+    let all = run("").exits(1).warns("2 mutants could not be tested as in the build");
+    let all = all.warns("rewrites the classes of src/main/java/post/Counter.java after javac");
+    let all = all.warns("post.ZoneTest runs other code in a shared JVM");
+    let result = all.warns("the build ran post.ExpressTest, which mutility did not").json();
+    let texts = ["Postage.base(grams) - 1", "grams - 2", "code - 3", "grams - 5"];
+    let verdicts = texts.map(|text| mutant(&result, text)).map(|it| it.get("reason").unwrap_or(&it["status"]));
+    assert_eq!(verdicts, ["rewritten", "killed", "killed", "missing_tests"]);
+
+    let chosen = run(" --exclude-test ExpressTest --exclude **/Counter.java").exits(0).json();
+    assert_eq!(mutant(&chosen, "grams - 5")["status"], "no_coverage");
 }
 
 #[test]

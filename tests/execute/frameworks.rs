@@ -135,6 +135,21 @@ fn testng_runs_providers_factories_dependent_tests_and_shared_set_up_beside_juni
 }
 
 #[test]
+fn testng_groups_are_chosen_by_an_expression() {
+    let code = "public class Code {
+        static int first() { return 11; } static int second() { return 12; } static int third() { return 13; }
+    }";
+    let test = "public class CodeTest {
+        @Test(groups = \"fast\") public void fast() { assertEquals(Code.first(), 11); }
+        @Test(groups = {\"fast\", \"db.remote\"}) public void remote() { assertEquals(Code.second(), 12); }
+        @Test public void plain() { assertEquals(Code.third(), 13); }
+    }";
+    let mut fixture = Fixture::new(TESTNG, code, &[("CodeTest", test)]);
+    fixture.project.modules[0].tests.as_mut().unwrap().included_tags = vec!["fast AND NOT db.*".into()];
+    fixture.assert_verdicts(&[("11", "0", Killed), ("12", "0", NoCoverage), ("13", "0", NoCoverage)]);
+}
+
+#[test]
 fn mockito_mocks_reloaded_classes_in_a_shared_jvm() {
     let code = "public class Code {
         static final class Mail { void send(String text) { throw new IllegalStateException(); } }

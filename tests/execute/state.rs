@@ -206,3 +206,17 @@ fn a_hidden_class_changes_no_verdict_even_if_the_exception_is_swallowed() {
         ("\"a.\"", "\"b.\"", Killed),
     ]);
 }
+
+#[test]
+fn test_classes_share_no_static_state_where_the_build_forks_for_each() {
+    let code = "public class Code {
+        private static Integer rate;
+        static int rate(int zone) { return rate == null ? rate = zone + 4 : rate; }
+    }";
+    let first = "public class ATest { @Test public void local() { Code.rate(0); } }";
+    let second = "public class BTest { @Test public void overseas() { assertTrue(Code.rate(10) != 6); } }";
+    let mut fixture = Fixture::new(JUNIT_4, code, &[("ATest", first), ("BTest", second)]);
+    fixture.project.modules[0].tests.as_mut().unwrap().forks_for_classes = true;
+    fixture.assert_verdicts(&[("zone + 4", "zone - 4", Killed)]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
+}

@@ -69,18 +69,6 @@ final class ClassRun {
         begin(BETWEEN_TESTS);
     }
 
-    /** A test's name, the same for all invocations of a parameterized method. */
-    static String testName(String className, String methodName) {
-        if (methodName == null) {
-            return className;
-        }
-        int end = 0;
-        while (end < methodName.length() && methodName.charAt(end) != '[' && methodName.charAt(end) != '(') {
-            end++;
-        }
-        return end == 0 ? className : className + "#" + methodName.substring(0, end).trim();
-    }
-
     boolean wants(String test) {
         return named.containsKey(test) == onlyNamed && MethodFilter.allows(className, test);
     }

@@ -1,26 +1,39 @@
 package mutility.runner;
 
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Surefire's expressions over categories, such as {@code a.Fast AND NOT a.Shaky}. A comma means OR. */
+/**
+ * Surefire's expressions over categories and groups, such as {@code a.Fast AND NOT a.Shaky}. A comma means OR. As in
+ * Surefire, no operator binds more tightly than another, so {@code a AND b OR c} means {@code a AND (b OR c)}.
+ */
 final class GroupExpression {
     private static final Pattern TOKEN = Pattern.compile("&&|\\|\\||[!(),]|[^\\s&|!(),]+");
+    private static final Pattern OPERATOR = Pattern.compile("&&|\\|\\||!|\\bNOT[\\s(]|[\\s)](?i:AND|OR)[\\s(]");
 
     private final Deque<String> tokens = new ArrayDeque<>();
-    private final Collection<String> names;
+    private final Predicate<String> isIn;
 
-    private GroupExpression(Collection<String> names) {
-        this.names = names;
+    private GroupExpression(Predicate<String> isIn) {
+        this.isIn = isIn;
     }
 
-    /** Whether a test that is in the categories with these names matches one of the expressions. */
-    static boolean matches(List<String> expressions, Collection<String> names) {
-        GroupExpression reader = new GroupExpression(names);
+    /** Whether any of these is more than a name. */
+    static boolean hasOperator(List<String> expressions) {
+        return expressions.stream().anyMatch(expression -> OPERATOR.matcher(expression).find());
+    }
+
+    /** Whether a build runs a test, given which of the names in its expressions the test {@code isIn}. */
+    static boolean chooses(List<String> included, List<String> excluded, Predicate<String> isIn) {
+        return (included.isEmpty() || matches(included, isIn)) && !matches(excluded, isIn);
+    }
+
+    private static boolean matches(List<String> expressions, Predicate<String> isIn) {
+        GroupExpression reader = new GroupExpression(isIn);
         for (Matcher token = TOKEN.matcher(String.join(",", expressions)); token.find(); ) {
             reader.tokens.add(token.group());
         }
@@ -28,19 +41,11 @@ final class GroupExpression {
     }
 
     private boolean any() {
-        boolean value = all();
-        while (skip(",") || skip("||") || skip("OR")) {
-            value |= all();
-        }
-        return value;
-    }
-
-    private boolean all() {
         boolean value = one();
-        while (skip("&&") || skip("AND")) {
-            value &= one();
+        if (skip("&&") || skip("AND")) {
+            return value & any();
         }
-        return value;
+        return skip(",") || skip("||") || skip("OR") ? value | any() : value;
     }
 
     private boolean one() {
@@ -53,11 +58,7 @@ final class GroupExpression {
             return value;
         }
         String token = tokens.poll();
-        if (token == null) {
-            return false;
-        }
-        String wanted = token.replaceFirst("\\.class$", "");
-        return names.contains(wanted) || wanted.contains("*") && names.stream().anyMatch(name -> name.matches(wanted));
+        return token != null && isIn.test(token.replaceFirst("\\.class$", ""));
     }
 
     private boolean skip(String token) {

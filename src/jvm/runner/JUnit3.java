@@ -54,8 +54,8 @@ final class JUnit3 implements Framework {
 
         private String name(Test test) {
             return test instanceof TestCase
-                    ? ClassRun.testName(test.getClass().getName(), ((TestCase) test).getName())
-                    : ClassRun.testName(run.className, test.toString());
+                    ? TestNames.of(test.getClass().getName(), ((TestCase) test).getName())
+                    : TestNames.of(run.className, test.toString());
         }
 
         @Override

@@ -93,7 +93,7 @@ final class JUnit4 implements Framework {
     }
 
     private static String name(Description test) {
-        return ClassRun.testName(test.getClassName(), test.getMethodName());
+        return TestNames.of(test.getClassName(), test.getMethodName());
     }
 
     private boolean isChosen(Description test) {
@@ -108,6 +108,8 @@ final class JUnit4 implements Framework {
                 categories.addAll(Arrays.asList(annotation.value()));
             }
         }
+        // Surefire lets the end of a name stand for a category, but not for its supertypes.
+        List<String> own = categories.stream().map(Class::getName).collect(Collectors.toList());
         // A category stands for its supertypes too.
         for (int i = 0; i < categories.size(); i++) {
             categories.addAll(Arrays.asList(categories.get(i).getInterfaces()));
@@ -116,8 +118,8 @@ final class JUnit4 implements Framework {
             }
         }
         List<String> names = categories.stream().map(Class::getName).collect(Collectors.toList());
-        return (included.isEmpty() || GroupExpression.matches(included, names))
-                && !GroupExpression.matches(excluded, names);
+        return GroupExpression.chooses(
+                included, excluded, name -> names.contains(name) || own.stream().anyMatch(it -> it.endsWith(name)));
     }
 
     /** JUnit's default runner, which is built once and skips tests itself, since a filter cannot be undone. */
@@ -146,7 +148,7 @@ final class JUnit4 implements Framework {
 
         @Override
         protected void runChild(FrameworkMethod method, RunNotifier notifier) {
-            if (run.wants(ClassRun.testName(run.className, method.getName()))) {
+            if (run.wants(TestNames.of(run.className, method.getName()))) {
                 super.runChild(method, notifier);
             }
         }

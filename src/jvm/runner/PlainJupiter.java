@@ -86,7 +86,7 @@ final class PlainJupiter {
                 continue;
             }
             boolean hasNamesake = !names.add(method.getName());
-            String name = ClassRun.testName(type.getName(), method.getName());
+            String name = TestNames.of(type.getName(), method.getName());
             boolean simple = marks.size() == 1 && isSimple(method);
             if (marks.contains(BEFORE) || marks.contains(AFTER)) {
                 if (simple && isOverridden(method, type)) {

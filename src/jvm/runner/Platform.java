@@ -173,7 +173,7 @@ final class Platform implements Framework {
     private static String name(Optional<TestSource> source, ClassRun run) {
         TestSource place = source.orElse(null);
         if (place instanceof MethodSource) {
-            return ClassRun.testName(((MethodSource) place).getClassName(), ((MethodSource) place).getMethodName());
+            return TestNames.of(((MethodSource) place).getClassName(), ((MethodSource) place).getMethodName());
         }
         return place instanceof ClassSource ? ((ClassSource) place).getClassName() : run.className;
     }

@@ -11,7 +11,9 @@ import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Loads the project's own classes, so that a new loader means fresh static state while the test
@@ -23,6 +25,8 @@ final class ProjectLoader extends URLClassLoader {
     }
 
     final Statics statics = new Statics(this);
+    /** The folders of each named module that is defined to this loader. */
+    final Map<String, List<String>> moduleFolders = new HashMap<>();
     private final List<String> folders;
     private final List<String> overlays;
     private final List<String> loaded = new ArrayList<>();
@@ -185,6 +189,22 @@ final class ProjectLoader extends URLClassLoader {
                 return;
             }
         }
+    }
+
+    // From Java 9 on, the JVM calls these two for named modules.
+
+    protected Class<?> findClass(String module, String name) {
+        try {
+            return defineFromProject(name);
+        } catch (ClassNotFoundException unreadable) {
+            return null;
+        }
+    }
+
+    protected URL findResource(String module, String name) {
+        URL first = getResource(name);
+        String own = holder(moduleFolders.getOrDefault(module, Collections.emptyList()), name);
+        return own == null || holder(overlays, name) != null ? first : url(new File(own, name));
     }
 
     // The project's folders come before its libraries, as on the build's classpath.

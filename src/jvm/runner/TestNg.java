@@ -10,8 +10,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.testng.IMethodInstance;
 import org.testng.IMethodInterceptor;
+import org.testng.IMethodSelector;
+import org.testng.IMethodSelectorContext;
 import org.testng.ISuite;
 import org.testng.ITestContext;
 import org.testng.ITestNGListener;
@@ -21,6 +24,7 @@ import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
 import org.testng.annotations.Test;
 import org.testng.xml.XmlClass;
+import org.testng.xml.XmlMethodSelector;
 import org.testng.xml.XmlPackage;
 import org.testng.xml.XmlSuite;
 import org.testng.xml.XmlTest;
@@ -74,8 +78,10 @@ final class TestNg implements Framework {
             }
         };
         testng.setVerbose(0);
-        testng.setGroups(String.join(",", includedGroups));
-        testng.setExcludedGroups(String.join(",", excludedGroups));
+        if (!hasExpression()) {
+            testng.setGroups(String.join(",", includedGroups));
+            testng.setExcludedGroups(String.join(",", excludedGroups));
+        }
         if (!setting("suites").isEmpty()) {
             testng.setTestSuites(setting("suites"));
         } else if (needsFactory(type)) {
@@ -98,13 +104,28 @@ final class TestNg implements Framework {
         return items;
     }
 
+    /** Surefire reads groups as an expression, except that it hands them to TestNG as they are for suite files. */
+    private boolean hasExpression() {
+        return setting("suites").isEmpty()
+                && (GroupExpression.hasOperator(includedGroups) || GroupExpression.hasOperator(excludedGroups));
+    }
+
     /** The suite that a build tool makes when it has no file for one. */
     private XmlSuite suite(Class<?> type) throws ClassNotFoundException {
         XmlSuite suite = new XmlSuite();
         XmlTest test = new XmlTest(suite);
         test.setName("mutility");
-        test.setIncludedGroups(new ArrayList<>(includedGroups));
-        test.setExcludedGroups(new ArrayList<>(excludedGroups));
+        if (hasExpression()) {
+            GroupSelector.included = includedGroups;
+            GroupSelector.excluded = excludedGroups;
+            XmlMethodSelector selector = new XmlMethodSelector();
+            selector.setName(GroupSelector.class.getName());
+            selector.setPriority(GroupSelector.PRIORITY);
+            test.setMethodSelectors(new ArrayList<>(Collections.singleton(selector)));
+        } else {
+            test.setIncludedGroups(new ArrayList<>(includedGroups));
+            test.setExcludedGroups(new ArrayList<>(excludedGroups));
+        }
         test.getXmlClasses().add(new XmlClass(type));
         for (String name : setting("companions")) {
             if (!name.equals(type.getName())) {
@@ -139,7 +160,33 @@ final class TestNg implements Framework {
     }
 
     private static String name(ITestNGMethod method) {
-        return ClassRun.testName(method.getTestClass().getName(), method.getMethodName());
+        return TestNames.of(method.getTestClass().getName(), method.getMethodName());
+    }
+
+    /** Chooses tests and set-up methods by an expression. TestNG makes it by name, so its settings are static. */
+    public static final class GroupSelector implements IMethodSelector {
+        /** Of several selectors, the one with the highest priority decides. */
+        static final int PRIORITY = 1000;
+        private static final long serialVersionUID = 1L;
+
+        static List<String> included;
+        static List<String> excluded;
+
+        @Override
+        public boolean includeMethod(IMethodSelectorContext context, ITestNGMethod method, boolean isTest) {
+            return GroupExpression.chooses(included, excluded, wanted -> isIn(method, wanted));
+        }
+
+        private static boolean isIn(ITestNGMethod method, String group) {
+            try {
+                return Wanted.matches(new String[] {group}, method.getGroups());
+            } catch (PatternSyntaxException onlyAName) {
+                return Arrays.asList(method.getGroups()).contains(group);
+            }
+        }
+
+        @Override
+        public void setTestMethods(List<ITestNGMethod> methods) {}
     }
 
     /** Cuts the suite down, first to classes and then to methods. */

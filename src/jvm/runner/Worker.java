@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A JVM that runs test classes on request, with one mutant on or none. */
 public final class Worker {
@@ -50,6 +51,8 @@ public final class Worker {
     private final Map<String, Classes> slots = new HashMap<>();
     /** By slot, the classes to settle before its first run. */
     private final Map<String, List<String>> settling = new HashMap<>();
+    /** Defines the project's modules to a new loader. Null if they run on the class path. */
+    private Consumer<ProjectLoader> modules;
     private int loads;
 
     private Worker(Channel channel) throws IOException {
@@ -75,7 +78,33 @@ public final class Worker {
         if (!folders.isEmpty()) {
             MissedClasses.watch(folders);
         }
+        modules = folders.isEmpty() ? null : moduleLayers();
         initialState = new JvmState();
+    }
+
+    /** Null if the class for that is not compiled, or if the modules do not resolve without the build's own options. */
+    @SuppressWarnings("unchecked")
+    private Consumer<ProjectLoader> moduleLayers() {
+        try {
+            Class<?> layers = Class.forName("mutility.runner.ModuleLayers");
+            return (Consumer<ProjectLoader>) layers.getDeclaredConstructor(List.class).newInstance(folders);
+        } catch (ReflectiveOperationException onClassPath) {
+            return null;
+        }
+    }
+
+    private ProjectLoader projectLoader(List<String> overlays) throws IOException {
+        ProjectLoader loader = new ProjectLoader(folders, overlays);
+        try {
+            if (modules != null) {
+                modules.accept(loader);
+            }
+            return loader;
+        } catch (RuntimeException sharedPackage) {
+            // One loader cannot have a package in two modules.
+            modules = null;
+            return new ProjectLoader(folders, overlays);
+        }
     }
 
     public static void main(String[] args) throws Exception {
@@ -130,7 +159,7 @@ public final class Worker {
         Classes classes = new Classes();
         classes.classpath = overlays.isEmpty() ? classpath : String.join(":", overlays) + ":" + classpath;
         // With no folders, the project is on the JVM's own classpath.
-        classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : new ProjectLoader(folders, overlays);
+        classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : projectLoader(overlays);
         if (folders.isEmpty()) {
             Touched.goBlind();
         }

@@ -43,7 +43,8 @@ class MainCode {
 
     /** `folders` turns the files of a classpath into paths. */
     Map describe(Closure<List<String>> folders) {
-        File classes = ([ownClasses] + allClasses.files).find { it.directory } ?: ownClasses
+        // A plug-in that rewrites classes may have javac write to a folder that the tests never see.
+        File classes = allClasses.files.sort(false) { it == ownClasses ? 0 : 1 }.find { it.directory } ?: ownClasses
         List<String> free = arguments + providers.collectMany { it.asArguments().toList() }*.toString()
         String processorPath = processors?.asPath
         settings + [

@@ -5,6 +5,7 @@ import org.gradle.api.Project
 import org.gradle.api.artifacts.ModuleVersionIdentifier
 import org.gradle.api.file.FileCollection
 import org.gradle.api.file.FileTree
+import org.gradle.api.tasks.SourceSet
 import org.gradle.api.tasks.testing.Test
 import org.gradle.process.CommandLineArgumentProvider
 
@@ -31,11 +32,14 @@ class TestRun {
         settings = framework(task.options) + [
             skipped: !task.enabled,
             is_integration: isIntegration,
+            forks_for_classes: task.forkEvery > 0,
+            module_folders: task.modularity.inferModulePath.get() ? classFolders.files*.path : [],
             needs: isIntegration ? preparation(task) : null,
             jdk: task.javaLauncher.get().metadata.installationPath.asFile.path,
             jvm_args: ownJvmArgs(task),
             environment: addedVariables(project, task),
             working_dir: task.workingDir.path,
+            reports: reports(project, task),
         ]
     }
 
@@ -64,6 +68,21 @@ class TestRun {
             ],
             testng_runs: testng ? 'alone' : 'never',
         ]
+    }
+
+    /** Where the tests are reported, and the files whose change outdates a report. */
+    static Map reports(Project project, Test task) {
+        File folder = task.reports.junitXml.outputLocation.asFile.orNull
+        File output = project.layout.buildDirectory.get().asFile
+        List<File> sources = sourceSets(project, task).collectMany { it.allSource.srcDirs }
+            .findAll { !it.toPath().startsWith(output.toPath()) }
+        folder ? [folder: folder.path, inputs: (sources + [project, project.rootProject]*.buildFile)*.path] : null
+    }
+
+    /** Those that hold the task's tests. */
+    static Collection<SourceSet> sourceSets(Project project, Test task) {
+        Set<File> folders = task.testClassesDirs.files
+        project.sourceSets.findAll { !it.output.classesDirs.files.disjoint(folders) }
     }
 
     /** Without those of providers, which may need what other tasks have yet to make. */
@@ -95,9 +114,7 @@ class TestRun {
 
     /** Gradle 8 brings a launcher of its own, which is not on the task's classpath. */
     static FileCollection launcherFor(Project project, Test task) {
-        Set<File> folders = task.testClassesDirs.files
-        List<ModuleVersionIdentifier> platform = project.sourceSets
-            .findAll { !it.output.classesDirs.files.disjoint(folders) }
+        List<ModuleVersionIdentifier> platform = sourceSets(project, task)
             .collect { project.configurations[it.runtimeClasspathConfigurationName] }
             .collectMany { it.incoming.resolutionResult.allComponents*.moduleVersion }
             .findAll { it?.group == 'org.junit.platform' }

@@ -74,6 +74,8 @@ impl Shop {
             included_tags: Vec::new(),
             excluded_tags: Vec::new(),
             is_integration: false,
+            forks_for_classes: false,
+            is_modular: false,
         };
         let project = Project::new(&layout, vec![Module { name: String::new(), main: Some(main), tests: Some(tests) }]);
         let built = Built { project, inputs: vec![top.join("parent/pom.xml")], outputs: vec![top.join("shop/target")] };

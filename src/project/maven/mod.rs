@@ -5,9 +5,9 @@ mod repository;
 #[cfg(test)]
 mod tests;
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 pub(super) use repository::resolve_until;
 pub use repository::{Dependencies, resolve};
@@ -22,6 +22,7 @@ const PHASE: &str = "process-test-classes";
 /// The build cache extension would store our build, which stops short of the tests, as an entry without classes. The
 /// user's next build would then skip compiling and find no tests. It fails if it is off and also told to skip.
 const NO_BUILD_CACHE: [&str; 2] = ["-Dmaven.build.cache.enabled=false", "-Dmaven.build.cache.skipCache=false"];
+const EXTENSIONS: &str = "maven.ext.class.path=";
 /// Maven's closing advice, which says nothing about the failure.
 const BOILERPLATE: [&str; 3] = ["-> [Help", "To see the full stack trace", "Re-run Maven using"];
 /// What opens the list of a crashed plug-in's jars.
@@ -85,13 +86,29 @@ impl Maven {
     }
 
     fn command(&self) -> Command {
-        const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
-        let (theirs, args): (Vec<_>, Vec<_>) = self.args.iter().partition(|arg| arg.starts_with(EXTENSIONS));
-        let extensions = theirs.last().map_or(EXTENSIONS.to_owned(), |arg| format!("{arg}:"));
         let mut command = launcher(&self.program, &self.dir);
-        command.args(args).args(NO_BUILD_CACHE).arg(format!("{extensions}{}", self.extension.display()));
+        let theirs = self.own_extensions().map(|path| path + ":").unwrap_or_default();
+        command.args(self.args.iter().filter(|arg| !arg.starts_with(&format!("-D{EXTENSIONS}")))).args(NO_BUILD_CACHE);
+        command.arg(format!("-D{EXTENSIONS}{theirs}{}", self.extension.display()));
         command
     }
+
+    /// The user's own path of extensions, which ours would replace.
+    fn own_extensions(&self) -> Option<String> {
+        let settings = self.dir.ancestors().map(|dir| dir.join(".mvn")).find(|dir| dir.is_dir());
+        let file = |name| fs::read_to_string(settings.as_ref()?.join(name)).ok();
+        let variable = |name| env::var(name).ok();
+        // Each overrides those before it.
+        let sources = [file("jvm.config"), variable("MAVEN_OPTS"), file("maven.config"), variable("MAVEN_ARGS")];
+        sources.iter().flatten().chain(&self.args).rev().find_map(|arguments| extensions_in(arguments))
+    }
+}
+
+/// The last path of extensions in some lines of arguments. Later versions of Maven let a value have spaces.
+fn extensions_in(arguments: &str) -> Option<String> {
+    let mut lines = arguments.lines().rev().filter(|line| !line.trim_start().starts_with('#'));
+    let (_, rest) = lines.find_map(|line| line.rsplit_once(EXTENSIONS))?;
+    Some(rest.split(" -").next()?.trim().trim_matches(['"', '\'']).to_owned())
 }
 
 fn launcher(program: &Path, dir: &Path) -> Command {

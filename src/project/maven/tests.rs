@@ -2,7 +2,7 @@
 
 use std::env;
 
-use super::{extension, failure};
+use super::{extension, extensions_in, failure};
 use crate::Stop;
 use crate::project::{Jdk, paths};
 
@@ -24,4 +24,14 @@ fn a_failure_is_quoted_without_repeats_or_advice() {
     let crash = "[ERROR] An API incompatibility\n[ERROR] ---------------------------\n[ERROR] urls[0] = file:/a.jar\n";
     assert_eq!(failure(crash), "  An API incompatibility");
     assert_eq!(failure("Unrecognized option: --x\n"), "  Unrecognized option: --x");
+}
+
+#[test]
+fn the_users_extensions_are_the_last_that_no_comment_hides() {
+    let found = [
+        "-B\n-Dmaven.ext.class.path=my tools/a.jar\n# -Dmaven.ext.class.path=old.jar",
+        "-Dmaven.ext.class.path=old.jar -Dmaven.ext.class.path='a.jar:b.jar' -Xmx1g",
+        "-Xmx1g",
+    ];
+    assert_eq!(found.map(extensions_in), [Some("my tools/a.jar".into()), Some("a.jar:b.jar".into()), None]);
 }

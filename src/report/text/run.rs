@@ -49,10 +49,9 @@ impl Page<'_> {
             steps.push(("Look closer", format!("show {}{show}", first.id)));
             steps.push(("Get tests", format!("suggest{suggest}")));
             steps.push(("Add a test, then", format!("run{run} --mutant {}", first.id)));
-        } else if summary
-            .run
-            .is_some_and(|counts| counts.complete && counts.not_run > counts.other_shard + summary.suppressed)
-        {
+        } else if summary.run.is_some_and(|counts| {
+            counts.complete && counts.not_run > counts.other_shard + counts.withheld + summary.suppressed
+        }) {
             let more = (2 * summary.selected).clamp(summary.mutants.div_ceil(10), summary.mutants);
             steps.push(("Try more mutants", format!("run{run} --budget {more}")));
         }

@@ -136,8 +136,8 @@ impl Page<'_> {
         let tone = match outcome.status {
             Status::Killed | Status::Timeout | Status::Crashed => Tone::Good,
             Status::Survived | Status::NoCoverage => Tone::Bad,
-            Status::Invalid | Status::NotRun(NotRun::OutOfTime | NotRun::Interrupted) => Tone::Warning,
-            Status::NotRun(_) => Tone::Plain,
+            Status::NotRun(NotRun::Unselected | NotRun::OtherShard | NotRun::Suppressed) => Tone::Plain,
+            Status::Invalid | Status::NotRun(_) => Tone::Warning,
         };
         let accepted = if row.accepted { ", and it is on the accepted list" } else { "" };
         self.fact("Status", format_args!("{}: {meaning}{accepted}", self.paint(tone, name)))?;

@@ -60,7 +60,11 @@ impl Page<'_> {
         self.breakdown("Undetected", Tone::Bad, &undetected)?;
         self.breakdown("Accepted", Tone::Plain, &[(counts.accepted, "of the undetected")])?;
         self.breakdown("Invalid", Tone::Plain, &[(counts.invalid, "did not compile")])?;
-        let unfinished = [(counts.out_of_time, "out of time"), (counts.interrupted, "interrupted")];
+        let unfinished = [
+            (counts.out_of_time, "out of time"),
+            (counts.interrupted, "interrupted"),
+            (counts.withheld, "not testable as in the build"),
+        ];
         self.breakdown("Not run", Tone::Warning, &unfinished)?;
 
         let Some(score) = counts.score_text() else { return self.fact("Score", "none, as no mutant was tested") };

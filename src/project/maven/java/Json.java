@@ -4,12 +4,12 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Writes maps, collections, booleans, integers and null as JSON, and anything else as a string. */
+/** Writes maps, collections, booleans, numbers and null as JSON, and anything else as a string. */
 final class Json {
     private Json() {}
 
     static String of(Object value) {
-        if (value == null || value instanceof Boolean || value instanceof Integer) {
+        if (value == null || value instanceof Boolean || value instanceof Number) {
             return String.valueOf(value);
         }
         if (value instanceof Collection) {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.resolver.filter.ScopeArtifactFilter;
 import org.apache.maven.artifact.versioning.ComparableVersion;
+import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.RepositoryException;
 
 /** How one execution of Surefire or Failsafe would run a module's tests. */
@@ -35,12 +36,25 @@ final class Surefire {
         Map<String, Object> run = new LinkedHashMap<>();
         run.put("skipped", Stream.of("skip", "skipTests", "skipExec", "skipITs").anyMatch(parameters::flag));
         run.put("is_integration", isFailsafe());
+        // Surefire 2 also has these settings under the name forkMode.
+        String mode = parameters.text("forkMode", "once");
+        boolean forks = !"0".equals(parameters.text("forkCount")) && !mode.matches("never|none");
+        boolean reuses = !"false".equals(parameters.text("reuseForks")) && !mode.matches("always|per[tT]est");
+        run.put("forks_for_classes", forks && !reuses);
+        boolean modular = forks && isAtLeast("2.21") && !"false".equals(parameters.text("useModulePath"));
+        run.put("module_folders", modular ? Arrays.asList(testClasses, mainClasses()) : Collections.emptyList());
         run.put("jdk", module.jdk(parameters, parameters.text("jvm")));
-        run.put("class_folders", Collections.singleton(testClasses));
+        List<String> scanned = new ArrayList<>(module.classpath(this::isScanned));
+        scanned.add(0, testClasses.getPath());
+        run.put("class_folders", scanned);
         // With suite files, the runner tells which classes they take in.
         List<File> suites = suiteFiles();
         TestPatterns patterns = suites.isEmpty() ? patterns() : new TestPatterns();
-        run.put("classes", patterns.select(testClasses.toPath()));
+        List<String> classes = new ArrayList<>();
+        for (String entry : scanned) {
+            classes.addAll(patterns.select(new File(entry)));
+        }
+        run.put("classes", classes);
         run.put("included_methods", patterns.includedMethods());
         run.put("excluded_methods", patterns.excludedMethods());
         run.put("classpath", classpath(testClasses));
@@ -57,13 +71,23 @@ final class Surefire {
         run.put("vintage", !isAtLeast("2.22") || isAtLeast("3.6.0-M1") || pluginNeeds("vintage|junit4"));
         run.put("testng", testNg(suites));
         run.put("testng_runs", whenTestNgRuns());
-        if (!parameters.list("dependenciesToScan").isEmpty()) {
-            module.warnings.add("the tests in Surefire's dependenciesToScan do not run");
-        }
-        if ("false".equals(parameters.text("reuseForks"))) {
-            module.warnings.add("the build gives each test class a JVM of its own, but here they share one");
-        }
+        run.put("reports", reports());
         return run;
+    }
+
+    /** Where the tests are reported, and the files whose change outdates a report. */
+    private Map<String, Object> reports() {
+        MavenProject project = module.project;
+        List<Object> inputs = new ArrayList<>(project.getTestCompileSourceRoots());
+        inputs.removeIf(root -> root.toString().startsWith(project.getBuild().getDirectory() + File.separator));
+        for (MavenProject each = project; each != null && each.getBasedir() != null; each = each.getParent()) {
+            inputs.add(new File(each.getBasedir(), "pom.xml"));
+        }
+        Map<String, Object> reports = new LinkedHashMap<>();
+        reports.put("folder", parameters.file("reportsDirectory"));
+        reports.put("inputs", inputs);
+        reports.put("started", module.session.getStartTime().getTime());
+        return reports.get("folder") == null ? null : reports;
     }
 
     private boolean isFailsafe() {
@@ -150,11 +174,14 @@ final class Surefire {
         return patterns;
     }
 
-    private List<Object> classpath(File testClasses) throws RepositoryException {
-        // Failsafe would take the module's jar, which is made of this folder.
+    /** Failsafe would take the module's jar, which is made of this folder. */
+    private File mainClasses() {
         File classes = parameters.file("classesDirectory");
-        List<Object> classpath = new ArrayList<>(
-                Arrays.asList(testClasses, classes == null ? module.project.getBuild().getOutputDirectory() : classes));
+        return classes == null ? new File(module.project.getBuild().getOutputDirectory()) : classes;
+    }
+
+    private List<Object> classpath(File testClasses) throws RepositoryException {
+        List<Object> classpath = new ArrayList<>(Arrays.asList(testClasses, mainClasses()));
         classpath.addAll(module.classpath(artifact -> !isExcluded(artifact)));
         for (String element : parameters.list("additionalClasspathElements")) {
             for (String path : element.split(",")) {
@@ -163,6 +190,13 @@ final class Surefire {
         }
         classpath.addAll(module.jars.listedIn(parameters.children("additionalClasspathDependencies")));
         return classpath;
+    }
+
+    /** Whether a dependency is searched for tests, by a pattern group[:artifact[:type[:classifier][:version]]]. */
+    private boolean isScanned(Artifact artifact) {
+        String name = artifact.getDependencyConflictId() + ":" + artifact.getBaseVersion();
+        return parameters.list("dependenciesToScan").stream()
+                .anyMatch(pattern -> name.matches(TestPatterns.wildcards(pattern) + "(:.*)?"));
     }
 
     private boolean isExcluded(Artifact artifact) {

@@ -1,5 +1,6 @@
 package mutility.maven;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** Surefire's patterns for tests. They are matched here because they may hold Java's regular expressions. */
 final class TestPatterns {
@@ -90,18 +93,25 @@ final class TestPatterns {
         return regex.toString();
     }
 
-    /** The binary names of the matching classes in a folder. */
-    List<String> select(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            return new ArrayList<>();
+    /** The binary names of the matching classes in a folder or a jar. */
+    List<String> select(File entry) throws IOException {
+        if (entry.isDirectory()) {
+            try (Stream<Path> files = Files.walk(entry.toPath())) {
+                return select(files.map(file -> entry.toPath().relativize(file).toString()));
+            }
+        } else if (entry.isFile()) {
+            try (ZipFile jar = new ZipFile(entry)) {
+                return select(jar.stream().map(ZipEntry::getName));
+            }
         }
-        try (Stream<Path> files = Files.walk(folder)) {
-            return files.map(file -> folder.relativize(file).toString())
-                    .filter(file -> file.endsWith(".class"))
-                    .filter(file -> (includes.isEmpty() || matches(includes, file)) && !matches(excludes, file))
-                    .map(file -> file.substring(0, file.length() - ".class".length()).replace('/', '.'))
-                    .collect(Collectors.toList());
-        }
+        return new ArrayList<>();
+    }
+
+    private List<String> select(Stream<String> files) {
+        return files.filter(file -> file.endsWith(".class"))
+                .filter(file -> (includes.isEmpty() || matches(includes, file)) && !matches(excludes, file))
+                .map(file -> file.substring(0, file.length() - ".class".length()).replace('/', '.'))
+                .collect(Collectors.toList());
     }
 
     private static boolean matches(List<Pattern> patterns, String file) {
