@@ -62,7 +62,8 @@ impl<'a> Observer<'a> {
             self.compare_with_fork(lane, &mut seen)?;
         }
         let may_hide_visits = seen.first.started_process || self.has_other_loader(&seen) || aborts(&seen.first) > 0;
-        if seen.own_jvm.is_none() && may_hide_visits && !self.build.files.is_empty() {
+        let may_hide_tests = seen.first.outside.was_aborted;
+        if seen.own_jvm.is_none() && (may_hide_tests || may_hide_visits && !self.build.files.is_empty()) {
             self.look_for_hidden_visits(lane, &mut seen)?;
         }
         if seen.own_jvm.is_some() || !seen.apart.is_empty() {
@@ -260,6 +261,7 @@ impl<'a> Observer<'a> {
             };
             !test.visits.keys().all(known)
         };
+        let is_new = |name: &String| !seen.first.tests.contains_key(name) && !seen.apart.contains_key(name);
         let why = match () {
             // What it reaches is then unknown, if it is the weaving that makes the difference.
             () if woven.failing() != seen.first.failing() => {
@@ -273,7 +275,9 @@ impl<'a> Observer<'a> {
             () if self.has_other_loader(seen) && woven.tests.iter().any(reaches_more) => {
                 "loads the project's classes from their folder"
             }
-            () if aborts(&woven) < aborts(&seen.first) => "skips tests in a shared JVM",
+            () if aborts(&woven) < aborts(&seen.first) || woven.tests.keys().any(is_new) => {
+                "skips tests in a shared JVM"
+            }
             () => return Ok(()),
         };
         seen.move_to_own_jvm(woven, why, String::new());

@@ -81,7 +81,8 @@ pub(crate) struct Segment {
     pub misses_class: bool,
     /// The project's class files that the libraries' class loader was asked for, and lacks.
     pub missed_classes: Vec<String>,
-    /// Whether it skipped itself because an assumption did not hold, which counts as passing.
+    /// Whether it skipped itself because an assumption did not hold, which counts as passing. Outside the tests, also
+    /// whether an extension has skipped one.
     pub was_aborted: bool,
     #[serde(with = "nanos")]
     pub duration: Duration,

@@ -74,7 +74,7 @@ pub(crate) struct Framework {
 }
 
 static PLATFORM: Framework =
-    Framework { name: "Platform", sources: sources!("DirectArguments", "PlainJupiter", "Platform") };
+    Framework { name: "Platform", sources: sources!("DirectArguments", "PlainJupiter", "Platform", "SwitchedOff") };
 static JUNIT_4: Framework = Framework { name: "JUnit4", sources: sources!("JUnit3", "JUnit4") };
 static JUNIT_3: Framework = Framework { name: "JUnit3", sources: sources!("JUnit3") };
 static TESTNG: Framework = Framework { name: "TestNg", sources: sources!("TestNg") };

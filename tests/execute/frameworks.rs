@@ -186,3 +186,24 @@ fn a_stub_that_a_mutant_leaves_unused_kills_it_under_mockitos_runner() {
             .assert_verdicts(&[("idle();", "", Survived), ("source.getAsInt();", "", Killed)]);
     }
 }
+
+#[test]
+fn a_test_that_an_extension_skips_only_in_a_shared_jvm_gets_its_own() {
+    let test = "import org.junit.jupiter.api.extension.*;
+    @ExtendWith(CodeTest.Beans.class) class CodeTest {
+        static class Beans implements ExecutionCondition {
+            public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext test) {
+                boolean isFound = Code.class.getClassLoader() == Test.class.getClassLoader();
+                return !test.getTestMethod().isPresent() || isFound && test.getDisplayName().equals(\"adds()\")
+                    ? ConditionEvaluationResult.enabled(\"\")
+                    : ConditionEvaluationResult.disabled(\"no bean\");
+            }
+        }
+        @Test void adds() { assertEquals(3, Code.add(1, 2)); }
+        @Test void doubles() { assertEquals(4, Code.twice(2)); }
+    }";
+    let fixture = Fixture::new(JUNIT_5, CODE, &[("CodeTest", test)]);
+    fixture.assert_verdicts(&[("a + b", "a - b", Killed), ("a * 2", "a / 2", NoCoverage)]);
+    let [warning] = &fixture.warnings.lock().unwrap()[..] else { panic!("one warning is due") };
+    assert!(warning.starts_with("a.CodeTest skips tests in a shared JVM"), "{warning}");
+}

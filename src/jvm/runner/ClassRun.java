@@ -146,7 +146,7 @@ final class ClassRun {
         }
     }
 
-    /** Records that an assumption of the running test, or of the class, does not hold. */
+    /** Records that an assumption or a condition of the running test, or of the class, does not hold. */
     synchronized void aborted() {
         segment.put("was_aborted", true);
     }

@@ -227,6 +227,14 @@ final class Platform implements Framework {
             }
         }
 
+        /** An extension may skip a test only here, as Micronaut's does when its class loader finds no beans. */
+        @Override
+        public void executionSkipped(TestIdentifier test, String reason) {
+            if (running == null && run.only() == null && !SwitchedOff.is(name(test.getSource(), run))) {
+                run.aborted();
+            }
+        }
+
         @Override
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             if (result.getStatus() == TestExecutionResult.Status.FAILED) {
