@@ -113,11 +113,13 @@ fn lacking(passed: &BTreeSet<(String, String)>, ran: &BTreeSet<&str>, classpath:
     let runs_whole = |class: &str| {
         class.match_indices('$').map(|(at, _)| &class[..at]).chain([class]).any(|outer| ran.contains(outer))
     };
-    // A suite that counts as one test hides which classes it ran.
-    let is_suite = |class: &&str| {
-        class_file(class, classpath).is_some_and(|bytes| String::from_utf8_lossy(&bytes).contains("Suite"))
-    };
-    let hides_classes = ran.iter().copied().filter(|name| !name.contains('#')).any(|class| is_suite(&class));
+    // A class that counts as one test hides what it ran: inherited nested classes, or a suite's members.
+    let wholes = Vec::from_iter(ran.iter().filter(|name| !name.contains('#')));
+    let runs_others = wholes.iter().filter_map(|class| class_file(class, classpath)).any(|bytes| {
+        let text = String::from_utf8_lossy(&bytes);
+        text.contains("Suite") || text.contains("org/testng/annotations/Factory")
+    });
+    let may_be_hidden = |class: &str| runs_others || !wholes.is_empty() && class.contains('$');
     let (mut lacking, passed) = (BTreeSet::new(), Vec::from_iter(passed));
     for cases in passed.chunk_by(|one, other| one.0 == other.0).filter(|cases| !runs_whole(&cases[0].0)) {
         let class = &cases[0].0;
@@ -125,7 +127,7 @@ fn lacking(passed: &BTreeSet<(String, String)>, ran: &BTreeSet<&str>, classpath:
             let methods = test_methods(class, classpath);
             let names = cases.iter().filter_map(|(_, name)| Some(format!("{class}#{}", method_in(name, &methods)?)));
             lacking.extend(names.filter(|name| !ran.contains(&**name)));
-        } else if !hides_classes && classpath.iter().any(|entry| Archive::open(entry).holds(&file_name(class))) {
+        } else if !may_be_hidden(class) && classpath.iter().any(|entry| Archive::open(entry).holds(&file_name(class))) {
             lacking.insert(class.clone());
         }
     }
@@ -206,7 +208,7 @@ mod tests {
     }
 
     #[test]
-    fn a_class_is_lacking_unless_a_test_of_it_ran_or_a_suite_may_hide_it() {
+    fn a_class_is_lacking_unless_a_test_of_it_ran_or_a_whole_class_may_hide_it() {
         let dir = tempfile::tempdir().unwrap();
         for (class, text) in [("A", ""), ("A$B", ""), ("AB", ""), ("All", "Lorg/junit/runners/Suite;")] {
             fs::write(dir.path().join(file_name(class)), text).unwrap();
@@ -215,7 +217,8 @@ mod tests {
         let left =
             |ran: &[&str]| Vec::from_iter(lacking(&passed, &ran.iter().copied().collect(), &[dir.path().into()]));
         assert_eq!(left(&["AB#adds"]), ["A", "A$B"]);
-        assert_eq!(left(&["A#adds", "AB"]), ["A$B"]);
+        assert_eq!(left(&["A#adds", "AB#adds"]), ["A$B"]);
+        assert_eq!(left(&["A#adds", "AB"]), [""; 0]);
         assert_eq!(left(&["A$B#adds"]), ["AB"]);
         assert_eq!(left(&["A"]), ["AB"]);
         assert_eq!(left(&["All"]), [""; 0]);
