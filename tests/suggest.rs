@@ -139,7 +139,7 @@ fn it_makes_a_run_if_there_is_none_and_edits_a_test_file_only_when_told_to() {
     project.mutility("suggest --operators conditionals-boundary --mutant 0123456789abcdef").refuses(
         2,
         "0123456789abcdef",
-        "mutility report",
+        "mutility rank",
     );
 }
 
@@ -267,5 +267,53 @@ fn identity_is_asserted_of_a_builder_but_not_of_a_value() {
     );
     let ended = project.mutility("suggest --operators negate-conditionals --top all").exits(0);
     assert!(!ended.out.contains("assertSame(gauge"), "{}", ended.out);
-    ended.prints("assertSame(builder, builder.with(0));").prints("assertEquals(4, gauge.plus(1).level());");
+    ended.prints("assertSame(builder, builder.with(0));").prints("assertEquals(15, gauge.plus(12).level());");
+}
+
+#[test]
+fn a_test_goes_into_its_own_class_shares_its_set_up_and_asserts_more_than_a_message() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public class Gauge {
+            private int low, high;
+            public int getLow() { return low; }
+            public int getHigh() { return high; }
+            public void set(int level) { low = level - 3; high = level + 3; }
+            public static int twice(int level) { return level * 2; }
+            public static int next(int level) {
+                int next = level + 1;
+                if (level > 10) throw new IllegalStateException(\"\" + next);
+                return next;
+            }
+        }",
+    );
+    let class = |name, tests| format!("package demo; public class {name} {{\n{tests}\n}}");
+    project.write("test/demo/PumpTest.java", class("PumpTest", "@org.junit.Test public void p() { Gauge.twice(4); }"));
+    let tests = "@org.junit.Test public void sets() { Gauge gauge = new Gauge(); gauge.set(20); }
+        @org.junit.Test public void ends() { try { Gauge.next(11); } catch (IllegalStateException e) {} }";
+    project.write(TEST, class("GaugeTest", tests));
+    let ended = project.mutility("suggest --operators math --top all").exits(0);
+    assert!(!ended.out.contains("getMessage());") && !ended.out.contains("twice(4));"), "{}", ended.out);
+    ended.prints("3 verified tests for 4 of 4").prints("gaugeStateAfterSet()").prints("(24, Gauge.twice(12));");
+}
+
+#[test]
+fn a_test_brings_no_warning_that_could_fail_the_build() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public class Gauge {
+            @Deprecated public static int old(int level) { return more(level); }
+            private static int more(int level) { return level + 3; }
+            public static int count(String... names) { return names == null ? names().length() * 2 : 0; }
+            private static String names() { return \"none\"; }
+        }",
+    );
+    let tests = "@org.junit.Test @SuppressWarnings(\"deprecation\") public void adds() { Gauge.old(1); }
+        @org.junit.Test public void counts() { Gauge.count(\"a\"); }";
+    project.write(TEST, format!("package demo; public class GaugeTest {{\n{tests}\n}}"));
+    let ended = project.mutility("suggest --operators math --top all").exits(0);
+    assert!(!ended.out.contains("count(null)"), "{}", ended.out);
+    ended.prints("+ @SuppressWarnings(\"deprecation\")").prints("assertEquals(4, Gauge.old(1));");
 }

@@ -33,6 +33,7 @@ impl Program {
         }
         let mut result: Value = serde_json::from_slice(&ended.stdout)?;
         result["passed"] = ended.status.success().into();
+        result["messages"] = String::from_utf8_lossy(&ended.stderr).into();
         Ok((result, seconds))
     }
 }

@@ -12,6 +12,7 @@ mod program;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::Parser;
 use libraries::Result;
@@ -112,8 +113,20 @@ fn measure(project: &str, root: &Path, args: &Args) -> Result<String> {
         with_test(&first),
         items(&found["suggestions"]).len(),
     ];
-    let build = if own_tests(root, &build_args)?.0 { "passes" } else { "FAILS" };
+    let build = own_build(root, &build_args, text(&found["messages"]))?;
     Ok(format!("{} | {build} | {:.1}", cells.map(|it| it.to_string()).join(" | "), seconds / all.len() as f64))
+}
+
+/// If the build fails, it runs again after the formatter that the `messages` of `suggest` name.
+fn own_build(root: &Path, build_args: &[String], messages: &str) -> Result<&'static str> {
+    if own_tests(root, build_args)?.0 {
+        return Ok("passes");
+    }
+    let command =
+        messages.split_once("format them with `").and_then(|(_, rest)| rest.split('`').next()?.split_once(' '));
+    let Some((tool, goal)) = command else { return Ok("FAILS") };
+    Command::new(tool).arg(goal).args(build_args).current_dir(root).output()?;
+    Ok(if own_tests(root, build_args)?.0 { "passes once formatted" } else { "FAILS" })
 }
 
 /// The name of the suggested test that kills a mutant.

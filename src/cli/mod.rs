@@ -38,6 +38,7 @@ mod tests;
 mod train;
 mod typed;
 mod verdicts;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -217,19 +217,14 @@ impl Outputs {
 
     /// Writes a run or a ranking in every format.
     pub(super) fn write(&self, report: &Report, view: &View, features: Option<&FeatureCells>) -> Result<()> {
-        self.write_with(|format, palette, out| match format {
-            Format::Text => View { palette, ..view.clone() }.write(report, out),
-            Format::Json => report.write_json(out),
-            Format::Gaps => report.write_gaps(view, out),
-            Format::Csv => report.write_csv(features, out),
-            Format::Html => report.write_html(view, out),
-            Format::Markdown => report.write_markdown(view, out),
-            Format::Stryker => report.write_stryker(out),
-            Format::PitXml => report.write_pit_xml(out),
-            Format::Sarif => report.write_sarif(out),
-            Format::Github => report.write_github(view, out),
-            Format::Gitlab => report.write_gitlab(out),
-            Format::Gzoltar => Err(io::ErrorKind::Unsupported.into()),
+        self.write_with(|format, palette, out| render(format, report, &View { palette, ..view.clone() }, features, out))
+    }
+
+    /// The same for a run, of which the text gives only how it differs from the `last`.
+    pub(super) fn write_changes(&self, report: &Report, last: &Report, view: &View) -> Result<()> {
+        self.write_with(|format, palette, out| match (format, View { palette, ..view.clone() }) {
+            (Format::Text, view) => view.write_changes(report, last, out),
+            (_, view) => render(format, report, &view, None, out),
         })
     }
 
@@ -240,6 +235,29 @@ impl Outputs {
             Some(file) => write_file(file, |out| render(*format, Palette::default(), out)).at("write", file),
         };
         self.0.iter().filter(|target| target.format != Format::Gzoltar).map(write).fold(Ok(()), Result::and)
+    }
+}
+
+fn render(
+    format: Format,
+    report: &Report,
+    view: &View,
+    features: Option<&FeatureCells>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    match format {
+        Format::Text => view.write(report, out),
+        Format::Json => report.write_json(out),
+        Format::Gaps => report.write_gaps(view, out),
+        Format::Csv => report.write_csv(features, out),
+        Format::Html => report.write_html(view, out),
+        Format::Markdown => report.write_markdown(view, out),
+        Format::Stryker => report.write_stryker(out),
+        Format::PitXml => report.write_pit_xml(out),
+        Format::Sarif => report.write_sarif(out),
+        Format::Github => report.write_github(view, out),
+        Format::Gitlab => report.write_gitlab(out),
+        Format::Gzoltar => Err(io::ErrorKind::Unsupported.into()),
     }
 }
 

@@ -16,18 +16,20 @@ use super::progress::{Progress, rounded};
 use super::stored::Home;
 use super::typed::Typed;
 use super::verdicts::StoreFlags;
+use super::watch::{Watch, watch};
 use super::{console, signals};
 use crate::execute::{Event, Options, Recording};
 use crate::report::Report;
 use crate::report::style::{counted, grouped};
 use crate::report::text::View;
 use crate::run::Observers;
-use crate::{Error, Plan, Result, StopReason};
+use crate::{Error, Plan, Result, Stop, StopReason};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mutility run --budget 10%
   mutility run --mutant 3fa9c2d1
+  mutility run --budget 10% --watch
   mutility run --diff origin/main --budget 5m --max-survivors 0 --format json=mutants.json
   mutility run --sources src --tests test --classpath 'lib/*'
 
@@ -43,6 +45,9 @@ pub(super) struct Args {
     /// Run only this mutant, and update the last run with its verdict; the id's first digits will do
     #[arg(long, value_name = "ID", conflicts_with_all = ["budget", "min_utility", "completeness", "sample", "shard"])]
     mutant: Vec<String>,
+    /// Run again whenever a source or test is saved, and print what changed
+    #[arg(long, conflicts_with_all = ["shard", "no_store", "diff_file"])]
+    watch: bool,
     /// Record every test that detects each mutant, not just the first
     #[arg(long, help_heading = "Running tests")]
     matrix: bool,
@@ -77,13 +82,20 @@ impl Configure for Args {
 }
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
+    let stop = signals::stop_on_signal()?;
+    match args.watch {
+        true => watch(&args.project, &stop, |watch| run_once(&args, typed, &stop, Some(watch))),
+        false => run_once(&args, typed, &stop, None),
+    }
+}
+
+fn run_once(args: &Args, typed: &Typed, stop: &Stop, watch: Option<&mut Watch>) -> Result<Exit> {
     let started = Instant::now();
     let (home, recheck) = (Home::find(&args.project), !args.mutant.is_empty());
     if !recheck {
         home.begin_run()?;
     }
     let outputs = args.output.check()?;
-    let stop = signals::stop_on_signal()?;
     let (selection, diff) = (args.part.of(args.selection.selection())?, args.part.diff().filter(|_| !recheck));
     let mut plan = args.mutants.plan_change(&args.project, selection, diff)?;
     let accepted = args.gates.list.read(&plan.layout().root)?.unwrap_or_default();
@@ -102,12 +114,13 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     if outputs.show_causes() && selection.shard.is_none() {
         plan.find_causes(Report::load(&state_dir).ok().flatten(), started);
     }
+    watch.iter().for_each(|watch| plan.go_on_from(&watch.build));
 
     let options = Options {
         workers: args.mutants.jobs(),
         recording: if args.matrix { Recording::Matrix } else { Recording::FirstKill },
         allow_failing_tests: args.allow_failing_tests,
-        stop,
+        stop: stop.clone(),
         ..Options::default()
     };
     let (mut report, reused) = execute(plan, &options)?;
@@ -127,12 +140,19 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     // A full disk under the state folder must not cost the user the result.
     let stored = keep(&report, &home, recheck);
     let view = View { recheck, ..typed.view(args.output.top) };
-    let written = outputs.write(&report, &view, None);
+    let written = match watch.as_ref().and_then(|watch| watch.last.as_ref()).filter(|_| !recheck) {
+        Some(last) => outputs.write_changes(&report, last, &view),
+        None => outputs.write(&report, &view, None),
+    };
     written.and(stored.and_then(|last| publish(&last, &view, &state_dir)))?;
     if options.stop.reason() == Some(StopReason::Interrupted) {
         return Ok(Exit::Interrupted);
     }
-    Ok(args.gates.judge(&report, selection.min_utility))
+    let exit = args.gates.judge(&report, selection.min_utility);
+    if let Some(watch) = watch {
+        watch.last = Some(report);
+    }
+    Ok(exit)
 }
 
 /// The result, and how many of its verdicts came from the store.

@@ -138,6 +138,9 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
     } else if !args.patch && !found.tests.is_empty() {
         console::help("--write adds the tests to their files, and --patch prints them for `git apply`.");
     }
+    if let Some(command) = layout.format_command().filter(|_| (args.write || args.patch) && !found.tests.is_empty()) {
+        console::help(&format!("The build may check the new tests' layout, so format them with `{command}`."));
+    }
     Ok(if options.stop.reason() == Some(StopReason::Interrupted) { Exit::Interrupted } else { Exit::Done })
 }
 

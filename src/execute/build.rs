@@ -111,14 +111,8 @@ impl<'a> Build<'a> {
 
     /// A compiler, and the folder that it is to write to. It takes over the warm JVM of an idle one.
     pub(super) fn compiler(&self, workspace: &Workspace<'_>, compilation: &Compilation) -> Result<(Compiler, PathBuf)> {
-        // Woven code refers to the runner's classes.
-        let runner = match self.suites.iter().find(|suite| suite.settings.jdk == compilation.jdk) {
-            Some(suite) => suite.runner.classes.clone(),
-            None => runner::core(&compilation.jdk, &workspace.project.state_dir)?,
-        };
-        let dir = workspace.new_folder()?;
-        let mut compiler = Compiler::new(workspace.project, compilation, runner, dir.clone());
-        compiler.take_over(&mut workspace.idle_compilers.lock());
+        let (runner, dir) = (runner_for(workspace.project, &self.suites, compilation)?, workspace.new_folder()?);
+        let compiler = Compiler::new(workspace.project, compilation, runner, dir.clone(), &workspace.idle_compilers);
         Ok((compiler, dir.join("woven")))
     }
 
@@ -264,7 +258,15 @@ fn built_file(compilation: &Compilation, path: &Path) -> Option<PathBuf> {
     [&compilation.classes].into_iter().chain(&compilation.classpath).map(|it| it.join(path)).find(|it| it.is_file())
 }
 
-pub(super) fn is_compiled_by(project: &Project, compilation: &Compilation, source: &SourceFile) -> bool {
+/// The runner's classes for a compilation's JDK. They hold the compiler's own, and woven code refers to them.
+pub(super) fn runner_for(project: &Project, suites: &[Suite<'_>], compilation: &Compilation) -> Result<PathBuf> {
+    match suites.iter().find(|suite| suite.settings.jdk == compilation.jdk) {
+        Some(suite) => Ok(suite.runner.classes.clone()),
+        None => runner::core(&compilation.jdk, &project.state_dir),
+    }
+}
+
+pub(crate) fn is_compiled_by(project: &Project, compilation: &Compilation, source: &SourceFile) -> bool {
     let path = project.root.join(source.path());
     compilation.source_roots.iter().any(|root| path.starts_with(root))
 }

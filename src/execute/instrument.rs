@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::build::{Build, is_compiled_by};
 use super::workspace::Workspace;
 use crate::jvm::compiler::Compiler;
-use crate::project::{Compilation, Module};
+use crate::project::Compilation;
 use crate::weave::Draft;
 use crate::{Result, Stop};
 
@@ -37,7 +37,7 @@ impl Build<'_> {
         drafts: &mut [Draft<'_>],
         stop: &Stop,
     ) -> Result<()> {
-        let compilation = self.test_compilation(workspace, suite);
+        let compilation = workspace.project.test_compilation(self.suites[suite].settings);
         let untried = drafts.to_vec();
         let classes = self.compile_drafts(workspace, &compilation, drafts.iter_mut().collect(), stop)?;
         self.suites[suite].woven.push(classes);
@@ -58,21 +58,6 @@ impl Build<'_> {
         Ok(())
     }
 
-    /// How a suite's sources are compiled, if that is as its main code is.
-    pub(super) fn test_compilation(&self, workspace: &Workspace<'_>, suite: usize) -> Compilation {
-        let settings = self.suites[suite].settings;
-        let is_own = |module: &&Module| module.tests.as_ref().is_some_and(|tests| std::ptr::eq(tests, settings));
-        let main = workspace.project.modules.iter().find(is_own).and_then(|module| module.main.as_ref());
-        Compilation {
-            jdk: settings.jdk.clone(),
-            source_roots: Vec::new(),
-            classes: main.map(|main| &main.classes).or(settings.classpath.first()).cloned().unwrap_or_default(),
-            classpath: settings.classpath.clone(),
-            encoding: main.and_then(|main| main.encoding.clone()),
-            options: main.map(|main| main.options.clone()).unwrap_or_default(),
-        }
-    }
-
     /// Gives the folder of the classes.
     fn compile_drafts(
         &self,
@@ -82,9 +67,7 @@ impl Build<'_> {
         stop: &Stop,
     ) -> Result<PathBuf> {
         let (mut compiler, classes) = self.compiler(workspace, compilation)?;
-        compile(&mut compiler, drafts, &classes, stop)?;
-        workspace.idle_compilers.lock().push(compiler);
-        Ok(classes)
+        compile(&mut compiler, drafts, &classes, stop).map(|()| classes)
     }
 }
 

@@ -19,6 +19,7 @@ mod observe;
 mod opening;
 mod outcome;
 mod pass;
+mod plain_compiler;
 mod plan;
 mod recorders;
 mod refusals;
@@ -35,7 +36,7 @@ mod trial;
 mod work_dir;
 mod workspace;
 
-pub(crate) use build::Build;
+pub(crate) use build::{Build, is_compiled_by};
 pub(crate) use footprint::Footprint;
 pub(crate) use judge::Judgement;
 pub(crate) use ladder::Isolation;
@@ -45,11 +46,12 @@ pub(crate) use outcome::Tell;
 pub use outcome::{Event, NotRun, Options, Recording, Status};
 #[doc(hidden)]
 pub use outcome::{Execution, Test, TestIndex, Verdict};
+pub(crate) use plain_compiler::{ClassFiles, PlainCompiler};
 pub(crate) use recorders::{FailureCheck, FailureRules, Recorders, StatementProbes};
 pub(crate) use scope::{ClassName, Scope};
 pub(crate) use session::{Reach, Session};
 pub(crate) use setting::Setting;
-pub(crate) use test_compiler::TestCompiler;
+pub(crate) use test_compiler::{TestClasses, TestCompiler};
 
 #[doc(hidden)]
 pub use crate::weave::Job;

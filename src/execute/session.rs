@@ -17,6 +17,7 @@ use super::recorders::Recorders;
 use super::test_compiler::TestCompiler;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Tell, Test, TestIndex, Verdict};
+use crate::jvm::compiler::IdleCompilers;
 use crate::jvm::{Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
@@ -61,6 +62,18 @@ impl<'a> Session<'a> {
         recorders: Recorders<'_, '_>,
         tell: Tell<'a>,
     ) -> Result<Self> {
+        Self::open_with(IdleCompilers::default(), project, jobs, options, recorders, tell)
+    }
+
+    /// The same with the `compilers` that earlier sessions have left warm.
+    pub(crate) fn open_with(
+        compilers: IdleCompilers,
+        project: &'a Project,
+        jobs: &'a [Job<'a>],
+        options: &Options,
+        recorders: Recorders<'_, '_>,
+        tell: Tell<'a>,
+    ) -> Result<Self> {
         jobs.iter().try_for_each(Job::check)?;
         // Warnings and errors may quote a failing test.
         let tell = Box::new(move |event| match event {
@@ -68,7 +81,7 @@ impl<'a> Session<'a> {
             other => tell(other),
         });
         let _locks = project.hold(&options.stop)?;
-        let workspace = Arc::new(Workspace::new(project, options.workers.get(), recorders.dependencies)?);
+        let workspace = Arc::new(Workspace::new(project, options.workers.get(), recorders.dependencies, compilers)?);
         tell(Event::Compiling);
         let work_dir = workspace.dir().to_string_lossy().into_owned();
         let tracing = recorders

@@ -11,7 +11,7 @@ use super::risky_methods::RiskyMethods;
 use super::work_dir::WorkDir;
 use crate::Result;
 use crate::error::IoContext;
-use crate::jvm::compiler::Compiler;
+use crate::jvm::compiler::IdleCompilers;
 use crate::jvm::sandbox::{Layer, Sandbox};
 use crate::jvm::scratch::{Contents, Scratch};
 use crate::jvm::{Input, Part};
@@ -39,19 +39,23 @@ pub(super) struct Workspace<'a> {
     pub rewritten: Mutex<BTreeSet<PathBuf>>,
     /// The test classes, with their suites, that leave state in the JDK or in a library even without a mutant.
     pub polluters: Mutex<BTreeSet<(usize, String)>>,
-    /// Those whose work is done, and whose JVMs are warm.
-    pub idle_compilers: Mutex<Vec<Compiler>>,
+    pub idle_compilers: IdleCompilers,
     copies: Mutex<Copies>,
     dir: WorkDir,
 }
 
 impl<'a> Workspace<'a> {
-    pub(super) fn new(project: &'a Project, lanes: usize, records_dependencies: bool) -> Result<Self> {
+    pub(super) fn new(
+        project: &'a Project,
+        lanes: usize,
+        records_dependencies: bool,
+        idle_compilers: IdleCompilers,
+    ) -> Result<Self> {
         let (dir, sandbox) = (WorkDir::new(&project.state_dir)?, Sandbox::new(project, lanes));
         let written = BTreeSet::new();
         let contents = Arc::new(Contents::new(project, &written, sandbox.layer() == Layer::Seccomp));
         let (risky, copies) = (RiskyMethods::of(project), Mutex::new(Copies { written, contents }));
-        let (inputs, rewritten, polluters, idle_compilers) = Default::default();
+        let (inputs, rewritten, polluters) = Default::default();
         Ok(Self {
             project,
             sandbox,

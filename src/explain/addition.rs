@@ -16,12 +16,20 @@ pub(crate) struct Addition {
 }
 
 impl Addition {
+    /// Its class and its bare name.
+    pub(super) fn names(&self) -> (&str, &str) {
+        self.name.split_once('#').unwrap_or_default()
+    }
+
+    pub(super) fn renamed(&self, name: &str) -> Self {
+        let (class, old) = self.names();
+        let method = self.method.replacen(&format!(" {old}("), &format!(" {name}("), 1);
+        Self { name: format!("{class}#{name}"), method, ..self.clone() }
+    }
+
     /// Whether `other` is the same test under another name.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        let parts = |it: &Self| {
-            it.name.split_once('#').map(|(class, name)| (class.to_owned(), it.method.replacen(name, "", 1)))
-        };
-        parts(self) == parts(other)
+        self.names().0 == other.names().0 && self.renamed(other.names().1).method == other.method
     }
 
     /// Its imports and its method, without the indentation of its class, and with spaces for tabs.

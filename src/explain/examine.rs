@@ -192,7 +192,7 @@ fn named(tests: &[&str]) -> String {
 /// The cause, if the difference is in a step of an existing test.
 fn not_checked(
     scenario: &Scenario<'_>,
-    Difference { variation, place, original, mutated }: &Difference,
+    Difference { variation, place, original, mutated, .. }: &Difference,
 ) -> Option<Explained> {
     let line = scenario.steps[place.step].line?;
     let subject =

@@ -5,15 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use tempfile::TempDir;
-
 use super::addition::Addition;
 use super::imports;
 use super::rig::{Code, Rig};
 use super::scenario::Scenario;
 use super::target::package;
 use crate::Result;
-use crate::execute::Isolation;
+use crate::execute::{Isolation, TestClasses};
 use crate::jvm::{Compared, Outcome, Place, Switch, Value, ValueKind, Variation};
 
 const NAME: &str = "testOfMutility";
@@ -32,6 +30,15 @@ pub(super) struct Difference {
     pub original: Value,
     /// `None` if the mutant does not get there.
     pub mutated: Option<Value>,
+    /// How little an assertion on it would say, from 0 to 4.
+    weakness: u8,
+}
+
+impl Difference {
+    /// Whether it is more than a message, the lack of an exception or of a call, or that some object is there.
+    pub(super) fn is_telling(&self) -> bool {
+        self.weakness < 2
+    }
 }
 
 /// How the mutant is put into effect.
@@ -62,7 +69,7 @@ pub(super) struct Experiment<'s> {
     is_steady: BTreeMap<Place, bool>,
     /// How many variations it has run.
     pub tried: usize,
-    _classes: Arc<TempDir>,
+    _classes: Arc<TestClasses>,
 }
 
 impl<'s> Experiment<'s> {
@@ -98,7 +105,7 @@ impl<'s> Experiment<'s> {
         Ok(None)
     }
 
-    fn of(rig: &Rig<'_, '_>, scenario: Scenario<'s>, classes: Arc<TempDir>, mutation: Mutation<'_>) -> Self {
+    fn of(rig: &Rig<'_, '_>, scenario: Scenario<'s>, classes: Arc<TestClasses>, mutation: Mutation<'_>) -> Self {
         // Woven code counts its loops, which keeps generated inputs from running for ever.
         let woven = rig.session.build().woven(scenario.host.suite);
         let original = Code { overlays: [&[classes.path().to_owned()], woven].concat(), switch: None };
@@ -159,6 +166,7 @@ impl<'s> Experiment<'s> {
                     place: place.clone(),
                     original: value.clone(),
                     mutated: other.cloned(),
+                    weakness: self.weakness(place, value, other),
                 });
             }
         }
@@ -179,29 +187,26 @@ impl<'s> Experiment<'s> {
         });
         let shown = finding.differences.iter_mut().filter_map(|it| it.mutated.as_mut());
         shown.for_each(|value| value.text = rig.session.redact(&value.text));
-        finding.differences.sort_by_key(|Difference { place, original, mutated, .. }| {
-            let step = &self.scenario.steps[place.step];
-            // If the mutant throws before, a variable that has nothing to do with that is still missing.
-            let is_unrelated = mutated.is_none()
-                && !place.subject.is_empty()
-                && !place.path.contains(".contains(")
-                && step.declares.iter().all(|(name, _)| *name != place.subject);
-            let weakness = match original.kind {
-                _ if is_unrelated || place.path.ends_with(".length()") => 4,
-                ValueKind::Completes | ValueKind::Object => 3,
-                ValueKind::Message => 2,
-                ValueKind::Calls => 1 + u8::from(original.text == "0"),
-                _ => u8::from(place.path.contains("toString") && place.path != ".toString()"),
-            };
-            (
-                weakness,
-                mutated.is_none(),
-                place.step,
-                place.path.contains("toString"),
-                place.path.matches(['.', '[']).count(),
-            )
+        finding.differences.sort_by_key(|Difference { place, mutated, weakness, .. }| {
+            let depth = place.path.matches(['.', '[']).count();
+            (*weakness, mutated.is_none(), place.step, place.path.contains("toString"), depth)
         });
         Ok(finding)
+    }
+
+    fn weakness(&self, place: &Place, original: &Value, mutated: Option<&Value>) -> u8 {
+        // If the mutant throws before, a variable that has nothing to do with that is still missing.
+        let is_unrelated = mutated.is_none()
+            && !place.subject.is_empty()
+            && !place.path.contains(".contains(")
+            && self.scenario.steps[place.step].declares.iter().all(|(name, _)| *name != place.subject);
+        match original.kind {
+            _ if is_unrelated || place.path.ends_with(".length()") => 4,
+            ValueKind::Completes | ValueKind::Object => 3,
+            ValueKind::Message => 2,
+            ValueKind::Calls => 1 + u8::from(original.text == "0"),
+            _ => u8::from(place.path.contains("toString") && place.path != ".toString()"),
+        }
     }
 
     /// Leaves out each step, and takes back each other input, without which the difference is still there.

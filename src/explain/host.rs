@@ -37,6 +37,8 @@ pub(super) struct Host<'s> {
     pub annotation: Option<String>,
     pub modifiers: &'static str,
     pub throws: String,
+    /// The test's `@SuppressWarnings`.
+    suppression: Option<String>,
     /// The instance fields of its class, each with its type.
     pub fields: Vec<(String, String)>,
     /// Whether it reaches the mutant.
@@ -77,22 +79,27 @@ impl<'s> Host<'s> {
                 .into_iter()
                 .take(if own.parent() == origin.parent() { 1 } else { 2 })
                 .flat_map(|it| fields(it, it == own));
-            hosts.extend(own.field(Field::Body).zip(file(own)).zip(file(origin)).map(|((body, source), file)| Self {
-                source,
-                span: own.span(),
-                body: body.span(),
-                origin: file,
-                declaration: origin.span(),
-                suite,
-                run_class: Arc::clone(&test.class),
-                class: class.to_owned(),
-                name: name.to_owned(),
-                annotation: annotation(origin),
-                modifiers: if has_modifier(origin, "public") { "public void" } else { "void" },
-                throws: origin.child(Kind::Throws).map_or(String::new(), |clause| format!(" {}", clause.text())),
-                fields: fields.collect(),
-                covers: covers(&test.name),
-                is_heavy,
+            hosts.extend(own.field(Field::Body).zip(file(own)).zip(file(origin)).map(|((body, source), file)| {
+                Self {
+                    source,
+                    span: own.span(),
+                    body: body.span(),
+                    origin: file,
+                    declaration: origin.span(),
+                    suite,
+                    run_class: Arc::clone(&test.class),
+                    class: class.to_owned(),
+                    name: name.to_owned(),
+                    annotation: annotation(origin),
+                    modifiers: if has_modifier(origin, "public") { "public void" } else { "void" },
+                    throws: origin.child(Kind::Throws).map_or(String::new(), |clause| format!(" {}", clause.text())),
+                    suppression: annotations(origin)
+                        .find(|(name, _)| *name == "SuppressWarnings")
+                        .map(|(_, it)| Vec::from_iter(it.text().split_whitespace()).join(" ")),
+                    fields: fields.collect(),
+                    covers: covers(&test.name),
+                    is_heavy,
+                }
             }));
         }
         hosts.sort_by_cached_key(|host| {
@@ -120,8 +127,14 @@ impl<'s> Host<'s> {
         TestLine { name: self.full_name(), file: self.origin.path().to_owned(), line }
     }
 
+    /// The `wanted` name for a new test, with a number if the file has that name or it `is_taken`.
+    pub(super) fn free_name(&self, wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        let mut all = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}Case{number}")));
+        all.find(|name| !self.source.text().contains(&format!(" {name}(")) && !is_taken(name)).unwrap_or_default()
+    }
+
     /// A method to put after this one, indented like it. A tab at the start of a line stands for one more level.
-    pub(super) fn neighbour(&self, name: &str, throws: &str, lines: &[String]) -> String {
+    pub(super) fn neighbour(&self, name: &str, throws: &str, suppresses: bool, lines: &[String]) -> String {
         let text = self.source.text();
         let outer = indent_at(self.source, self.span.start);
         let first = text[self.body.range()][1..].find(|c: char| !c.is_whitespace()).unwrap_or(0) as u32;
@@ -136,8 +149,8 @@ impl<'s> Host<'s> {
         let is_brace_alone = text[..self.body.start as usize].trim_end_matches([' ', '\t']).ends_with('\n');
         let header = format!("{} {name}(){throws}", self.modifiers);
         let header = if is_brace_alone { vec![header, "{".to_owned()] } else { vec![header + " {"] };
-        let all =
-            self.annotation.clone().into_iter().chain(header).chain(lines.iter().map(indented)).chain(["}".to_owned()]);
+        let annotations = self.annotation.iter().chain(self.suppression.iter().filter(|_| suppresses)).cloned();
+        let all = annotations.chain(header).chain(lines.iter().map(indented)).chain(["}".to_owned()]);
         let end = line_end(self.source);
         all.fold(end.to_owned(), |text, line| format!("{text}{end}{outer}{line}"))
     }
@@ -183,11 +196,14 @@ fn declarations<'t>(class: &str, name: &str, roots: &[Node<'t>]) -> Option<(Node
     pair.filter(|(_, test)| annotation(*test).is_some() || parameters(*test).next().is_none())
 }
 
+/// Each with its name.
+fn annotations(test: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
+    let modifiers = test.child(Kind::Modifiers).into_iter().flat_map(Node::children);
+    modifiers.filter_map(|it| Some((it.field(Field::Name)?.text(), it)))
+}
+
 fn annotation(test: Node<'_>) -> Option<String> {
-    let annotations = test.child(Kind::Modifiers).into_iter().flat_map(Node::children);
-    annotations.filter_map(|annotation| Some(annotation.field(Field::Name)?.text())).find_map(|name| match simple_name(
-        name,
-    ) {
+    annotations(test).find_map(|(name, _)| match simple_name(name) {
         "Test" => Some(format!("@{name}")),
         "ParameterizedTest" | "RepeatedTest" => Some("@Test".to_owned()),
         _ => None,

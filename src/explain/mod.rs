@@ -2,10 +2,11 @@
 //!
 //! `infection` watches the mutated expression in the tests that reach it. A `scenario` is a `copy` of such a test, or some
 //! made-up `calls`, that reports all it could assert on. An `experiment` runs it with and without the mutant. That much
-//! is to `examine` a mutant for its `cause`. The `search` goes on with other `inputs`. A difference becomes a `new_test`
-//! in the `style` of its `host` class, and `verify` keeps it only if it holds.
+//! is to `examine` a mutant for its `cause`. The `search` goes on with other `inputs`. Its `attempts` write a difference
+//! as a `new_test` in the `style` of its `host` class, and `verify` keeps that only if it holds.
 
 mod addition;
+mod attempts;
 mod calls;
 mod cause;
 mod copy;

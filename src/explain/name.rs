@@ -18,8 +18,8 @@ const PLAIN: [&str; 5] = ["", "get", "orElse", "contains", "asMap"];
 /// Such as `totalIs310AfterAdd` or `parseThrowsNumberFormatExceptionForEmptyString`, in the manner of the host's name.
 ///
 /// `steps` are those that the test has, in order. It is named for the mutated `method` if it calls that.
-pub(super) fn name(scenario: &Scenario<'_>, difference: &Difference, steps: &[&Step], method: &str) -> String {
-    let Difference { variation, place, original, .. } = difference;
+pub(super) fn name(scenario: &Scenario<'_>, differences: &[Difference], steps: &[&Step], method: &str) -> String {
+    let Difference { variation, place, original, .. } = &differences[0];
     let calls = || steps.iter().rev().filter(|step| step.callee.as_deref().is_some_and(|it| !STUBBING.contains(&it)));
     let acting = calls().find(|step| step.callee.as_deref() == Some(method)).or(calls().next());
     let action = acting.and_then(|step| step.callee.as_deref());
@@ -37,6 +37,10 @@ pub(super) fn name(scenario: &Scenario<'_>, difference: &Difference, steps: &[&S
     let exception = simple_name(original.text.split(' ').next().unwrap_or_default());
     let is_vague = value.is_none() && !matches!(original.kind, ValueKind::Throws | ValueKind::Message);
     let (plain, should) = match (original.kind, &*property, value) {
+        _ if differences.len() > 1 => {
+            let subject = capitalized(&place.subject);
+            (format!("{subject}StateAfter{callee}"), format!("HaveExpected{subject}After{callee}"))
+        }
         (ValueKind::Throws | ValueKind::Message, "", _) => {
             (format!("{callee}Throws{exception}"), format!("Throw{exception}From{callee}"))
         }

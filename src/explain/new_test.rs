@@ -1,4 +1,4 @@
-//! Writes a difference as a test.
+//! Writes differences as a test.
 
 use std::collections::BTreeSet;
 
@@ -20,39 +20,44 @@ pub(super) struct Manner {
     keeps_calls: bool,
     /// It has the assertions that need more text, and compile where the usual ones do not.
     is_explicit: bool,
+    /// It suppresses the warnings that its host does.
+    suppresses: bool,
 }
 
 impl Manner {
     /// The plainest comes first.
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        [0, 1, 3, 5, 7].into_iter().map(|bits| Self {
+        [0, 1, 9, 3, 5, 7, 15].into_iter().map(|bits| Self {
             may_throw: bits & 1 > 0,
             keeps_calls: bits & 2 > 0,
             is_explicit: bits & 4 > 0,
+            suppresses: bits & 8 > 0,
         })
     }
 }
 
-/// The test for a difference that a mutant of `method` makes. `unique` turns a name into one that its file does not have yet.
+/// The test for `differences` that mutants of `method` make. They are all after one step, and the first gives the variation.
 pub(super) fn write(
     scenario: &Scenario<'_>,
-    difference: &Difference,
+    differences: &[Difference],
     method: &str,
-    Manner { may_throw, keeps_calls, is_explicit }: Manner,
-    unique: impl Fn(String) -> String,
+    Manner { may_throw, keeps_calls, is_explicit, suppresses }: Manner,
 ) -> Option<Addition> {
-    let Difference { variation, place: Place { step: last, subject, path }, original, .. } = difference;
-    let (host, steps, path) = (&scenario.host, &scenario.steps, path.trim_end_matches(Place::MESSAGE));
+    let Difference { variation, place: Place { step: last, subject, .. }, .. } = differences.first()?;
+    let (host, steps) = (&scenario.host, &scenario.steps);
     let (actual, set_up, mut needed) = match subject.is_empty() {
-        true => (scenario.expression(*last, variation)? + path, 0..*last, steps[*last].names.clone()),
-        false => (format!("{subject}{path}"), 0..last + 1, BTreeSet::from([subject.clone()])),
+        true => (scenario.expression(*last, variation)?, 0..*last, steps[*last].names.clone()),
+        false => (subject.clone(), 0..last + 1, BTreeSet::from([subject.clone()])),
     };
-    needed.extend((original.kind == ValueKind::Same).then(|| original.text.clone()));
-    let mut style = Style::new(host.source, host.origin, &host.class, is_explicit);
-    let mut lines = match original.kind {
-        ValueKind::Calls => vec![style.verification(subject, path, &original.text)],
-        _ => style.assertion(&actual, original)?,
-    };
+    let (mut style, mut lines) = (Style::new(host.source, host.origin, &host.class, is_explicit), Vec::new());
+    for Difference { place, original, .. } in differences {
+        let path = place.path.trim_end_matches(Place::MESSAGE);
+        needed.extend((original.kind == ValueKind::Same).then(|| original.text.clone()));
+        lines.extend(match original.kind {
+            ValueKind::Calls => vec![style.verification(subject, path, &original.text)],
+            _ => style.assertion(&format!("{actual}{path}"), original)?,
+        });
+    }
     let statement =
         |number: usize| scenario.written(number, variation) + if steps[number].is_expression { ";" } else { "" };
     if subject.is_empty() && variation.repeated.contains(last) {
@@ -85,9 +90,10 @@ pub(super) fn write(
             };
         }
     }
-    let may_throw = may_throw && (is_made_up && scenario.may_throw || original.kind == ValueKind::Calls);
-    let name = unique(name(scenario, difference, &kept, method));
-    let method = host.neighbour(&name, if may_throw { " throws Exception" } else { &host.throws }, &lines);
+    let verifies = differences.iter().any(|it| it.original.kind == ValueKind::Calls);
+    let may_throw = may_throw && (is_made_up && scenario.may_throw || verifies);
+    let name = host.free_name(&name(scenario, differences, &kept, method), |_| false);
+    let method = host.neighbour(&name, if may_throw { " throws Exception" } else { &host.throws }, suppresses, &lines);
     let offered = [style.imports.clone(), scenario.imports.clone()].concat();
     let mut imports = imports::needed(&offered, &method, host.source, package(&host.class));
     imports.retain(|import| is_explicit || !import.ends_with('*'));

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use super::addition::{Addition, with_additions};
 use super::host::Host;
-use crate::execute::{Isolation, Lane, Session, Setting, TestCompiler};
+use crate::execute::{Isolation, Lane, Session, Setting, TestClasses, TestCompiler};
 use crate::java::{Field, Kind, Node, SourceFile, Tree};
 use crate::jvm::compiler::CompileError;
 use crate::jvm::{ClassReport, ClassRun, Limit, Slot, Switch, Variation};
@@ -32,7 +30,7 @@ pub(super) struct Rig<'r, 'a> {
 }
 
 /// A folder of classes, or the offsets of javac's errors.
-pub(super) type Compiled = Result<Arc<TempDir>, Vec<usize>>;
+pub(super) type Compiled = Result<Arc<TestClasses>, Vec<usize>>;
 
 /// The classes that a run loads, and the mutant that is switched on in them.
 #[derive(Clone, Default)]

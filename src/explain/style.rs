@@ -90,12 +90,14 @@ impl<'s> Style<'s> {
                 format!("{}({actual});", self.method(library, if is_true { "assertTrue" } else { "assertFalse" }))
             }
             (library, kind, expected) => {
-                let delta = if kind == Double {
-                    ", 1e-9"
-                } else if kind == Float {
-                    ", 1e-6f"
-                } else {
-                    ""
+                // A short number, such as 0.25, has no rounding error to allow for.
+                let is_exact = value.text.len() <= 6 && !value.text.contains('E');
+                let delta = match kind {
+                    Double | Float if is_exact && matches!(library, Jupiter | TestNg) && !self.is_explicit => "",
+                    Double | Float if is_exact => ", 0",
+                    Double => ", 1e-9",
+                    Float => ", 1e-6f",
+                    _ => "",
                 };
                 // A primitive and its box together fit two overloads.
                 let is_boxed = self.is_explicit && matches!(kind, Integer | Long | Character | Byte | Short);
@@ -243,7 +245,9 @@ fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
     };
     use ValueKind::*;
     assert_eq!(written("import static org.testng.Assert.*;", Long, "3"), "assertEquals(f(), 3L);");
-    assert_eq!(written("import org.junit.Assert;", Double, "0.5"), "Assert.assertEquals(0.5, f(), 1e-9);");
+    assert_eq!(written("import org.junit.Assert;", Double, "0.5"), "Assert.assertEquals(0.5, f(), 0);");
+    assert_eq!(written("import static org.testng.Assert.*;", Double, "0.5"), "assertEquals(f(), 0.5);");
+    assert_eq!(written("extends TestCase", Double, "0.33333333"), "assertEquals(0.33333333, f(), 1e-9);");
     assert_eq!(written("extends TestCase", Constant, "b.Size.BIG"), "assertEquals(Size.BIG, f()); | b.Size");
     let assertj = "import org.junit.Test;\nimport static org.assertj.core.api.Assertions.assertThat;\nassertThat(";
     assert_eq!(written(assertj, Boolean, "true"), "assertThat(f()).isTrue();");

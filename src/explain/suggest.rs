@@ -1,15 +1,18 @@
 //! The whole job: a cause for each mutant, and verified tests for as many as possible.
 
+use std::collections::BTreeSet;
+
 use parking_lot::Mutex;
 
 use super::addition::Addition;
+use super::attempts::Found;
 use super::cause::{Cause, Explained};
 use super::host::class_of;
 use super::inputs::enums;
 use super::rig::Rig;
-use super::search::{Found, Search};
+use super::search::Search;
 use super::target::Target;
-use super::verify::green;
+use super::verify::{Candidate, green};
 use crate::execute::{Event, Options, Recorders, Scope, Session, Status, Tell};
 use crate::java::SourceFile;
 use crate::mutate::MutantId;
@@ -87,8 +90,8 @@ fn fill<'s>(
         .deadline()
         .map(|end| end - end.saturating_duration_since(std::time::Instant::now()).mul_f64(CLOSING_SHARE));
     let stop = &closing.map_or_else(|| options.stop.clone(), |closing| options.stop.with_deadline(closing));
-    let found = Mutex::new(Vec::<Found<'s>>::new());
-    let search = Search { sources, tests, enums: enums(sources), names: Mutex::default() };
+    let found = Mutex::new(Vec::new());
+    let search = Search { sources, tests, enums: enums(sources) };
     // One test often kills several mutants of a method, so those go to one worker.
     let mut methods: Vec<Vec<usize>> = Vec::new();
     for (position, target) in targets.iter().enumerate() {
@@ -99,10 +102,11 @@ fn fill<'s>(
     }
     tell(Event::Planned { to_execute: targets.len() });
     let (_, searched) = session.observe(&methods, |lane, positions| {
-        let (mut rig, mut own) = (Rig::new(&session, lane, stop), Vec::new());
+        let (mut rig, mut own) = (Rig::new(&session, lane, stop), Vec::<Found<'s>>::new());
         let outcome = positions.iter().try_for_each(|&job| {
             let (cause, tried) = search.run(&mut rig, &targets[job], job, &mut own)?;
-            let (result, is_killed) = (&mut *result.lock(), own.iter().any(|(_, kills)| kills.contains(&job)));
+            let is_killed = own.iter().flat_map(|test| &test.kills).any(|(killed, _)| *killed == job);
+            let result = &mut *result.lock();
             (result.causes[job], result.tried[job]) = (Some(cause), tried);
             tell(Event::Judged {
                 job,
@@ -111,22 +115,23 @@ fn fill<'s>(
             });
             Ok(())
         });
-        found.lock().append(&mut own);
+        found.lock().extend(own.into_iter().map(|it| (it.candidate, it.kills.iter().map(|it| it.0).collect())));
         outcome
     });
     searched.or_else(|error| if error.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(error) })?;
     keep_green(result, &session, found.into_inner(), targets, &options.stop)
 }
 
+/// Each candidate comes with the jobs that it kills.
 fn keep_green<'s>(
     result: &Mutex<Suggestions<'s>>,
     session: &Session<'_>,
-    mut found: Vec<Found<'s>>,
+    mut found: Vec<(Candidate<'s>, Vec<usize>)>,
     targets: &[Target<'_>],
     stop: &Stop,
 ) -> Result<()> {
     // Mutants of two methods may have led to one test.
-    found.sort_by_key(|(candidate, _)| candidate.addition.name.len());
+    found.sort_by_key(|(candidate, kills)| (candidate.addition.name.len(), kills[0]));
     for later in (0..found.len()).rev() {
         if let Some(first) = (0..later).find(|&first| found[first].0.addition.is_like(&found[later].0.addition)) {
             let (_, kills) = found.remove(later);
@@ -135,6 +140,12 @@ fn keep_green<'s>(
         }
     }
     found.sort_by_key(|(candidate, kills)| (candidate.host.source.path(), candidate.host.run_class.clone(), kills[0]));
+    let mut taken = BTreeSet::new();
+    for (Candidate { host, addition, .. }, _) in &mut found {
+        let name = host.free_name(addition.names().1, |name| taken.contains(&format!("{}#{name}", host.class)));
+        *addition = addition.renamed(&name);
+        taken.insert(addition.name.clone());
+    }
     let files = Vec::from_iter(found.chunk_by(|a, b| a.0.host.source.path() == b.0.host.source.path()));
     let (_, outcome) = session.observe(&files, |lane, file| {
         let verdicts = green(&mut Rig::new(session, lane, stop), &Vec::from_iter(file.iter().map(|it| &it.0)))?;

@@ -1,5 +1,6 @@
 //! Checks new tests on the project's own classes, and on mutants that are spliced in.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use tempfile::TempDir;
@@ -8,7 +9,7 @@ use super::addition::Addition;
 use super::host::Host;
 use super::rig::{Code, Rig};
 use crate::Result;
-use crate::execute::Isolation;
+use crate::execute::{Isolation, TestClasses};
 use crate::jvm::{ClassReport, Input, Outcome};
 
 /// How often the class of a new test must pass in newly loaded classes, before it runs in a new JVM.
@@ -18,13 +19,19 @@ const REPEATS: usize = 2;
 pub(super) struct Candidate<'s> {
     pub host: Host<'s>,
     pub addition: Addition,
-    classes: Arc<TempDir>,
+    classes: Arc<TestClasses>,
 }
 
 impl<'s> Candidate<'s> {
-    /// Gives nothing unless the test compiles, passes, and does not read the clock.
+    /// Gives nothing unless the test compiles with no new kind of warning, passes, and does not read the clock.
     pub(super) fn new(rig: &mut Rig<'_, '_>, host: &Host<'s>, addition: Addition) -> Result<Option<Self>> {
         let Ok(classes) = rig.compile_alone(host, &addition)? else { return Ok(None) };
+        // A build may treat any warning as an error, unless the file has one of that kind already.
+        if !classes.warnings.is_empty()
+            && !rig.compile(host, &[])?.is_ok_and(|present| classes.warnings.is_subset(&present.warnings))
+        {
+            return Ok(None);
+        }
         let candidate = Self { host: host.clone(), addition, classes };
         let report = candidate.run(rig, None)?;
         Ok((candidate.has_passed(&report) && !report.inputs.contains(&Input::Date)).then_some(candidate))
@@ -41,7 +48,8 @@ impl<'s> Candidate<'s> {
     }
 
     fn run(&self, rig: &mut Rig<'_, '_>, spliced: Option<&TempDir>) -> Result<ClassReport> {
-        let overlays = [&*self.classes].into_iter().chain(spliced).map(|it| it.path().to_owned()).collect();
+        let overlays =
+            [self.classes.path()].into_iter().chain(spliced.map(TempDir::path)).map(Path::to_owned).collect();
         rig.unload();
         let class = (self.host.suite, &*self.host.run_class);
         rig.run(class, &[&self.addition.name], Isolation::Fresh, &Code { overlays, switch: None }, None)

@@ -1,10 +1,13 @@
 //! A warm javac for one module.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
@@ -19,13 +22,14 @@ const LONGEST_COMPILATION: Duration = Duration::from_secs(3600);
 
 /// Options for all our compilations. Without the two policies, javac reports type errors and flow
 /// errors in separate rounds.
-const OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 10] = [
     "-g",
-    "-nowarn",
     "-implicit:none",
     "-sourcepath",
     "",
     "-Xmaxerrs",
+    "1000000",
+    "-Xmaxwarns",
     "1000000",
     "-XDshould-stop.ifError=FLOW",
     "-XDshouldStopPolicyIfError=FLOW",
@@ -38,6 +42,8 @@ pub(crate) struct CompileError {
     pub place: Option<(usize, usize)>,
     pub message: String,
 }
+
+type Diagnostics = (Vec<CompileError>, BTreeSet<String>);
 
 /// `Compiler.java` reads and writes the fields of these by name.
 #[derive(Serialize)]
@@ -57,6 +63,7 @@ struct Reply {
     compiled: bool,
     output: String,
     errors: Vec<Diagnostic>,
+    warnings: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +75,12 @@ struct Diagnostic {
     message: String,
 }
 
+/// The warm JVMs of compilers that are done, each with what it has compiled. They end with the last clone.
+///
+/// A JVM keeps its jars open, so these must not outlast a build that may have changed one.
+#[derive(Clone, Default)]
+pub(crate) struct IdleCompilers(Arc<Mutex<Vec<(Compilation, Connection)>>>);
+
 pub(crate) struct Compiler {
     root: PathBuf,
     compilation: Compilation,
@@ -75,22 +88,31 @@ pub(crate) struct Compiler {
     runner: PathBuf,
     dir: PathBuf,
     jvm: Option<Connection>,
+    idle: IdleCompilers,
+}
+
+impl Drop for Compiler {
+    fn drop(&mut self) {
+        self.idle.0.lock().extend(self.jvm.take().map(|jvm| (self.compilation.clone(), jvm)));
+    }
 }
 
 impl Compiler {
-    /// `dir` is a folder of its own. The JVM starts when it is first needed.
-    pub(crate) fn new(project: &Project, compilation: &Compilation, runner: PathBuf, dir: PathBuf) -> Self {
-        Self { root: project.root.clone(), compilation: compilation.clone(), runner, dir, jvm: None }
-    }
-
-    /// Takes the warm JVM of an earlier compiler for the same module, if there is one.
-    pub(crate) fn take_over(&mut self, earlier: &mut Vec<Self>) {
-        self.jvm = earlier.iter().position(|other| self.is_alike(other)).and_then(|at| earlier.swap_remove(at).jvm);
+    /// `dir` is a folder of its own. It takes an `idle` JVM of the same module, or starts one when that is first needed.
+    pub(crate) fn new(
+        project: &Project,
+        compilation: &Compilation,
+        runner: PathBuf,
+        dir: PathBuf,
+        idle: &IdleCompilers,
+    ) -> Self {
+        let jvm = idle.0.lock().extract_if(.., |(other, _)| are_alike(compilation, other)).next().map(|it| it.1);
+        Self { root: project.root.clone(), compilation: compilation.clone(), runner, dir, jvm, idle: idle.clone() }
     }
 
     /// Whether `other` is for the same module.
     pub(crate) fn is_alike(&self, other: &Self) -> bool {
-        other.compilation.jdk == self.compilation.jdk && other.compilation.classes == self.compilation.classes
+        are_alike(&self.compilation, &other.compilation)
     }
 
     pub(crate) fn swap_jvms(&mut self, other: &mut Self) {
@@ -108,6 +130,21 @@ impl Compiler {
         output: &Path,
         stop: &Stop,
     ) -> Result<Vec<CompileError>> {
+        Ok(self.compile_with("-nowarn", files, output, stop)?.0)
+    }
+
+    /// The same with every lint on. It also gives javac's keys for the kinds of warning in the texts.
+    pub(crate) fn lint(&mut self, files: &[(&SourceFile, &str)], output: &Path, stop: &Stop) -> Result<Diagnostics> {
+        self.compile_with("-Xlint:all", files, output, stop)
+    }
+
+    fn compile_with(
+        &mut self,
+        option: &str,
+        files: &[(&SourceFile, &str)],
+        output: &Path,
+        stop: &Stop,
+    ) -> Result<Diagnostics> {
         let encoding = self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok());
         let files: Vec<Text<'_>> = files.iter().map(|&(source, text)| Text::new(source, text, encoding)).collect();
         let generated = self.dir.join("generated");
@@ -116,7 +153,7 @@ impl Compiler {
         }
         let classpath = [&self.runner, &self.compilation.classes].into_iter().chain(&self.compilation.classpath);
         let mut options = self.compilation.options.clone();
-        options.extend(OPTIONS.map(String::from));
+        options.extend(OPTIONS.into_iter().chain([option]).map(String::from));
         for (flag, value) in
             [("-cp", &*runner::classpath(classpath)?), ("-d", output.as_ref()), ("-s", generated.as_ref())]
         {
@@ -129,7 +166,7 @@ impl Compiler {
         // A JVM that was stopped in mid-answer is not used again.
         let mut jvm = self.jvm.take().map_or_else(|| self.start(stop), Ok)?;
         jvm.send(&request)?;
-        let Reply { compiled, output, errors } = jvm.receive(LONGEST_COMPILATION, stop)?.map_err(|_| {
+        let Reply { compiled, output, errors, warnings } = jvm.receive(LONGEST_COMPILATION, stop)?.map_err(|_| {
             Error::project(
                 format_args!("javac ended unexpectedly:\n{}", jvm.log()),
                 "Check that the machine has enough memory.",
@@ -149,7 +186,7 @@ impl Compiler {
         if !compiled && errors.is_empty() {
             errors.push(CompileError { place: None, message: output });
         }
-        Ok(errors)
+        Ok((errors, warnings))
     }
 
     fn start(&self, stop: &Stop) -> Result<Connection> {
@@ -162,6 +199,10 @@ impl Compiler {
         java.current_dir(&self.root);
         Connection::start(Launch::unconfined(java), &self.dir.join("javac.log"), stop)
     }
+}
+
+fn are_alike(one: &Compilation, other: &Compilation) -> bool {
+    one.jdk == other.jdk && one.classes == other.classes
 }
 
 /// A text to compile. Sources are decoded before the build has told its encoding. If that turns out to be another,

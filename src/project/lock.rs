@@ -20,7 +20,7 @@ pub(crate) struct Lock {
 
 impl Lock {
     /// For changing the folder; `None` if another run is using it.
-    pub(super) fn exclusive(folder: &Path) -> Option<Self> {
+    pub(crate) fn exclusive(folder: &Path) -> Option<Self> {
         Self::take(folder, File::try_lock)
     }
 

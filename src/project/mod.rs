@@ -57,6 +57,7 @@ pub(crate) use test_reports::MissingTests;
 pub use test_reports::TestReports;
 
 use kept::Kept;
+pub(crate) use kept::Stamps;
 pub(crate) use lock::Lock;
 use recording::Built;
 use test_scope::TestScope;

@@ -52,6 +52,20 @@ impl Project {
         self.modules.iter().filter_map(|module| module.tests.as_ref())
     }
 
+    /// How the sources of one of its suites are compiled, if that is as their module's main code is.
+    pub(crate) fn test_compilation(&self, suite: &TestSuite) -> Compilation {
+        let is_own = |module: &&Module| module.tests.as_ref().is_some_and(|tests| std::ptr::eq(tests, suite));
+        let main = self.modules.iter().find(is_own).and_then(|module| module.main.as_ref());
+        Compilation {
+            jdk: suite.jdk.clone(),
+            source_roots: Vec::new(),
+            classes: main.map(|main| &main.classes).or(suite.classpath.first()).cloned().unwrap_or_default(),
+            classpath: suite.classpath.clone(),
+            encoding: main.and_then(|main| main.encoding.clone()),
+            options: main.map(|main| main.options.clone()).unwrap_or_default(),
+        }
+    }
+
     /// The top folder of the git repository that the project is in.
     pub(crate) fn repository(&self) -> Option<&Path> {
         self.root.ancestors().find(|folder| folder.join(".git").exists())

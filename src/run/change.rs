@@ -12,7 +12,7 @@ use crate::execute::{self, Event};
 use crate::history::History;
 use crate::java::{SourceFile, Span};
 use crate::mutate::{Config, MutantId};
-use crate::project::{self, BuildTool, Change, ChangedTests, Diff, Layout};
+use crate::project::{BuildTool, Change, ChangedTests, Diff, Layout};
 use crate::rank::{self, Narrowing, RankOptions, Ranked, Ranking, Scope, Suppressions};
 use crate::report::{Accepted, Changed, SkippedFile, Waiver};
 
@@ -192,8 +192,8 @@ impl Plan {
         let unknown = self.change.as_mut().map(|change| std::mem::take(&mut change.unknown)).unwrap_or_default();
         let (mut roots, mut reason) = (Vec::new(), "the build compiles it from a folder that is not mutated");
         if !unknown.is_empty() && self.layout.tool != BuildTool::Javac {
-            match project::build(&self.layout, &self.build, &options.stop) {
-                Ok(project) => {
+            match self.build_project(&options.stop, &|_| {}) {
+                Ok((project, _)) => {
                     roots.extend(project.modules.into_iter().flat_map(|it| it.main).flat_map(|it| it.source_roots))
                 }
                 Err(_) if options.stop.reason().is_some() => {

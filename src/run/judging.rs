@@ -11,6 +11,7 @@ use super::top_survivors::{ShownFirst, TopSurvivors};
 use crate::execute::{
     Event, Execution, Job, Judgement, NotRun, Options, Recorders, Recording, Scope, Session, Status, Tell, Verdict,
 };
+use crate::jvm::compiler::IdleCompilers;
 use crate::project::Project;
 use crate::store::{Cache, Round, Store};
 use crate::{ErrorKind, Result, StopReason};
@@ -39,6 +40,7 @@ pub struct Judging<'a> {
     pub(super) adaptive: Option<&'a AdaptiveBudget>,
     /// Gets each session before it ends, with the jobs that will be shown as undetected.
     pub(super) examine: Option<&'a Examine<'a>>,
+    pub(super) compilers: IdleCompilers,
 }
 
 /// What lasts from one session to the next.
@@ -63,6 +65,7 @@ impl<'a> Judging<'a> {
             shown_first: None,
             adaptive: None,
             examine: None,
+            compilers: IdleCompilers::default(),
         }
     }
 
@@ -159,7 +162,9 @@ impl<'a> Judging<'a> {
             (scope.narrow(self.project), Vec::from_iter(scope.jobs.iter().map(|&job| self.jobs[job])));
         let recorders = Recorders { dependencies: progress.cache.is_some(), statements: None };
         *execution = Execution::default();
-        let session = Session::open(&project, &jobs, self.options, recorders, progress.tell)?.require_tests()?;
+        let session =
+            Session::open_with(self.compilers.clone(), &project, &jobs, self.options, recorders, progress.tell)?;
+        let session = session.require_tests()?;
         let cached = progress.cache.as_ref().map(|cache| cache.round(&session, scope, self.options));
         let verdicts = Mutex::new(vec![None; jobs.len()]);
         let work = SessionLoop { judging: self, progress, scope, session: &session, cached, verdicts: &verdicts };

@@ -18,6 +18,7 @@ mod shown;
 mod tests;
 mod top_survivors;
 mod waivers;
+mod warm_build;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -41,6 +42,7 @@ use comparing::Changes;
 pub(crate) use comparing::Observers;
 pub use judging::Judging;
 use queue::AdaptiveBudget;
+pub(crate) use warm_build::WarmBuild;
 
 /// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
 #[derive(Clone, Debug, Default)]
@@ -95,6 +97,7 @@ pub struct Plan {
     inputs: Option<Inputs>,
     store: Option<Store>,
     causes: Option<Causes>,
+    warm: Option<WarmBuild>,
 }
 
 impl Plan {
@@ -173,6 +176,7 @@ impl Plan {
             inputs: None,
             store: None,
             causes: None,
+            warm: None,
         })
     }
 
@@ -297,7 +301,7 @@ impl Plan {
         self.follow_change(&options, observers)?;
         self.check_unknown(&options, observers.event)?;
         if self.change.is_none() && self.ranking.mutants.iter().any(|ranked| ranked.selected) {
-            (observers.phase)(&self.layout.build_phase());
+            (observers.phase)(&self.build_phase());
         }
         let own = self.leaving_time_for_base(&options);
         let (positions, execution) = match self.is_adaptive() {
@@ -393,7 +397,7 @@ impl Plan {
             ));
         }
         let warn = |text| observe(Event::Warning(text));
-        let build = || project::build_telling(&self.layout, &self.build, &options.stop, &warn);
+        let build = || self.build_project(&options.stop, &warn);
         let examine = |session: &Session<'_>, jobs: &[(usize, usize)]| {
             self.examine(session, &Vec::from_iter(jobs.iter().map(|&(own, job)| (own, positions[job]))), options)
         };
@@ -403,7 +407,8 @@ impl Plan {
             }
             observe(event)
         };
-        let result = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted())).and_then(|project| {
+        let built = options.stop.reason().map_or_else(build, |_| Err(Error::interrupted()));
+        let result = built.and_then(|(project, compilers)| {
             project.warnings.iter().cloned().for_each(warn);
             let options = self.leaving_time_for_causes(options);
             let mut judging = Judging::new(&project, jobs, &options);
@@ -411,6 +416,7 @@ impl Plan {
             judging.store = self.store.as_ref().filter(|_| !self.extent.recheck);
             (judging.nearby_first, judging.adaptive) = (self.extent.recheck, adaptive);
             judging.shown_first = Some(&shown_first);
+            judging.compilers = compilers;
             let mut execution = judging.run(observe)?;
             missing_tests::withhold_uncovered(&mut execution, &project, jobs, &self.build, warn)?;
             Ok(execution)

@@ -79,8 +79,8 @@ impl Plan {
         options: &Options,
         observers: Observers<'_>,
     ) -> Result<(Project, Coverage)> {
-        (observers.phase)(&self.layout.build_phase());
-        let head = project::build(&self.layout, &self.build, &options.stop)?;
+        (observers.phase)(&self.build_phase());
+        let head = self.build_project(&options.stop, &|_| {})?.0;
         let Some(tests) = &change.tests else { return Ok((head, Coverage::none(change.candidates.len()))) };
         (observers.phase)("Finding the mutants that the changed tests cover");
         let jobs =

@@ -5,15 +5,28 @@ use std::collections::BTreeSet;
 use cafebabe::attributes::{AttributeData, AttributeInfo, BootstrapMethodEntry, CodeData};
 use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::{BootstrapArgument, Loadable, MemberKind, NameAndType, ObjectArrayType};
-use cafebabe::{ClassFile, MethodInfo};
+use cafebabe::{ClassFile, FieldAccessFlags, MethodAccessFlags, MethodInfo};
 
 use super::print::{Print, Printer};
 use crate::jvm::Part;
 
+/// The annotations of a method that only a test framework calls.
+const TESTS: [&str; 5] = [
+    "Lorg/junit/Test;",
+    "Lorg/junit/jupiter/api/Test;",
+    "Lorg/junit/jupiter/api/RepeatedTest;",
+    "Lorg/junit/jupiter/params/ParameterizedTest;",
+    "Lorg/testng/annotations/Test;",
+];
+
 #[derive(Debug, Default)]
 pub(super) struct Class {
-    /// Of all but the bodies of its methods.
+    /// Of all but its tests and the bodies of its other methods.
     pub shape: Print,
+    /// Of what other classes are compiled against: the same without its private members.
+    interface: Print,
+    /// Of the declarations of its tests, if it has any.
+    pub tests: Option<Print>,
     pub supertypes: Vec<String>,
     pub methods: Vec<Method>,
     /// Its fields and methods by simple name, with their types and constant values.
@@ -25,7 +38,9 @@ pub(super) struct Class {
 pub(super) struct Method {
     pub name: String,
     pub descriptor: String,
+    /// That of a test covers its declaration too.
     pub body: Print,
+    pub is_test: bool,
     /// The classes that it names.
     pub classes: BTreeSet<String>,
     /// What it may call, as [`signature`]s.
@@ -38,27 +53,41 @@ pub(super) fn signature(class: &str, name: &str, descriptor: &str) -> String {
     format!("{owner}.{name}{descriptor}")
 }
 
+/// Whether code that is compiled against one of these class files would be the same with the other.
+pub(crate) fn have_same_interface(one: &[u8], other: &[u8]) -> bool {
+    Class::read(one).interface == Class::read(other).interface
+}
+
 impl Class {
     /// A file that cannot be parsed is all shape, so any change to it counts.
     pub(super) fn read(bytes: &[u8]) -> Self {
         let Ok(file) = cafebabe::parse_class(bytes) else {
-            return Self { shape: Print::of_bytes(bytes), ..Self::default() };
+            return Self { shape: Print::of_bytes(bytes), interface: Print::of_bytes(bytes), ..Self::default() };
         };
         let supertypes = file.super_class.iter().chain(&file.interfaces).map(ToString::to_string).collect();
         let mut class = Self { supertypes, ..Self::default() };
-        let mut shape = Printer::default();
-        shape.add((file.major_version, file.access_flags, &file.this_class, &class.supertypes));
-        shape.add(Self::attributes(&file, &file.attributes));
+        let header = (file.major_version, file.access_flags, &file.this_class, &class.supertypes);
+        let header = Print::of((header, Self::attributes(&file, &file.attributes)));
+        let (mut shape, mut visible, mut tests) = (Printer::default(), Vec::new(), Vec::new());
         for field in &file.fields {
             let declared = (field.access_flags, &field.descriptor, Self::attributes(&file, &field.attributes));
-            class.declarations.push((field.name.to_string(), Print::of(declared)));
+            let declared = (field.name.to_string(), Print::of(declared));
+            visible.extend((!field.access_flags.contains(FieldAccessFlags::PRIVATE)).then(|| declared.clone()));
+            class.declarations.push(declared);
         }
 
         let (unprobed, probed): (Vec<_>, Vec<_>) = file.methods.iter().partition(|method| has_no_probe(&method.name));
         for method in probed {
             let declared = (method.access_flags, &method.descriptor, Self::attributes(&file, &method.attributes));
-            class.declarations.push((method.name.to_string(), Print::of(declared)));
-            class.methods.push(Method::read(&file, method));
+            let (declared, mut read) = ((method.name.to_string(), Print::of(declared)), Method::read(&file, method));
+            if read.is_test {
+                read.body = Print::of((read.body, &declared));
+                tests.push(declared);
+            } else {
+                visible.extend((!method.access_flags.contains(MethodAccessFlags::PRIVATE)).then(|| declared.clone()));
+                class.declarations.push(declared);
+            }
+            class.methods.push(read);
         }
         for inner in unprobed.into_iter().map(|method| Method::read(&file, method)) {
             let home =
@@ -72,7 +101,9 @@ impl Class {
                 method.calls.extend(inner.calls.iter().cloned());
             }
         }
-        class.shape = shape.add(&class.declarations).finish();
+        class.shape = shape.add((header, &class.declarations, tests.is_empty())).finish();
+        class.interface = Print::of((header, visible, tests.is_empty()));
+        class.tests = (!tests.is_empty()).then(|| Print::of(tests));
         class
     }
 
@@ -107,8 +138,14 @@ impl Method {
             Self { name: info.name.to_string(), descriptor: info.descriptor.to_string(), ..Self::default() };
         let mut printer = Printer::default();
         for attribute in &info.attributes {
-            if let AttributeData::Code(code) = &attribute.data {
-                method.code(file, code, &mut printer);
+            match &attribute.data {
+                AttributeData::Code(code) => method.code(file, code, &mut printer),
+                AttributeData::RuntimeVisibleAnnotations(annotations) => {
+                    let mut names = annotations.iter().map(|it| it.type_descriptor.to_string());
+                    let is_life_cycle = names.clone().any(|name| name.contains("/Before") || name.contains("/After"));
+                    method.is_test = !is_life_cycle && names.any(|name| TESTS.contains(&&*name));
+                }
+                _ => {}
             }
         }
         method.body = printer.finish();

@@ -19,6 +19,8 @@ struct Node {
     needs: Vec<Part>,
     /// Positions in [`Code::answers`].
     calls: Vec<usize>,
+    /// What stands for the list of tests in its class, if there are any.
+    tests: Option<Part>,
 }
 
 #[derive(Default)]
@@ -38,17 +40,34 @@ pub(super) struct Habits {
     pub once: FxHashSet<Part>,
 }
 
+/// The names of a class's tests that one of its supertypes has a method of.
+fn overriding_tests<'c>(class: &'c Class, all: &FxHashMap<&str, &Class>) -> Vec<&'c str> {
+    let mut tests = Vec::from_iter(class.methods.iter().filter(|it| it.is_test).map(|it| &*it.name));
+    let (mut pending, mut seen, mut inherited) = (vec![class], FxHashSet::default(), FxHashSet::default());
+    while let Some(next) = pending.pop().filter(|_| !tests.is_empty()) {
+        for &above in next.supertypes.iter().filter(|name| seen.insert(*name)).filter_map(|name| all.get(&**name)) {
+            inherited.extend(above.methods.iter().map(|it| &*it.name));
+            pending.push(above);
+        }
+    }
+    tests.retain(|name| inherited.contains(name));
+    tests
+}
+
 impl Code {
     pub(super) fn read(folders: &Folders, entries: &[Entry]) -> Result<Self> {
         let files = entries.par_iter().filter_map(|entry| Some((entry.class_name()?, entry)));
         let classes = files.map(|(name, entry)| Ok((name, entry, Class::read(&folders.read(entry)?))));
-        let mut code = Self::default();
+        let (mut code, classes) = (Self::default(), classes.collect::<Result<Vec<_>>>()?);
         let mut signatures = FxHashMap::default();
-        for (name, entry, class) in classes.collect::<Result<Vec<_>>>()? {
+        let by_name = FxHashMap::from_iter(classes.iter().map(|(name, _, class)| (*name, class)));
+        for (name, entry, class) in &classes {
             if entry.folder < folders.main {
-                code.declare(name, &class);
+                code.declare(name, class);
             }
-            code.add(name, &class, &mut signatures);
+            code.add(name, class, &mut signatures);
+            // Whatever ran the inherited method now runs another.
+            code.mix(Part::named(name), Print::of(overriding_tests(class, &by_name)));
         }
         // Whoever lists a package may read any class in it, or below it.
         let packages = code.classes.keys().flat_map(|name| name.match_indices('/').map(|(at, _)| &name[..=at]));
@@ -75,7 +94,10 @@ impl Code {
                 signatures.len() - 1
             }
         };
-        let shape = Part::named(name);
+        let (shape, tests) = (Part::named(name), class.tests.map(|print| (Part::named(&format!("{name}#")), print)));
+        if let Some((part, print)) = tests {
+            self.mix(part, print);
+        }
         let mut methods = Vec::new();
         for method in &class.methods {
             let part = Part::method(name, &method.name, &method.descriptor);
@@ -90,6 +112,9 @@ impl Code {
         self.answers.resize(signatures.len(), Vec::new());
         let initializer = methods.iter().filter(|(name, _)| name == "<clinit>").map(|&(_, part)| part);
         self.mix(shape, class.shape).needs.extend(class.supertypes.iter().map(|it| Part::named(it)).chain(initializer));
+        for part in methods.iter().map(|&(_, part)| part).chain([shape]).filter(|_| tests.is_some()) {
+            self.nodes.entry(part).or_default().tests = tests.map(|(part, _)| part);
+        }
         let whole = Print::of((class.shape, class.methods.iter().map(|method| method.body).collect::<Vec<_>>()));
         self.mix(Part::named(&format!("{name}.class")), whole);
         self.mix(Part::ALL_CODE, whole);
@@ -105,6 +130,11 @@ impl Code {
 
     pub(super) fn print(&self, part: Part) -> Print {
         self.nodes.get(&part).map_or_else(Print::default, |node| node.print)
+    }
+
+    /// The part that changes when a class gains or loses a test, for that class or any of its methods.
+    pub(super) fn tests(&self, part: Part) -> Option<Part> {
+        self.nodes.get(&part)?.tests
     }
 
     /// The methods of a class that have this name.

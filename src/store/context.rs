@@ -23,7 +23,7 @@ const CLASSPATH: &str = "the classpath";
 /// the classpath, which differs between projects but not between machines.
 const PRIVATE: [&str; 3] = ["the resources", "the build's settings", "the environment"];
 /// Raise this when prints are made in another way.
-const PRINTS: u32 = 3;
+const PRINTS: u32 = 4;
 const SEPARATORS: [char; 3] = ['=', ':', ','];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

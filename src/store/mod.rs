@@ -24,4 +24,5 @@ mod writer;
 
 pub(crate) use cache::Cache;
 pub use cache::Store;
+pub(crate) use class_file::have_same_interface;
 pub(crate) use round::Round;

@@ -101,7 +101,8 @@ impl<'r, 'a> Round<'r, 'a> {
         let before = ledger.classes.remove(name).filter(|before| before.tests == tests);
         self.note_inputs(session, class.footprint.all.iter());
         let touched = class.footprint.all.iter().chain(before.iter().flat_map(|before| before.touched.iter()));
-        let touched = sorted(touched.copied().chain(doubtful).chain([Part::named(&name.1.replace('.', "/"))]));
+        let touched = touched.copied().chain(doubtful).chain([Part::named(&name.1.replace('.', "/"))]);
+        let touched = sorted(touched.flat_map(|part| [Some(part), self.inputs.code.tests(part)]).flatten());
         let prints = || touched.iter().map(|&part| (part, self.inputs.print(part))).collect::<Vec<_>>();
         let id = before.map_or_else(|| Print::of((name, &tests, prints())), |before| before.id);
         ledger.classes.insert(name.clone(), ClassRecord { id, tests, touched });

@@ -14,10 +14,10 @@ const fn feature(name: &'static str, files: &'static [(&'static str, &'static st
 }
 
 /// Only the mutants of `Code` run. A test file holds just the members of its class.
-pub const FEATURES: [Feature; 17] = [
+pub const FEATURES: [Feature; 19] = [
     feature("callee", &[
-        ("Code", "class Code { static int f(int x) { return x * Other.factor(); } }"),
-        ("Other", "class Other { static int factor() { return «1|2»; } }"),
+        ("Code", "class Code { static int f(int x) { return x * Other.scale(); } }"),
+        ("Other", "class Other { static int scale() { return «1|2»; } }"),
         ("CodeTest", "@Test public void a() { assertTrue(Code.f(6) >= 6); }"),
     ]),
     feature("detour", &[
@@ -28,7 +28,7 @@ pub const FEATURES: [Feature; 17] = [
     // Only mutants reach the table, and only the first of them in a JVM fills it.
     feature("initializer", &[
         ("Code", "class Code { static int f(int x, int y) { if (x > 0 && y > 0 && x < y) return 1; return Other.TABLE[0]; } }"),
-        ("Other", "class Other { static final int[] TABLE = {fill()}; static int fill() { return «2|1»; } }"),
+        ("Other", "class Other { static final int[] TABLE = {make()}; static int make() { return «2|1»; } }"),
         ("CodeTest", "@Test public void a() { assertEquals(1, Code.f(5, 6)); }"),
     ]),
     feature("cache", &[
@@ -72,6 +72,17 @@ pub const FEATURES: [Feature; 17] = [
     feature("ignored", &[
         ("Code", "class Code { static int f(int x) { return x + 1; } }"),
         ("CodeTest", "«|@Ignore» @Test public void a() { assertEquals(3, Code.f(2)); } @Test public void b() { Code.f(1); }"),
+    ]),
+    feature("added", &[
+        ("Code", "class Code { static int f(int x) { return x + 1; } }"),
+        ("CodeTest", "@Test public void a() { Code.f(1); } «|@Test public void b() { assertEquals(3, Code.f(2)); }»"),
+    ]),
+    // The new test takes the place of a helper.
+    feature("overriding", &[
+        ("Code", "class Code { static int f(int x) { return x + 1; } }"),
+        ("BaseTest", "public void check() { assertEquals(3, Code.f(2)); } @Test public void z() {}"),
+        ("CodeTest", "public static class Inner extends BaseTest { @Test public void y() {} «|@Test public void check() {}» }
+            @Test public void a() { Code.f(1); new Inner().check(); }"),
     ]),
     feature("deleted", &[
         ("Code", "class Code { static int f(int x) { return x + 1; } static int g(int x) { return x - 1; } }"),

@@ -15,7 +15,7 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/** A warm javac that compiles sources held in memory and answers with the errors. */
+/** A warm javac that compiles sources held in memory and answers with the errors and the kinds of warning. */
 public final class Compiler {
     /** In Java 8, a file manager keeps the class path and the output folder of its first compilation. */
     private static final boolean FILES_ARE_REUSABLE = SourceVersion.latest() != SourceVersion.RELEASE_8;
@@ -73,6 +73,7 @@ public final class Compiler {
             files = null;
         }
         List<Message> errors = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         for (Diagnostic<? extends JavaFileObject> error : diagnostics.getDiagnostics()) {
             if (error.getKind() == Diagnostic.Kind.ERROR) {
                 errors.add(new Message()
@@ -80,9 +81,12 @@ public final class Compiler {
                         .put("position", error.getPosition() < 0 ? null : error.getPosition())
                         .put("code", String.valueOf(error.getCode()))
                         .put("message", error.getMessage(Locale.ROOT)));
+            } else if (error.getKind() != Diagnostic.Kind.NOTE && indexOf(sources, error.getSource()) != null) {
+                warnings.add(String.valueOf(error.getCode()));
             }
         }
-        return new Message().put("compiled", compiled).put("output", output.toString()).put("errors", errors);
+        return new Message().put("compiled", compiled).put("output", output.toString()).put("errors", errors)
+                .put("warnings", warnings);
     }
 
     private static Integer indexOf(List<Source> sources, JavaFileObject file) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use ignore::WalkBuilder;
 use rayon::prelude::*;
@@ -37,17 +38,15 @@ pub(crate) struct Inputs {
 impl Inputs {
     /// The files of `layout` as they are now.
     pub(crate) fn of(layout: &Layout) -> Self {
-        let root = &layout.root;
-        let code = || layout.source_folders().iter().chain(layout.test_folders());
-        let folders =
-            code().flat_map(|dir| if root.starts_with(dir) { vec![root.clone()] } else { with_resources(dir) });
-        let folders: BTreeSet<String> = folders.map(|dir| paths::relative(root, &dir)).collect();
-        let above = code().flat_map(|dir| dir.ancestors().take_while(|dir| *dir == root || !root.starts_with(dir)));
-        let build_files = above.flat_map(|dir| BUILD_FILES.map(|name| dir.join(name)));
-        let listed = folders.iter().flat_map(|folder| files_in(&root.join(folder), root, &layout.state_dir));
-        let files: BTreeSet<PathBuf> = listed.chain(build_files).chain(layout.files().cloned()).collect();
+        let (root, (folders, files)) = (&layout.root, listed(layout));
         let hashed = files.par_iter().filter_map(|file| Some((paths::relative(root, file), hash(file)?)));
         Self { folders, files: hashed.collect() }
+    }
+
+    /// The same files with their sizes and times of change, which are quicker to get than their hashes.
+    pub(crate) fn stamps(layout: &Layout) -> BTreeSet<(PathBuf, u64, SystemTime)> {
+        let stamp = |file: PathBuf| file.metadata().and_then(|it| Ok((file, it.len(), it.modified()?))).ok();
+        listed(layout).1.into_iter().filter_map(stamp).collect()
     }
 
     /// A file that the project at `root` has changed, lost or gained, if there is one.
@@ -74,6 +73,19 @@ impl Inputs {
     pub(crate) fn digest(&self) -> String {
         blake3::hash(format!("{:?}", self.files).as_bytes()).to_string()
     }
+}
+
+/// The folders in which a new file counts, and the files.
+fn listed(layout: &Layout) -> (BTreeSet<String>, BTreeSet<PathBuf>) {
+    let root = &layout.root;
+    let code = || layout.source_folders().iter().chain(layout.test_folders());
+    let folders = code().flat_map(|dir| if root.starts_with(dir) { vec![root.clone()] } else { with_resources(dir) });
+    let folders: BTreeSet<String> = folders.map(|dir| paths::relative(root, &dir)).collect();
+    let above = code().flat_map(|dir| dir.ancestors().take_while(|dir| *dir == root || !root.starts_with(dir)));
+    let build_files = above.flat_map(|dir| BUILD_FILES.map(|name| dir.join(name)));
+    let listed = folders.iter().flat_map(|folder| files_in(&root.join(folder), root, &layout.state_dir));
+    let files: BTreeSet<PathBuf> = listed.chain(build_files).chain(layout.files().cloned()).collect();
+    (folders, files)
 }
 
 pub(super) fn is_build_file(path: &Path) -> bool {

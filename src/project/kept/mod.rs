@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::recording::Built;
 use super::{BuildOptions, BuildTool, Jdk, Layout, Project, outside, paths};
 use references::Sources;
-use stamps::Stamps;
+pub(crate) use stamps::Stamps;
 
 const FILE: &str = "build.json";
 const VERSION: u32 = 2;

@@ -9,7 +9,7 @@ use ignore::WalkBuilder;
 
 use crate::sys::files::{FileId, change_times};
 
-use crate::project::paths;
+use crate::project::{Project, paths};
 
 /// With more files than this, looking at them all saves little over starting the build.
 const MOST_FILES: usize = 300_000;
@@ -43,8 +43,8 @@ impl From<&Metadata> for Stamp {
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Stamps(BTreeMap<PathBuf, Stamp>);
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Stamps(BTreeMap<PathBuf, Stamp>);
 
 impl Stamps {
     /// Those of the files in and under `watched`, but for `ignored` and for where our own output goes.
@@ -88,5 +88,14 @@ impl Stamps {
         let altered = earlier.0.iter().filter(|(file, stamp)| self.0.get(*file) != Some(stamp));
         let added = self.0.iter().filter(|(file, stamp)| !earlier.0.contains_key(*file) && is_new(file, stamp));
         altered.chain(added).any(|(file, _)| !outputs.iter().any(|output| file.starts_with(output)))
+    }
+}
+
+impl Project {
+    /// Of all that its code is compiled against and runs with.
+    pub(crate) fn class_stamps(&self) -> Option<Stamps> {
+        let mains = self.modules.iter().filter_map(|module| module.main.as_ref());
+        let compiled = mains.flat_map(|main| main.classpath.iter().chain([&main.classes]));
+        Stamps::of(&compiled.chain(self.suites().flat_map(|suite| &suite.classpath)).cloned().collect(), Vec::new())
     }
 }

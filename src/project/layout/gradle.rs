@@ -7,7 +7,7 @@ use super::{BuildTool, Outline, SourceFolder, folder};
 use crate::project::paths;
 
 const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
-const BUILDS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+pub(super) const BUILDS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 /// Folders that never hold subprojects.
 const NOT_PROJECTS: [&str; 6] = ["src", "build", "buildSrc", "out", "target", "node_modules"];
 
@@ -23,7 +23,7 @@ fn has(dir: &Path, names: [&str; 2]) -> bool {
     names.iter().any(|name| dir.join(name).is_file())
 }
 
-fn script(dir: &Path, names: [&str; 2]) -> String {
+pub(super) fn script(dir: &Path, names: [&str; 2]) -> String {
     let text = names.map(|name| folder::read(&dir.join(name))).concat();
     text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
 }

@@ -1,6 +1,7 @@
 //! Where a project's main sources are, learned from files alone: no JVM starts.
 
 mod folder;
+mod formatter;
 mod gradle;
 mod pit;
 mod pom;

@@ -192,3 +192,16 @@ fn a_path_without_sources_is_an_error() {
     assert!(cause(&root.join("notes.txt")).ends_with("is not a Java source file"));
     assert!(cause(&root.join("lost")).starts_with("cannot find"));
 }
+
+#[test]
+fn a_formatter_is_found_in_a_pom_or_a_script() {
+    let command = |name, text| {
+        let (_dir, root) = folder(&[(name, text), ("src/main/java/A.java", "class A {}")]);
+        located(&root).format_command()
+    };
+    let pom =
+        "<project><build><plugins><plugin><groupId>io.spring.javaformat</groupId></plugin></plugins></build></project>";
+    assert_eq!(command("pom.xml", pom).unwrap(), "mvn spring-javaformat:apply");
+    assert_eq!(command("build.gradle", "plugins { id 'com.diffplug.spotless' }").unwrap(), "gradle spotlessApply");
+    assert_eq!(command("build.gradle", "// No spotless here.\napply plugin: 'java'"), None);
+}

@@ -1,6 +1,7 @@
 //! The `text` format, for people: the parts that all its views share.
 
 mod audit;
+mod changes;
 mod outlook;
 mod ranking;
 mod run;

@@ -10,7 +10,7 @@ use crate::report::words::{change_words, some_tests};
 use crate::report::{Gap, MutantRow, Report};
 
 /// How many gaps that tests reach, and how many that they do not, are listed.
-const TOP: usize = 10;
+pub(super) const TOP: usize = 10;
 /// How many more mutants of a gap are named.
 const OTHERS: usize = 2;
 /// How many confined mutants are listed.
@@ -26,6 +26,7 @@ impl Page<'_> {
         let (survivors, uncovered): (Vec<Gap>, Vec<Gap>) =
             report.gaps_among(shown).into_iter().partition(Gap::is_covered);
         if !survivors.is_empty() {
+            self.heading("Survivors", "no test notices these changes; the first is the most worth a test")?;
             self.survivors(report, &survivors, top)?;
         }
         if !uncovered.is_empty() {
@@ -80,8 +81,7 @@ impl Page<'_> {
         self.next(&steps)
     }
 
-    fn survivors(&mut self, report: &Report, survivors: &[Gap], top: usize) -> io::Result<()> {
-        self.heading("Survivors", "no test notices these changes; the first is the most worth a test")?;
+    pub(super) fn survivors(&mut self, report: &Report, survivors: &[Gap], top: usize) -> io::Result<()> {
         for (number, gap) in (1..).zip(survivors.iter().take(top)) {
             let row = gap.first();
             writeln!(self.out, "\n{number:>3}. {}", self.title(row))?;
@@ -111,7 +111,7 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn uncovered(&mut self, methods: &[Gap], top: usize) -> io::Result<()> {
+    pub(super) fn uncovered(&mut self, methods: &[Gap], top: usize) -> io::Result<()> {
         self.heading("Not covered", "no test reaches these lines")?;
         writeln!(self.out)?;
         for gap @ Gap { rows, .. } in methods.iter().take(top) {
@@ -155,7 +155,7 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn more(&mut self, count: usize) -> io::Result<()> {
+    pub(super) fn more(&mut self, count: usize) -> io::Result<()> {
         writeln!(self.out, "     {}", self.paint(Tone::Faint, format!("… and {} more", grouped(count))))
     }
 }

@@ -53,7 +53,7 @@ impl Page<'_> {
         self.outlook(&summary)
     }
 
-    fn counts(&mut self, counts: &Counts, note: Option<String>) -> io::Result<()> {
+    pub(super) fn counts(&mut self, counts: &Counts, note: Option<String>) -> io::Result<()> {
         let detected = [(counts.killed, "killed"), (counts.timeout, "timed out"), (counts.crashed, "crashed")];
         self.breakdown("Detected", Tone::Good, &detected)?;
         let undetected = [(counts.survived, "survived"), (counts.no_coverage, "not covered")];
