@@ -64,6 +64,11 @@ impl Analyzer {
         &self.unparsable
     }
 
+    /// The types that the sources declare.
+    pub(crate) fn types(&self) -> &TypeIndex {
+        &self.index
+    }
+
     /// Analyses one of the indexed files, or an edited version of one. `module` goes into the mutants' ids.
     ///
     /// Fails if the file cannot be parsed, or has a method with far more mutants than any real one.

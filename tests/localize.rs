@@ -52,7 +52,7 @@ fn it_ranks_the_faulty_method_first_says_why_in_every_format_and_can_learn_from_
 
     let formats = "--format json=out.json --format csv=out.csv --format html=out.html --format gzoltar=fl";
     let ended = project.mutility(&format!("localize {formats} --record own --fault Account.java:29")).exits(0);
-    let ended = ended.warns("By coverage alone").warns("1. Account#withdraw");
+    let ended = ended.warns("Before any mutant").warns("1. Account#withdraw");
     let ended = ended.prints("2 failing tests").prints("expected:<180.0> but was:<20.0>");
     let entry = ended.out.split("\n\n").find(|part| part.contains(". Account#deposit")).expect(&ended.out);
     for part in [
@@ -107,6 +107,66 @@ fn it_ranks_the_faulty_method_first_says_why_in_every_format_and_can_learn_from_
 }
 
 #[test]
+fn two_faults_are_ranked_apart_and_each_gets_a_fix_that_can_be_applied() {
+    let (project, source) = (bank(), "src/bank/Pages.java");
+    let pages = "package bank;
+public class Pages {
+    static int last(int rows) {
+        return rows / 10 + 1;
+    }
+    static String footer(int page, int rows, String title) {
+        if (page < 0 || rows < 0) {
+            throw new IllegalArgumentException(title);
+        }
+        return page == last(rows) ? \"end\" : page == 0 ? \"start\" : \"more\";
+    }
+    static int width(String title) {
+        int letters = title.length();
+        return 2 * letters;
+    }
+}
+";
+    let test = "package bank; import org.junit.*; import org.junit.runners.*;
+        @org.junit.runner.RunWith(Parameterized.class) public class PagesTest {
+            @Parameterized.Parameters public static Object[][] rows() { return new Object[][] {
+                {0, 25, \"a\", \"start2\"}, {2, 25, \"ab\", \"end4\"}, {1, 25, null, \"more0\"}, {1, 35, \"\", \"more0\"},
+            }; }
+            @Parameterized.Parameter(0) public int page;
+            @Parameterized.Parameter(1) public int rows;
+            @Parameterized.Parameter(2) public String title;
+            @Parameterized.Parameter(3) public String footer;
+            @Test public void footer() {
+                Assert.assertEquals(footer, Pages.footer(page, rows, title) + Pages.width(title));
+            }
+        }";
+    project.write(source, pages);
+    project.write("test/bank/PagesTest.java", test);
+    fs::remove_file(project.path(ACCOUNT_TEST)).unwrap();
+
+    let ended = project.mutility("localize --format text --format json=out.json").exits(0);
+    let ended = ended.prints("The 2 failing tests seem to have 2 causes").prints("+        return rows / 10;");
+    ended.prints("the NullPointerException is thrown on line 13").prints("adding `if (title == null) { return 0; }`");
+    let result: Value = serde_json::from_slice(&project.read("out.json")).unwrap();
+    let each = |list: &str, describe: fn(&Value) -> Value| {
+        let mut all = Vec::from_iter(result[list].as_array().unwrap().iter().map(describe));
+        all.sort_by_key(Value::to_string);
+        all
+    };
+    let expected = [
+        json!([["bank.PagesTest#footer[1]"], "bank.Pages#last(int)"]),
+        json!([["bank.PagesTest#footer[2]"], "bank.Pages#width(String)"]),
+    ];
+    assert_eq!(each("causes", |cause| json!([cause["failing_tests"], ranking(cause)[0]["method"]])), expected);
+    assert_eq!(each("fixes", |fix| json!([fix["failing_tests"], fix["method"]])), expected);
+
+    let ended = project.mutility("localize --patch --test PagesTest#footer[2]").exits(0).warns("repairs 1 of 1");
+    project.write("fix.patch", ended.out);
+    git(&project, "apply fix.patch");
+    let guard = "if (title == null) {\n            return 0;\n        }\n        int letters";
+    assert_eq!(text(&project, source), pages.replace("int letters", guard));
+}
+
+#[test]
 fn a_formula_runs_no_mutant_and_shows_its_ties() {
     let ended = bank().mutility("localize --technique ochiai --level statement --top 4").exits(0);
     assert!(
@@ -130,7 +190,7 @@ fn an_interrupted_run_gives_the_ranking_so_far() {
     command.arg(format!("--jvm-arg=-Dgate={}", gate.display()));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut messages = BufReader::new(child.stderr.take().unwrap());
-    assert!(messages.by_ref().lines().any(|line| line.unwrap().contains("By coverage alone")));
+    assert!(messages.by_ref().lines().any(|line| line.unwrap().contains("Before any mutant")));
     fs::write(gate, "").unwrap();
     // SAFETY: a plain system call, on the child that was just started.
     unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
@@ -170,6 +230,7 @@ fn bad_flags_are_refused_before_anything_is_built() {
         ("--format gzoltar", "a folder of files", "gzoltar=fl"),
         (&format!("--format gzoltar={SOURCE}"), "a folder of files", "gzoltar=fl"),
         ("--format sarif", "has no `sarif` format", "gzoltar"),
+        ("--patch --technique muse", "looks for no fixes", "--technique learned"),
         ("--record own --fault Gauge.java", "is not a place", "FILE:LINE"),
         ("--record own --fault Other.java:3", "0 main sources are named Other.java", "--fault"),
         ("--record own --fault Gauge.java:3 --technique dstar", "needs mutants", "Leave out"),

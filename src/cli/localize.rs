@@ -18,7 +18,7 @@ use crate::localize::{Level, Localization, Localizer, Options, Step, Technique};
 use crate::project::BuildOptions;
 use crate::report::localization::short_place;
 use crate::report::style::{Palette, counted};
-use crate::select::{Budget, Selection, Utility};
+use crate::select::{Budget, Selection, Share, Utility};
 use crate::{Error, Result, StopReason};
 
 pub(super) const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Csv, Format::Html, Format::Gzoltar];
@@ -30,11 +30,12 @@ const FIRST_PLACES: usize = 5;
 #[command(after_help = "Examples:
   mutility localize
   mutility localize --test CartTest#addsTax --level statement
+  mutility localize --patch > fix.patch
   mutility localize --budget 20% --format json=suspects.json
   mutility localize --technique ochiai --format gzoltar=fl
   mutility localize --technique metallaxis:formula=dstar,kill=type,aggregate=avg")]
 pub(super) struct Args {
-    /// Explain only this failing test: a class, or CLASS#METHOD [default: all that fail]
+    /// Explain only this failing test: a class, CLASS#METHOD or CLASS#METHOD[ROW] [default: all that fail]
     #[arg(long, value_name = "NAME")]
     test: Vec<String>,
     /// What to rank
@@ -47,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     localize_model: Option<PathBuf>,
     /// How many to run of the mutants that failing tests reach: a share (20%), a count (500) or a time (1m)
-    /// [default: all]
+    /// [default: those likely to change the first places, or all for another technique than learned]
     #[arg(long, value_name = "LIMIT", allow_hyphen_values = true)]
     budget: Option<Budget>,
     /// Leave out mutants below this utility, from 0 to 1
@@ -56,6 +57,9 @@ pub(super) struct Args {
     /// Also run mutants against the passing tests that are slow
     #[arg(long)]
     slow_tests: bool,
+    /// Print only the candidate fixes, as one patch for `git apply` in the project's root
+    #[arg(long, conflicts_with_all = ["format", "output"])]
+    patch: bool,
     /// Add this failure to the corpus in this folder, for `mutility train --localize`
     #[arg(long, value_name = "DIR", requires = "fault", help_heading = "Learning from your own faults")]
     record: Option<PathBuf>,
@@ -105,6 +109,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         let cause = format!("a recorded failure needs mutants, and the technique {} runs none", args.technique);
         return Err(Error::input(cause, "Leave out --technique."));
     }
+    if args.patch && args.technique != Technique::LEARNED {
+        let cause = format!("the technique {} looks for no fixes", args.technique);
+        return Err(Error::input(cause, "Give --patch with --technique learned."));
+    }
     let options = Options {
         build: BuildOptions {
             reports: outputs.files().into_iter().chain(args.record.clone()).collect(),
@@ -113,7 +121,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         technique: args.technique,
         localizer: args.localize_model.as_deref().map_or_else(Localizer::embedded, Localizer::load)?,
         level: Level::ALL[args.level as usize],
-        budget: args.budget,
+        // Every technique must be able to learn from a record.
+        budget: match args.budget.filter(|budget| budget.time().is_none()) {
+            None if args.record.is_some() => Some(Budget::Share(Share::percent(100))),
+            budget => budget,
+        },
         min_utility: args.min_utility,
         trace: trace::Options {
             workers: args.mutants.jobs(),
@@ -132,6 +144,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let found = plan.localize(&options, &|step| match step {
         Step::Execution(event) => progress.follow(event),
         Step::Spectrum(first) => show_first(first),
+        Step::Confirming => progress.start("Confirming a candidate fix", None),
     })?;
     drop(progress);
     if found.progress.selected > 0 {
@@ -141,12 +154,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             rounded(started.elapsed())
         ));
     }
-    if found.failing_tests.is_empty() && !outputs.has(Format::Text) {
+    if found.failing_tests.is_empty() && (args.patch || !outputs.has(Format::Text)) {
         console::status("No test fails, so there is no fault to localize.");
+    } else if args.patch {
+        console::status(describe_fixes(&found));
     }
     console::gap();
 
     outputs.write_with(|format, palette, out: &mut dyn Write| match format {
+        _ if args.patch => found.write_patch(out),
         Format::Json => found.write_json(out),
         Format::Csv => found.write_csv(out),
         Format::Html => found.write_html(out),
@@ -166,9 +182,20 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+fn describe_fixes(found: &Localization) -> String {
+    match found.fixes.iter().map(|fix| fix.failing_tests.len()).sum() {
+        0 => "No change was found that makes the failing tests pass. Without --patch, the suspects are listed."
+            .to_owned(),
+        repaired => format!(
+            "The patch repairs {repaired} of {} and breaks none, but it may be wrong.",
+            counted(found.failing_tests.len(), "failing test")
+        ),
+    }
+}
+
 /// Gives the user something to read while the mutants run.
 fn show_first(first: &Localization) {
-    console::status("By coverage alone, before any mutant (Ctrl-C gives the best ranking so far):");
+    console::status("Before any mutant (Ctrl-C gives the best ranking so far):");
     for place in first.ranking().iter().take(FIRST_PLACES).filter(|place| place.failing > 0) {
         console::status(short_place(place, Palette::default()));
     }

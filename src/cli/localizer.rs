@@ -102,6 +102,7 @@ fn write_figures(out: &mut dyn Write, title: &str, figures: &Figures) -> io::Res
     writeln!(out, "\nFirst places for methods with a part of the executed mutants ({} with all)", budget.with_all)?;
     writeln!(out, "{:24}{:>8}{:>8}", "", "First", "Kept")?;
     let parts = [
+        ("no --budget".to_owned(), &budget.by_default),
         (format!("--budget {}", budget.share), &budget.by_utility),
         (format!("a random {}", budget.share), &budget.at_random),
         ("none".to_owned(), &budget.without_mutants),

@@ -353,7 +353,7 @@ impl<'a> Lane<'a> {
 
     /// Runs classes one after another in a new JVM that is set up as the build would. Meanwhile the classes in
     /// `overlays` take the place of the project's own in its copy.
-    pub(super) fn run_in_own_jvm(
+    pub(crate) fn run_in_own_jvm(
         &mut self,
         suite: usize,
         overlays: &[PathBuf],

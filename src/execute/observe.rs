@@ -236,6 +236,12 @@ impl<'a> Observer<'a> {
             Ok(report)
         };
         let truth = run(lane, &[])?;
+        // Rows that end otherwise or come in another order there are not told apart.
+        for (name, test) in &mut seen.first.tests {
+            if truth.tests.get(name).is_some_and(|truth| !truth.has_rows_of(test)) {
+                test.rows.clear();
+            }
+        }
         if truth.lost_jvm() && self.tracing.is_none() || lost.is_empty() && truth.failing() == seen.first.failing() {
             return Ok(());
         }

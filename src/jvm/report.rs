@@ -103,6 +103,11 @@ pub(crate) struct Segment {
     pub thrown: Vec<Thrown>,
     /// When tracing: the checksum of each assertion that passed or failed.
     pub checked: BTreeMap<u32, u64>,
+    /// When tracing: the number of the row of its test that this is. A test without parameters has one row.
+    pub row: Option<u32>,
+    /// When tracing: each of a test's rows, and under `None` what happened between them.
+    #[serde(skip)]
+    pub rows: BTreeMap<Option<u32>, Segment>,
     /// With a variation: what a generated test could assert on.
     pub observed: Vec<Observed>,
     /// With a variation: what a watched mutant has shown.
@@ -136,6 +141,21 @@ pub(crate) struct Call {
 }
 
 impl Segment {
+    /// Adds a part of a traced test, and also keeps it apart. A row that runs again replaces its first run.
+    pub(super) fn add_row(&mut self, part: Self) {
+        match part.row {
+            Some(_) => _ = self.rows.insert(part.row, part.clone()),
+            None => self.rows.entry(None).or_default().add(part.clone()),
+        }
+        self.add(part);
+    }
+
+    /// Whether it has the same rows as another run of its test, and the same of them pass.
+    pub(crate) fn has_rows_of(&self, other: &Self) -> bool {
+        let outcomes = |test: &Self| Vec::from_iter(test.rows.iter().map(|(&number, row)| (number, row.outcome)));
+        outcomes(self) == outcomes(other)
+    }
+
     pub(crate) fn add(&mut self, later: Self) {
         self.outcome = self.outcome.max(later.outcome);
         if self.failure.is_empty() {
@@ -155,6 +175,7 @@ impl Segment {
         self.touched.extend(later.touched);
         self.covered.extend(later.covered);
         self.thrown.extend(later.thrown);
+        self.rows.extend(later.rows);
         self.observed.extend(later.observed);
         self.compared.add(later.compared);
         for (assertion, checksum) in later.checked {

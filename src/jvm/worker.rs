@@ -119,13 +119,14 @@ impl Worker {
         let watches_state = run.switch.is_some() && matches!(slot, Slot::Pristine | Slot::Settled);
         self.jvm.send(&Request::Run { slot, watches_state, run })?;
         let (mut report, mut running) = (ClassReport::default(), String::new());
+        let add = if run.tracing.is_some() { Segment::add_row } else { Segment::add };
         loop {
             let patience = if self.warmed_up { run.patience } else { run.patience + WARM_UP };
             match self.jvm.receive(patience, stop)? {
                 Ok(Reply::Started { test }) => (running, self.warmed_up) = (test, true),
                 Ok(Reply::Working {}) => {}
                 Ok(Reply::Ended { test, segment }) => {
-                    report.segment(test).add(*segment);
+                    add(report.segment(test), *segment);
                     running.clear();
                 }
                 Ok(Reply::Finished { state, inputs }) => {
@@ -138,7 +139,7 @@ impl Worker {
                         Silence::Exited => (Outcome::Exited, format!("the JVM exited {}", self.jvm.log())),
                     };
                     let touched = vec![Part::UNKNOWN];
-                    report.segment(running).add(Segment { outcome, failure, touched, ..Segment::default() });
+                    add(report.segment(running), Segment { outcome, failure, touched, ..Segment::default() });
                     break;
                 }
             }

@@ -5,6 +5,9 @@ use super::{Formula, prior};
 use crate::mutate::MutantId;
 use crate::select::RankKey;
 
+/// Without a budget, `learned` runs so many mutants. Later ones hardly ever change the first places.
+pub(crate) const USUAL_MUTANTS: usize = 60;
+
 /// A mutant that could run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Offer {

@@ -1,10 +1,13 @@
 //! The evidence against a place, in words.
 
+use std::cmp::Reverse;
+
 use super::evidence::{Element, MethodFacts};
 use super::inquiry::Inquiry;
 use super::score::{Profile, Scorer};
 use super::words::class_and_member;
-use super::{Design, Kill, Level, Unit};
+use super::{Kill, Level, Tally, Unit};
+use crate::execute::Job;
 use crate::localize::trace::{Ending, Failure};
 use crate::numbers::{counted, grouped};
 
@@ -20,27 +23,34 @@ pub(super) fn reasons(inquiry: &Inquiry, scorer: &Scorer, element: &Element, lev
     let at = |line| if level == Level::Method { format!("on line {line}") } else { "here".to_owned() };
     let mut reasons = Vec::new();
 
-    let telling = |mutant: &Profile| {
-        let flipped = mutant.kills(Unit::Test, Kill::PassFail);
-        let by = |kill| scorer.by_kills(Design { kill, ..Design::METALLAXIS }, mutant);
-        // Of equally telling changes the shortest reads best.
-        let length = inquiry.jobs[mutant.mutant].span.range().len().max(inquiry.jobs[mutant.mutant].replacement.len());
-        [flipped.failing as f64, by(Kill::PassFail), by(Kill::Exact), -(length as f64)]
-    };
-    let mutants = scorer.mutants(element);
-    let effective = mutants.iter().filter(|mutant| mutant.kills(Unit::Test, Kill::Exact).failing > 0);
-    let best = effective.reduce(|best, next| if telling(next) > telling(best) { next } else { best });
+    // A mutant that only changes how a test fails counts in the score, but gives a reader nothing to go on.
+    let flipped = |mutant: &Profile| mutant.kills(Unit::Test, Kill::PassFail);
+    let helpful = scorer.mutants(element).iter().filter(|mutant| flipped(mutant).failing > 0);
+    let best = helpful.min_by_key(|mutant| {
+        let Tally { failing, passing } = flipped(mutant);
+        (passing > 0, Reverse(failing), passing, edit_size(&inquiry.jobs[mutant.mutant]))
+    });
     if let Some(mutant) = best {
         let job = inquiry.jobs[mutant.mutant];
         let change = change(&job.source.text()[job.span.range()], job.replacement);
-        reasons.push(format!("{change} {} {}", at(job.source.line(job.span.start)), effect(inquiry, mutant)));
+        reasons.push(format!("{change} {} {}", at(first_line(&job)), effect(inquiry, mutant)));
     }
 
-    let statements = &evidence.statements[element.statements.clone()];
-    if let Some(top) = statements.iter().filter(|it| it.stack > 0.0).max_by(|a, b| a.stack.total_cmp(&b.stack)) {
-        let what = if top.stack > 0.999 { "the failure starts" } else { "a failure's stack trace passes" };
-        reasons.push(format!("{what} {}", at(top.line)));
+    if let Some((depth, line, exception)) = nearest_frame(inquiry, element) {
+        reasons.push(match depth {
+            0 => format!("the {exception} is thrown {}", at(line)),
+            _ => format!("a call {} leads to the {exception}", at(line)),
+        });
     }
+    let statements = evidence.statements[element.statements.clone()].iter();
+    let own = statements.filter(|it| it.reach.passing == 0 && it.reach.failing > 0 && element.reach.passing > 0);
+    let mut lines = Vec::from_iter(own.map(|statement| statement.line));
+    lines.dedup();
+    reasons.extend(match lines[..] {
+        [] => None,
+        [line] => Some(format!("only failing tests run line {line}")),
+        [first, .., last] => Some(format!("only failing tests run {} lines, from {first} to {last}", lines.len())),
+    });
     let method = &evidence.methods[element.method];
     if level == Level::Method && method.named_at_failure > 0.0 {
         reasons.push("named in the line where a test fails".to_owned());
@@ -60,10 +70,18 @@ pub(super) fn reasons(inquiry: &Inquiry, scorer: &Scorer, element: &Element, lev
         some => format!("{} of {}", grouped(some), counted(evidence.tests.passing, "passing test")),
     };
     reasons.push(format!("reached by {} and {passing}", failing(element.reach.failing, evidence.tests.failing)));
-    if best.is_none() && !mutants.is_empty() {
-        reasons.push(format!("{} changed no failure", counted(mutants.len(), "mutant")));
-    }
     reasons
+}
+
+/// Of the frames in `element`, the one with the fewest of the main code above it: their number, its line and its exception.
+fn nearest_frame<'i>(inquiry: &'i Inquiry, element: &Element) -> Option<(usize, u32, &'i str)> {
+    let failures = inquiry.spectrum.failing().filter_map(|(_, test)| test.failure.as_ref());
+    let frames = failures.filter_map(|failure| {
+        let mut main = failure.frames.iter().filter_map(|frame| Some((frame.statement?, frame.line))).enumerate();
+        let (depth, (_, line)) = main.find(|(_, it)| element.statements.contains(&inquiry.positions[it.0 as usize]))?;
+        Some((depth, line, failure.exception.rsplit(['.', '$']).next()?))
+    });
+    frames.min()
 }
 
 fn effect(inquiry: &Inquiry, mutant: &Profile) -> String {
@@ -72,15 +90,16 @@ fn effect(inquiry: &Inquiry, mutant: &Profile) -> String {
     let repaired = facts.tests.iter().find(|&(test, kill)| test < all && kill == Kill::PassFail);
     let good = match repaired {
         Some((test, _)) if flipped.failing == 1 && all > 1 => {
-            let (class, member) = class_and_member(&evidence.failing[test]);
-            format!("makes {class}{}{member} pass", if member.is_empty() { "" } else { "#" })
+            let name = &evidence.failing[test];
+            let member = name.find('#').map_or("", |at| &name[at..]);
+            format!("makes {}{member} pass", class_and_member(name).0)
         }
-        Some(_) => format!("makes {} pass", failing(flipped.failing, all)),
-        None => format!("makes {} fail differently", failing(mutant.kills(Unit::Test, Kill::Exact).failing, all)),
+        _ => format!("makes {} pass", failing(flipped.failing, all)),
     };
     match flipped.passing {
         0 if facts.unknown > 0 => format!("{good}, and breaks no other test that ran"),
         0 => format!("{good}, and breaks no other test"),
+        broken if facts.unknown > 0 => format!("{good}, but breaks at least {}", counted(broken, "passing test")),
         broken => format!("{good}, but breaks {}", counted(broken, "passing test")),
     }
 }
@@ -102,9 +121,14 @@ pub(super) fn change(original: &str, replacement: &str) -> String {
     if matches!(new[..], [] | [";" | "{}"]) {
         return format!("removing {}", code(&old));
     }
+    if let ([], added) = differing(&old, &new)
+        && !added.is_empty()
+    {
+        return format!("adding {}", code(added));
+    }
     let (old_pieces, new_pieces) = (pieces(original), pieces(replacement));
-    let differing: Vec<_> = old_pieces.iter().zip(&new_pieces).filter(|(old, new)| old != new).collect();
-    match differing[..] {
+    let unlike: Vec<_> = old_pieces.iter().zip(&new_pieces).filter(|(old, new)| old != new).collect();
+    match unlike[..] {
         // An operator that stands twice would not say which one is meant.
         [(from, to)]
             if old_pieces.len() == new_pieces.len() && old_pieces.iter().filter(|it| *it == from).count() == 1 =>
@@ -113,6 +137,32 @@ pub(super) fn change(original: &str, replacement: &str) -> String {
         }
         _ => format!("changing {} to {}", code(&old), code(&new)),
     }
+}
+
+/// What is left of two sequences without the end and the start that they share.
+fn differing<'s, T: PartialEq>(old: &'s [T], new: &'s [T]) -> (&'s [T], &'s [T]) {
+    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
+    let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+    let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    (&old[start..], &new[start..])
+}
+
+/// Orders changes by the words and signs that they remove and add. Of the smallest, those that add least come first.
+pub(super) fn edit_size(job: &Job<'_>) -> (usize, bool, usize) {
+    let [old, new] = [&job.source.text()[job.span.range()], job.replacement].map(|code| {
+        let runs = code.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+        Vec::from_iter(runs.filter(|run| !run[0].is_ascii_whitespace()))
+    });
+    let (old, new) = differing(&old, &new);
+    // One added sign, as in `a + -b`, is no smaller than one replaced.
+    ((old.len() + new.len()).max(2), new.len() > old.len(), new.len())
+}
+
+/// The first line that a change touches.
+pub(super) fn first_line(job: &Job<'_>) -> u32 {
+    let old = job.source.text()[job.span.range()].bytes();
+    job.source
+        .line(job.span.start + old.zip(job.replacement.bytes()).take_while(|(old, new)| old == new).count() as u32)
 }
 
 /// The runs of operator characters, and the runs of other characters between them and white space.

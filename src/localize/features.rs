@@ -60,6 +60,7 @@ const FURTHER: &[Feature] = &[
     ("method.stack", |it| it.stack(it.method)),
     ("mends", |it| it.repairs(it.element).floor()),
     ("uncommitted", |it| u8::from(it.scorer.evidence.methods[it.method.index].uncommitted).into()),
+    ("on_stack", |it| it.stack(it.element).ceil()),
 ];
 
 impl View<'_> {

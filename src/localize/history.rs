@@ -11,7 +11,7 @@ use crate::mutate;
 const RECENT_COMMITS: usize = 20;
 
 /// How far back a change is sought.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Since {
     LastCommit,
     RecentCommits,

@@ -8,7 +8,7 @@ use super::evidence::{Changes, Evidence, MethodFacts, MutantFacts, StatementFact
 use super::{Kill, Tally};
 use crate::execute::{Job, TestIndex};
 use crate::java::Span;
-use crate::localize::trace::{self, Impacts, RowStatus, Spectrum};
+use crate::localize::trace::{self, Impacts, RowStatus, SetAside, Spectrum};
 use crate::rank::Ranking;
 
 /// A mutant in a statement that a failing test reaches.
@@ -77,6 +77,25 @@ impl<'a> Inquiry<'a> {
         inquiry
     }
 
+    /// The same about only these of the failing tests, before any mutant.
+    pub(super) fn about(&self, tests: &BTreeSet<TestIndex>) -> Self {
+        let mut spectrum = self.spectrum.clone();
+        for (index, _) in self.spectrum.failing().filter(|(index, _)| !tests.contains(index)) {
+            spectrum.tests[index.0 as usize].set_aside = Some(SetAside::NotChosen);
+        }
+        Self::new(self.scene, spectrum)
+    }
+
+    /// The position in the spectrum of the statement at this one in the evidence.
+    pub(super) fn origin(&self, position: usize) -> u32 {
+        self.origins[position] as u32
+    }
+
+    /// The method of the statement at this position in the spectrum.
+    pub(super) fn method_of(&self, origin: u32) -> usize {
+        self.evidence.statements[self.positions[origin as usize]].method
+    }
+
     /// The statement at this position in the evidence.
     pub(crate) fn statement(&self, position: usize) -> &trace::Statement {
         &self.spectrum.statements[self.origins[position]]
@@ -108,8 +127,9 @@ impl<'a> Inquiry<'a> {
         (self.evidence.statements[position].reach.failing > 0).then_some(position)
     }
 
-    /// Takes in what became of `trials`.
+    /// Takes in what became of `trials`, in place of any before.
     pub(crate) fn record(&mut self, trials: &[Trial<'a>], impacts: &Impacts) {
+        (self.evidence.mutants, self.jobs) = Default::default();
         let number = |test: TestIndex| self.numbers[test.0 as usize];
         let sides: Vec<_> = impacts.assertions.iter().map(|it| number(it.test).map(|_| it.failed)).collect();
         let assertions;
@@ -117,6 +137,9 @@ impl<'a> Inquiry<'a> {
         for (trial, row) in trials.iter().zip(&impacts.rows).filter(|(_, row)| row.status == RowStatus::Ran) {
             let reaching: Vec<usize> = row.covered_by.iter().filter_map(|&test| number(test)).collect();
             let failing = reaching.iter().filter(|&&test| test < self.evidence.tests.failing).count();
+            if failing == 0 {
+                continue;
+            }
             let Offer { id, statement, utility } = trial.offer;
             self.evidence.mutants.push(MutantFacts {
                 id,

@@ -2,8 +2,10 @@
 //!
 //! The steps: trace the tests and gather the `evidence` (`inquiry`, `clues`), run the mutants that a `budget` buys,
 //! `score` each place by a `technique` or by `learned` rankers over its `features`, and `explain` the `ranking`.
+//! The default technique also ranks the `causes` of the failures apart, and tries to `repair` each.
 
 mod budget;
+mod causes;
 mod clues;
 mod evidence;
 mod explain;
@@ -12,8 +14,11 @@ mod formula;
 mod history;
 mod inquiry;
 mod learned;
+mod outcomes;
 mod prior;
 mod ranking;
+mod refinement;
+mod repair;
 mod result;
 mod score;
 mod search;
@@ -24,7 +29,7 @@ pub(crate) mod tests;
 pub mod trace;
 mod words;
 
-pub(crate) use budget::{Offer, order, share_out};
+pub(crate) use budget::{Offer, USUAL_MUTANTS, order, share_out};
 pub(crate) use clues::Scene;
 pub(crate) use evidence::Evidence;
 pub use evidence::{Kill, Tally, Unit};
@@ -32,7 +37,7 @@ pub use formula::Formula;
 pub(crate) use history::{Since, changed_members};
 pub(crate) use inquiry::{Inquiry, Trial};
 pub use learned::Localizer;
-pub use result::{FailingTest, Level, Localization, Place, Progress, TestRun};
+pub use result::{CandidateFix, FailingTest, Level, Localization, Place, Progress, TestRun};
 pub(crate) use score::{Profile, Scorer, settled};
 pub(crate) use search::search;
 pub use search::{Options, Step};

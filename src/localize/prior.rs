@@ -5,18 +5,20 @@ use super::{Evidence, FeatureSet, Level, Unit, features};
 use crate::model::Prior;
 
 /// The weights that learning starts from. All others start at 0.
-const WEIGHTS: [(&str, f32); 17] = [
+const WEIGHTS: [(&str, f32); 18] = [
     // Mostly failing tests reach it, and all of them do.
     ("spectrum.ochiai", 2.0),
     ("spectrum.wong1", 1.0),
-    // A mutant changes the failure, repairs some of it, or mends all of it.
+    // A mutant changes the failure, or repairs some of it.
     ("metallaxis.test.exact.ochiai", 1.0),
     ("metallaxis.assertion.exact.ochiai", 1.0),
     ("metallaxis.test.passfail.ochiai", 1.0),
     ("metallaxis.assertion.passfail.ochiai", 1.0),
-    ("mends", 2.0),
+    // One mends all of it, which outweighs the other clues together.
+    ("mends", 20.0),
     // The failure or the test points at it.
-    ("stack", 1.0),
+    ("stack", 2.0),
+    ("on_stack", 1.0),
     ("named_at_failure", 1.0),
     ("named_in_test", 0.5),
     ("name_likeness", 0.5),

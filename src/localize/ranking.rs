@@ -72,7 +72,15 @@ impl Inquiry<'_> {
             sources,
             tests: self.test_runs(&statements),
             evidence: self.evidence.clone(),
+            ..Localization::default()
         })
+    }
+
+    /// The places that a failing test reaches, best first by `learned`.
+    pub(super) fn suspects(&self, localizer: &Localizer, level: Level) -> Result<Vec<Element>> {
+        let scorer = Scorer::new(&self.evidence, self.evidence.profiles());
+        let ordered = self.ordered(&scorer, Technique::LEARNED, localizer, level)?.into_iter();
+        Ok(ordered.map(|(element, _)| element).filter(|element| element.reach.failing > 0).collect())
     }
 
     /// All elements, best first. Those that no failing test reaches come last, with a score below or at all others.

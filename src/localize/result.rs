@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Evidence;
-use crate::java::SourceFile;
+use crate::java::{SourceFile, Span};
 
 /// What is ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +52,10 @@ pub struct Localization {
     pub sources: Vec<SourceFile>,
     /// The failing and the passing tests, with what each executed.
     pub tests: Vec<TestRun>,
+    /// If the failures seem to have several causes, the ranking for each.
+    pub causes: Vec<Localization>,
+    /// At most one for each cause.
+    pub fixes: Vec<CandidateFix>,
     pub(crate) evidence: Evidence,
 }
 
@@ -66,14 +70,37 @@ impl Localization {
 
     /// The file that `place` is in.
     pub fn source(&self, place: &Place) -> Option<&SourceFile> {
-        self.sources.binary_search_by(|source| source.path().cmp(&place.file)).ok().map(|at| &self.sources[at])
+        self.source_at(&place.file)
     }
+
+    pub(crate) fn source_at(&self, path: &str) -> Option<&SourceFile> {
+        self.sources.binary_search_by(|source| source.path().cmp(path)).ok().map(|at| &self.sources[at])
+    }
+}
+
+/// A change with which, in a new JVM, failing tests pass and no passing test fails. It may still be wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct CandidateFix {
+    /// Its file, relative to the project root.
+    pub file: String,
+    /// The first line that it changes.
+    pub line: u32,
+    /// The method that it changes.
+    pub method: String,
+    /// The code that it replaces.
+    pub original: String,
+    /// The code that goes there.
+    pub replacement: String,
+    /// The names of the tests that it makes pass.
+    pub failing_tests: Vec<String>,
+    #[serde(skip)]
+    pub(crate) span: Span,
 }
 
 /// A test that fails without any mutant.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct FailingTest {
-    /// `a.BTest#method`.
+    /// `a.BTest#method`, or `a.BTest#method[3]` for a row.
     pub name: String,
     /// The exception's class and message.
     pub message: String,
@@ -97,11 +124,11 @@ pub struct TestRun {
 pub struct Progress {
     /// Those in statements that a failing test reaches.
     pub reached: usize,
-    /// Those of them that are within the budget and the threshold.
+    /// Those of them that are within the threshold and the budget, or else likely to change the first places.
     pub selected: usize,
     /// Those of them that ran.
     pub executed: usize,
-    /// False if an interruption or a time budget ended the work early.
+    /// False if an interruption or a time limit ended the work early.
     pub complete: bool,
 }
 

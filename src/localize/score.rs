@@ -20,6 +20,12 @@ impl Profile {
     pub(crate) fn kills(&self, unit: Unit, kill: Kill) -> Tally {
         self.kills[unit as usize][kill as usize]
     }
+
+    /// What would be known of it, had it met passing tests only after changing a failure.
+    pub(crate) fn with_failing_first(self) -> Self {
+        let changes_failure = Unit::ALL.into_iter().any(|unit| self.kills(unit, Kill::Exact).failing > 0);
+        if changes_failure { self } else { Self { kills: Kills::default(), ..self } }
+    }
 }
 
 impl Evidence {

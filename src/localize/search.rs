@@ -1,12 +1,14 @@
 //! All of a localization: build, trace, run mutants, rank.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Instant;
 
 use super::clues::Scene;
 use super::history::Past;
-use super::inquiry::{Inquiry, Trial};
-use super::{Design, Family, Level, Localization, Localizer, Offer, Progress, Technique, budget};
+use super::inquiry::Inquiry;
+use super::refinement::Refinement;
+use super::{Level, Localization, Localizer, Progress, Technique};
 use crate::execute::Event;
 use crate::java::SourceFile;
 use crate::localize::trace::{self, SetAside, Spectrum, Tracer};
@@ -30,6 +32,7 @@ pub struct Options {
     /// What [`Localization::ranking`] lists.
     pub level: Level,
     /// A share or a count of the mutants that failing tests reach. For a time, give the plan a budget.
+    /// Without one, `learned` takes shortcuts, and other techniques run all.
     pub budget: Option<Budget>,
     /// Mutants of lower utility are left out.
     pub min_utility: Option<Utility>,
@@ -42,8 +45,10 @@ pub struct Options {
 pub enum Step<'a> {
     /// Tests are running.
     Execution(Event),
-    /// The ranking by coverage alone is ready, and mutants are about to refine it.
+    /// The ranking by coverage and the other clues is ready, and mutants are about to refine it.
     Spectrum(&'a Localization),
+    /// A change that made the failing tests pass is running in a new JVM.
+    Confirming,
 }
 
 /// Ranks the places in the sources of `ranking`. No mutant runs after the `deadline`.
@@ -88,45 +93,18 @@ pub(crate) fn search(
         });
     }
 
-    let past = Past::of(&layout.root);
+    let (past, known) = (Past::of(&layout.root), RefCell::new(HashMap::new()));
     let history = |path: &str, since| {
         let source = sources.iter().find(|source| source.path() == path);
-        past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, source)| past.changed_members(source, since))
+        let read =
+            || past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, it)| past.changed_members(it, since));
+        known.borrow_mut().entry((path.to_owned(), since)).or_insert_with(read).clone()
     };
-    let mut inquiry =
+    let inquiry =
         Inquiry::new(Scene { sources: &sources, tests: &tests, history: &history }, tracer.spectrum().clone());
-    let reached = inquiry.trials(ranking);
-    let trials = if technique.uses_mutants() { select(&inquiry, &reached, options, ranking.seed) } else { Vec::new() };
-    let mut progress = Progress { reached: reached.len(), selected: trials.len(), executed: 0, complete: true };
-    if !trials.is_empty() {
-        tell(Step::Spectrum(&inquiry.conclude(Technique::OCHIAI, localizer, level)?));
-        let mut how = options.trace.clone();
-        how.stop = deadline.map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
-        if let Technique::Designed(Design { family: Family::Mrsbfl, .. }) = technique {
-            how.most_passing_tests = 0;
-        }
-        let jobs: Vec<_> = trials.iter().map(|trial| trial.job).collect();
-        let impacts = tracer.impacts(&jobs, &how).map_err(redact)?;
-        inquiry.record(&trials, &impacts);
-        progress.complete = impacts.complete;
-        progress.executed = inquiry.evidence.mutants.len();
-    }
-    // Stopped before any mutant, a technique that needs them would tie all places.
-    let technique = if progress.executed == 0 && !progress.complete && matches!(technique, Technique::Designed(_)) {
-        Technique::OCHIAI
-    } else {
-        technique
-    };
-    Ok(Localization { progress, ..inquiry.conclude(technique, localizer, level)? })
-}
-
-/// The mutants to run, best first. A share is of the count before the threshold.
-fn select<'a>(inquiry: &Inquiry, reached: &[Trial<'a>], options: &Options, seed: u64) -> Vec<Trial<'a>> {
-    let least = options.min_utility.map_or(0.0, |utility| utility.get() as f32);
-    let allowed: Vec<&Trial> = reached.iter().filter(|trial| trial.offer.utility >= least).collect();
-    let offers: Vec<Offer> = allowed.iter().map(|trial| trial.offer).collect();
-    let limit = options.budget.and_then(|budget| budget.limit(reached.len())).unwrap_or(usize::MAX);
-    budget::order(&inquiry.evidence, &offers, seed).into_iter().take(limit).map(|at| *allowed[at]).collect()
+    let stop = deadline.map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
+    let how = trace::Options { stop, ..options.trace.clone() };
+    Refinement { tracer: &tracer, ranking, options, how, tell }.refine(inquiry).map_err(redact)
 }
 
 /// The first few of `names`, if there are any.
@@ -145,7 +123,10 @@ fn check_chosen(spectrum: &Spectrum, chosen: &[String]) -> Result<()> {
         false => format!("no test is named `{name}`"),
     };
     Err(match listed(failed().map(|test| &*test.name).collect()) {
-        Some(names) => Error::input(cause, format_args!("Give --test a class or CLASS#METHOD. These fail: {names}.")),
+        Some(names) => Error::input(
+            cause,
+            format_args!("Give --test a class, CLASS#METHOD or CLASS#METHOD[ROW]. These fail: {names}."),
+        ),
         None => Error::input(cause, "No other test fails either, so there is no fault to localize."),
     })
 }

@@ -120,6 +120,9 @@ impl Technique {
     /// The ranking that needs nothing but coverage.
     pub(crate) const OCHIAI: Self = Self::Designed(Design::spectrum(Formula::Ochiai));
 
+    /// The default, which alone stops early, tells causes apart and looks for fixes.
+    pub(crate) const LEARNED: Self = Self::Learned(FeatureSet::All);
+
     /// Whether it takes mutants into account.
     pub(crate) fn uses_mutants(self) -> bool {
         !matches!(self, Self::Learned(FeatureSet::Multric) | Self::Designed(Design { family: Family::Spectrum, .. }))

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{FeatureTable, Locus, Member};
 use crate::history::History;
-use crate::java::{SourceFile, SyntaxError};
+use crate::java::{SourceFile, SyntaxError, TypeIndex};
 use crate::model::{Expectations, Model, Policy, Predictor, Reason};
 use crate::mutate::{Config, Dropped, Minor, Mutant};
 use crate::select::{self, Candidate, Holder, RankKey, Selection, Utility};
@@ -125,6 +125,11 @@ impl FeatureSource {
     /// The name of each source's module.
     pub(crate) fn modules(&self) -> &[String] {
         &self.modules
+    }
+
+    /// The types that the project declares.
+    pub(crate) fn types(&self) -> &TypeIndex {
+        self.analyzer.types()
     }
 
     /// Analyses `source` as the file at position `file`, of which it may be another version.

@@ -87,6 +87,7 @@ pub(crate) struct Scenario {
 pub(crate) struct Budgeted {
     pub share: String,
     pub with_all: usize,
+    pub by_default: Firsts,
     pub by_utility: Firsts,
     pub at_random: Firsts,
     pub without_mutants: Firsts,
@@ -140,6 +141,7 @@ impl Figures {
             budget: Budgeted {
                 share: BUDGET.to_string(),
                 with_all: outcomes.iter().filter(|it| it.saving.with_all).count(),
+                by_default: firsts(|it| u8::from(it.by_default).into()),
                 by_utility: firsts(|it| u8::from(it.within_budget).into()),
                 at_random: firsts(|it| it.at_random),
                 without_mutants: firsts(|it| u8::from(it.without_mutants).into()),

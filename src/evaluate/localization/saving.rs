@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::Case;
 use super::standing::Standings;
 use crate::Result;
-use crate::localize::{self, Level, Offer, Profile, Scorer, features};
+use crate::localize::{self, Level, Offer, Profile, Scorer, USUAL_MUTANTS, features};
 use crate::model::Ranker;
 use crate::select::Share;
 
@@ -18,6 +18,8 @@ const DRAWS: u64 = 10;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Saving {
     pub with_all: bool,
+    /// With the mutants that run when there is no budget.
+    pub by_default: bool,
     pub within_budget: bool,
     /// The share of random draws, of as many mutants, in which it does.
     pub at_random: f64,
@@ -34,7 +36,8 @@ impl Saving {
         let count = BUDGET.of(case.profiles.len());
         let offers =
             evidence.mutants.iter().map(|it| Offer { id: it.id, statement: it.statement, utility: it.utility });
-        let bought = localize::order(evidence, &offers.collect::<Vec<_>>(), 0).into_iter().take(count);
+        let order = localize::order(evidence, &offers.collect::<Vec<_>>(), 0);
+        let best = |count| order.iter().take(count).map(|&at| case.profiles[at]);
         let mut firsts = 0.0;
         for seed in 0..DRAWS {
             let drawn = case.profiles.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), count);
@@ -42,7 +45,8 @@ impl Saving {
         }
         Ok(Self {
             with_all: case.by_ranker(ranker, Level::Method)?.first() == 1.0,
-            within_budget: is_first(bought.map(|at| case.profiles[at]).collect())?,
+            by_default: is_first(best(USUAL_MUTANTS).map(Profile::with_failing_first).collect())?,
+            within_budget: is_first(best(count).collect())?,
             at_random: firsts / DRAWS as f64,
             without_mutants: is_first(Vec::new())?,
         })

@@ -1,5 +1,6 @@
 package mutility.runner;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,6 +14,8 @@ import java.util.regex.Pattern;
  * for class-level set-up and tear-down. Each is announced before it starts, so that a crash or a
  * hang is blamed on the right test, and reported with the next announcement. A quiet run holds its
  * announcements back for a moment, since sending one costs more than many a test.
+ *
+ * <p>When tracing, each row of a parameterized or dynamic test has a segment of its own, with its number.
  */
 final class ClassRun {
     /** From best to worst. */
@@ -23,6 +26,17 @@ final class ClassRun {
         OUT_OF_MEMORY
     }
 
+    /** What the present segment is of its test. */
+    private enum Part {
+        /** All of it, or a row that the framework starts as a test. Those are numbered from 0, as JUnit 4 does. */
+        WHOLE,
+        /** A row inside it. Those are numbered from 1, as Jupiter does. */
+        ROW,
+        BETWEEN_ROWS
+    }
+
+    /** Each segment has a limit of its own, so an endless stream of rows would never be stopped. */
+    private static final int MOST_ROWS = 1000;
     private static final long QUIET_NANOS = 20_000_000;
     private static final String BETWEEN_TESTS = "";
     private static final int LONGEST_MESSAGE = 300;
@@ -34,6 +48,7 @@ final class ClassRun {
     private final Channel channel;
     private final Map<String, Limit> named = new LinkedHashMap<>();
     private final Set<String> begun = new HashSet<>();
+    private final Map<String, Integer> lastRows = new HashMap<>();
     private final boolean onlyNamed;
     private final boolean stopAtFailure;
     private final boolean quiet;
@@ -44,6 +59,7 @@ final class ClassRun {
     boolean hadOtherLoader;
     private long lastSent = System.nanoTime();
     private String current = BETWEEN_TESTS;
+    private Part part = Part.WHOLE;
     private long started;
     private Outcome outcome;
     /** The fields of the present segment that are known before its end. */
@@ -104,6 +120,8 @@ final class ClassRun {
     /** Lets a test that has been started be run again from its beginning. */
     synchronized void putOff(String test) {
         begun.remove(test);
+        lastRows.remove(test);
+        part = Part.BETWEEN_ROWS;
     }
 
     /** Whether the rest of the tests may be skipped. */
@@ -123,6 +141,21 @@ final class ClassRun {
             lastSent = System.nanoTime();
         }
         begin(test);
+    }
+
+    synchronized void rowStarted() {
+        if (Trace.isOn() && lastRows.getOrDefault(current, 0) < MOST_ROWS) {
+            part = Part.BETWEEN_ROWS;
+            testStarted(current);
+            part = Part.ROW;
+        }
+    }
+
+    synchronized void rowEnded() {
+        if (part == Part.ROW) {
+            testStarted(current);
+            part = Part.BETWEEN_ROWS;
+        }
     }
 
     synchronized void testEnded() {
@@ -159,6 +192,7 @@ final class ClassRun {
     private void begin(String test) {
         Trace.begin(test);
         current = test;
+        part = Part.WHOLE;
         outcome = Outcome.PASSED;
         segment = new Message();
         failure = "";
@@ -182,6 +216,11 @@ final class ClassRun {
         segment.put("duration", Math.max(nanos, 0)).put("ticks", Switch.ticks());
         Switch.drainVisits(segment);
         Trace.drain(segment);
+        if (Trace.isOn() && part != Part.BETWEEN_ROWS && !current.equals(BETWEEN_TESTS)) {
+            int row = lastRows.getOrDefault(current, part == Part.ROW ? 0 : -1) + 1;
+            lastRows.put(current, row);
+            segment.put("row", row);
+        }
         Observer.drain(segment);
         segment.put("missed_classes", MissedClasses.drain());
         if (isLast || !onlyNamed) {

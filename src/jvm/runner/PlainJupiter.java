@@ -200,7 +200,9 @@ final class PlainJupiter {
                     tests.values().remove(test);
                     return false;
                 }
+                run.rowStarted();
                 invoke(test, run, arguments);
+                run.rowEnded();
                 any = true;
             }
             for (AutoCloseable stream : toClose) {

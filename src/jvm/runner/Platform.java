@@ -224,6 +224,8 @@ final class Platform implements Framework {
             if (running == null && !isOfClass && (test.isTest() || test.getSource().orElse(null) instanceof MethodSource)) {
                 running = test.getUniqueId();
                 run.testStarted(name(test.getSource(), run));
+            } else if (running != null && test.isTest()) {
+                run.rowStarted();
             }
         }
 
@@ -245,6 +247,8 @@ final class Platform implements Framework {
             if (test.getUniqueId().equals(running)) {
                 running = null;
                 run.testEnded();
+            } else {
+                run.rowEnded();
             }
             if (mayStop && run.satisfied() && name(test.getSource(), run).startsWith(run.className + "#")) {
                 throw new Enough();

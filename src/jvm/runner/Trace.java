@@ -28,6 +28,10 @@ final class Trace {
         }
     }
 
+    static synchronized boolean isOn() {
+        return on;
+    }
+
     /** Starts a segment, which has no name between tests. */
     static synchronized void begin(String test) {
         if (on) {

@@ -1,3 +1,4 @@
+mod causes;
 mod example;
 mod scoring;
 mod wording;

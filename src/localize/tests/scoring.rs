@@ -147,7 +147,7 @@ fn a_budget_is_shared_among_methods_by_suspicion_and_within_one_by_utility() {
     assert_eq!((unaided[0], of_second(&unaided)[0], of_second(&unaided).len()), (7, 37, 2));
     // The other clues earn a method more.
     (evidence.methods[1].uncommitted, evidence.statements[40].stack) = (true, 1.0);
-    assert_eq!(of_second(&order(&evidence, &offers, 0)).len(), 7);
+    assert_eq!(of_second(&order(&evidence, &offers, 0)).len(), 11);
 }
 
 #[test]
@@ -164,6 +164,25 @@ fn the_shipped_model_has_every_ranker_and_prefers_a_method_that_a_mutant_repairs
             assert!(scores[1] > scores[0].max(scores[2]), "{set:?} {level:?} {scores:?}");
         }
     }
+}
+
+#[test]
+fn a_mutant_that_makes_every_test_pass_outweighs_all_other_clues() {
+    let mut evidence = evidence(&[(0, tally(2, 0)), (1, tally(2, 8))]);
+    let (caller, call) = (&mut evidence.methods[0], &mut evidence.statements[0]);
+    (caller.named, caller.named_at_failure, caller.shared_words) = (1.0, 1.0, 1.0);
+    (caller.name, caller.recently_changed, caller.uncommitted) = ("a.B#one()".to_owned(), true, true);
+    (call.stack, call.tokens, call.decisions) = (1.0, 100, 10);
+    mutate(&mut evidence, 0, &[(0, Kill::PassFail), (1, Kill::Message)]);
+    let first = |evidence: &Evidence, level| {
+        let rows = features::table(&Scorer::new(evidence, evidence.profiles()), level);
+        let scores = Localizer::embedded().unwrap().ranker(FeatureSet::All, level).unwrap().scores(&rows).unwrap();
+        usize::from(scores[1] > scores[0])
+    };
+    mutate(&mut evidence, 1, &[(0, Kill::PassFail), (1, Kill::PassFail), (2, Kill::PassFail)]);
+    assert_eq!(Level::ALL.map(|level| first(&evidence, level)), [0, 0]);
+    mutate(&mut evidence, 1, &[(0, Kill::PassFail), (1, Kill::PassFail)]);
+    assert_eq!(Level::ALL.map(|level| first(&evidence, level)), [1, 1]);
 }
 
 proptest! {

@@ -22,6 +22,8 @@ fn a_change_is_named_by_what_differs() {
     for (original, replacement, words) in [
         ("a<b", "a<=b", "changing `<` to `<=`"),
         ("a - b - c", "a + b - c", "changing `a - b - c` to `a + b - c`"),
+        ("a < b", "on && a < b", "adding `on &&`"),
+        (";\n f(a);", ";\n if (a < 0) {\n return;\n }\n f(a);", "adding `if (a < 0) { return; }`"),
         ("ok", "!ok", "changing `ok` to `!ok`"),
         ("list.add(\n    größe);", ";", "removing `list.add( größe);`"),
         (&"ä ".repeat(40), "", &format!("removing `{}…`", "ä ".repeat(24))),

@@ -8,6 +8,9 @@ use super::{Options, Spectrum, TestIndex};
 use crate::execute::{Isolation, Job};
 use crate::java::SourceFile;
 
+/// The most passing tests that are chosen for a repair, which seldom meets any.
+const FOR_A_REPAIR: usize = 20;
+
 pub(super) struct ChosenTests {
     /// For each job, the usable tests that execute its statement, sorted.
     pub near: Vec<Arc<[TestIndex]>>,
@@ -36,24 +39,25 @@ impl ChosenTests {
         let mut chosen: BTreeSet<TestIndex> = spectrum.failing().map(|(index, _)| index).collect();
         let mut slow = BTreeSet::new();
         let mut known: HashMap<Range<u32>, Arc<[TestIndex]>> = HashMap::new();
-        let mut executing = |statements: &Range<u32>| {
+        let mut executing = |statements: &Range<u32>, most: usize| {
             let executes = |index: &TestIndex| {
                 let covered = &test(index).covered;
                 let next = covered.get(covered.partition_point(|&statement| statement < statements.start));
                 test(index).set_aside.is_none() && next.is_some_and(|next| statements.contains(next))
             };
             let near: Arc<[TestIndex]> = (0..spectrum.tests.len() as u32).map(TestIndex).filter(executes).collect();
-            if options.most_passing_tests > 0 && near.iter().any(|index| test(index).is_failing()) {
+            if most > 0 && near.iter().any(|index| test(index).is_failing()) {
                 let mut passing: Vec<TestIndex> = near.iter().copied().filter(|it| !test(it).is_failing()).collect();
                 slow.extend(passing.extract_if(.., |index| options.pace.rules_out(test(index), home(index).1)));
                 passing.sort_by_key(rank);
-                chosen.extend(passing.into_iter().take(options.most_passing_tests));
+                chosen.extend(passing.into_iter().take(most));
             }
             near
         };
-        let near = jobs.iter().map(|job| {
+        let near = jobs.iter().enumerate().map(|(position, job)| {
             let statements = files.get(job.source.path()).map_or(0..0, |&file| statements(spectrum, file, job));
-            Arc::clone(known.entry(statements).or_insert_with_key(&mut executing))
+            let most = if position < options.first_repair { options.most_passing_tests } else { FOR_A_REPAIR };
+            Arc::clone(known.entry(statements).or_insert_with_key(|statements| executing(statements, most)))
         });
         let near = near.collect();
 
@@ -62,10 +66,10 @@ impl ChosenTests {
         Self { near, groups: groups.into_iter().map(|((.., home), tests)| (home, tests)).collect(), slow }
     }
 
-    /// For each of so many `tests`, the number of jobs whose statement it executes.
-    pub(super) fn meetings(&self, tests: usize) -> Vec<u32> {
+    /// For each of so many `tests`, the number of the first `jobs` whose statement it executes.
+    pub(super) fn meetings(&self, tests: usize, jobs: usize) -> Vec<u32> {
         let mut meetings = vec![0; tests];
-        self.near.iter().flat_map(|near| &**near).for_each(|test| meetings[test.0 as usize] += 1);
+        self.near.iter().take(jobs).flat_map(|near| &**near).for_each(|test| meetings[test.0 as usize] += 1);
         meetings
     }
 }

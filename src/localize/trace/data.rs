@@ -20,8 +20,8 @@ const PRELUDE: Duration = Duration::from_secs(5);
 pub struct Options {
     /// How many JVMs run tests at once.
     pub workers: NonZeroUsize,
-    /// The failing tests to explain, or all if there are none here. Each is `a.BTest#method` or `a.BTest`, with
-    /// or without the package.
+    /// The failing tests to explain, or all if there are none here. Each is `a.BTest#method[3]`, `a.BTest#method`
+    /// or `a.BTest`, with or without the package.
     pub chosen_tests: Vec<String>,
     /// Tests that are never run, by their full names.
     pub skipped_tests: Vec<String>,
@@ -35,6 +35,11 @@ pub struct Options {
     pub turn: Duration,
     /// The most passing tests that one mutant meets. Those in the failing tests' classes go first.
     pub most_passing_tests: usize,
+    /// Whether a mutant meets passing tests only if it changes a failure. One that makes a failing test pass, and has
+    /// broken none of the others, then goes on to those that other mutants meet.
+    pub failing_first: bool,
+    /// The jobs from this position on are only tried as repairs: they meet passing tests if they make a failing one pass.
+    pub first_repair: usize,
     /// When to stop early.
     pub stop: Stop,
 }
@@ -50,6 +55,8 @@ impl Default for Options {
             pace: Pace::default(),
             turn: Duration::from_secs(5),
             most_passing_tests: usize::MAX,
+            failing_first: false,
+            first_repair: usize::MAX,
             stop: Stop::default(),
         }
     }
@@ -90,11 +97,13 @@ impl Spectrum {
     }
 }
 
-/// A test method with all its invocations, or a test class that fails outside its tests.
+/// A test method, one row of a parameterized or dynamic one, or a test class that fails outside its tests.
 #[derive(Clone, Debug)]
 pub struct Test {
-    /// `a.BTest#method`, or the class alone.
+    /// `a.BTest#method`, `a.BTest#method[3]`, or the class alone.
     pub name: String,
+    /// Its number, if it is a row.
+    pub row: Option<u32>,
     /// The entry of [`TestSuite::classes`](crate::project::TestSuite::classes) that it was found through.
     pub class: Arc<str>,
     /// How long it took, with classes still to load.
@@ -115,16 +124,27 @@ impl Test {
         self.failure.is_some() && self.set_aside.is_none()
     }
 
-    /// Whether `name` stands for it or its class, as in [`Options::chosen_tests`].
+    /// Whether `name` stands for it, its method or its class, as in [`Options::chosen_tests`].
     pub fn is_named(&self, name: &str) -> bool {
         let is_meant =
             |own: &str| own.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'));
-        [&self.name, self.name.split('#').next().unwrap_or_default(), &self.class].into_iter().any(is_meant)
+        [&self.name, self.method(), self.name.split('#').next().unwrap_or_default(), &self.class]
+            .into_iter()
+            .any(is_meant)
+    }
+
+    /// Its name without the row, by which a JVM runs it and the other rows.
+    pub(super) fn method(&self) -> &str {
+        without_row(&self.name)
     }
 
     pub(super) fn ending(&self) -> Ending {
         self.failure.as_ref().map_or(Ending::Passed, |failure| failure.ending)
     }
+}
+
+pub(super) fn without_row(name: &str) -> &str {
+    name.split_once('[').map_or(name, |(method, _)| method)
 }
 
 /// Why a test that failed is not used.
@@ -235,7 +255,7 @@ pub enum RowStatus {
     Unreached,
     /// It does not compile.
     Invalid,
-    /// The work was stopped first.
+    /// The work was stopped first, or it is a repair that would have cost too much.
     #[default]
     NotRun,
 }

@@ -22,6 +22,19 @@ impl Segment {
         }
     }
 
+    /// What happened between its rows, such as computing their arguments.
+    pub(super) fn between_rows(&self) -> Option<&Self> {
+        self.rows.get(&None)
+    }
+
+    /// One of its rows, or else the failure that kept that row from running.
+    pub(super) fn of_row(&self, row: Option<u32>) -> Option<&Self> {
+        match row {
+            None => Some(self),
+            Some(_) => self.rows.get(&row).or(self.between_rows().filter(|between| between.fails())),
+        }
+    }
+
     pub(super) fn fails(&self) -> bool {
         self.ending().0 != Ending::Passed
     }

@@ -13,7 +13,7 @@ use crate::jvm::{ClassReport, ClassRun, Coupling, Limit, Segment, Slot, Switch, 
 use crate::weave::Site;
 
 /// What any test may take by the clock, on top of a multiple of its own time.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 
 /// What all runs on the woven code share.
 pub(super) struct WovenCode<'a> {
@@ -139,7 +139,7 @@ impl<'a> Group<'a> {
             let report = self.run_all(woven, lane, true)?;
             let upset = self.members.iter().filter(|member| self.is_upset(member, &report, woven.places));
             let upset: Vec<String> = upset
-                .map(|member| member.test.name.clone())
+                .map(|member| member.test.method().to_owned())
                 .filter(|name| !self.tracing.strict.contains(name))
                 .collect();
             let all_agree = self.members.iter().all(|member| self.has_verdict(member, &report));
@@ -194,13 +194,15 @@ impl<'a> Group<'a> {
         self.other_duration = others().map(|record| record.duration).max().unwrap_or_default();
 
         for mut member in std::mem::take(&mut self.members) {
-            let Some(record) = self.record(&member, first) else { continue };
+            // A row costs as much as its whole method, which always runs.
+            let [method, warm] = [first, warm].map(|report| report.of(member.test.method(), self.class));
+            let Some((record, method)) = self.record(&member, first).zip(method) else { continue };
             let meetings = woven.meetings[member.index.0 as usize];
-            if failing || self.record(&member, warm).is_some_and(|warm| !pace.is_slow(warm.duration, meetings)) {
+            if failing || warm.is_some_and(|warm| !pace.is_slow(warm.duration, meetings)) {
                 member.expected = Expected::new(record, woven.places);
-                member.visits =
-                    record.visits.keys().chain(first.outside.visits.keys()).chain(&self.run_once).copied().collect();
-                member.limit = limit(record);
+                let parts = [record, &first.outside].into_iter().chain(method.between_rows());
+                member.visits = parts.flat_map(|part| part.visits.keys()).chain(&self.run_once).copied().collect();
+                member.limit = limit(method);
                 self.members.push(member);
             }
         }
@@ -208,7 +210,7 @@ impl<'a> Group<'a> {
 
     /// A failure in the class's set-up or tear-down fails its passing tests, unless it is there without mutants.
     fn record<'r>(&self, member: &Member<'_>, report: &'r ClassReport) -> Option<&'r Segment> {
-        let own = report.of(&member.test.name, self.class)?;
+        let own = report.of(member.test.method(), self.class)?.of_row(member.test.row)?;
         Some(if report.outside.fails() && !own.fails() && !self.fails_outside { &report.outside } else { own })
     }
 
@@ -224,11 +226,12 @@ impl<'a> Group<'a> {
 
     fn request<'r>(&'r self, woven: &'r WovenCode<'_>, members: &[&'r Member<'_>]) -> ClassRun<'r> {
         let longest = members.iter().map(|member| member.duration).fold(self.other_duration, Duration::max);
-        let is_member = |name: &&String| self.members.iter().any(|member| member.test.name == **name);
+        let is_member = |name: &&String| self.members.iter().any(|member| member.test.method() == **name);
         let mut run =
             ClassRun::whole(self.class, woven.skipped.iter().filter(|name| !is_member(name)), PATIENCE + 10 * longest);
         if !self.whole {
-            run.named = members.iter().map(|member| (&*member.test.name, member.limit)).collect();
+            run.named = members.iter().map(|member| (member.test.method(), member.limit)).collect();
+            run.named.dedup_by_key(|&mut (method, _)| method);
         }
         ClassRun { only_named: !self.whole, other_limit: self.other_limit, tracing: Some(&self.tracing), ..run }
     }

@@ -7,7 +7,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::compare::{Difference, Noise, Part};
 use super::group::{Group, Member, Subject, WovenCode};
-use super::{Assertion, ImpactRow, Impacts, Level, RowStatus, TestIndex};
+use super::{Assertion, Change, ImpactRow, Impacts, Level, RowStatus, TestIndex};
 use crate::Result;
 use crate::execute::{Isolation, Job, Lane};
 use crate::jvm::Slot;
@@ -17,11 +17,13 @@ use crate::weave::{Placement, Site};
 const CONTROLS: usize = 2;
 /// A test that fails this many controls in warm classes does not run in them again.
 const STRIKES: u32 = 3;
+/// So many of the repairs that cannot be woven are tried.
+const REPAIRS_ALONE: usize = 20;
 
 type Tests = BTreeSet<TestIndex>;
 
 /// A row before the noise is taken out, since later rows may show more of it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Found {
     pub status: RowStatus,
     /// Whether its turn ended before it had met all its tests.
@@ -51,15 +53,18 @@ pub(super) struct Matrix<'a> {
     woven: &'a WovenCode<'a>,
     /// The failing ones first.
     groups: Vec<Group<'a>>,
+    /// The members of all groups.
+    tests: Tests,
     lessons: Mutex<Lessons>,
 }
 
 impl<'a> Matrix<'a> {
     pub(super) fn new(woven: &'a WovenCode<'a>, measured: Vec<(Group<'a>, Vec<Difference>)>) -> Self {
-        let (groups, differences): (_, Vec<_>) = measured.into_iter().unzip();
+        let (groups, differences): (Vec<Group<'a>>, Vec<_>) = measured.into_iter().unzip();
         let mut lessons = Lessons::default();
         differences.into_iter().flatten().for_each(|(test, part, change)| lessons.noise.add(test, part, change.level));
-        Self { woven, groups, lessons: Mutex::new(lessons) }
+        let tests = groups.iter().flat_map(|group| &group.members).map(|member| member.index).collect();
+        Self { woven, groups, tests, lessons: Mutex::new(lessons) }
     }
 
     fn lessons(&self) -> MutexGuard<'_, Lessons> {
@@ -83,7 +88,7 @@ impl<'a> Matrix<'a> {
 
     /// Whether mutants meet this test.
     pub(super) fn has(&self, test: TestIndex) -> bool {
-        self.members().any(|member| member.index == test)
+        self.tests.contains(&test)
     }
 
     /// `near` are the tests that execute the job's statement, sorted. A row that is `begun` is taken to its end.
@@ -126,15 +131,18 @@ impl<'a> Matrix<'a> {
             alone = Some(classes);
         }
         let folder = alone.as_ref().map(|classes| classes.path().to_owned());
-        let is_left = |test: &TestIndex| begun.is_none_or(|begun| !begun.met.contains(test));
-        let tests: Tests =
-            failing.into_iter().chain(passing.into_iter().take(options.most_passing_tests)).filter(is_left).collect();
         let attempt = |lane: &mut Lane<'_>, classes| -> Result<Found> {
             let deadline = Instant::now().checked_add(options.turn).filter(|_| begun.is_none());
             let subject = Subject { switch: switch.map(|site| (index, site)), classes: folder.as_ref(), deadline };
-            let mut found = Found { status: RowStatus::Ran, ..Found::default() };
+            let mut found = Found { status: RowStatus::Ran, ..begun.cloned().unwrap_or_default() };
             lane.unload(Slot::Fresh);
-            self.pass(lane, &tests, subject, classes, &mut found)?;
+            let (mut tests, mut next) = (Tests::new(), Tests::from_iter(failing.iter().copied()));
+            while !next.is_empty() {
+                self.pass(lane, &(&next - &found.met), subject, classes, &mut found)?;
+                tests.append(&mut next);
+                let wanted = passing.iter().take(self.passing_tests_for(index, &found, tests.len() - failing.len()));
+                next.extend(wanted.filter(|test| !tests.contains(test)));
+            }
             found.unfinished = deadline.is_some_and(|deadline| Instant::now() >= deadline)
                 && tests.difference(&found.met).any(|&test| !self.lessons().noise.drowns(test));
             Ok(found)
@@ -143,11 +151,29 @@ impl<'a> Matrix<'a> {
         if !self.holds(lane, &found)? {
             found = attempt(lane, Classes::Fresh)?;
         }
-        if let Some(begun) = begun {
-            found.met.extend(&begun.met);
-            found.differences.extend(&begun.differences);
-        }
         Ok(Found { covered_by, ..found })
+    }
+
+    /// How many passing tests a job is to meet, after `found` in the failing ones and in so many `tried`.
+    fn passing_tests_for(&self, job: usize, found: &Found, tried: usize) -> usize {
+        let options = self.woven.options;
+        let flips = |failing| {
+            let is_flip = |part, change: Change| part == Part::Test && change.level == Level::Verdict;
+            found.differences.iter().any(|&(test, part, it)| self.is_failing(test) == failing && is_flip(part, it))
+        };
+        let changes_failure = found.differences.iter().any(|&(test, ..)| self.is_failing(test));
+        match () {
+            () if options.failing_first && tried > 0 && flips(true) && !flips(false) => usize::MAX,
+            () if job >= options.first_repair && !flips(true) => 0,
+            () if options.failing_first && !changes_failure => 0,
+            () => options.most_passing_tests,
+        }
+    }
+
+    /// The repairs among so many `jobs` that are left out, since too many would have to be compiled alone.
+    pub(super) fn costly_repairs(&self, jobs: usize) -> BTreeSet<usize> {
+        let is_unwoven = |&job: &usize| !matches!(self.woven.build.placement(job), Some(Placement::Switched(_)));
+        (self.woven.options.first_repair..jobs).filter(is_unwoven).skip(REPAIRS_ALONE).collect()
     }
 
     /// Runs `tests`, and adds to `found`.

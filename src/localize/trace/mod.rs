@@ -2,10 +2,11 @@
 //!
 //! A session's baseline records the statements of each test, which gives the `spectrum`. Then the tests that reach the
 //! mutants are `chosen` and get soft assertions. The session observes them without mutants (`group`), and with each
-//! (`matrix`).
+//! (`matrix`). One that makes the tests pass runs again in a new JVM (`confirm`).
 
 mod chosen;
 mod compare;
+mod confirm;
 mod data;
 mod ending;
 mod group;
@@ -17,6 +18,8 @@ mod spectrum;
 mod turns;
 
 use std::collections::{BTreeMap, BTreeSet};
+
+use parking_lot::Mutex;
 
 pub use crate::weave::Statement;
 pub use data::{
@@ -31,7 +34,7 @@ use places::Places;
 use spectrum::{SpectrumMaker, unrunnable};
 
 use crate::execute::{
-    self, ClassTrace, Event, Isolation, Job, Recorders, Recording, Session, StatementProbes, Tell, TestIndex,
+    self, Build, ClassTrace, Event, Isolation, Job, Recorders, Recording, Session, StatementProbes, Tell, TestIndex,
 };
 use crate::java::SourceFile;
 use crate::jvm::Tracing;
@@ -50,6 +53,8 @@ pub struct Tracer<'a> {
     /// For each test, the position of its class and the isolation that it needs.
     homes: Vec<(usize, Isolation)>,
     tracing: Tracing,
+    /// The code with the last jobs that were given.
+    mutated: Mutex<Option<Build<'a>>>,
     session: Session<'a>,
     tell: Tell<'a>,
 }
@@ -95,7 +100,18 @@ impl<'a> Tracer<'a> {
             tests.extend(class.tests.into_iter().map(|(test, _)| test));
         }
         let (sources, spectrum) = (sources.to_vec(), Spectrum { statements, tests });
-        Ok(Self { project, sources, places, spectrum, classes, homes, tracing, session, tell })
+        Ok(Self {
+            project,
+            sources,
+            places,
+            spectrum,
+            classes,
+            homes,
+            tracing,
+            mutated: Mutex::default(),
+            session,
+            tell,
+        })
     }
 
     /// What the tests execute, and how they end.
@@ -141,7 +157,8 @@ impl<'a> Tracer<'a> {
         let Self { spectrum, places, classes, session, tracing, tell, .. } = self;
         let (chosen, mut lines) = (ChosenTests::new(spectrum, &self.homes, &self.sources, jobs, options), Vec::new());
         let mut tests = self.soft_tests(&chosen, &mut lines);
-        let build = &session.rebuild(jobs, &mut tests, &options.stop)?;
+        let mut mutated = self.mutated.lock();
+        let build = &*mutated.insert(session.rebuild(jobs, &mut tests, &options.stop)?);
         for drafts in &tests {
             instrument::warn_of_objections(
                 drafts,
@@ -151,7 +168,8 @@ impl<'a> Tracer<'a> {
             );
         }
 
-        let (skipped, meetings) = (unrunnable(spectrum.tests.iter(), options), chosen.meetings(spectrum.tests.len()));
+        let skipped = unrunnable(spectrum.tests.iter(), options);
+        let meetings = chosen.meetings(spectrum.tests.len(), options.first_repair);
         let woven = WovenCode { spectrum, places, build, sites: jobs.len(), skipped, meetings, options };
         let measured = session.observe_unmutated(&chosen.groups, |lane, &((class, isolation), ref tests)| {
             Group::measure(&woven, lane, (classes[class].suite, isolation), tests, tracing)

@@ -17,8 +17,12 @@ impl Matrix<'_> {
         near: &[Arc<[TestIndex]>],
         tell: Tell<'_>,
     ) -> (Vec<Option<Found>>, Result<()>) {
+        let costly = self.costly_repairs(jobs.len());
         let turn = |lane: &mut Lane<'_>, job: usize, begun: Option<&Found>| {
-            let found = self.row(lane, (job, &jobs[job]), &near[job], begun)?;
+            let found = match costly.contains(&job) {
+                true => Found::default(),
+                false => self.row(lane, (job, &jobs[job]), &near[job], begun)?,
+            };
             if !found.unfinished {
                 tell(Event::Judged { job, status: status(&found), executed: true });
             }

@@ -44,6 +44,13 @@ impl Pattern {
         (read_back == *edit).then(|| Self::of(read_back, support))
     }
 
+    /// The fix that it undoes, unless that needs code which the buggy side lacks.
+    pub(crate) fn reversed(&self) -> Option<Self> {
+        let Edit { target, fixed, buggy } = self.edit.clone();
+        let has_place = !self.buggy().is_empty();
+        has_place.then(|| Self::learned(&Edit { target, fixed: buggy, buggy: fixed }.renumbered(), self.support))?
+    }
+
     /// Its name comes from its text, so that learning again does not rename it.
     fn of(edit: Edit, support: u32) -> Self {
         let text = format!("{} {} → {}", edit.target, print::text(&edit.fixed), print::text(&edit.buggy));

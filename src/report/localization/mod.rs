@@ -3,6 +3,7 @@
 mod gzoltar;
 mod text;
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use serde_json::json;
@@ -11,7 +12,8 @@ pub(crate) use text::short_place;
 
 use super::csv::inert;
 use super::json::list;
-use crate::localize::Localization;
+use super::patch::write_patch;
+use crate::localize::{Localization, Place};
 
 const SCHEMA: u32 = 1;
 
@@ -30,8 +32,34 @@ impl Localization {
         write!(out, "{{\"schema\":{SCHEMA},\n\"summary\":{summary}")?;
         list(out, "failing_tests", self.failing_tests.iter().map(|test| &test.name))?;
         list(out, "failures", self.failing_tests.iter())?;
+        let causes = self.causes.iter().map(|cause| {
+            let names = Vec::from_iter(cause.failing_tests.iter().map(|test| &test.name));
+            json!({"failing_tests": names, "ranking": cause.reached()})
+        });
+        list(out, "causes", causes)?;
+        list(out, "fixes", self.fixes.iter())?;
         list(out, "ranking", self.ranking().iter())?;
         writeln!(out, "}}")
+    }
+
+    /// Writes one patch with all the candidate fixes. Of two that overlap, it has the later one in the file.
+    pub(crate) fn write_patch(&self, out: &mut dyn Write) -> io::Result<()> {
+        for source in &self.sources {
+            let mut fixes = Vec::from_iter(self.fixes.iter().filter(|fix| fix.file == source.path()));
+            fixes.sort_by_key(|fix| Reverse(fix.span));
+            fixes.dedup_by(|earlier, later| earlier.span.end > later.span.start);
+            if !fixes.is_empty() {
+                let mut text = source.text().to_owned();
+                fixes.iter().for_each(|fix| text.replace_range(fix.span.range(), &fix.replacement));
+                write_patch(source, &text, out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The places of the ranking that a failing test reaches.
+    fn reached(&self) -> &[Place] {
+        &self.ranking()[..self.ranking().partition_point(|place| place.failing > 0)]
     }
 
     /// Writes the `csv` format: one row for each place, best first.

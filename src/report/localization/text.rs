@@ -2,11 +2,14 @@
 
 use std::io::{self, Write};
 
-use crate::localize::{Level, Localization, Place, Progress};
+use similar::{ChangeTag, TextDiff};
+
+use crate::localize::{CandidateFix, Level, Localization, Place, Progress};
 use crate::report::style::{Palette, Tone, counted, grouped, printable};
 use crate::report::text::short_name;
 
 const USUAL_PLACES: usize = 10;
+const PLACES_OF_A_CAUSE: usize = 3;
 const TESTS_SHOWN: usize = 5;
 /// Only the first places are shown with their code and all their evidence, unless more are asked for.
 const IN_FULL: usize = 5;
@@ -19,7 +22,37 @@ impl Localization {
             let passing = counted(self.passing_tests, "test");
             return writeln!(out, "No test fails ({passing} ran), so there is no fault to localize.");
         }
-        writeln!(out, "{}", palette.paint(Tone::Strong, counted(self.failing_tests.len(), "failing test")))?;
+        let failing = counted(self.failing_tests.len(), "failing test");
+        if self.causes.is_empty() {
+            self.write_ranking(&failing, &self.fixes, palette, top, out)?;
+        } else {
+            writeln!(out, "The {failing} seem to have {} causes, which are ranked apart.", self.causes.len())?;
+        }
+        for (number, cause) in (1..).zip(&self.causes) {
+            let title = format!("Cause {number}: {}", counted(cause.failing_tests.len(), "failing test"));
+            let is_own =
+                |fix: &&CandidateFix| fix.failing_tests.iter().eq(cause.failing_tests.iter().map(|it| &it.name));
+            let fixes = Vec::from_iter(self.fixes.iter().filter(is_own).cloned());
+            writeln!(out)?;
+            cause.write_ranking(&title, &fixes, palette, top.or(Some(PLACES_OF_A_CAUSE)), out)?;
+        }
+        if !self.progress.complete {
+            let note = "Stopped early: this is the best ranking so far. A longer --budget refines it.";
+            writeln!(out, "\n{}", palette.paint(Tone::Warning, note))?;
+        }
+        Ok(())
+    }
+
+    /// The failing tests under this `title`, their first places, and their `fixes`.
+    fn write_ranking(
+        &self,
+        title: &str,
+        fixes: &[CandidateFix],
+        palette: Palette,
+        top: Option<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        writeln!(out, "{}", palette.paint(Tone::Strong, title))?;
         for test in self.failing_tests.iter().take(TESTS_SHOWN) {
             let message = cut(&test.message.split_whitespace().collect::<Vec<_>>().join(" "));
             writeln!(
@@ -33,7 +66,7 @@ impl Localization {
             writeln!(out, "  … and {} more", grouped(self.failing_tests.len() - TESTS_SHOWN))?;
         }
 
-        let reached = &self.ranking()[..self.ranking().partition_point(|place| place.failing > 0)];
+        let reached = self.reached();
         let title = palette.paint(Tone::Strong, format!("Most suspicious {}s", self.level.name()));
         writeln!(out, "\n{title}  {}", palette.paint(Tone::Faint, self.basis(reached.len())))?;
         let shown = &reached[..reached.len().min(top.unwrap_or(USUAL_PLACES))];
@@ -50,11 +83,26 @@ impl Localization {
             let more = format!("… and {} more{ties}; --top all lists them.", grouped(reached.len() - shown.len()));
             writeln!(out, "\n{}", palette.paint(Tone::Faint, more))?;
         }
-        if !self.progress.complete {
-            let note = "Stopped early: this is the best ranking so far.";
-            writeln!(out, "\n{}", palette.paint(Tone::Warning, note))?;
+        fixes.iter().try_for_each(|fix| self.write_fix(fix, palette, out))
+    }
+
+    fn write_fix(&self, fix: &CandidateFix, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+        let Some(source) = self.source_at(&fix.file) else { return Ok(()) };
+        let place = palette.paint(Tone::Accent, format!("{}:{}", printable(&fix.file), fix.line));
+        writeln!(out, "\n{}  {place}", palette.paint(Tone::Strong, "Candidate fix"))?;
+        let fixed = source.spliced(fix.span, &fix.replacement);
+        for change in TextDiff::from_lines(source.text(), &fixed).iter_all_changes() {
+            let tone = match change.tag() {
+                ChangeTag::Equal => continue,
+                ChangeTag::Delete => Tone::Removed,
+                ChangeTag::Insert => Tone::Added,
+            };
+            let line = change.value().trim_end().replace('\t', "    ");
+            writeln!(out, "  {}", palette.paint(tone, format!("{}{}", change.tag(), printable(&line))))?;
         }
-        Ok(())
+        let tests = counted(fix.failing_tests.len(), "failing test");
+        let note = format!("In a new JVM it repairs {tests} and breaks none, but it may be wrong. --patch prints it.");
+        writeln!(out, "  {}", palette.paint(Tone::Faint, note))
     }
 
     fn basis(&self, places: usize) -> String {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use mutility::execute::Event;
 use mutility::localize::trace::{Ending, Options, Pace, RowStatus, SetAside};
 
-use crate::fixture::{Fixture, JUNIT_3, JUNIT_4};
+use crate::fixture::{Fixture, JUNIT_3, JUNIT_4, JUNIT_5_WITH_VINTAGE};
 use traced::Traced;
 
 const JUPITER: &str = "org.junit.jupiter:junit-jupiter:6.1.3 org.assertj:assertj-core:3.27.7 org.hamcrest:hamcrest:3.0";
@@ -266,6 +266,46 @@ fn tests_go_on_past_the_assertions_of_jupiter_hamcrest_and_assertj() {
         assert!(traced.assertions(3).contains(&expected.to_owned()), "{:?}", traced.assertions(3));
     }
     assert_eq!(traced.assertions(4)[0], "adds Verdict Assertion");
+    assert_eq!(traced.warnings(), [""; 0]);
+}
+
+#[test]
+fn each_row_of_a_parameterized_or_dynamic_test_is_a_test_of_its_own() {
+    let code = "public class Code {
+        static int abs(int n) { if (n < 0) return n * 1; return n; }
+        static int[] inputs() { return new int[] {1, -2, -3}; }
+    }";
+    let test = "class CodeTest {
+        static java.util.stream.IntStream inputs() { return java.util.Arrays.stream(Code.inputs()); }
+        @ParameterizedTest @MethodSource(\"inputs\") void rows(int n) { assertEquals(Math.abs(n), Code.abs(n)); }
+        @TestFactory java.util.stream.Stream<DynamicTest> made() {
+            return java.util.stream.Stream.of(-4, 5)
+                .map(n -> DynamicTest.dynamicTest(\"n\", () -> assertTrue(Code.abs(n) > 0)));
+        }
+        @RepeatedTest(2) void shifting() { assertTrue(new java.io.File(\"MARK\").mkdir()); }
+    }";
+    let old = "@org.junit.runner.RunWith(org.junit.runners.Parameterized.class) public class OldTest {
+        @org.junit.runners.Parameterized.Parameters public static Object[] data() { return new Object[] {6, -7}; }
+        @org.junit.runners.Parameterized.Parameter public int n;
+        @org.junit.Test public void old() { assertTrue(Code.abs(n) > 0); }
+    }";
+    let outside = tempfile::tempdir().unwrap();
+    let test = test.replace("MARK", outside.path().join("mark").to_str().unwrap());
+    let fixture = Fixture::new(JUNIT_5_WITH_VINTAGE, code, &[("CodeTest", &test), ("OldTest", old)]);
+    let chosen_tests = ["CodeTest#rows[2]", "CodeTest#made", "CodeTest#shifting", "OldTest"].map(String::from).into();
+    let changes = [("n * 1", "n * -1"), ("return n;", "return 0;"), ("n < 0", "n < 2")];
+    let traced = Traced::new(&fixture, &changes, &Options { chosen_tests, ..options() });
+
+    let failing = Vec::from_iter(traced.spectrum.failing().map(|(test, _)| traced.name(test)));
+    assert_eq!(failing, ["made[1]", "rows[2]", "shifting", "old[1]"]);
+    assert_eq!(traced.test("rows[3]").set_aside, Some(SetAside::NotChosen));
+    assert_eq!(traced.test("rows[2]").failure.as_ref().unwrap().message, "expected: <2> but was: <-2>");
+    assert_eq!(traced.covered("rows[1]")[1..], ["return n;", "return new int[]"]);
+    assert_eq!(traced.covered("rows[2]")[1..], ["return n * 1;", "return new int[]"]);
+    assert_eq!(traced.covered("old[0]")[1..], ["return n;"]);
+    assert_eq!(traced.tests(0), ["made[1] Verdict Passed", "rows[2] Verdict Passed", "old[1] Verdict Passed"]);
+    assert_eq!(traced.impacts.rows[1].status, RowStatus::Unreached);
+    assert_eq!((traced.impacts.rows[2].covered_by.len(), traced.tests(2)), (6, Vec::new()));
     assert_eq!(traced.warnings(), [""; 0]);
 }
 
