@@ -1,5 +1,7 @@
 //! The order in which mutants run, and so which of them a budget buys.
 
+use std::collections::HashMap;
+
 use super::evidence::Evidence;
 use super::{Formula, prior};
 use crate::mutate::MutantId;
@@ -7,6 +9,10 @@ use crate::select::RankKey;
 
 /// Without a budget, `learned` runs so many mutants. Later ones hardly ever change the first places.
 pub(crate) const USUAL_MUTANTS: usize = 60;
+
+/// In a search for repairs, each of the first methods gets a few tries before any gets more.
+const FIRST_METHODS: usize = 35;
+const FIRST_TRIES: usize = 8;
 
 /// A mutant that could run.
 #[derive(Clone, Copy, Debug)]
@@ -44,4 +50,25 @@ pub(crate) fn share_out(evidence: &Evidence, offers: &[Offer], seed: u64, factor
     }
     order.sort_by_key(|&at| key(&worths, at));
     order
+}
+
+/// Brings the best few `changes` of each of the first methods to the front. A repair outweighs every other clue, so it
+/// is worth seeking in methods to which suspicion alone would give no turn.
+pub(super) fn widened<T>(changes: Vec<T>, method: impl Fn(&T) -> usize) -> impl Iterator<Item = T> {
+    let mut tries: HashMap<usize, usize> = HashMap::new();
+    let (front, rest): (Vec<T>, Vec<T>) = changes.into_iter().partition(|change| {
+        if tries.len() == FIRST_METHODS && !tries.contains_key(&method(change)) {
+            return false;
+        }
+        let count = tries.entry(method(change)).or_default();
+        *count += 1;
+        *count <= FIRST_TRIES
+    });
+    front.into_iter().chain(rest)
+}
+
+#[test]
+fn each_of_the_first_methods_gets_a_few_tries_before_any_gets_more() {
+    let methods = Vec::from_iter(widened([vec![0; 10], Vec::from_iter(1..37)].concat(), |&method| method));
+    assert_eq!(methods, [vec![0; 8], Vec::from_iter(1..35), vec![0, 0, 35, 36]].concat());
 }

@@ -18,7 +18,7 @@ const USUAL_PASSING_TESTS: usize = 100;
 const USUAL_TIME: Duration = Duration::from_secs(30);
 /// How many further changes are tried as repairs, and in how many methods of each cause the templates make them.
 const REPAIRS: usize = 500;
-const REPAIRED_METHODS: usize = 60;
+const REPAIRED_METHODS: usize = 20;
 
 pub(super) struct Refinement<'r, 't> {
     pub tracer: &'r Tracer<'t>,
@@ -61,7 +61,9 @@ impl Refinement<'_, '_> {
         let mut repairs = trials.split_off(progress.selected);
         repairs.retain(|_| self.takes_shortcuts());
         repairs.extend(candidates.iter().map(Candidate::trial));
-        trials.extend(self.ordered(&parts, &repairs).into_iter().take(REPAIRS));
+        let repairs = self.ordered(&parts, &repairs);
+        let method = |trial: &Trial<'_>| first.evidence.statements[trial.offer.statement].method;
+        trials.extend(budget::widened(repairs, method).take(REPAIRS));
 
         let mut outcomes = self.run(trials, progress.selected)?;
         let ids: HashSet<_> = mutants.iter().map(|trial| trial.offer.id).collect();
