@@ -13,6 +13,7 @@ use serde_json::Value;
 const SOURCE: &str = "examples/checkout/src/main/java/shop/Shipping.java";
 const TEST: &str = "examples/checkout/src/test/java/shop/ShippingTest.java";
 const CLASS: &str = "examples/checkout/target/classes/shop/Shipping.class";
+const ANONYMOUS: &str = "examples/checkout/target/test-classes/shop/ShippingTest$1.class";
 
 struct Watcher {
     project: Project,
@@ -81,7 +82,7 @@ fn each_save_gives_what_changed_and_starts_the_build_only_if_other_files_may_be_
     has(&watcher.next(), &["Survivors", "grams >= HEAVY_GRAMS"]);
     let builds = watcher.builds();
 
-    let weak = watcher.add_test("weak() { Shipping.cost(Zone.DOMESTIC, 20_000, 7500); }");
+    let weak = watcher.add_test("weak() { new Object() {}; Shipping.cost(Zone.DOMESTIC, 20_000, 7500); }");
     has(&weak, &["Still surviving", "grams >= HEAVY_GRAMS", "reusing 28 stored verdicts"]);
     assert!(!weak.contains("Now detected"), "{weak}");
 
@@ -89,6 +90,10 @@ fn each_save_gives_what_changed_and_starts_the_build_only_if_other_files_may_be_
     has(&typo, &["does not compile", "ShippingTest.java:13: cannot find symbol"]);
     has(&watcher.edit(TEST, "cots", "cost"), &["Now detected", "by ShippingTest#limit"]);
     assert_eq!((watcher.status("grams >= HEAVY_GRAMS"), watcher.builds()), ("killed".into(), builds));
+
+    assert!(watcher.project.path(ANONYMOUS).exists());
+    watcher.edit(TEST, "new Object() {};", "");
+    assert!(!watcher.project.path(ANONYMOUS).exists() && watcher.builds() == builds);
 
     has(&watcher.edit(SOURCE, "private static final long", "public static final long"), &["no gap has opened"]);
     assert!(watcher.builds() > builds, "a test may have a copy of the constant");

@@ -105,7 +105,7 @@ fn compile(compiler: &mut Compiler, drafts: Vec<&mut Draft<'_>>, output: &Path, 
     Ok(())
 }
 
-pub(super) fn without_level(options: &[String]) -> Vec<String> {
+pub(crate) fn without_level(options: &[String]) -> Vec<String> {
     let is_level = |at: usize| LEVELS.contains(&options[at].split('=').next().unwrap_or_default());
     let is_value = |at: usize| at > 0 && LEVELS.contains(&&*options[at - 1]);
     (0..options.len()).filter(|&at| !is_level(at) && !is_value(at)).map(|at| options[at].clone()).collect()

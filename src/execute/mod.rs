@@ -38,6 +38,7 @@ mod workspace;
 
 pub(crate) use build::{Build, is_compiled_by};
 pub(crate) use footprint::Footprint;
+pub(crate) use instrument::without_level;
 pub(crate) use judge::Judgement;
 pub(crate) use ladder::Isolation;
 pub(crate) use lane::Lane;
@@ -48,6 +49,7 @@ pub use outcome::{Event, NotRun, Options, Recording, Status};
 pub use outcome::{Execution, Test, TestIndex, Verdict};
 pub(crate) use plain_compiler::{ClassFiles, PlainCompiler};
 pub(crate) use recorders::{FailureCheck, FailureRules, Recorders, StatementProbes};
+pub(crate) use rewriting::is_numbered;
 pub(crate) use scope::{ClassName, Scope};
 pub(crate) use session::{Reach, Session};
 pub(crate) use setting::Setting;

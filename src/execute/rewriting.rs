@@ -70,7 +70,7 @@ fn starts_with_any(name: &str, starts: &[&str]) -> bool {
 }
 
 /// Anonymous and local classes are numbered, and weaving may copy them.
-fn is_numbered(class: &str) -> bool {
+pub(crate) fn is_numbered(class: &str) -> bool {
     class.split('$').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
 }
 

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use super::Plan;
 use crate::error::IoContext;
-use crate::execute::{ClassFiles, PlainCompiler, is_compiled_by};
+use crate::execute::{ClassFiles, PlainCompiler, is_compiled_by, is_numbered, without_level};
 use crate::java::SourceFile;
 use crate::jvm::compiler::IdleCompilers;
 use crate::project::{self, BuildOptions, BuildTool, Compilation, Inputs, Layout, Lock, Project, Stamps};
@@ -26,6 +26,9 @@ use crate::{Error, Result, Stop};
 const AGE: Duration = Duration::from_secs(20 * 365 * 24 * 60 * 60);
 /// How many of javac's errors are shown.
 const ERRORS: usize = 5;
+
+/// The new bytes of class files, or `None` for those that go.
+type Replacements = BTreeMap<PathBuf, Option<Vec<u8>>>;
 
 /// Clones share the build.
 #[derive(Clone, Default)]
@@ -132,6 +135,10 @@ impl Built {
             return Ok(false);
         }
         for (file, bytes) in classes {
+            let Some(bytes) = bytes else {
+                fs::remove_file(&file).at("remove", &file)?;
+                continue;
+            };
             replace_file(&file, |out| out.write_all(&bytes))?;
             File::open(&file).and_then(|it| it.set_modified(SystemTime::now() - AGE)).at("write", &file)?;
         }
@@ -148,12 +155,8 @@ impl Built {
         edited: &[&SourceFile],
         is_all: bool,
         stop: &Stop,
-    ) -> Result<Option<ClassFiles>> {
-        let mut compiler = PlainCompiler::new(&self.project, compilation, &self.compilers)?;
-        let old = compiler.compile(&Vec::from_iter(edited.iter().map(|it| &self.sources[it.path()])), stop)?;
-        let is_there =
-            |(name, bytes): (&PathBuf, &Vec<u8>)| fs::read(folder.join(name)).is_ok_and(|there| there == *bytes);
-        let Some(old) = old.ok().filter(|old| old.iter().all(is_there)) else { return Ok(None) };
+    ) -> Result<Option<Replacements>> {
+        let Some((mut compiler, old)) = self.reproduce(compilation, folder, edited, stop)? else { return Ok(None) };
         let new = match compiler.compile(edited, stop)? {
             Ok(new) => new,
             // They may need what another module or the main code has gained.
@@ -163,8 +166,40 @@ impl Built {
                 return Err(Error::project(format_args!("the change does not compile:{errors}"), "Fix it, and save."));
             }
         };
-        let fits = old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(a, b)| have_same_interface(a, b));
-        Ok(fits.then(|| new.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect()))
+        // No other file can name an anonymous or local class, so those may come and go.
+        let fits = old.keys().chain(new.keys()).all(|name| match (old.get(name), new.get(name)) {
+            _ if is_numbered(&name.to_string_lossy()) && !self.may_hold_tests(name) => true,
+            (Some(old), Some(new)) => have_same_interface(old, new),
+            _ => false,
+        });
+        let files = old.keys().chain(new.keys()).map(|name| (folder.join(name), new.get(name).cloned()));
+        Ok(fits.then(|| files.collect()))
+    }
+
+    /// A compiler that turns the earlier texts of the `edited` files into the classes in the `folder`, and those.
+    fn reproduce(
+        &self,
+        compilation: &Compilation,
+        folder: &Path,
+        edited: &[&SourceFile],
+        stop: &Stop,
+    ) -> Result<Option<(PlainCompiler, ClassFiles)>> {
+        let earlier = Vec::from_iter(edited.iter().map(|it| &self.sources[it.path()]));
+        let is_there = |(name, bytes): (&PathBuf, &Vec<u8>)| fs::read(folder.join(name)).is_ok_and(|it| it == *bytes);
+        // Tests may be in a later Java than the main code.
+        for options in [compilation.options.clone(), without_level(&compilation.options)] {
+            let compilation = Compilation { options, ..compilation.clone() };
+            let mut compiler = PlainCompiler::new(&self.project, &compilation, &self.compilers)?;
+            if let Some(old) = compiler.compile(&earlier, stop)?.ok().filter(|old| old.iter().all(is_there)) {
+                return Ok(Some((compiler, old)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn may_hold_tests(&self, file: &Path) -> bool {
+        let class = file.with_extension("").to_string_lossy().replace('/', ".");
+        self.project.suites().any(|suite| suite.classes.contains(&class))
     }
 }
 
