@@ -54,8 +54,8 @@ fn the_time_left_follows_the_mean_so_far_and_stops_at_the_budget() {
 
 #[test]
 fn every_flag_is_a_key_of_its_command_unless_it_is_for_one_occasion() {
-    let one_off =
-        "mutant gap patch json project prune reason last-run refine all corpus localize risk test record fault write";
+    let one_off = "mutant gap patch watch json project prune reason last-run refine all corpus localize risk test \
+                   record fault write";
     let file = ConfigFile { path: "mutility.toml".into(), entries: Vec::new() };
     let all_keys = read_all_keys(&file).unwrap().known;
     for call in
