@@ -12,7 +12,7 @@ fn it_gives_the_diff_and_the_reasons_for_a_prefix_of_an_id() {
     let ranking = project.json("rank");
     let id = id(mutant(&ranking, "age > 18"));
     let ended = project.mutility(&format!("show {}", id[..7].to_uppercase())).exits(0);
-    let ended = ended.prints(&format!("{id}  {SOURCE}:10  Gauge#isAdult")).prints("no stored run");
+    let ended = ended.prints(&format!("{id}  {SOURCE}:10:41  Gauge#isAdult")).prints("no stored run");
     let ended = ended.prints("10 -     return /* Volljährigkeit */ age >= 18;").prints("+     return /* Voll");
     assert!(ended.out.contains("Raised by") || ended.out.contains("Lowered by"), "{}", ended.out);
 }
