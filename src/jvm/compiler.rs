@@ -192,7 +192,7 @@ impl Compiler {
     fn start(&self, stop: &Stop) -> Result<Connection> {
         let mut java = Command::new(self.compilation.jdk.tool("java"));
         // javac recurses over the tree, and weaving deepens it.
-        java.args(["-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]);
+        java.args(["-Xss64m", "-XX:+UseSerialGC"]).args(self.compilation.jdk.javac_jvm_options());
         // Before Java 9, the compiler is not part of the runtime.
         let tools = self.compilation.jdk.home.join("lib/tools.jar");
         java.arg("-cp").arg(runner::classpath([&self.runner, &tools])?).arg("mutility.runner.Compiler");

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use crate::error::IoContext;
 use crate::project::{self, JUnit, Jdk, TestSuite};
@@ -151,10 +150,12 @@ fn compile(jdk: &Jdk, sources: &[(&str, &str)], libraries: &[PathBuf], state_dir
         name.contains("junit") || name.contains("testng")
     };
     let frameworks: Vec<_> = jars.iter().filter(is_framework).copied().collect();
-    let key = format!("{} {jdk:?} {names:?} {:?}", version(), if frameworks.is_empty() { jars } else { frameworks });
+    let contents = frameworks.iter().map(|jar| fs::read(jar).map(|bytes| blake3::hash(&bytes)).at("read", jar));
+    let others = if frameworks.is_empty() { jars } else { Vec::new() };
+    let key = format!("{} {jdk:?} {names:?} {:?} {others:?}", version(), contents.collect::<Result<Vec<_>>>()?);
     project::shared_folder(state_dir, blake3::hash(key.as_bytes()), "mutility/runner/Worker.class", |classes| {
-        let mut javac = Command::new(jdk.tool("javac"));
-        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"]);
+        let mut javac = jdk.javac();
+        javac.args(["-J-XX:+UseSerialGC", "-proc:none", "-nowarn"]);
         javac.args(["-XDstringConcat=inline", "-implicit:none", "-sourcepath", "", "-d", ".", "-cp"]);
         javac.arg(classpath(libraries)?);
         for (name, text) in sources {

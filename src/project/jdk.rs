@@ -1,7 +1,7 @@
 //! Finds a JDK, and calls its compiler.
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -12,6 +12,14 @@ use crate::error::IoContext;
 use crate::{Error, Result, Stop};
 
 const REMEDY: &str = "Install a JDK (8 or later), and set JAVA_HOME to its folder or put its `bin` on PATH.";
+/// They name no collector, since the user's options may name another.
+const QUICK: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
+const ARCHIVE: &str = "javac.jsa";
+/// Compiling this loads most of javac.
+const SAMPLE: &str = "import java.util.*; class Sample { enum Kind { ONE }
+    @Deprecated int f(List<String> all, Kind kind) { try (Scanner in = new Scanner(\"\" + all)) {
+        for (String one : all) switch (kind) { case ONE: return Optional.of(one).map(it -> it.length()).get(); }
+    } return 0; } }";
 
 impl Jdk {
     /// The JDK that `JAVA_HOME` names, or else the one on `PATH`.
@@ -70,6 +78,44 @@ impl Jdk {
         }
     }
 
+    /// Options for a JVM that runs javac. From Java 13, they name an archive of javac's classes, which saves a third of
+    /// a small compilation. A JVM does without one that is missing or does not fit.
+    pub(crate) fn javac_jvm_options(&self) -> Vec<String> {
+        let installed = fs::metadata(self.home.join("lib/modules")).and_then(|it| it.modified()).ok();
+        let name = format!("javac-{}", &blake3::hash(self.home.as_os_str().as_encoded_bytes()).to_hex()[..8]);
+        let (cache, key) =
+            (paths::user_cache().filter(|_| self.release >= 13), blake3::hash(format!("{installed:?}").as_bytes()));
+        let folder = cache
+            .and_then(|it| paths::cached_folder(&it, &name, key, |dir| self.archive(dir).at("write in", dir)).ok());
+        let archive = folder.map(|dir| dir.join(ARCHIVE)).filter(|file| file.is_file());
+        let shared = archive.map(|file| [format!("-XX:SharedArchiveFile={}", file.display()), "-Xlog:cds*=off".into()]);
+        QUICK.map(String::from).into_iter().chain(shared.into_iter().flatten()).collect()
+    }
+
+    /// Writes that archive into `dir`, if this JDK can. One that is cut short would crash every JVM, so it gets its name last.
+    fn archive(&self, dir: &Path) -> io::Result<()> {
+        fs::write(dir.join("Sample.java"), SAMPLE)?;
+        let (mut javac, draft) = (Command::new(self.tool("javac")), dir.join("draft"));
+        javac.args(QUICK.map(|it| format!("-J{it}"))).args([
+            "-J-XX:ArchiveClassesAtExit=draft",
+            "-cp",
+            ".",
+            "Sample.java",
+        ]);
+        if javac.current_dir(dir).output()?.status.success() && draft.is_file() {
+            fs::File::open(&draft)?.sync_all()?;
+            fs::rename(draft, dir.join(ARCHIVE))?;
+        }
+        Ok(())
+    }
+
+    /// The program `javac`, set to start quickly.
+    pub(crate) fn javac(&self) -> Command {
+        let mut javac = Command::new(self.tool("javac"));
+        javac.args(self.javac_jvm_options().iter().map(|option| format!("-J{option}")));
+        javac
+    }
+
     /// Runs javac on `files`.
     pub(super) fn compile(&self, options: &[String], files: &[PathBuf], stop: &Stop) -> Result<Finished> {
         // A file of arguments, since a large project's would not fit on a command line.
@@ -80,8 +126,8 @@ impl Jdk {
         let arguments = listed.into_iter().map(Into::into).chain(files.iter().map(|file| file.to_string_lossy()));
         let quoted = arguments.map(|argument| format!("\"{}\"\n", argument.replace('\\', r"\\").replace('"', "\\\"")));
         list.write_all(quoted.collect::<String>().as_bytes()).at("write", list.path())?;
-        let mut javac = Command::new(self.tool("javac"));
-        javac.arg("-J-XX:TieredStopAtLevel=1").args(direct).arg(format!("@{}", list.path().display()));
+        let mut javac = self.javac();
+        javac.args(direct).arg(format!("@{}", list.path().display()));
         process::run(&mut javac, stop)
     }
 }

@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
 use std::thread;
 
@@ -36,8 +35,8 @@ const ANSWERS: &str = "answers";
 pub(super) fn jar(jdk: &Jdk, state_dir: &Path) -> Result<PathBuf> {
     let key = blake3::hash(format!("{jdk:?} {MANIFEST} {SOURCES:?}").as_bytes());
     let folder = project::shared_folder(state_dir, key, JAR, |dir| {
-        let mut javac = Command::new(jdk.tool("javac"));
-        javac.args(["-J-XX:TieredStopAtLevel=1", "-proc:none", "-XDstringConcat=inline", "-cp", ".", "-d", "."]);
+        let mut javac = jdk.javac();
+        javac.args(["-proc:none", "-XDstringConcat=inline", "-cp", ".", "-d", "."]);
         for (name, text) in SOURCES {
             // The agent is on the boot class path, and would otherwise hide the runner's own copies of these classes.
             let text = text.replacen("package mutility.runner;", "package mutility.agent;", 1);
