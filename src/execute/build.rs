@@ -192,6 +192,11 @@ impl<'a> Build<'a> {
         Some(self.placed[job].as_ref()?.placement)
     }
 
+    /// How many sites a run can record visits of.
+    pub(crate) fn sites(&self) -> usize {
+        self.placed.len()
+    }
+
     /// The folders of classes that replace a suite's own.
     pub(crate) fn woven(&self, suite: usize) -> &[PathBuf] {
         &self.suites[suite].woven

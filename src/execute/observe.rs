@@ -136,7 +136,7 @@ impl<'a> Observer<'a> {
     pub(super) fn request(&self, left_out: impl IntoIterator<Item = &'a String>) -> ClassRun<'a> {
         let skipped = left_out.into_iter().chain(&self.options.skipped_tests);
         let patience = self.options.longest_test.map_or(LONGEST_TEST, |longest| 2 * COLD_FACTOR * longest);
-        let run = ClassRun { record: Some(self.build.placed.len()), ..ClassRun::whole(self.class, skipped, patience) };
+        let run = ClassRun { record: Some(self.build.sites()), ..ClassRun::whole(self.class, skipped, patience) };
         let Some((tracing, rules)) = self.tracing else { return run };
         ClassRun { tracing: Some(tracing), other_limit: rules.limit, patience: rules.patience, ..run }
     }

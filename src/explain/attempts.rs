@@ -35,7 +35,7 @@ impl Found<'_> {
             Vec::from_iter((0..=it.place.step).map(|step| scenario.written(step, &it.variation)))
         };
         let is_state = |it: &Difference| {
-            !it.place.subject.is_empty() && !matches!(it.original.kind, ValueKind::Throws | ValueKind::Message)
+            !it.place.subject.is_empty() && it.place.exception.is_empty() && it.original.kind != ValueKind::Throws
         };
         let fits = is_state(first)
             && is_state(new)

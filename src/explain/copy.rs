@@ -2,60 +2,63 @@
 
 use std::collections::BTreeMap;
 
+use super::helpers::Helpers;
 use super::host::Host;
-use super::scenario::{Role, Scenario, is_call, is_variable, with_statements};
-use crate::java::written::parameters;
+use super::rows::rows;
+use super::scenario::{Role, Scenario, is_call, with_statements};
 use crate::java::{Field, Kind, Node, Tree};
 
 /// The rest of a longer test is left out.
 const MOST_STEPS: usize = 40;
+/// How many other rows a scenario gets.
+const MOST_ROWS: usize = 40;
 
-/// Gives nothing if the test takes an argument whose value its annotations do not spell out.
-pub(super) fn copy<'s>(host: &Host<'s>) -> Option<Scenario<'s>> {
-    let tree = Tree::parse(host.origin).ok()?;
-    let test = tree.root(host.origin).covering(host.declaration);
-    let mut reader = Reader { scenario: Scenario::empty(host), class: test.parent()?, inlined: 0 };
-    with_statements(&first_row(test)?, |statement| {
-        reader.scenario.add_statement(statement, Some(host.line(None).line))
-    });
-    reader.read(test.field(Field::Body)?, None);
-    Some(reader.scenario).filter(|scenario| !scenario.steps.is_empty())
+/// The tests of the `hosts`, in order, up to `most` scenarios. A test that differs from an earlier one only in its
+/// inputs becomes a row of that. One that takes an argument whose value is not spelled out is left out.
+pub(super) fn copies<'h, 's: 'h>(hosts: impl Iterator<Item = &'h Host<'s>>, most: usize) -> Vec<Scenario<'s>> {
+    let (mut trees, mut all) = (BTreeMap::new(), Vec::<Scenario<'s>>::new());
+    for host in hosts {
+        let is_beside = |it: &Scenario<'_>| (&it.host.class, it.host.covers) == (&host.class, host.covers);
+        if all.len() >= most && !all.iter().any(is_beside) {
+            continue;
+        }
+        host.files.iter().for_each(|file| _ = trees.entry(file.path()).or_insert_with(|| Tree::parse(file).ok()));
+        let roots = Vec::from_iter(host.files.iter().filter_map(|it| Some(trees.get(it.path())?.as_ref()?.root(it))));
+        for (number, row) in copy(host, &roots).into_iter().enumerate() {
+            let alike = all
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| is_beside(it))
+                .find_map(|(at, it)| Some((at, it.variation_for(&row)?)));
+            match alike {
+                Some((at, variation)) if all[at].rows.len() < MOST_ROWS => all[at].rows.push((variation, row.host)),
+                None if all.len() < most && number < 2 => all.push(row),
+                _ => {}
+            }
+        }
+    }
+    all
 }
 
-/// The parameters of a `test` as local variables, with the first values that JUnit gives them.
-fn first_row(test: Node<'_>) -> Option<String> {
-    let source = |name: &str| {
-        let mut annotations = test.child(Kind::Modifiers)?.children();
-        let own = annotations.find(|it| it.field(Field::Name).is_some_and(|it| it.text() == name))?;
-        own.descendants()
-            .find(|it| it.kind().is_literal())
-            .map(|it| it.parent().filter(|above| above.kind() == Kind::UnaryExpression).unwrap_or(it).text())
+/// One scenario for each row of the test. `roots` are those of its host's files.
+fn copy<'s>(host: &Host<'s>, roots: &[Node<'_>]) -> Vec<Scenario<'s>> {
+    let origin = roots.iter().find(|it| it.source().path() == host.origin.path());
+    let Some(test) = origin.map(|it| it.covering(host.declaration)) else { return Vec::new() };
+    let read = |row: &String| {
+        let mut reader = Reader { scenario: Scenario::empty(host), helpers: Helpers::new(roots.to_vec(), test) };
+        with_statements(row, |statement| reader.scenario.add_statement(statement, Some(host.line(None).line)));
+        test.field(Field::Body).into_iter().for_each(|body| reader.read(body, None));
+        reader.scenario.imports.append(&mut reader.helpers.imports);
+        reader.scenario
     };
-    let cells = source("CsvSource").map(|row| {
-        Vec::from_iter(row.trim_matches('"').lines().find(|it| !it.trim().is_empty()).unwrap_or("").split(','))
-    });
-    let variable = |(at, parameter): (usize, Node<'_>)| {
-        let (ty, cell) =
-            (parameter.field(Field::Type)?.text(), cells.as_ref().and_then(|it| it.get(at)).map(|it| it.trim()));
-        let value = match (ty, cell) {
-            (_, None) => source("ValueSource").filter(|_| at == 0)?.to_owned(),
-            (_, Some("")) => "null".to_owned(),
-            ("String", Some(text)) => format!("\"{}\"", text.trim_matches('\'')),
-            ("long", Some(number)) => format!("{number}L"),
-            (_, Some(name)) if name.starts_with(char::is_uppercase) => format!("{ty}.{name}"),
-            (_, Some(text)) => text.to_owned(),
-        };
-        Some(format!("{ty} {} = {value};\n", parameter.field(Field::Name)?.text()))
-    };
-    parameters(test).enumerate().map(variable).collect()
+    let steps = read(&String::new()).steps;
+    let rows = rows(test, |name| steps.iter().any(|step| step.names.contains(name)));
+    rows.iter().take(MOST_ROWS).filter(|_| !steps.is_empty()).map(read).collect()
 }
 
 struct Reader<'s, 't> {
     scenario: Scenario<'s>,
-    /// The body of the test's class.
-    class: Node<'t>,
-    /// How many calls of helpers have been replaced by their bodies.
-    inlined: usize,
+    helpers: Helpers<'t>,
 }
 
 impl Reader<'_, '_> {
@@ -76,54 +79,12 @@ impl Reader<'_, '_> {
             (Kind::AssertStatement, _) => {
                 statement.named_children().take(1).for_each(|it| self.scenario.add(it, Role::Value, line))
             }
-            (_, Some(helper))
-                if call.is_none()
-                    && let Some(body) = self.inline(helper) =>
-            {
-                with_statements(&body, |inner| self.read(inner, line));
-            }
+            _ if let Some(text) = self.helpers.expand(statement) => with_statements(&text, |it| self.read(it, line)),
             (_, Some(assertion)) if let Some(values) = checked_values(assertion) => {
                 values.into_iter().for_each(|value| self.scenario.add(value, Role::Value, line));
             }
             _ => self.scenario.add_statement(statement, line),
         }
-    }
-
-    /// If this `call` is of a method of the test's class that asserts: its body, with the arguments put in.
-    fn inline(&mut self, call: Node<'_>) -> Option<String> {
-        let name = call.field(Field::Name).filter(|_| call.field(Field::Object).is_none())?.text();
-        let arguments = Vec::from_iter(call.field(Field::Arguments)?.named_children());
-        let is_helper = |it: &Node<'_>| {
-            it.field(Field::Name).is_some_and(|it| it.text() == name) && parameters(*it).count() == arguments.len()
-        };
-        let helper = self.class.children().filter(|it| it.kind() == Kind::MethodDeclaration).find(is_helper)?;
-        let body = helper
-            .field(Field::Body)
-            .filter(|body| body.text().contains("assert") && !body.text().contains("return"))?;
-        self.inlined += 1;
-        let renamed = |name: &str| if self.inlined == 1 { name.to_owned() } else { format!("{name}{}", self.inlined) };
-        let locals = body.descendants().filter(|it| matches!(it.kind(), Kind::VariableDeclarator | Kind::Resource));
-        let mut names = BTreeMap::from_iter(
-            locals.filter_map(|it| it.field(Field::Name)).map(|it| (it.text(), renamed(it.text()))),
-        );
-        let mut text = String::new();
-        for (parameter, argument) in parameters(helper).zip(arguments) {
-            let (ty, name) = (parameter.field(Field::Type)?.text(), parameter.field(Field::Name)?.text());
-            let uses = body.tokens().filter(|token| is_variable(*token) && token.text() == name).count();
-            if argument.kind() == Kind::Identifier || uses <= 1 && (argument.kind().is_literal() || is_call(argument)) {
-                names.insert(name, argument.text().to_owned());
-            } else {
-                text += &format!("{ty} {} = {};\n", renamed(name), argument.text());
-                names.insert(name, renamed(name));
-            }
-        }
-        let (source, mut copied) = (body.source().text(), body.span().start as usize);
-        for token in body.tokens().filter(|it| is_variable(*it)) {
-            let Some(new) = names.get(token.text()) else { continue };
-            text.extend([&source[copied..token.span().start as usize], new]);
-            copied = token.span().end as usize;
-        }
-        Some(text + &source[copied..body.span().end as usize])
     }
 }
 
@@ -131,6 +92,10 @@ impl Reader<'_, '_> {
 fn checked_values(expression: Node<'_>) -> Option<Vec<Node<'_>>> {
     let mut chain = std::iter::successors(Some(expression), |call| call.field(Field::Object));
     let name = |call: &Node<'_>| call.field(Field::Name).map_or(String::new(), |name| name.text().to_owned());
+    // Of a request through Spring's `MockMvc`, that is the request itself.
+    if let Some(first) = chain.clone().filter(|call| ["andExpect", "andExpectAll"].contains(&&*name(call))).last() {
+        return Some(Vec::from_iter(first.field(Field::Object)));
+    }
     let start = chain.find(|call| {
         ["assert", "verify"].iter().any(|it| name(call).starts_with(it))
             && call.field(Field::Object).is_none_or(is_class)

@@ -1,9 +1,11 @@
 //! Finds the cause of an undetected mutant, from the tests that reach it as they are.
 
+use std::collections::BTreeSet;
+
 use tempfile::TempDir;
 
 use super::cause::{Cause, Explained, quoted};
-use super::copy::copy;
+use super::copy::copies;
 use super::experiment::{Difference, Experiment, Mutation};
 use super::host::Host;
 use super::infection::{Effect, Infection, Watched, effect};
@@ -13,12 +15,12 @@ use super::scenario::Scenario;
 use super::target::{Target, simple_name};
 use crate::execute::Session;
 use crate::java::{Field, Kind, SourceFile, Tree};
-use crate::jvm::{Place, Switch, Value, ValueKind, Variation};
+use crate::jvm::{Switch, Value, ValueKind, Variation};
 use crate::numbers::counted;
 use crate::weave::Placement;
 use crate::{Result, Stop};
 
-/// How many tests are copied for one mutant.
+/// How many tests are copied to find a cause.
 const MOST_COPIES: usize = 3;
 
 /// The causes of the `targets`, each given with its job in the `session`, as far as they are found before `stop` fires.
@@ -42,7 +44,7 @@ pub(crate) fn causes(
             (Rig::new(session, lane, stop), if new.is_empty() { target.covered_by.clone() } else { new });
         let target = Target { covered_by, ..*target };
         let mut examination = Examination::start(&mut rig, &target, *job, tests)?;
-        for scenario in examination.copies().into_iter().filter(|it| it.host.covers) {
+        for scenario in examination.copies(MOST_COPIES).into_iter().filter(|it| it.host.covers) {
             if examination.is_settled() {
                 break;
             }
@@ -68,7 +70,7 @@ pub(super) struct Examination<'t, 's> {
     /// The first difference that an existing test can see.
     unchecked: Option<Explained>,
     /// The tests that were run with and without it, and showed no difference.
-    blind: Vec<String>,
+    blind: BTreeSet<String>,
 }
 
 impl<'t, 's> Examination<'t, 's> {
@@ -87,7 +89,7 @@ impl<'t, 's> Examination<'t, 's> {
             Some(Placement::Switched(site)) => (Some(Switch { job, site }), None),
             _ => (None, build.compile_counted(job, &target.job, rig.stop)?.ok()),
         };
-        let hosts = Host::near(target, rig.session, tests, &infection.promising());
+        let hosts = Host::near((target, job), rig, tests, &infection.promising())?;
         let is_uninfected = !reach.tests.is_empty() && reach.uninfected.len() == reach.tests.len();
         Ok(Self {
             target,
@@ -98,14 +100,14 @@ impl<'t, 's> Examination<'t, 's> {
             switch,
             spliced,
             unchecked: None,
-            blind: Vec::new(),
+            blind: BTreeSet::new(),
         })
     }
 
     /// The nearest tests. Only one is from a class that is slow to set up.
-    pub(super) fn copies(&self) -> Vec<Scenario<'s>> {
+    pub(super) fn copies(&self, most: usize) -> Vec<Scenario<'s>> {
         let light = self.hosts.iter().enumerate().filter(|(at, host)| *at == 0 || !host.is_heavy);
-        light.filter_map(|(_, host)| copy(host)).take(MOST_COPIES).collect()
+        copies(light.map(|(_, host)| host), most)
     }
 
     /// Whether more tests would not change the cause.
@@ -128,7 +130,7 @@ impl<'t, 's> Examination<'t, 's> {
             && job.replacement.matches('(').count() < job.source.text()[job.span.range()].matches('(').count().max(1)
     }
 
-    /// Compiles a `scenario` and runs it as it is. Gives it, ready for more runs, with the differences that it showed.
+    /// Compiles a `scenario` and runs it as it is, with each of its rows. Gives it, ready for more runs, with the differences that it showed.
     pub(super) fn run(
         &mut self,
         rig: &mut Rig<'_, '_>,
@@ -142,11 +144,19 @@ impl<'t, 's> Examination<'t, 's> {
             return Ok(None);
         };
         rig.unload();
-        let differences = experiment.run(rig, &Variation::default())?.differences;
-        let scenario = &experiment.scenario;
-        if scenario.is_copy() && scenario.host.covers && !self.is_settled() {
-            self.unchecked = differences.iter().find_map(|it| not_checked(scenario, it));
-            self.blind.push(scenario.host.full_name());
+        let (mut differences, scenario) = (Vec::new(), experiment.scenario.clone());
+        for (row, host) in [&(Variation::default(), scenario.host.clone())].into_iter().chain(&scenario.rows) {
+            if differences.iter().any(Difference::is_telling) {
+                break;
+            }
+            let found = experiment.run(rig, row)?.differences;
+            if scenario.is_copy() && host.covers && !self.is_settled() {
+                self.unchecked = found.iter().find_map(|it| not_checked(&scenario, host, it));
+                self.blind.insert(host.full_name());
+            }
+            if differences.is_empty() || found.iter().any(Difference::is_telling) {
+                differences = found;
+            }
         }
         Ok(Some((experiment, differences)))
     }
@@ -189,25 +199,26 @@ fn named(tests: &[&str]) -> String {
     }
 }
 
-/// The cause, if the difference is in a step of an existing test.
+/// The cause, if the difference is in a step of the test of this `host`.
 fn not_checked(
     scenario: &Scenario<'_>,
+    host: &Host<'_>,
     Difference { variation, place, original, mutated, .. }: &Difference,
 ) -> Option<Explained> {
-    let line = scenario.steps[place.step].line?;
+    let line = Some(scenario.steps[place.step].line?).filter(|_| host.name == scenario.host.name);
     let subject =
         if place.subject.is_empty() { scenario.expression(place.step, variation)? } else { place.subject.clone() };
     let words = |value: &Value| match value.kind {
         ValueKind::Throws | ValueKind::Breaks => quoted(simple_name(&value.text)),
         ValueKind::Constant => quoted(simple_name(&value.text)),
-        ValueKind::Message => format!("the message {}", quoted(value.text.split_once(' ').unwrap_or_default().1)),
         ValueKind::Same => format!("the object in {}", quoted(&value.text)),
         ValueKind::Completes => "no exception".to_owned(),
         ValueKind::Integer | ValueKind::Boolean | ValueKind::Null => value.text.clone(),
         _ => literal(value).map_or("another object".to_owned(), |text| quoted(&text)),
     };
-    let (test, code) =
-        (quoted(&scenario.host.short_name()), quoted(&(subject + place.path.trim_end_matches(Place::MESSAGE))));
+    let (test, code) = (quoted(&host.short_name()), quoted(&(subject + &place.path)));
+    let is_thrown = !place.getter.is_empty();
+    let code = if is_thrown { format!("an exception from {code} with `{}()`", place.getter) } else { code };
     let evidence = match (original.kind, mutated) {
         (ValueKind::Calls, Some(other)) => format!(
             "in {test}, {code} is called {} times in place of {}, and that is not verified",
@@ -220,5 +231,5 @@ fn not_checked(
             format!("{test} can get {code} = {} only without the mutant, and does not check it", words(original))
         }
     };
-    Some(Explained { test: Some(scenario.host.line(Some(line))), ..Cause::NotChecked.because(evidence) })
+    Some(Explained { test: Some(host.line(line)), ..Cause::NotChecked.because(evidence) })
 }

@@ -1,12 +1,14 @@
 //! Runs a scenario with and without a mutant, and finds what differs that a test could assert on.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::addition::Addition;
 use super::imports;
+use super::inputs::InputKind;
 use super::rig::{Code, Rig};
 use super::scenario::Scenario;
 use super::target::package;
@@ -17,6 +19,10 @@ use crate::jvm::{Compared, Outcome, Place, Switch, Value, ValueKind, Variation};
 const NAME: &str = "testOfMutility";
 /// How often javac may reject a scenario.
 const MOST_RETREATS: usize = 5;
+const MOST_MISSES: usize = 80;
+/// How many attempts are made to shorten texts, and how long a text may stay without any.
+const MOST_CUTS: usize = 40;
+const SHORT_TEXT: usize = 6;
 /// A number this near to the present time, in milliseconds, is taken to be that.
 const NEAR_NOW: Duration = Duration::from_secs(400 * 86_400);
 
@@ -57,6 +63,8 @@ pub(super) struct Finding {
     pub differences: Vec<Difference>,
     /// Only a watched mutant shows anything here.
     pub compared: Compared,
+    /// A hash of how the mutant behaved, which leaves out most values.
+    pub behaviour: u64,
 }
 
 /// A compiled scenario. The original runs in the worker's warm classes, and the mutant in its fresh ones.
@@ -65,6 +73,10 @@ pub(super) struct Experiment<'s> {
     original: Code,
     mutated: Code,
     is_watched: bool,
+    has_reached: bool,
+    /// Whether a run has acted outside its JVM. A made-up text could then be a path or a command, and the user's build
+    /// would run it unconfined. So only the texts and the steps of existing tests count.
+    has_effects: bool,
     /// For the places that have differed, whether they had the same values in another run.
     is_steady: BTreeMap<Place, bool>,
     /// How many variations it has run.
@@ -119,22 +131,33 @@ impl<'s> Experiment<'s> {
             original,
             mutated,
             is_watched: matches!(mutation, Mutation::Watched(_)),
+            has_reached: false,
+            has_effects: false,
             is_steady: BTreeMap::new(),
             tried: 0,
             _classes: classes,
         }
     }
 
+    /// Whether many variations have been watched, and none has reached the mutant.
+    pub(super) fn is_astray(&self) -> bool {
+        self.is_watched && !self.has_reached && self.tried > MOST_MISSES
+    }
+
     /// What the mutant changes with this variation.
     pub(super) fn run(&mut self, rig: &mut Rig<'_, '_>, variation: &Variation) -> Result<Finding> {
+        if self.has_effects && self.scenario.makes_up_text(variation) {
+            return Ok(Finding::default());
+        }
         self.tried += 1;
         let Some((mut mutated, compared)) = self.observe(rig, true, variation)? else { return Ok(Finding::default()) };
-        let mut finding = Finding { differences: Vec::new(), compared };
+        let mut finding = Finding { differences: Vec::new(), behaviour: behaviour(&mutated, &compared), compared };
         let throws = |(place, value): &(&Place, &Value)| {
             place.subject.is_empty()
                 && place.path.is_empty()
                 && matches!(value.kind, ValueKind::Throws | ValueKind::Breaks)
         };
+        self.has_reached |= finding.compared.was_reached || finding.compared.was_cut;
         // An initializer runs once, and what it computes serves all later variations.
         self.is_watched &= !(finding.compared.differs && self.tried == 1);
         if self.is_watched && !finding.compared.differs && !finding.compared.was_cut {
@@ -185,6 +208,10 @@ impl<'s> Experiment<'s> {
             self.is_steady.insert(place.clone(), is_steady);
             is_steady
         });
+        let is_made_up = |it: &Difference| {
+            self.scenario.makes_up_text(variation) || self.scenario.steps[it.place.step].line.is_none()
+        };
+        finding.differences.retain(|it| !self.has_effects || !is_made_up(it));
         let shown = finding.differences.iter_mut().filter_map(|it| it.mutated.as_mut());
         shown.for_each(|value| value.text = rig.session.redact(&value.text));
         finding.differences.sort_by_key(|Difference { place, mutated, weakness, .. }| {
@@ -203,7 +230,7 @@ impl<'s> Experiment<'s> {
         match original.kind {
             _ if is_unrelated || place.path.ends_with(".length()") => 4,
             ValueKind::Completes | ValueKind::Object => 3,
-            ValueKind::Message => 2,
+            _ if place.is_message() => 2,
             ValueKind::Calls => 1 + u8::from(original.text == "0"),
             _ => u8::from(place.path.contains("toString") && place.path != ".toString()"),
         }
@@ -225,19 +252,41 @@ impl<'s> Experiment<'s> {
             let mut shorter = difference.variation.clone();
             shorter.skipped.extend(skipped);
             shorter.inputs.retain(|own, _| Some(own) != input);
-            if shorter != difference.variation {
-                let same = self.run(rig, &shorter)?.differences.into_iter().find(|it| it.place == difference.place);
-                let is_alike = |it: &Difference| {
-                    (it.mutated.is_some(), it.original.kind) == (difference.mutated.is_some(), difference.original.kind)
-                };
-                difference = same.filter(is_alike).unwrap_or(difference);
+            self.adopt(rig, &mut difference, &shorter)?;
+        }
+        // A changed text loses the parts that it can do without, the longest first.
+        let mut cuts = 0..MOST_CUTS;
+        for (number, input) in self.scenario.inputs.clone().iter().enumerate() {
+            let own = |it: &Difference| it.variation.inputs.get(&number.to_string()).cloned().flatten();
+            let is_new = input.kind == InputKind::Text && self.scenario.makes_up_text(&difference.variation);
+            let Some(mut text) = own(&difference).filter(|_| is_new) else { continue };
+            let (mut size, mut start) = (text.len() / 2, 0);
+            while size > 0 && text.len() > SHORT_TEXT && cuts.next().is_some() {
+                let (mut shorter, end) = (difference.variation.clone(), text.len().min(start + size));
+                shorter.inputs.insert(number.to_string(), Some([&text[..start], &text[end..]].concat()));
+                self.adopt(rig, &mut difference, &shorter)?;
+                let kept = own(&difference).unwrap_or_default();
+                (start, text) = (if kept == text { end } else { start }, kept);
+                (size, start) = if start >= text.len() { (size / 2, 0) } else { (size, start) };
             }
         }
         Ok(difference)
     }
 
+    /// Gives a `difference` another `variation`, if that shows it too.
+    fn adopt(&mut self, rig: &mut Rig<'_, '_>, difference: &mut Difference, variation: &Variation) -> Result<()> {
+        let kinds = |it: &Difference| (it.place.clone(), it.mutated.is_some(), it.original.kind);
+        if *variation != difference.variation
+            && let Some(same) =
+                self.run(rig, variation)?.differences.into_iter().find(|it| kinds(it) == kinds(difference))
+        {
+            *difference = same;
+        }
+        Ok(())
+    }
+
     fn observe(
-        &self,
+        &mut self,
         rig: &mut Rig<'_, '_>,
         with_mutant: bool,
         variation: &Variation,
@@ -247,6 +296,7 @@ impl<'s> Experiment<'s> {
             if with_mutant { (Isolation::Fresh, &self.mutated) } else { (Isolation::Warm, &self.original) };
         let name = format!("{}#{NAME}", host.class);
         let mut report = rig.run((host.suite, &host.run_class), &[&name], isolation, code, Some(variation))?;
+        self.has_effects |= report.had_effects;
         // It may fail as a whole only because its set-up expects other calls, as Mockito's does.
         let Some(mut segment) = report.tests.remove(&name).filter(|segment| segment.outcome <= Outcome::Failed) else {
             return Ok(None);
@@ -254,6 +304,23 @@ impl<'s> Experiment<'s> {
         segment.compared.add(report.outside.compared);
         Ok(Some((segment.observed.into_iter().map(|it| (it.place, it.value)).collect(), segment.compared)))
     }
+}
+
+fn behaviour(seen: &Seen, compared: &Compared) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let distance = compared.distance.map(|it| (it.signum(), it.unsigned_abs().checked_ilog2()));
+    (compared.was_reached, compared.differs, distance).hash(&mut hasher);
+    for (place, Value { kind, text }) in seen.iter().filter(|(place, _)| !place.path.contains(['"', '['])) {
+        let choice = match kind {
+            ValueKind::Boolean | ValueKind::Constant | ValueKind::Throws | ValueKind::Breaks | ValueKind::Calls => text,
+            _ if place.is_message() => {
+                text.split(|c: char| !c.is_alphabetic() && !" .".contains(c)).next().unwrap_or(text)
+            }
+            _ => "",
+        };
+        (place.step, &place.path, *kind as u8, choice).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 /// Whether an assertion of the `original` value would fail on the `mutated` one, which is missing if the mutant does not get there.

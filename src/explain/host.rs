@@ -1,20 +1,25 @@
 //! An existing test, beside which a new one can stand.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::cause::TestLine;
+use super::rig::Rig;
 use super::target::{Target, simple_name};
-use crate::execute::{Isolation, Session};
+use crate::Result;
+use crate::execute::Isolation;
 use crate::java::written::{has_modifier, parameters};
 use crate::java::{Field, Kind, Node, SourceFile, Span, Tree};
 use crate::mutate::methods;
+use crate::project::words;
 
 /// How many tests are read in search of the nearest.
 const MOST_READ: usize = 60;
 /// How far up a test is sought among the superclasses.
 const MOST_ANCESTORS: usize = 4;
+/// In how many other files of the tests a helper method is sought.
+const MOST_NAMED: usize = 6;
 /// A class that takes this long to set up, as with a Spring context, is used only if there is no other.
 const HEAVY: Duration = Duration::from_millis(1500);
 
@@ -27,6 +32,8 @@ pub(super) struct Host<'s> {
     /// The file that declares the test, which may be that of a superclass, and the test in it.
     pub origin: &'s SourceFile,
     pub declaration: Span,
+    /// The first of those files, and all whose helper methods the test may call.
+    pub files: Arc<[&'s SourceFile]>,
     pub suite: usize,
     /// The class to run, and the one that has the test, which may be nested in it.
     pub run_class: Arc<str>,
@@ -49,23 +56,33 @@ pub(super) struct Host<'s> {
 impl<'s> Host<'s> {
     /// The tests that reach `target`, or are in the class that is named for it. Those that are `preferred` come first, and then the nearest.
     pub(super) fn near(
-        target: &Target<'_>,
-        session: &Session<'_>,
+        (target, job): (&Target<'_>, usize),
+        rig: &mut Rig<'_, '_>,
         sources: &'s [SourceFile],
         preferred: &[&str],
-    ) -> Vec<Self> {
+    ) -> Result<Vec<Self>> {
+        let (session, mut tests) = (rig.session, Vec::new());
         let usable =
             session.placed_tests().filter(|(test, _, isolation)| !test.set_aside && *isolation <= Isolation::Fresh);
-        let covers = |name: &str| target.covered_by.contains(&name) || target.covered_by.contains(&class_of(name));
-        let mut tests = Vec::from_iter(usable.filter(|(test, ..)| covers(&test.name) || target.is_home(&test.class)));
+        for (test, suite, _) in usable {
+            let covers = target.covered_by.contains(&&*test.name);
+            match test.name.contains('#') {
+                _ if !covers && !target.is_home(&test.class) => {}
+                true => tests.push((test.name.clone(), covers, test, suite)),
+                false => {
+                    let members = rig.members((suite, &test.class), job)?.into_iter();
+                    tests.extend(members.map(|(name, reaches)| (name, covers && reaches, test, suite)));
+                }
+            }
+        }
         let place = |name: &str| preferred.iter().position(|it| *it == name).unwrap_or(usize::MAX);
-        tests.sort_by_cached_key(|(test, ..)| (place(&test.name), !covers(&test.name), target.distance(&test.name)));
-        let home = tests.iter().skip(MOST_READ).find(|(test, ..)| target.is_home(&test.class)).copied();
-        tests.truncate(MOST_READ);
+        tests.sort_by_cached_key(|(name, covers, ..)| (place(name), !covers, target.distance(name)));
+        let home = tests.iter().skip(MOST_READ).find(|(_, _, test, _)| target.is_home(&test.class));
 
         let (mut trees, mut extended, mut hosts) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
-        for (test, suite, _) in tests.into_iter().chain(home) {
-            let Some((class, name)) = test.name.split_once('#') else { continue };
+        let mut named = BTreeMap::new();
+        for &(ref name, covers, test, suite) in tests.iter().take(MOST_READ).chain(home) {
+            let Some((class, name)) = name.split_once('#') else { continue };
             // A new test would also run in each subclass, where it has not been verified.
             if *extended.entry(class).or_insert_with(|| is_extended(class, sources)) {
                 continue;
@@ -79,6 +96,7 @@ impl<'s> Host<'s> {
                 .into_iter()
                 .take(if own.parent() == origin.parent() { 1 } else { 2 })
                 .flat_map(|it| fields(it, it == own));
+            let all = named.entry(class).or_insert_with(|| with_named(&files, sources));
             hosts.extend(own.field(Field::Body).zip(file(own)).zip(file(origin)).map(|((body, source), file)| {
                 Self {
                     source,
@@ -86,6 +104,7 @@ impl<'s> Host<'s> {
                     body: body.span(),
                     origin: file,
                     declaration: origin.span(),
+                    files: Arc::clone(all),
                     suite,
                     run_class: Arc::clone(&test.class),
                     class: class.to_owned(),
@@ -97,7 +116,7 @@ impl<'s> Host<'s> {
                         .find(|(name, _)| *name == "SuppressWarnings")
                         .map(|(_, it)| Vec::from_iter(it.text().split_whitespace()).join(" ")),
                     fields: fields.collect(),
-                    covers: covers(&test.name),
+                    covers,
                     is_heavy,
                 }
             }));
@@ -108,7 +127,7 @@ impl<'s> Host<'s> {
             let is_preferred = preferred.contains(&&*host.full_name());
             (!host.covers, !is_preferred, host.is_heavy, !calls, !target.is_home(&host.run_class), text.len())
         });
-        hosts
+        Ok(hosts)
     }
 
     pub(super) fn full_name(&self) -> String {
@@ -178,6 +197,14 @@ fn lineage<'s>(
         next = name.and_then(|name| file(&format!("{}.{name}", super::target::package(top))).or_else(|| file(name)));
     }
     files
+}
+
+/// The `files`, and those of the `sources` whose classes they name.
+fn with_named<'s>(files: &[&'s SourceFile], sources: &'s [SourceFile]) -> Arc<[&'s SourceFile]> {
+    let names = BTreeSet::from_iter(files.iter().flat_map(|it| words(it.text())));
+    let others = sources.iter().filter(|it| files.iter().all(|own| own.path() != it.path()));
+    let named = others.filter(|it| it.path().rsplit(['/', '.']).nth(1).is_some_and(|name| names.contains(name)));
+    files.iter().copied().chain(named.take(MOST_NAMED)).collect()
 }
 
 /// The method in the first of the `roots` that a new test is to follow, and the test `name` of `class` in any of them.

@@ -7,6 +7,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::literal::quoted;
+use super::scenario::Scenario;
+use super::target::simple_name;
 use crate::java::{Field, Kind, Node, SourceFile, Tree};
 use crate::jvm::Variation;
 
@@ -63,6 +65,11 @@ impl Input {
         Some(Self { kind, usual: if is_number { usual.replace(['_', ' '], "") } else { usual.to_owned() } })
     }
 
+    /// Its value as a variation names it.
+    pub(super) fn value(&self) -> &str {
+        if self.kind == InputKind::Constant { simple_name(&self.usual) } else { &self.usual }
+    }
+
     /// Another value as Java source.
     pub(super) fn written(&self, value: Option<&str>) -> String {
         match (self.kind, value) {
@@ -80,7 +87,7 @@ impl Input {
     /// The likeliest to matter come first.
     ///
     /// The input now has the value `usual`, with which the sides of the mutated comparison are a `distance` apart.
-    fn others(&self, usual: &str, constants: &Constants, distance: Option<i64>) -> Vec<Option<String>> {
+    pub(super) fn others(&self, usual: &str, constants: &Constants, distance: Option<i64>) -> Vec<Option<String>> {
         let shifts = Vec::from_iter(distance.into_iter().flat_map(|it| [it, -it, it + 1, -it - 1, it - 1, 1 - it]));
         let shifted = |number: i64| Vec::from_iter(shifts.iter().map(|shift| number.saturating_sub(*shift)));
         let around = |&number: &i64| [number, number.saturating_sub(1), number.saturating_add(1)];
@@ -151,7 +158,7 @@ impl Input {
                     .chain(own)
                     .chain(placed)
                     .chain(resized)
-                    .chain(constants.from_tests.iter().cloned())
+                    .chain(constants.from_tests.iter().take(MOST_CONSTANTS).cloned())
                     .collect()
             }
             InputKind::Constant => {
@@ -192,7 +199,7 @@ pub(super) fn enums(sources: &[SourceFile]) -> Enums {
 pub(super) type Enums = BTreeMap<String, Vec<String>>;
 
 /// The value of a string or character `literal`, if that is ASCII with only the common escapes.
-fn unescaped(literal: &str) -> Option<String> {
+pub(super) fn unescaped(literal: &str) -> Option<String> {
     let mut rest = literal[1..literal.len() - 1].chars();
     let next = |c: char, rest: &mut std::str::Chars<'_>| match c {
         '\\' => {
@@ -207,9 +214,9 @@ fn unescaped(literal: &str) -> Option<String> {
 #[derive(Default)]
 pub(super) struct Constants {
     numbers: Vec<i64>,
-    texts: Vec<String>,
+    pub texts: Vec<String>,
     /// Texts that the nearest tests use.
-    from_tests: Vec<String>,
+    pub from_tests: Vec<String>,
     enums: Enums,
 }
 
@@ -251,11 +258,12 @@ impl Constants {
         self.texts.truncate(MOST_CONSTANTS);
     }
 
-    /// Adds the texts among the `inputs` of a test.
-    pub(super) fn borrow(&mut self, inputs: &[Input]) {
-        for Input { usual, .. } in inputs.iter().filter(|input| input.kind == InputKind::Text) {
-            if self.from_tests.len() < MOST_CONSTANTS && !self.from_tests.contains(usual) {
-                self.from_tests.push(usual.clone());
+    /// Adds the texts that a `scenario` has among its inputs, in any row.
+    pub(super) fn borrow(&mut self, scenario: &Scenario<'_>) {
+        for (number, input) in scenario.inputs.iter().enumerate().filter(|(_, input)| input.kind == InputKind::Text) {
+            let rows = scenario.rows.iter().filter_map(|(row, _)| row.inputs.get(&number.to_string())?.as_ref());
+            for text in [&input.usual].into_iter().chain(rows) {
+                self.from_tests.extend((!self.from_tests.contains(text)).then(|| text.clone()));
             }
         }
     }

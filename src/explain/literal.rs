@@ -15,7 +15,7 @@ pub(super) fn literal(Value { kind, text }: &Value) -> Option<String> {
         Double if is_finite() => text.clone(),
         Character => quoted(text, '\''),
         String => quoted(text, '"'),
-        Float | Double | Same | Calls | Message | Object | Completes | Breaks => return None,
+        Float | Double | Same | Calls | Object | Completes | Breaks => return None,
     })
 }
 

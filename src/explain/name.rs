@@ -4,16 +4,17 @@ use super::experiment::Difference;
 use super::inputs::InputKind;
 use super::scenario::{Scenario, Step};
 use super::target::simple_name;
-use crate::jvm::{Place, ValueKind};
+use crate::jvm::ValueKind;
 
 /// A longer value is left out of a name.
 const LONGEST: usize = 32;
 /// What may stand between the words of a value.
-const SEPARATORS: [char; 4] = ['_', '-', '.', '/'];
-/// Calls that only prepare a test.
-const STUBBING: [&str; 6] = ["mock", "spy", "when", "thenReturn", "thenThrow", "thenAnswer"];
+const SEPARATORS: [char; 5] = ['_', '-', '.', '/', ' '];
+/// Calls that only prepare a test, or catch what it throws.
+const STUBBING: [&str; 9] =
+    ["mock", "spy", "when", "thenReturn", "thenThrow", "thenAnswer", "assertThrows", "expectThrows", "catchThrowable"];
 /// Parts of a path to a value that do not say what the value is.
-const PLAIN: [&str; 5] = ["", "get", "orElse", "contains", "asMap"];
+const PLAIN: [&str; 8] = ["", "get", "orElse", "contains", "asMap", "andReturn", "getResponse", "getModelAndView"];
 
 /// Such as `totalIs310AfterAdd` or `parseThrowsNumberFormatExceptionForEmptyString`, in the manner of the host's name.
 ///
@@ -26,7 +27,7 @@ pub(super) fn name(scenario: &Scenario<'_>, differences: &[Difference], steps: &
     let callee = word(action.unwrap_or("constructor")).unwrap_or_default();
     let getter =
         scenario.steps[place.step].callee.as_deref().filter(|it| place.subject.is_empty() && Some(*it) != action);
-    let property = property(&format!("{}{}", getter.unwrap_or_default(), place.path.trim_end_matches(Place::MESSAGE)));
+    let property = property(&format!("{}{}", getter.unwrap_or_default(), place.path));
     let value = match original.kind {
         _ if place.path.contains(".contains(") => None,
         ValueKind::Object => Some("NonNull".to_owned()),
@@ -34,17 +35,19 @@ pub(super) fn name(scenario: &Scenario<'_>, differences: &[Difference], steps: &
         ValueKind::Constant => word(&simple_name(&original.text).to_lowercase()),
         _ => word(&original.text),
     };
-    let exception = simple_name(original.text.split(' ').next().unwrap_or_default());
-    let is_vague = value.is_none() && !matches!(original.kind, ValueKind::Throws | ValueKind::Message);
-    let (plain, should) = match (original.kind, &*property, value) {
+    let (kind, exception) = match &*place.exception {
+        "" => (original.kind, simple_name(&original.text).to_owned()),
+        class if place.is_message() => (ValueKind::Throws, simple_name(class).to_owned()),
+        class => (ValueKind::Throws, format!("{}With{}", simple_name(class), self::property(&place.getter))),
+    };
+    let is_vague = value.is_none() && kind != ValueKind::Throws;
+    let (plain, should) = match (kind, &*property, value) {
         _ if differences.len() > 1 => {
             let subject = capitalized(&place.subject);
             (format!("{subject}StateAfter{callee}"), format!("HaveExpected{subject}After{callee}"))
         }
-        (ValueKind::Throws | ValueKind::Message, "", _) => {
-            (format!("{callee}Throws{exception}"), format!("Throw{exception}From{callee}"))
-        }
-        (ValueKind::Throws | ValueKind::Message, ..) => (
+        (ValueKind::Throws, "", _) => (format!("{callee}Throws{exception}"), format!("Throw{exception}From{callee}")),
+        (ValueKind::Throws, ..) => (
             format!("{property}Throws{exception}After{callee}"),
             format!("Throw{exception}From{property}After{callee}"),
         ),
@@ -136,7 +139,7 @@ fn a_name_follows_its_neighbour_and_holds_only_what_can_be_read() {
         ["testTotalIs310", "totalIs310", "total_is_310"]
     );
     assert_eq!(
-        ["-1", "", "a.b c", "0.25"].map(word),
+        ["-1", "", "a+b c", "0.25"].map(word),
         [Some("Minus1".to_owned()), Some("EmptyString".to_owned()), None, None]
     );
     assert_eq!(word("common/Error").unwrap(), "CommonError");

@@ -51,10 +51,13 @@ pub(super) fn write(
     };
     let (mut style, mut lines) = (Style::new(host.source, host.origin, &host.class, is_explicit), Vec::new());
     for Difference { place, original, .. } in differences {
-        let path = place.path.trim_end_matches(Place::MESSAGE);
+        let path = &place.path;
         needed.extend((original.kind == ValueKind::Same).then(|| original.text.clone()));
         lines.extend(match original.kind {
             ValueKind::Calls => vec![style.verification(subject, path, &original.text)],
+            _ if !place.getter.is_empty() => {
+                style.throws(&format!("{actual}{path}"), &place.exception, Some((&place.getter, original)))
+            }
             _ => style.assertion(&format!("{actual}{path}"), original)?,
         });
     }

@@ -10,7 +10,8 @@ use super::host::Host;
 use crate::execute::{Isolation, Lane, Session, Setting, TestClasses, TestCompiler};
 use crate::java::{Field, Kind, Node, SourceFile, Tree};
 use crate::jvm::compiler::CompileError;
-use crate::jvm::{ClassReport, ClassRun, Limit, Slot, Switch, Variation};
+use crate::jvm::{ClassReport, ClassRun, Limit, Segment, Slot, Switch, Variation};
+use crate::weave::Placement;
 use crate::{Result, Stop};
 
 /// For generated inputs, which have no baseline to be measured against.
@@ -27,6 +28,8 @@ pub(super) struct Rig<'r, 'a> {
     bare: BTreeMap<String, Arc<SourceFile>>,
     /// By suite and the hash of a text. The mutants of one method have the same scenarios.
     compiled: BTreeMap<(usize, [u8; 32]), Compiled>,
+    /// By suite and class.
+    recorded: BTreeMap<(usize, String), ClassReport>,
 }
 
 /// A folder of classes, or the offsets of javac's errors.
@@ -41,7 +44,15 @@ pub(super) struct Code {
 
 impl<'r, 'a> Rig<'r, 'a> {
     pub(super) fn new(session: &'r Session<'a>, lane: &'r mut Lane<'a>, stop: &'r Stop) -> Self {
-        Self { session, lane, stop, compilers: BTreeMap::new(), bare: BTreeMap::new(), compiled: BTreeMap::new() }
+        Self {
+            session,
+            lane,
+            stop,
+            compilers: BTreeMap::new(),
+            bare: BTreeMap::new(),
+            compiled: BTreeMap::new(),
+            recorded: BTreeMap::new(),
+        }
     }
 
     /// Compiles the host's file with these `additions`.
@@ -72,6 +83,30 @@ impl<'r, 'a> Rig<'r, 'a> {
         let offsets = |errors: Vec<CompileError>| errors.iter().filter_map(|error| Some(error.place?.1)).collect();
         let compiled = compiler.compile(source, &text, self.stop)?.map(Arc::new).map_err(offsets);
         Ok(self.compiled.entry(key).or_insert(compiled).clone())
+    }
+
+    /// The tests in a class that counts as one test, each with whether it reaches a `job`.
+    pub(super) fn members(&mut self, (suite, class): (usize, &str), job: usize) -> Result<Vec<(String, bool)>> {
+        let (build, key) = (self.session.build(), (suite, class.to_owned()));
+        if !self.recorded.contains_key(&key) {
+            let patience = PATIENCE + self.session.cold_time(class).saturating_mul(3);
+            let run = ClassRun { record: Some(build.sites()), ..ClassRun::whole(class, [], patience) };
+            self.unload();
+            let setting = Setting {
+                suite,
+                isolation: Isolation::Fresh,
+                overlays: build.woven(suite),
+                deadline: None,
+                stop: self.stop,
+            };
+            self.recorded.insert(key.clone(), setting.run(self.lane, &run)?);
+        }
+        let report = &self.recorded[&key];
+        let reaches = |segment: &Segment| match build.placement(job) {
+            Some(Placement::Switched(site) | Placement::Probed(site)) => segment.visits.contains_key(&site),
+            _ => true,
+        };
+        Ok(report.tests.iter().map(|(name, own)| (name.clone(), reaches(own) || reaches(&report.outside))).collect())
     }
 
     /// Has the next runs load their classes anew.

@@ -50,6 +50,8 @@ pub(super) struct Scenario<'s> {
     pub host: Host<'s>,
     pub steps: Vec<Step>,
     pub inputs: Vec<Input>,
+    /// The other inputs with which tests take these steps, each with its test.
+    pub rows: Vec<(Variation, Host<'s>)>,
     /// The imports of the files that its steps come from. It may need any of them.
     pub imports: Vec<String>,
     /// Whether a step that was made up may throw a checked exception.
@@ -70,12 +72,45 @@ impl<'s> Scenario<'s> {
         let imports = inherited.chain(
             ["org.junit.jupiter.api.Test".to_owned()].into_iter().filter(|_| host.origin.text().contains("jupiter")),
         );
-        Self { host: host.clone(), steps: Vec::new(), inputs: Vec::new(), imports: imports.collect(), may_throw: false }
+        Self {
+            host: host.clone(),
+            steps: Vec::new(),
+            inputs: Vec::new(),
+            rows: Vec::new(),
+            imports: imports.collect(),
+            may_throw: false,
+        }
     }
 
     /// Whether its steps are those of a test.
     pub(super) fn is_copy(&self) -> bool {
         self.steps.first().is_some_and(|step| step.line.is_some())
+    }
+
+    /// The variation that turns it into the `other`, if only their inputs differ.
+    pub(super) fn variation_for(&self, other: &Self) -> Option<Variation> {
+        let outline = |it: &Self| {
+            let shape = |input: usize, usual: &str| match it.inputs[input].kind {
+                InputKind::Object => usual.to_owned(),
+                InputKind::Constant => usual.rsplit_once('.').unwrap_or_default().0.to_owned(),
+                kind => format!("{kind:?}"),
+            };
+            Vec::from_iter(it.steps.iter().map(|step| String::from_iter(step.with_inputs(shape).split_whitespace())))
+        };
+        let changed = (0..).zip(self.inputs.iter().zip(&other.inputs)).filter(|(_, (own, new))| own.usual != new.usual);
+        let inputs = changed.map(|(number, (_, new)): (usize, _)| (number.to_string(), Some(new.value().to_owned())));
+        let is_alike = self.inputs.len() == other.inputs.len() && outline(self) == outline(other);
+        is_alike.then(|| Variation { inputs: inputs.collect(), ..Variation::default() })
+    }
+
+    /// Whether a variation changes a text or a character, and is no part of a row.
+    pub(super) fn makes_up_text(&self, variation: &Variation) -> bool {
+        let is_text = |number: &str| {
+            number.parse().is_ok_and(|at: usize| matches!(self.inputs[at].kind, InputKind::Text | InputKind::Char))
+        };
+        let texts = || variation.inputs.iter().filter(|(number, _)| is_text(number));
+        let is_in = |row: &Variation| texts().all(|(number, text)| row.inputs.get(number) == Some(text));
+        texts().next().is_some() && !self.rows.iter().any(|(row, _)| is_in(row))
     }
 
     /// The fields and the local variables, each with its type. The latest comes first.
@@ -88,7 +123,9 @@ impl<'s> Scenario<'s> {
         let expression = statement.named_children().next().filter(|_| statement.kind() == Kind::ExpressionStatement);
         match (statement.kind(), expression) {
             (Kind::LocalVariableDeclaration, _) => self.add(statement, Role::Declaration, line),
-            (_, Some(call)) if is_call(call) => self.add(call, Role::Value, line),
+            (_, Some(value)) if is_call(value) || value.kind() == Kind::FieldAccess => {
+                self.add(value, Role::Value, line)
+            }
             _ => self.add(statement, Role::Statement, line),
         }
     }

@@ -8,6 +8,7 @@ use super::calls::add_calls;
 use super::cause::{Cause, Explained};
 use super::examine::Examination;
 use super::experiment::Experiment;
+use super::fuzz::Fuzzer;
 use super::inputs::{Constants, Enums, together, variations};
 use super::rig::Rig;
 use super::scenario::Scenario;
@@ -19,7 +20,12 @@ use crate::mutate::members;
 use crate::numbers::counted;
 
 /// How long the inputs of all scenarios of one mutant are varied.
-const SEARCH_TIME: Duration = Duration::from_secs(2);
+const SEARCH_TIME: Duration = Duration::from_secs(3);
+/// How many tests are copied, and how many of those are varied.
+const MOST_COPIES: usize = 6;
+const MOST_VARIED: usize = 4;
+/// After so many planned variations, every other one is random.
+const PLANNED_FIRST: usize = 60;
 /// Of how many calls in the mutated statement the constants are tried.
 const MOST_CALLEES: usize = 3;
 /// How often the search goes on from a variation that has come nearer, and with how many more.
@@ -67,8 +73,9 @@ impl<'s> Search<'_, 's> {
         }
         attempts.write(rig, &mut experiments, |_, it| it.is_telling())?;
         let (mut constants, end) = (self.constants(target), Instant::now() + SEARCH_TIME);
-        experiments.iter().for_each(|it| constants.borrow(&it.scenario.inputs));
+        experiments.iter().for_each(|it| constants.borrow(&it.scenario));
         let mut order = Vec::from_iter(0..experiments.len());
+        order.retain(|&at| at + 1 < MOST_VARIED || !experiments[at].scenario.is_copy());
         order.sort_by_key(|&at| !is_home(&experiments[at].scenario));
         for (left, at) in (1..=order.len() as u32).rev().zip(order) {
             if !attempts.are_over() {
@@ -86,10 +93,11 @@ impl<'s> Search<'_, 's> {
         let home = hosts.min_by_key(|host| {
             (host.is_heavy, !target.is_home(&host.class), package(&host.class) != package(target.class()))
         });
-        let (near, far): (Vec<_>, Vec<_>) = examination.copies().into_iter().partition(|copy| copy.host.covers);
+        let (near, far): (Vec<_>, Vec<_>) =
+            examination.copies(MOST_COPIES).into_iter().partition(|copy| copy.host.covers);
         let direct = home.map(Scenario::empty).filter(|it| !it.host.is_heavy || near.is_empty());
         let mut all = Vec::from_iter(near.into_iter().chain(direct).chain(far.into_iter().take(1)));
-        all.iter_mut().for_each(|scenario| _ = add_calls(scenario, target, self.sources));
+        all.iter_mut().for_each(|scenario| _ = add_calls(scenario, target, self.sources, self.tests));
         all.retain(|scenario| !scenario.steps.is_empty());
         all
     }
@@ -141,11 +149,18 @@ fn vary<'s>(
         .enumerate()
         .for_each(|(at, other)| queue.insert((place + 2 * at).min(queue.len()), other));
     let (end, mut seen, mut steps) = (Instant::now() + time, BTreeSet::new(), 0..MOST_STEPS);
-    while let Some(variation) = queue.pop_front().filter(|_| !attempts.are_over() && Instant::now() < end) {
+    let mut fuzzer = Fuzzer::new(&inputs, constants);
+    for (row, _) in experiment.scenario.rows.clone() {
+        fuzzer.learn(&row, &experiment.run(rig, &row)?);
+    }
+    while !attempts.are_over() && Instant::now() < end && !experiments[number].is_astray() {
+        let planned = (seen.len() < PLANNED_FIRST || seen.len() % 2 == 0).then(|| queue.pop_front()).flatten();
+        let Some(variation) = planned.or_else(|| fuzzer.next()).or_else(|| queue.pop_front()) else { break };
         if !seen.insert(variation.clone()) {
             continue;
         }
         let finding = experiments[number].run(rig, &variation)?;
+        fuzzer.learn(&variation, &finding);
         let nearness = |it: &Compared| {
             (it.was_reached, it.differs, std::cmp::Reverse(it.distance.map_or(u64::MAX, i64::unsigned_abs)))
         };

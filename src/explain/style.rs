@@ -54,14 +54,14 @@ impl<'s> Style<'s> {
         use {Library::*, ValueKind::*};
         let expected = match value.kind {
             Throws => return Some(self.throws(actual, &value.text, None)),
-            Message => {
-                return value.text.split_once(' ').map(|(class, message)| self.throws(actual, class, Some(message)));
-            }
             Completes => return Some(self.completes(actual)),
             Same => Some(value.text.clone()),
             Constant => value.text.rsplit_once('.').map(|(owner, name)| format!("{}.{name}", self.class(owner))),
             _ => literal(value),
         };
+        if let Some(line) = self.expectation(actual, value.kind, expected.as_deref()) {
+            return Some(vec![line]);
+        }
         let is_true = value.text == "true";
         let line = match (self.library, value.kind, expected) {
             (AssertJ, kind, expected) => {
@@ -112,6 +112,29 @@ impl<'s> Style<'s> {
         Some(vec![line])
     }
 
+    /// The line for a part of the result of a `MockMvc` request, as `WebResults.java` names it.
+    fn expectation(&mut self, actual: &str, kind: ValueKind, expected: Option<&str>) -> Option<String> {
+        let (request, part) = actual.rsplit_once(".andReturn().")?;
+        let part = part.strip_prefix("getResponse().").or(part.strip_prefix("getModelAndView().")).unwrap_or(part);
+        let (matcher, check) = match part.split_once(".get(").map(|(map, key)| (map, key.strip_suffix("\")"))) {
+            Some((map, key)) => {
+                let (matcher, key) = (if map == "getModel()" { "model" } else { "flash" }, key?);
+                match kind {
+                    ValueKind::Object => (matcher, format!("().attributeExists({key}\")")),
+                    _ => (matcher, format!("().attribute({key}\", {})", expected.filter(|it| *it != "null")?)),
+                }
+            }
+            None => match part {
+                "getStatus()" => ("status", format!("().is({})", expected?)),
+                "getViewName()" => ("view", format!("().name({})", expected?)),
+                "getRedirectedUrl()" => ("redirectedUrl", format!("({})", expected?)),
+                _ => return None,
+            },
+        };
+        let matcher = self.qualified("org.springframework.test.web.servlet.result.MockMvcResultMatchers", matcher);
+        Some(format!("{request}.andExpect({matcher}{check});"))
+    }
+
     /// The line that verifies that a `mock` got a `call`, such as `.close()`, so many `times`.
     pub(super) fn verification(&mut self, mock: &str, call: &str, times: &str) -> String {
         const MOCKITO: &str = "org.mockito.Mockito";
@@ -133,11 +156,11 @@ impl<'s> Style<'s> {
         format!("{}({mock}{mode}){call};", self.qualified(MOCKITO, "verify"))
     }
 
-    fn throws(&mut self, code: &str, exception: &str, message: Option<&str>) -> Vec<String> {
+    /// The lines that assert that `code` throws, and perhaps the value that a getter of the exception gives.
+    pub(super) fn throws(&mut self, code: &str, exception: &str, detail: Option<(&str, &Value)>) -> Vec<String> {
         let exception = self.class(exception);
-        let value = message.map(|text| Value { kind: ValueKind::String, text: text.to_owned() });
         let check = |style: &mut Self| {
-            value.iter().flat_map(|value| style.assertion("thrown.getMessage()", value)).flatten().next()
+            detail.and_then(|(getter, value)| style.assertion(&format!("thrown.{getter}()"), value)?.pop())
         };
         match self.library {
             _ if self.is_explicit || self.framework == Library::JUnit3 => {
@@ -148,18 +171,16 @@ impl<'s> Style<'s> {
                 let end = [&format!("}} catch ({exception} {name}) {{"), &format!("\t{check}"), "}"];
                 lines.into_iter().chain(end).map(str::to_owned).collect()
             }
-            Library::AssertJ => {
+            Library::AssertJ if detail.is_none_or(|(getter, _)| getter == "getMessage") => {
                 let start = self.method(Library::AssertJ, "assertThatThrownBy");
-                let message =
-                    value.as_ref().and_then(literal).map_or(String::new(), |text| format!(".hasMessage({text})"));
+                let message = detail
+                    .and_then(|(_, value)| literal(value))
+                    .map_or(String::new(), |text| format!(".hasMessage({text})"));
                 vec![format!("{start}(() -> {code}).isInstanceOf({exception}.class){message};")]
             }
             _ => {
-                let name = if message.is_some() && self.framework == Library::TestNg {
-                    "expectThrows"
-                } else {
-                    "assertThrows"
-                };
+                let name =
+                    if detail.is_some() && self.framework == Library::TestNg { "expectThrows" } else { "assertThrows" };
                 let call = format!("{}({exception}.class, () -> {code});", self.method(self.framework, name));
                 check(self).map_or(vec![call.clone()], |check| vec![format!("{exception} thrown = {call}"), check])
             }
@@ -256,6 +277,11 @@ fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
     let throws = "assertThrows(Outer.Oops.class, () -> f()); | static org.junit.jupiter.api.Assertions.assertThrows";
     assert_eq!(written("import org.junit.jupiter.api.Test;", Throws, "a.Outer.Oops"), throws);
     let message = "assertThatThrownBy(() -> f()).isInstanceOf(Oops.class).hasMessage(\"no \\\"b\\\"\");";
-    assert!(written(assertj, Message, "a.Oops no \"b\"").starts_with(message));
+    let (source, text) =
+        (SourceFile::from_text("T.java", assertj), Value { kind: String, text: "no \"b\"".to_owned() });
+    assert_eq!(
+        Style::new(&source, &source, "a.T", false).throws("f()", "a.Oops", Some(("getMessage", &text))),
+        [message]
+    );
     assert_eq!(written("import static org.testng.Assert.*;", Same, "cart"), "assertSame(f(), cart);");
 }

@@ -30,10 +30,15 @@ pub(crate) struct Place {
     pub subject: String,
     /// What follows the subject, such as `.getLines().size()`.
     pub path: String,
+    /// If that throws, this may be the exception's class, and one of its getters, which gives the value.
+    pub exception: String,
+    pub getter: String,
 }
 
 impl Place {
-    pub(crate) const MESSAGE: &str = " message";
+    pub(crate) fn is_message(&self) -> bool {
+        self.getter == "getMessage"
+    }
 }
 
 /// What a mutant's expression has shown beside the original's. `Comparison.java` has the other side.
@@ -91,8 +96,6 @@ pub(crate) enum ValueKind {
     Same,
     /// How often a mock got the call in the path.
     Calls,
-    /// The class of an exception, a space, and its message. The path is that of the exception, and [`Place::MESSAGE`].
-    Message,
     /// Anything else, and a text that is too long.
     Object,
     /// A step without a value has ended normally.

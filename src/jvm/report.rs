@@ -217,6 +217,8 @@ pub(crate) struct ClassReport {
     pub outside: Segment,
     pub state: FinalState,
     pub started_process: bool,
+    /// Whether it did that, used a server that it had not started, or tried to change a file.
+    pub had_effects: bool,
     /// Empty unless the worker records dependencies.
     pub inputs: BTreeSet<Input>,
 }

@@ -54,6 +54,7 @@ const CORE: Sources = sources!(
     "Observer",
     "Comparison",
     "MockCalls",
+    "WebResults",
     // For fault localization.
     "Assertions",
     "Checksum",

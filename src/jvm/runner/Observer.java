@@ -1,6 +1,7 @@
 package mutility.runner;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,12 +26,10 @@ public final class Observer {
     private static final int FIRST_OBJECTS = 4;
     private static final int FIRST_ELEMENTS = 20;
     private static final int LONGEST_TEXT = 160;
-    /** As in {@code observed.rs}. */
-    private static final String MESSAGE = " message";
-    private static final Pattern GETTER = Pattern.compile("(get|is|has)\\p{Lu}.*|size|length|count|toString|[a-z]+Value|toList|toArray|toCharArray|toByteArray|keySet|values");
+    private static final Pattern GETTER = Pattern.compile("(get|is|has|to|as)\\p{Lu}.*|size|length|count|[a-z]+Value|[a-z]+[^e]ed|keySet|values");
     /** Classes whose text is their value. */
     private static final Pattern VALUE_TYPES = Pattern.compile("java\\.(math|time|util\\.concurrent\\.atomic)\\..*"
-            + "|java\\.(lang\\.StringB.*|io\\.(String|CharArray)Writer|io\\.ByteArrayOutputStream|net\\.URI|util\\.Locale)");
+            + "|java\\.(lang\\.StringB.*|io\\.(String|CharArray)Writer|io\\.ByteArrayOutputStream|net\\.URI|util\\.(Locale|UUID|regex\\.Pattern))");
     /** Code seldom means to throw these, so no test should pin them. */
     private static final Pattern ACCIDENT = Pattern.compile(
             "java\\.lang\\.(NullPointer|ClassCast|NegativeArraySize|(Array|String)IndexOutOfBounds)Exception");
@@ -85,7 +85,7 @@ public final class Observer {
 
     public static void threw(Throwable problem) {
         subject = "";
-        room = 2;
+        room = MOST_PER_VALUE;
         noteThrown("", problem);
     }
 
@@ -161,7 +161,7 @@ public final class Observer {
     private static void look(String path, Object value, int depth) {
         String kind = kind(value);
         if (value instanceof Enum) {
-            note(path, kind, ((Enum<?>) value).getDeclaringClass().getCanonicalName() + "." + ((Enum<?>) value).name());
+            note(path, kind, written(value));
         } else if (kind != null) {
             boolean isLong = String.valueOf(value).length() > LONGEST_TEXT;
             note(path, isLong ? "object" : kind, isLong ? "" : String.valueOf(value));
@@ -204,6 +204,10 @@ public final class Observer {
             look(path + ".toString()", value.toString(), 0);
         } else if (value instanceof Optional) {
             look(path + ".orElse(null)", ((Optional<?>) value).orElse(null), depth);
+        } else if (value instanceof Date) {
+            look(path + ".getTime()", ((Date) value).getTime(), 0);
+        } else if (WebResults.isOne(value)) {
+            WebResults.parts(value).forEach((part, own) -> look(path + part, own, 0));
         } else if (value instanceof Class) {
             look(path + ".getSimpleName()", ((Class<?>) value).getSimpleName(), 0);
         } else if (value instanceof Throwable) {
@@ -249,10 +253,15 @@ public final class Observer {
     private static void lookAtGetters(String path, Object value, int depth) {
         Class<?> type = value.getClass();
         if (depth > 0 && type.getClassLoader() instanceof ProjectLoader && !type.getName().contains("$$")) {
-            Method[] methods = type.getMethods();
-            Arrays.sort(methods, Comparator.comparing(Method::getName));
-            Arrays.stream(methods).filter(Observer::isGetter).forEach(getter -> call(path, value, getter, depth));
+            Arrays.stream(getters(type)).forEach(getter -> call(path, value, getter, depth));
+            Arrays.stream(type.getFields()).filter(field -> !Modifier.isStatic(field.getModifiers()))
+                    .sorted(Comparator.comparing(Field::getName)).forEach(field -> read(path, value, field, depth));
         }
+    }
+
+    private static Method[] getters(Class<?> type) {
+        return Arrays.stream(type.getMethods()).filter(Observer::isGetter).sorted(Comparator.comparing(Method::getName))
+                .toArray(Method[]::new);
     }
 
     private static boolean isGetter(Method method) {
@@ -278,9 +287,21 @@ public final class Observer {
         }
     }
 
+    private static void read(String path, Object owner, Field field, int depth) {
+        try {
+            field.setAccessible(true);
+            look(path + "." + field.getName(), field.get(owner), depth - 1);
+        } catch (IllegalAccessException closed) {
+            return;
+        }
+    }
+
     private static void noteThrown(String path, Throwable problem) {
         StackTraceElement[] calls = problem.getStackTrace();
-        boolean isAccident = ACCIDENT.matcher(problem.getClass().getName()).matches()
+        // The JVM's own messages for null start alike.
+        boolean isThrown = problem instanceof NullPointerException && problem.getMessage() != null
+                && !problem.getMessage().startsWith("Cannot ");
+        boolean isAccident = ACCIDENT.matcher(problem.getClass().getName()).matches() && !isThrown
                 && (calls.length == 0 || !calls[0].getMethodName().equals("requireNonNull"));
         boolean isOwn = problem instanceof Exception && problem.getClass().getCanonicalName() != null && !isAccident;
         String name = String.valueOf(problem.getClass().getCanonicalName());
@@ -289,14 +310,46 @@ public final class Observer {
         // The JDK's own messages differ between its releases.
         boolean isFromProject = calls.length > 0 && (!calls[0].getClassName().matches("(java|sun|jdk)\\..*")
                 || calls[0].getMethodName().equals("requireNonNull"));
-        if (message != null && message.length() <= LONGEST_TEXT && isFromProject) {
-            note(path + MESSAGE, "message", name + " " + message);
+        if (message != null && isFromProject) {
+            noteDetail(path, name, "getMessage", message);
+        }
+        for (Method getter : isOwn ? getters(problem.getClass()) : new Method[0]) {
+            try {
+                getter.setAccessible(true);
+                if (!getter.getName().matches("toString|get(Localized)?Message")) {
+                    noteDetail(path, name, getter.getName(), getter.invoke(problem));
+                }
+            } catch (ReflectiveOperationException unreadable) {
+                continue;
+            }
         }
     }
 
-    private static synchronized void note(String path, String kind, String text) {
+    /** Notes what a getter of an exception gives, if that can be written as a literal. */
+    private static void noteDetail(String path, String exception, String getter, Object value) {
+        if (kind(value) != null && written(value).length() <= LONGEST_TEXT) {
+            note(place(path, exception, getter), kind(value), written(value));
+        }
+    }
+
+    private static String written(Object value) {
+        if (value instanceof Enum) {
+            return ((Enum<?>) value).getDeclaringClass().getCanonicalName() + "." + ((Enum<?>) value).name();
+        }
+        return String.valueOf(value);
+    }
+
+    private static Message place(String path, String exception, String getter) {
+        return new Message().put("step", step).put("subject", subject).put("path", path).put("exception", exception)
+                .put("getter", getter);
+    }
+
+    private static void note(String path, String kind, String text) {
+        note(place(path, "", ""), kind, text);
+    }
+
+    private static synchronized void note(Message place, String kind, String text) {
         if (room-- > 0 && seen.size() < MOST_OBSERVATIONS) {
-            Message place = new Message().put("step", step).put("subject", subject).put("path", path);
             seen.add(new Message().put("place", place).put("value", new Message().put("kind", kind).put("text", text)));
         }
     }

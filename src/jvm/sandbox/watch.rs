@@ -69,6 +69,12 @@ impl Watch {
             let stays_its_own = !matches!(access, Access::Move { to, .. } if policy::jvm_of(to) != Some(jvm));
             return stays_its_own && process::is_within(jvm, self.leader.load(Relaxed));
         }
+        if let Access::File(_, path) | Access::Move { from: path, .. } = access
+            && !self.is_starting.load(Relaxed)
+            && (path.starts_with(&self.scratch) || !policy::is_private(path, &self.scratch))
+        {
+            shared.findings[self.worker].lock().changed_files = true;
+        }
         let is_shared =
             |path: &Path| !policy::is_private(path, &self.scratch) && !shared.policy.lock().is_protected(path);
         let resources = Resource::used_by(access, is_shared);
