@@ -317,3 +317,77 @@ fn a_test_brings_no_warning_that_could_fail_the_build() {
     assert!(!ended.out.contains("count(null)"), "{}", ended.out);
     ended.prints("+ @SuppressWarnings(\"deprecation\")").prints("assertEquals(4, Gauge.old(1));");
 }
+
+/// A test class of JUnit 4 with these members.
+fn gauge_test(head: &str, members: &str) -> String {
+    format!("package demo;\nimport static org.junit.Assert.*;\nimport org.junit.Test;\n{head} {{\n{members}\n}}")
+}
+
+#[test]
+fn an_ordered_class_with_an_inherited_helper_is_searched_in_each_of_its_tests() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public record Gauge(String text) {
+            public String label() { return text.substring(0, 1); }
+            public int getWeight() { return text.startsWith(\"zq\") ? text.length() * 3 : 0; }
+            public Gauge read() { getWeight(); return this; }
+        }",
+    );
+    let helpers = "protected void check(String text, String label) { assertEquals(label, read(text).label()); }
+        private Gauge read(String text) { Gauge gauge = new Gauge(text); return gauge.read(); }";
+    project.write("test/demo/Base.java", gauge_test("public abstract class Base", helpers));
+    let tests = "@Test public void a() { check(\"ab\", \"a\"); }\n@Test public void b() { check(\"zqzq\", \"z\"); }";
+    let head = "@org.junit.FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)
+        public class GaugeTest extends Base";
+    project.write(TEST, gauge_test(head, tests));
+    let ended = project.mutility("suggest --operators math").exits(0);
+    let ended = ended.prints("`GaugeTest#b` can get `gauge.getWeight()` = 1 in place of 12");
+    ended.prints("new Gauge(\"zqzq\");").prints("assertEquals(12, gauge.getWeight());");
+}
+
+#[test]
+fn calls_are_made_for_constants_prepared_objects_twins_and_what_an_exception_tells() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public class Gauge {
+            public enum Unit { BAR(3 + 4); final int scale; Unit(int s) { scale = s; } public int scaled() { return scale; } }
+            public static class Oops extends RuntimeException { int at; public int getAt() { return at; } }
+            private int limit;
+            public Gauge(int limit) { this.limit = limit; }
+            private String name;
+            public void setName(String name) { this.name = name; }
+            public int width(int margin) { return name == null ? 0 : name.length() + margin; }
+            public boolean equals(Object other) { return other instanceof Gauge that && limit - that.limit == 0; }
+            public static void refuse(int at) { Oops oops = new Oops(); oops.at = at * 2; throw oops; }
+        }",
+    );
+    let tests = "@Test public void refuses() { assertThrows(Gauge.Oops.class, () -> Gauge.refuse(4)); }";
+    project.write(TEST, gauge_test("public class GaugeTest", tests));
+    let ended = project.mutility("suggest --operators math --top all --write").exits(0);
+    let ended = ended.prints("assertEquals(7, Gauge.Unit.BAR.scaled());").prints("gauge.setName(\"abc\");");
+    ended.prints("assertTrue(gauge.equals(other));").prints("assertEquals(8, thrown.getAt());");
+}
+
+#[test]
+fn a_test_may_read_the_clock_if_it_passes_on_any_day_and_may_not_make_up_a_path() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; import java.nio.file.*; import java.time.*; public class Gauge {
+            private final LocalDate made = LocalDate.now();
+            public int twice(int level) { return level * 2; }
+            public int age(int year) { return made.getYear() - year; }
+            public static int save(String name) throws Exception {
+                Files.writeString(Path.of(name), \"\");
+                return name.length() > 8 ? 1 : 0;
+            }
+        }",
+    );
+    let tests = "@Test public void reads() { Gauge gauge = new Gauge(); gauge.twice(4); gauge.age(2000); }
+        @Test public void saves() throws Exception { assertEquals(0, Gauge.save(\"level\")); }";
+    project.write(TEST, gauge_test("public class GaugeTest", tests));
+    let ended = project.mutility(&format!("suggest {OPERATORS} --top all")).exits(0);
+    ended.prints("1 verified test for 1 of 3").prints("assertEquals(8, gauge.twice(4));");
+}

@@ -66,6 +66,8 @@ pub(super) struct TestClass {
     /// Whether it has the main code set state in the JDK or in a library.
     pub writes_globals: bool,
     starts_processes: bool,
+    /// What it does to files.
+    pub changes: BTreeSet<String>,
     pub set_up: Cost,
     /// See [`Segment::most_passes`].
     pub most_passes: BTreeMap<u32, u64>,
@@ -286,6 +288,7 @@ impl Baseline {
             disturbs: first.state.disturbed,
             writes_globals: footprint.all.iter().any(|part| context.risky.global_writers.contains(part)),
             starts_processes: first.started_process,
+            changes: first.changes.clone(),
             set_up: Cost { warm: seen.second.as_ref().unwrap_or(first).outside.duration, ..Cost::from(&first.outside) },
             most_passes,
             left_out: seen.left_out.keys().cloned().collect(),

@@ -213,7 +213,7 @@ impl<'a> Lane<'a> {
         }
         self.refused.add(findings.refused.iter().map(|what| self.workspace.project.secrets.redact(what)));
         report.started_process = findings.started_process;
-        report.had_effects = findings.started_process || findings.used_server || findings.changed_files;
+        (report.used_server, report.changes) = (findings.used_server, findings.changes.clone());
         self.note_inputs(&mut report, &findings);
         self.touched.extend(report.segments().flat_map(|segment| &segment.touched));
         Ok(Some(report))

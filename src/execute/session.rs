@@ -18,7 +18,7 @@ use super::test_compiler::TestCompiler;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Tell, Test, TestIndex, Verdict};
 use crate::jvm::compiler::IdleCompilers;
-use crate::jvm::{Input, Part, Slot, Tracing};
+use crate::jvm::{ClassReport, Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
 use crate::{Error, Result, Stop};
@@ -134,6 +134,12 @@ impl<'a> Session<'a> {
             self.baseline.tests[class.tests.clone()].iter().map(|it| it.cost.plus(class.set_up).cold)
         });
         tests.max().unwrap_or_default()
+    }
+
+    /// Whether a run started a process, used a server, or did to a file what no test does in the baseline.
+    pub(crate) fn has_own_effects(&self, report: &ClassReport) -> bool {
+        let is_usual = |change: &String| self.baseline.classes.iter().any(|class| class.changes.contains(change));
+        report.started_process || report.used_server || !report.changes.iter().all(is_usual)
     }
 
     /// A text from the tests, without the project's secrets.

@@ -42,7 +42,8 @@ impl Setting<'_> {
             report.state.loaded.append(&mut all.state.loaded);
             all.state = report.state;
             all.started_process |= report.started_process;
-            all.had_effects |= report.had_effects;
+            all.used_server |= report.used_server;
+            all.changes.append(&mut report.changes);
             all.inputs.append(&mut report.inputs);
             all.outside.add(report.outside);
             report.tests.into_iter().for_each(|(name, segment)| all.tests.entry(name).or_default().add(segment));

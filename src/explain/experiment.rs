@@ -74,8 +74,8 @@ pub(super) struct Experiment<'s> {
     mutated: Code,
     is_watched: bool,
     has_reached: bool,
-    /// Whether a run has acted outside its JVM. A made-up text could then be a path or a command, and the user's build
-    /// would run it unconfined. So only the texts and the steps of existing tests count.
+    /// Whether a run has acted outside its JVM as no test does. A made-up text could then be a path or a command, and
+    /// the user's build would run it unconfined. So only the texts and the steps of existing tests count.
     has_effects: bool,
     /// For the places that have differed, whether they had the same values in another run.
     is_steady: BTreeMap<Place, bool>,
@@ -296,7 +296,7 @@ impl<'s> Experiment<'s> {
             if with_mutant { (Isolation::Fresh, &self.mutated) } else { (Isolation::Warm, &self.original) };
         let name = format!("{}#{NAME}", host.class);
         let mut report = rig.run((host.suite, &host.run_class), &[&name], isolation, code, Some(variation))?;
-        self.has_effects |= report.had_effects;
+        self.has_effects |= rig.session.has_own_effects(&report);
         // It may fail as a whole only because its set-up expects other calls, as Mockito's does.
         let Some(mut segment) = report.tests.remove(&name).filter(|segment| segment.outcome <= Outcome::Failed) else {
             return Ok(None);

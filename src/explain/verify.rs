@@ -10,10 +10,12 @@ use super::host::Host;
 use super::rig::{Code, Rig};
 use crate::Result;
 use crate::execute::{Isolation, TestClasses};
-use crate::jvm::{ClassReport, Input, Outcome};
+use crate::jvm::{ClassReport, Input, Outcome, Variation};
 
 /// How often the class of a new test must pass in newly loaded classes, before it runs in a new JVM.
 const REPEATS: usize = 2;
+/// Seven steps of so many minutes meet every day of the week, all times of day and year, and ten years.
+const LEAP: u32 = (540 * 24 + 3) * 60 + 25;
 
 /// A test that has passed alone without a mutant.
 pub(super) struct Candidate<'s> {
@@ -23,7 +25,7 @@ pub(super) struct Candidate<'s> {
 }
 
 impl<'s> Candidate<'s> {
-    /// Gives nothing unless the test compiles with no new kind of warning, passes, and does not read the clock.
+    /// Gives nothing unless the test compiles with no new kind of warning, and passes, also on other days.
     pub(super) fn new(rig: &mut Rig<'_, '_>, host: &Host<'s>, addition: Addition) -> Result<Option<Self>> {
         let Ok(classes) = rig.compile_alone(host, &addition)? else { return Ok(None) };
         // A build may treat any warning as an error, unless the file has one of that kind already.
@@ -33,12 +35,20 @@ impl<'s> Candidate<'s> {
             return Ok(None);
         }
         let candidate = Self { host: host.clone(), addition, classes };
-        let report = candidate.run(rig, None)?;
-        Ok((candidate.has_passed(&report) && !report.inputs.contains(&Input::Date)).then_some(candidate))
+        let report = candidate.run(rig, None, &[0])?;
+        let reads_clock = report.inputs.contains(&Input::Date);
+        let holds = candidate.has_passed(&report)
+            && (!reads_clock
+                || candidate.has_passed(&candidate.run(rig, None, &[1, 2, 3, 4, 5, 6, 7].map(|it| it * LEAP))?));
+        Ok(holds.then_some(candidate))
     }
 
     pub(super) fn kills(&self, rig: &mut Rig<'_, '_>, spliced: &TempDir) -> Result<bool> {
-        Ok(self.run(rig, Some(spliced))?.tests.get(&self.addition.name).is_some_and(|it| it.outcome == Outcome::Failed))
+        Ok(self
+            .run(rig, Some(spliced), &[0])?
+            .tests
+            .get(&self.addition.name)
+            .is_some_and(|it| it.outcome == Outcome::Failed))
     }
 
     fn has_passed(&self, report: &ClassReport) -> bool {
@@ -47,12 +57,21 @@ impl<'s> Candidate<'s> {
             && report.outside.outcome == Outcome::Passed
     }
 
-    fn run(&self, rig: &mut Rig<'_, '_>, spliced: Option<&TempDir>) -> Result<ClassReport> {
+    /// Runs it in new classes with the clock ahead by each of these `minutes`, until it fails. Gives the last report.
+    fn run(&self, rig: &mut Rig<'_, '_>, spliced: Option<&TempDir>, minutes: &[u32]) -> Result<ClassReport> {
         let overlays =
             [self.classes.path()].into_iter().chain(spliced.map(TempDir::path)).map(Path::to_owned).collect();
+        let (code, class) = (Code { overlays, switch: None }, (self.host.suite, &*self.host.run_class));
+        let mut report = ClassReport::default();
         rig.unload();
-        let class = (self.host.suite, &*self.host.run_class);
-        rig.run(class, &[&self.addition.name], Isolation::Fresh, &Code { overlays, switch: None }, None)
+        for &minutes_ahead in minutes {
+            let later = (minutes_ahead > 0).then(|| Variation { minutes_ahead, ..Variation::default() });
+            report = rig.run(class, &[&self.addition.name], Isolation::Fresh, &code, later.as_ref())?;
+            if !self.has_passed(&report) {
+                break;
+            }
+        }
+        Ok(report)
     }
 }
 

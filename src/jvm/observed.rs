@@ -13,6 +13,8 @@ pub(crate) struct Variation {
     pub skipped: BTreeSet<usize>,
     /// The steps that run twice.
     pub repeated: BTreeSet<usize>,
+    /// How far the clock is ahead, for classes that are loaded while it is.
+    pub minutes_ahead: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

@@ -217,8 +217,10 @@ pub(crate) struct ClassReport {
     pub outside: Segment,
     pub state: FinalState,
     pub started_process: bool,
-    /// Whether it did that, used a server that it had not started, or tried to change a file.
-    pub had_effects: bool,
+    /// Whether it used a server that it had not started.
+    pub used_server: bool,
+    /// See [`Findings::changes`](super::sandbox::Findings).
+    pub changes: BTreeSet<String>,
     /// Empty unless the worker records dependencies.
     pub inputs: BTreeSet<Input>,
 }

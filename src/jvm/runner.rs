@@ -53,6 +53,7 @@ const CORE: Sources = sources!(
     // For suggested tests.
     "Observer",
     "Comparison",
+    "Later",
     "MockCalls",
     "WebResults",
     // For fault localization.

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Puts instructions around a class file's methods. No member is added, so reflection sees the same class. */
 abstract class ClassRewriter {
@@ -20,6 +22,7 @@ abstract class ClassRewriter {
     private static final int DOUBLE = 6;
     private static final int CLASS = 7;
     private static final int METHOD = 10;
+    private static final int INTERFACE_METHOD = 11;
     private static final int NAME_AND_TYPE = 12;
     /** The size of a constant after its tag, by tag. */
     private static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
@@ -70,6 +73,33 @@ abstract class ClassRewriter {
         return null;
     }
 
+    /** Called before anything is rewritten, when {@link #calls} and {@link #redirect} can be used. */
+    void begin() throws IOException {}
+
+    /** By constant, the methods that the class calls, as {@code java/util/Date.<init>()V}. */
+    final Map<Integer, String> calls() throws IOException {
+        Map<Integer, String> calls = new TreeMap<>();
+        for (int i = 1; i < constants.length; i++) {
+            int tag = constants[i] == 0 ? 0 : original[constants[i] - 1];
+            if (tag == METHOD || tag == INTERFACE_METHOD) {
+                int member = part(i, 1);
+                calls.put(i, text(part(part(i, 0), 0)) + "." + text(part(member, 0)) + text(part(member, 1)));
+            }
+        }
+        return calls;
+    }
+
+    /** Has the calls of a static method go to another. */
+    final void redirect(int constant, String owner, String name, String descriptor) throws IOException {
+        addMethod(owner, name, descriptor);
+        in.putInt(constants[constant], newConstants.getInt(newConstants.position() - 4));
+    }
+
+    /** The first or the second of the constants that one refers to. */
+    private int part(int constant, int position) {
+        return in.getShort(constants[constant] + 2 * position) & MOST;
+    }
+
     /** Called for each field. */
     void field(int modifiers) {}
 
@@ -86,6 +116,7 @@ abstract class ClassRewriter {
             skip(tag == UTF8 ? number() : SIZES[tag]);
             i += tag == LONG || tag == DOUBLE ? 1 : 0;
         }
+        begin();
         int endOfConstants = in.position();
         thisClass = in.getShort(endOfConstants + 2);
         copy(6);

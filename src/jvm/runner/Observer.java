@@ -53,6 +53,7 @@ public final class Observer {
         seen = new ArrayList<>();
         variables = new TreeMap<>();
         step = -1;
+        Later.ahead = next == null ? 0 : next.number("minutes_ahead") * 60_000;
         hasMocks = next != null && MockCalls.arePossible();
     }
 

@@ -142,7 +142,7 @@ final class ProjectLoader extends URLClassLoader {
         }
         try {
             byte[] bytes = Files.readAllBytes(new File(overlay != null ? overlay : home, path).toPath());
-            bytes = EntryProbes.add(name.replace('.', '/'), bytes);
+            bytes = EntryProbes.add(name.replace('.', '/'), Later.redirect(bytes));
             URL location = url(new File(home != null ? home : overlay));
             definePackageOf(name);
             synchronized (loaded) {

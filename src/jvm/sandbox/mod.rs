@@ -70,8 +70,8 @@ pub(crate) struct Findings {
     /// The paths in that which belong to the real checkout.
     pub in_checkout: BTreeSet<PathBuf>,
     pub started_process: bool,
-    /// Whether they tried to change any file, even one of their own.
-    pub changed_files: bool,
+    /// What they tried to do to files, even their own. It reads the same in each copy, and for any random number.
+    pub changes: BTreeSet<String>,
     /// Whether they talked to a server that they had not started themselves, or have a connection to one open.
     pub used_server: bool,
 }

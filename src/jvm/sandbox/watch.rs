@@ -16,6 +16,8 @@ use crate::sys::process;
 
 /// For one run of a test class.
 const MOST_FINDINGS: usize = 1000;
+/// A number of so many digits in a path is taken to be random, as in that of a temporary file.
+const SHORTEST_RANDOM: usize = 8;
 /// The system chooses ports from here on.
 const FIRST_CHOSEN_PORT: u16 = 32768;
 
@@ -71,9 +73,10 @@ impl Watch {
         }
         if let Access::File(_, path) | Access::Move { from: path, .. } = access
             && !self.is_starting.load(Relaxed)
+            && !path.to_string_lossy().contains("/.attach_pid")
             && (path.starts_with(&self.scratch) || !policy::is_private(path, &self.scratch))
         {
-            shared.findings[self.worker].lock().changed_files = true;
+            self.note_change(access);
         }
         let is_shared =
             |path: &Path| !policy::is_private(path, &self.scratch) && !shared.policy.lock().is_protected(path);
@@ -100,6 +103,14 @@ impl Watch {
             policy.record(access, caller);
         }
         true
+    }
+
+    fn note_change(&self, access: &Access) {
+        let text = access.to_string().replace(&*self.scratch.to_string_lossy(), "").chars().collect::<Vec<_>>();
+        let parts = text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        let kept = parts.filter(|part| !part[0].is_ascii_digit() || part.len() < SHORTEST_RANDOM).flatten();
+        let changes = &mut self.sandbox.0.findings[self.worker].lock().changes;
+        changes.extend((changes.len() < MOST_FINDINGS).then(|| kept.collect()));
     }
 
     fn is_foreign_server(&self, resource: &Resource) -> bool {
