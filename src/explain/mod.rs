@@ -2,8 +2,9 @@
 //!
 //! `infection` watches the mutated expression in the tests that reach it. A `scenario` is a `copy` of such a test, or some
 //! made-up `calls`, that reports all it could assert on. An `experiment` runs it with and without the mutant. That much
-//! is to `examine` a mutant for its `cause`. The `search` goes on with other `inputs`. Its `attempts` write a difference
-//! as a `new_test` in the `style` of its `host` class, and `verify` keeps that only if it holds.
+//! is to `examine` a mutant for its `cause`. The `search` goes on with planned `inputs`, and then with random ones from
+//! `fuzz`. Its `attempts` write a difference as a `new_test` in the `style` of its `host` class, and `verify` keeps that
+//! only if it holds.
 
 mod addition;
 mod attempts;

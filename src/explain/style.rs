@@ -285,3 +285,26 @@ fn an_assertion_follows_the_library_and_the_imports_of_its_file() {
     );
     assert_eq!(written("import static org.testng.Assert.*;", Same, "cart"), "assertSame(f(), cart);");
 }
+
+#[test]
+fn a_part_of_a_mock_request_becomes_an_expectation() {
+    let source = SourceFile::from_text(
+        "T.java",
+        "import org.junit.Test;\nimport static org.springframework.test.web.servlet.result.MockMvcResultMatchers.*;",
+    );
+    let written = |part: &str, kind, text: &str| {
+        let (actual, value) = (format!("mvc.perform(r).andReturn().{part}"), Value { kind, text: text.to_owned() });
+        Style::new(&source, &source, "a.T", false).assertion(&actual, &value).unwrap().concat()
+    };
+    let expects = |matcher: &str| format!("mvc.perform(r).andExpect({matcher});");
+    assert_eq!(written("getResponse().getStatus()", ValueKind::Integer, "302"), expects("status().is(302)"));
+    assert_eq!(written("getModelAndView().getViewName()", ValueKind::String, "a"), expects("view().name(\"a\")"));
+    assert_eq!(
+        written("getModelAndView().getModel().get(\"page\")", ValueKind::Integer, "2"),
+        expects("model().attribute(\"page\", 2)")
+    );
+    assert_eq!(
+        written("getFlashMap().get(\"note\")", ValueKind::Object, ""),
+        expects("flash().attributeExists(\"note\")")
+    );
+}

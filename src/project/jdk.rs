@@ -159,3 +159,17 @@ impl super::Compilation {
         Err(Error::project(cause, "Fix the errors."))
     }
 }
+
+#[test]
+fn javac_can_start_from_its_archive_and_does_without_a_damaged_one() {
+    let (jdk, dir) = (Jdk::find().unwrap(), tempfile::tempdir().unwrap());
+    jdk.archive(dir.path()).unwrap();
+    let compiles = |sharing: &str| {
+        let options = [&format!("-J-XX:SharedArchiveFile={ARCHIVE}"), sharing, "Sample.java"];
+        Command::new(jdk.tool("javac")).args(options).current_dir(&dir).output().unwrap().status.success()
+    };
+    assert!(compiles("-J-Xshare:on"));
+    fs::remove_file(dir.path().join(ARCHIVE)).unwrap();
+    fs::write(dir.path().join(ARCHIVE), "no archive").unwrap();
+    assert!(compiles("-J-Xshare:auto"));
+}
