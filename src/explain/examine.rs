@@ -89,7 +89,7 @@ impl<'t, 's> Examination<'t, 's> {
             Some(Placement::Switched(site)) => (Some(Switch { job, site }), None),
             _ => (None, build.compile_counted(job, &target.job, rig.stop)?.ok()),
         };
-        let hosts = Host::near((target, job), rig, tests, &infection.promising())?;
+        let hosts = Host::near(target, rig.session, |class| rig.members(class, job), tests, &infection.promising())?;
         let is_uninfected = !reach.tests.is_empty() && reach.uninfected.len() == reach.tests.len();
         Ok(Self {
             target,

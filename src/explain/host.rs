@@ -5,10 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cause::TestLine;
-use super::rig::Rig;
 use super::target::{Target, simple_name};
 use crate::Result;
-use crate::execute::Isolation;
+use crate::execute::{Isolation, Session};
 use crate::java::written::{has_modifier, parameters};
 use crate::java::{Field, Kind, Node, SourceFile, Span, Tree};
 use crate::mutate::methods;
@@ -55,13 +54,15 @@ pub(super) struct Host<'s> {
 
 impl<'s> Host<'s> {
     /// The tests that reach `target`, or are in the class that is named for it. Those that are `preferred` come first, and then the nearest.
+    /// `members` names the tests of a class that counts as one test, and says which of them reach the target.
     pub(super) fn near(
-        (target, job): (&Target<'_>, usize),
-        rig: &mut Rig<'_, '_>,
+        target: &Target<'_>,
+        session: &Session<'_>,
+        mut members: impl FnMut((usize, &str)) -> Result<Vec<(String, bool)>>,
         sources: &'s [SourceFile],
         preferred: &[&str],
     ) -> Result<Vec<Self>> {
-        let (session, mut tests) = (rig.session, Vec::new());
+        let mut tests = Vec::new();
         let usable =
             session.placed_tests().filter(|(test, _, isolation)| !test.set_aside && *isolation <= Isolation::Fresh);
         for (test, suite, _) in usable {
@@ -70,7 +71,7 @@ impl<'s> Host<'s> {
                 _ if !covers && !target.is_home(&test.class) => {}
                 true => tests.push((test.name.clone(), covers, test, suite)),
                 false => {
-                    let members = rig.members((suite, &test.class), job)?.into_iter();
+                    let members = members((suite, &test.class))?.into_iter();
                     tests.extend(members.map(|(name, reaches)| (name, covers && reaches, test, suite)));
                 }
             }

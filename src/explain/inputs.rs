@@ -7,7 +7,6 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::literal::quoted;
-use super::scenario::Scenario;
 use super::target::simple_name;
 use crate::java::{Field, Kind, Node, SourceFile, Tree};
 use crate::jvm::Variation;
@@ -258,10 +257,10 @@ impl Constants {
         self.texts.truncate(MOST_CONSTANTS);
     }
 
-    /// Adds the texts that a `scenario` has among its inputs, in any row.
-    pub(super) fn borrow(&mut self, scenario: &Scenario<'_>) {
-        for (number, input) in scenario.inputs.iter().enumerate().filter(|(_, input)| input.kind == InputKind::Text) {
-            let rows = scenario.rows.iter().filter_map(|(row, _)| row.inputs.get(&number.to_string())?.as_ref());
+    /// Adds the texts that a test's `inputs` have, in any of its `rows`.
+    pub(super) fn borrow<'r>(&mut self, inputs: &[Input], rows: impl Iterator<Item = &'r Variation> + Clone) {
+        for (number, input) in inputs.iter().enumerate().filter(|(_, input)| input.kind == InputKind::Text) {
+            let rows = rows.clone().filter_map(|row| row.inputs.get(&number.to_string())?.as_ref());
             for text in [&input.usual].into_iter().chain(rows) {
                 self.from_tests.extend((!self.from_tests.contains(text)).then(|| text.clone()));
             }

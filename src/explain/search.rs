@@ -73,7 +73,9 @@ impl<'s> Search<'_, 's> {
         }
         attempts.write(rig, &mut experiments, |_, it| it.is_telling())?;
         let (mut constants, end) = (self.constants(target), Instant::now() + SEARCH_TIME);
-        experiments.iter().for_each(|it| constants.borrow(&it.scenario));
+        for Experiment { scenario, .. } in &experiments {
+            constants.borrow(&scenario.inputs, scenario.rows.iter().map(|(row, _)| row));
+        }
         let mut order = Vec::from_iter(0..experiments.len());
         order.retain(|&at| at + 1 < MOST_VARIED || !experiments[at].scenario.is_copy());
         order.sort_by_key(|&at| !is_home(&experiments[at].scenario));
