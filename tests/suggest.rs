@@ -318,6 +318,18 @@ fn a_test_brings_no_warning_that_could_fail_the_build() {
     ended.prints("+ @SuppressWarnings(\"deprecation\")").prints("assertEquals(4, Gauge.old(1));");
 }
 
+#[test]
+fn a_test_is_no_wider_than_those_around_it() {
+    let project = Project::tested();
+    let words = "The level of the gauge, in the units of its maker, as read at noon on the day before today, is ";
+    let method = format!("public static String label(int level) {{ return \"{words}\" + level * 3; }}");
+    project.write(SOURCE, format!("package demo; public class Gauge {{ {method} }}"));
+    let test = "  @org.junit.Test\n  public void labels() {\n    Gauge.label(2);\n  }";
+    project.write(TEST, format!("package demo;\n\npublic class GaugeTest {{\n{test}\n}}\n"));
+    let patch = project.mutility("suggest --operators math --top all --patch").exits(0).prints("is 6\"").out;
+    assert!(patch.lines().all(|line| line.len() <= 81), "{patch}");
+}
+
 /// A test class of JUnit 4 with these members.
 fn gauge_test(head: &str, members: &str) -> String {
     format!("package demo;\nimport static org.junit.Assert.*;\nimport org.junit.Test;\n{head} {{\n{members}\n}}")

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::cause::TestLine;
 use super::target::{Target, simple_name};
+use super::wrap::{usual_width, wrap};
 use crate::Result;
 use crate::execute::{Isolation, Session};
 use crate::java::written::{has_modifier, parameters};
@@ -171,8 +172,10 @@ impl<'s> Host<'s> {
         let header = if is_brace_alone { vec![header, "{".to_owned()] } else { vec![header + " {"] };
         let annotations = self.annotation.iter().chain(self.suppression.iter().filter(|_| suppresses)).cloned();
         let all = annotations.chain(header).chain(lines.iter().map(indented)).chain(["}".to_owned()]);
-        let end = line_end(self.source);
-        all.fold(end.to_owned(), |text, line| format!("{text}{end}{outer}{line}"))
+        let has_text_block = lines.iter().any(|line| line.contains("\"\"\""));
+        let (end, width) = (line_end(self.source), if has_text_block { usize::MAX } else { usual_width(&self.files) });
+        let all = all.flat_map(|line| wrap(&format!("{outer}{line}"), level, width));
+        all.fold(end.to_owned(), |text, line| format!("{text}{end}{line}"))
     }
 }
 

@@ -32,6 +32,7 @@ mod style;
 mod suggest;
 mod target;
 mod verify;
+mod wrap;
 
 pub(crate) use addition::with_additions;
 pub(crate) use cause::{Cause, Explained, TestLine};
