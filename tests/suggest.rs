@@ -321,13 +321,34 @@ fn a_test_brings_no_warning_that_could_fail_the_build() {
 #[test]
 fn a_test_is_no_wider_than_those_around_it() {
     let project = Project::tested();
-    let words = "The level of the gauge, in the units of its maker, as read at noon on the day before today, is ";
-    let method = format!("public static String label(int level) {{ return \"{words}\" + level * 3; }}");
+    let name = "levelInTheUnitsOfItsMakerAsReadAtNoonOnTheDayBeforeToday";
+    let method = format!("public static int {name}(int level) {{ return level * 3; }}");
     project.write(SOURCE, format!("package demo; public class Gauge {{ {method} }}"));
-    let test = "  @org.junit.Test\n  public void labels() {\n    Gauge.label(2);\n  }";
+    let test = format!("  @org.junit.Test\n  public void reads() {{\n    Gauge.{name}(2000);\n  }}");
     project.write(TEST, format!("package demo;\n\npublic class GaugeTest {{\n{test}\n}}\n"));
-    let patch = project.mutility("suggest --operators math --top all --patch").exits(0).prints("is 6\"").out;
+    let ended = project.mutility("suggest --operators math --top all --patch").exits(0);
+    let patch = ended.prints(&format!("+    assertEquals(6000,\n+        Gauge.{name}(2000));\n")).out;
     assert!(patch.lines().all(|line| line.len() <= 81), "{patch}");
+}
+
+#[test]
+fn an_exception_is_expected_as_the_file_does_it() {
+    let project = Project::tested();
+    project.write(
+        SOURCE,
+        "package demo; public class Gauge { public static void set(int level) {
+            if (level > 10) throw new IllegalArgumentException();
+            if (level == 10) throw new IllegalStateException();
+        } }",
+    );
+    let tests = "@Test(expected = IllegalArgumentException.class) public void refuses() { Gauge.set(20); }
+        @Test public void sets() { Gauge.set(1); }";
+    project.write(TEST, format!("package demo; import org.junit.Test; public class GaugeTest {{\n{tests}\n}}"));
+    project
+        .mutility("suggest --operators conditionals-boundary --top all")
+        .exits(0)
+        .prints("@Test(expected = IllegalStateException.class)")
+        .prints("Gauge.set(10);");
 }
 
 /// A test class of JUnit 4 with these members.

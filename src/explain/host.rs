@@ -155,7 +155,14 @@ impl<'s> Host<'s> {
     }
 
     /// A method to put after this one, indented like it. A tab at the start of a line stands for one more level.
-    pub(super) fn neighbour(&self, name: &str, throws: &str, suppresses: bool, lines: &[String]) -> String {
+    /// Its annotations name the exception that is `expected`, and it `suppresses` the warnings that this one does.
+    pub(super) fn neighbour(
+        &self,
+        name: &str,
+        throws: &str,
+        (expected, suppresses): (Option<&str>, bool),
+        lines: &[String],
+    ) -> String {
         let text = self.source.text();
         let outer = indent_at(self.source, self.span.start);
         let first = text[self.body.range()][1..].find(|c: char| !c.is_whitespace()).unwrap_or(0) as u32;
@@ -170,7 +177,9 @@ impl<'s> Host<'s> {
         let is_brace_alone = text[..self.body.start as usize].trim_end_matches([' ', '\t']).ends_with('\n');
         let header = format!("{} {name}(){throws}", self.modifiers);
         let header = if is_brace_alone { vec![header, "{".to_owned()] } else { vec![header + " {"] };
-        let annotations = self.annotation.iter().chain(self.suppression.iter().filter(|_| suppresses)).cloned();
+        let arguments = expected.map_or(String::new(), |class| format!("(expected = {class}.class)"));
+        let test = self.annotation.iter().map(|it| format!("{it}{arguments}"));
+        let annotations = test.chain(self.suppression.clone().filter(|_| suppresses));
         let all = annotations.chain(header).chain(lines.iter().map(indented)).chain(["}".to_owned()]);
         let has_text_block = lines.iter().any(|line| line.contains("\"\"\""));
         let (end, width) = (line_end(self.source), if has_text_block { usize::MAX } else { usual_width(&self.files) });

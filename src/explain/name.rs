@@ -5,9 +5,11 @@ use super::inputs::InputKind;
 use super::scenario::{Scenario, Step};
 use super::target::simple_name;
 use crate::jvm::ValueKind;
+use crate::project::words;
 
-/// A longer value is left out of a name.
+/// A longer value, or a larger number, is left out of a name.
 const LONGEST: usize = 32;
+const LARGEST: u32 = 1_000_000;
 /// What may stand between the words of a value.
 const SEPARATORS: [char; 5] = ['_', '-', '.', '/', ' '];
 /// Calls that only prepare a test, or catch what it throws.
@@ -77,11 +79,33 @@ pub(super) fn name(scenario: &Scenario<'_>, differences: &[Difference], steps: &
         let own = scenario.inputs.iter().enumerate().filter(|(number, _)| step.has_input(&number.to_string()));
         inputs.extend(own.filter(|(_, it)| it.kind != InputKind::Object).filter_map(|(_, it)| word(&it.usual)).take(3));
     }
+    // The message of an exception, or else a `null` that is passed, says what is wrong with the call.
+    let mut reason = String::new();
+    if place.is_message() {
+        reason.extend(opening(&original.text).map(|words| format!("Saying{words}")));
+    }
+    if kind == ValueKind::Throws && inputs.is_empty() && reason.is_empty() {
+        let call = scenario.written(place.step, variation);
+        inputs.extend(words(&call).any(|it| it == "null").then(|| "Null".to_owned()));
+    }
     let name = if scenario.host.name.starts_with("should") { format!("Should{should}") } else { plain };
     let twice = if variation.repeated.is_empty() { "" } else { "WhenCalledTwice" };
-    let name =
-        if inputs.is_empty() { format!("{name}{twice}") } else { format!("{name}{twice}For{}", inputs.join("And")) };
-    like(&scenario.host.name, &name)
+    if reason.is_empty() && !inputs.is_empty() {
+        reason = format!("For{}", inputs.join("And"));
+    }
+    like(&scenario.host.name, &format!("{name}{twice}{reason}"))
+}
+
+/// The first words of a `message`, up to its first value or mark, if there are at least two.
+fn opening(message: &str) -> Option<String> {
+    let mut length = 0;
+    let clause = message.split([',', ':', ';']).next()?.trim_end_matches('.');
+    let plain = clause.split([' ', '-']).take_while(|it| it.chars().all(|c| c.is_ascii_alphabetic()));
+    let kept = Vec::from_iter(plain.map(capitalized).take_while(|it| {
+        length += it.len();
+        length <= LONGEST
+    }));
+    (kept.len() > 1).then(|| kept.concat())
 }
 
 /// What a chain of calls reads, with the keys that it looks up.
@@ -127,7 +151,9 @@ fn word(text: &str) -> Option<String> {
         _ if is_name => {
             Some(text.split(SEPARATORS).map(capitalized).collect::<String>()).filter(|it| it.len() <= LONGEST)
         }
-        digits => digits.parse::<u32>().ok().map(|number| format!("{sign}{number}")),
+        digits => {
+            digits.parse::<u32>().ok().filter(|&number| number <= LARGEST).map(|number| format!("{sign}{number}"))
+        }
     }
 }
 
@@ -142,6 +168,10 @@ fn a_name_follows_its_neighbour_and_holds_only_what_can_be_read() {
         ["-1", "", "a+b c", "0.25"].map(word),
         [Some("Minus1".to_owned()), Some("EmptyString".to_owned()), None, None]
     );
+    assert_eq!(word("1274554369"), None);
+    assert_eq!(opening("Trailing comma found in array on line 1, char 4").unwrap(), "TrailingCommaFoundInArrayOnLine");
+    assert_eq!(opening("must not be null: key").unwrap(), "MustNotBeNull");
+    assert_eq!(opening("Value [Z] is unknown"), None);
     assert_eq!(word("common/Error").unwrap(), "CommonError");
     assert_eq!(property("asMap.get(\"order\").getTotal()"), "OrderTotal");
 }

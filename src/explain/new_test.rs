@@ -10,6 +10,7 @@ use super::scenario::{Role, Scenario};
 use super::style::Style;
 use super::target::package;
 use crate::jvm::{Place, ValueKind};
+use crate::project::words;
 
 /// What a test has besides the least that it could do with.
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ pub(super) fn write(
         false => (subject.clone(), 0..last + 1, BTreeSet::from([subject.clone()])),
     };
     let (mut style, mut lines) = (Style::new(host.source, host.origin, &host.class, is_explicit), Vec::new());
+    let mut expected = None;
     for Difference { place, original, .. } in differences {
         let path = &place.path;
         needed.extend((original.kind == ValueKind::Same).then(|| original.text.clone()));
@@ -57,6 +59,10 @@ pub(super) fn write(
             ValueKind::Calls => vec![style.verification(subject, path, &original.text)],
             _ if !place.getter.is_empty() => {
                 style.throws(&format!("{actual}{path}"), &place.exception, Some((&place.getter, original)))
+            }
+            ValueKind::Throws if host.annotation.is_some() && style.expects_by_annotation() => {
+                expected = Some(style.class(&original.text));
+                vec![format!("{actual}{path};")]
             }
             _ => style.assertion(&format!("{actual}{path}"), original)?,
         });
@@ -96,13 +102,45 @@ pub(super) fn write(
     let verifies = differences.iter().any(|it| it.original.kind == ValueKind::Calls);
     let may_throw = may_throw && (is_made_up && scenario.may_throw || verifies);
     let name = host.free_name(&name(scenario, differences, &kept, method), |_| false);
-    let method = host.neighbour(&name, if may_throw { " throws Exception" } else { &host.throws }, suppresses, &lines);
+    let lines = if keeps_calls { lines } else { without_dead_values(lines) };
+    let throws = if may_throw { " throws Exception" } else { &host.throws };
+    let method = host.neighbour(&name, throws, (expected.as_deref(), suppresses), &lines);
     let offered = [style.imports.clone(), scenario.imports.clone()].concat();
     let mut imports = imports::needed(&offered, &method, host.source, package(&host.class));
     imports.retain(|import| is_explicit || !import.ends_with('*'));
     Some(Addition { name: format!("{}#{name}", host.class), at: host.span.end, method, imports })
 }
 
+/// Moves the declaration of a variable down to its next assignment, if nothing reads it before.
+fn without_dead_values(mut lines: Vec<String>) -> Vec<String> {
+    let mut at = 0;
+    while at < lines.len() {
+        let moved = lines[at].split_once(" = ").filter(|_| lines[at].ends_with(';')).and_then(|(head, _)| {
+            let (ty, name) = head.rsplit_once(' ').filter(|_| head.starts_with(char::is_alphabetic))?;
+            let next = (at + 1..lines.len()).find(|&later| words(&lines[later]).any(|it| it == name))?;
+            let value = lines[next].strip_prefix(name)?.strip_prefix(" = ").filter(|it| it.ends_with(';'))?;
+            words(value).all(|it| it != name).then(|| (next, format!("{ty} {name} = {value}")))
+        });
+        match moved {
+            Some((next, declaration)) => {
+                lines[next] = declaration;
+                lines.remove(at);
+            }
+            None => at += 1,
+        }
+    }
+    lines
+}
+
 fn split(texts: &[String]) -> Vec<String> {
     texts.iter().flat_map(|text| text.lines()).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_value_that_is_never_read_is_left_out() {
+    let tidy = |text: &str| without_dead_values(split(&[text.to_owned()])).join("\n");
+    assert_eq!(tidy("Box box = a();\nf();\nbox = b();\nbox = c();\ng(box);"), "f();\nBox box = c();\ng(box);");
+    for kept in ["Box box = a();\nbox = box.next();", "Box box = a();\nf(box);\nbox = b();", "int n = 1;\n\tn = 2;"] {
+        assert_eq!(tidy(kept), kept);
+    }
 }

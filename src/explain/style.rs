@@ -156,6 +156,13 @@ impl<'s> Style<'s> {
         format!("{}({mock}{mode}){call};", self.qualified(MOCKITO, "verify"))
     }
 
+    /// Whether an exception goes into JUnit 4's `@Test(expected = ...)`. That is so in a file that catches none, if it
+    /// does the same or `assertThrows` does not compile.
+    pub(super) fn expects_by_annotation(&self) -> bool {
+        let has_other_way = ["catch (", "assertThrows(", "assertThatThrownBy("].iter().any(|it| self.text.contains(it));
+        self.framework == Library::JUnit4 && !has_other_way && (self.is_explicit || self.text.contains("Test(expected"))
+    }
+
     /// The lines that assert that `code` throws, and perhaps the value that a getter of the exception gives.
     pub(super) fn throws(&mut self, code: &str, exception: &str, detail: Option<(&str, &Value)>) -> Vec<String> {
         let exception = self.class(exception);
@@ -234,7 +241,7 @@ impl<'s> Style<'s> {
     }
 
     /// The shortest name of a class, given its qualified one.
-    fn class(&mut self, qualified: &str) -> String {
+    pub(super) fn class(&mut self, qualified: &str) -> String {
         let start =
             qualified.split('.').take_while(|part| !part.starts_with(char::is_uppercase)).map(|it| it.len() + 1).sum();
         let (own_package, name) = qualified.split_at_checked(start).unwrap_or(("", qualified));
