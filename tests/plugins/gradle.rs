@@ -30,6 +30,9 @@ impl Gradle {
     fn command(&self, words: &str) -> Command {
         let mut command = build(&self.program, &self.project, words);
         command.arg(format!("-Dorg.gradle.daemon.registry.base={}", self.daemons.path("").display()));
+        // Gradle's own services are not safe for threads, so loading projects in parallel fails now and then, with or
+        // without a plug-in (gradle/gradle#35385). It reads this only from the command line.
+        command.arg("-Dorg.gradle.configuration-cache.internal.parallel-load=false");
         command
     }
 }
