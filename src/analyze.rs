@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::features::{self, FeatureTable, Locus, Member};
-use crate::java::{Declarations, FileTypes, SourceFile, SyntaxError, Tree, TypeIndex};
+use crate::java::{Declarations, FileTypes, Libraries, SourceFile, SyntaxError, Tree, TypeIndex};
 use crate::mutate::{self, Config, Dropped, Generated, Method, Minor, Mutant};
 
 /// Counted before filters and over all built-in operators, so that no option decides whether a file is analysed.
@@ -13,6 +13,8 @@ const MAX_MUTANTS_PER_METHOD: usize = 200_000;
 /// Finds and describes the mutants of any file in a set that can refer to each other.
 pub struct Analyzer {
     index: TypeIndex,
+    /// The same files with their libraries, if they have any.
+    linked: Option<TypeIndex>,
     unparsable: Vec<(usize, SyntaxError)>,
 }
 
@@ -47,6 +49,11 @@ impl Analyzer {
     ///
     /// The trees are not kept: parsing again costs less than holding those of a large project.
     pub fn new(sources: &[SourceFile]) -> Self {
+        Self::with_libraries(sources, &Libraries::default())
+    }
+
+    /// Like [`Self::new`]. It finds every mutant that that finds, and those that need the types of `libraries`.
+    pub(crate) fn with_libraries(sources: &[SourceFile], libraries: &Libraries) -> Self {
         let declare = |source| Tree::parse(source).map(|tree| Declarations::of(tree.root(source)));
         let results: Vec<_> = sources.par_iter().map(declare).collect();
         let (mut declarations, mut unparsable) = (Vec::new(), Vec::new());
@@ -56,7 +63,8 @@ impl Analyzer {
                 Err(error) => unparsable.push((position, error)),
             }
         }
-        Self { index: TypeIndex::new(declarations), unparsable }
+        let linked = (!libraries.is_empty()).then(|| TypeIndex::with_libraries(&declarations, libraries.clone()));
+        Self { index: TypeIndex::new(declarations), linked, unparsable }
     }
 
     /// The files that could not be parsed, by their position in the sources given to [`Self::new`].
@@ -75,13 +83,19 @@ impl Analyzer {
     pub fn analyze(&self, source: &SourceFile, module: &str, config: &Config) -> Result<FileAnalysis, SyntaxError> {
         let tree = Tree::parse(source)?;
         let root = tree.root(source);
-        let types = FileTypes::new(&self.index, root);
-        let generate = |config| mutate::generate_if(root, &types, module, config, within_limit);
+        let plain = FileTypes::new(&self.index, root);
+        let linked = self.linked.as_ref().map(|index| FileTypes::new(index, root));
+        let generate = |config| {
+            let mut generated = mutate::generate_if(root, &plain, module, config, within_limit)?;
+            linked.iter().for_each(|types| generated.add(mutate::generate(root, types, module, config)));
+            Ok(generated)
+        };
         let Generated { mutants, dropped } = generate(config)?;
         // Neighbours are always counted over the default mutants, so that options do not shift any feature.
         let default = Config::default();
         let reference = (*config != default).then(|| generate(&default)).transpose()?.map(|it| it.mutants);
-        let (features, loci) = features::extract(root, &types, &mutants, reference.as_ref().unwrap_or(&mutants));
+        let types = linked.as_ref().unwrap_or(&plain);
+        let (features, loci) = features::extract(root, types, &mutants, reference.as_ref().unwrap_or(&mutants));
         let ((members, member_of), minor) = (Member::of_each(root, &mutants), Minor::of_each(root, &mutants));
         Ok(FileAnalysis { mutants, dropped, features, loci, members, member_of, minor })
     }

@@ -93,7 +93,8 @@ fn check(project: &str, args: &Args) -> Result<()> {
         None => subject.verdicts(&args.mutility)?,
     };
     let now: BTreeMap<&str, &Mutant> = now.iter().map(|mutant| (&*mutant.id, mutant)).collect();
-    let sample = if args.report.is_some() { first.iter().collect() } else { sample::draw(&first, args.hard) };
+    let sample =
+        if args.report.is_some() { first.iter().collect() } else { sample::draw(&first, args.hard, args.by_build) };
     let status = |mutant: &Mutant| now.get(&*mutant.id).map_or("missing", |now| &now.status);
     // Where two programs differ outside the sample, one may be wrong too.
     let changed = first.iter().filter(|mutant| status(mutant) != mutant.status);

@@ -27,15 +27,16 @@ impl Mutant {
     }
 }
 
-/// Up to `hard` survivors and timeouts, and nine other mutants for every ten of those. Initializers get up to a
-/// fifth of the others' places. Each stratum is drawn in the order of a hash, so a larger sample holds a smaller one.
-pub(super) fn draw(pool: &[Mutant], hard: usize) -> Vec<&Mutant> {
+/// Up to `hard` survivors and timeouts, and nine other mutants for every ten of those, or enough to make `least`.
+/// Initializers get up to a fifth of the others' places. Each stratum is drawn in the order of a hash, so a larger sample
+/// holds a smaller one.
+pub(super) fn draw(pool: &[Mutant], hard: usize, least: usize) -> Vec<&Mutant> {
     let mut pool: Vec<&Mutant> = pool.iter().collect();
     pool.sort_by_cached_key(|mutant| *blake3::hash(mutant.id.as_bytes()).as_bytes());
     let (mut sample, others): (Vec<_>, Vec<_>) = pool.into_iter().partition(|mutant| mutant.is_hard());
     let (initializers, rest): (Vec<_>, Vec<_>) = others.into_iter().partition(|mutant| mutant.is_in_initializer());
     sample.truncate(hard);
-    let places = sample.len() * 9 / 10;
+    let places = (sample.len() * 9 / 10).max(least.saturating_sub(sample.len()));
     sample.extend(initializers.into_iter().take(places / 5).chain(rest).take(places));
     sample
 }

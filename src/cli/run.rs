@@ -104,10 +104,6 @@ fn run_once(args: &Args, typed: &Typed, stop: &Stop, watch: Option<&mut Watch>) 
     if args.adaptive {
         plan.adapt()?;
     }
-    if recheck {
-        let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
-        plan.select_only(&positions);
-    }
     let state_dir = plan.layout().state_dir.clone();
     check_writable(&state_dir)?;
     args.store.apply(&mut plan, outputs.files())?;
@@ -123,6 +119,11 @@ fn run_once(args: &Args, typed: &Typed, stop: &Stop, watch: Option<&mut Watch>) 
         stop: stop.clone(),
         ..Options::default()
     };
+    if recheck {
+        args.mutant.iter().try_for_each(|id| find(&mut plan, id, &options).map(drop))?;
+        let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
+        plan.select_only(&positions);
+    }
     let (mut report, reused) = execute(plan, &options)?;
     report.accept(&accepted);
     report.set_flags(typed.flags.clone());
@@ -155,8 +156,23 @@ fn run_once(args: &Args, typed: &Typed, stop: &Stop, watch: Option<&mut Watch>) 
     Ok(exit)
 }
 
+/// Builds the project, and adds the mutants that need types from its jars.
+pub(super) fn read_jars(plan: &mut Plan, options: &Options) -> Result<()> {
+    let progress = Progress::new(plan.deadline());
+    plan.read_jars(options, Observers { event: &|event| progress.follow(event), phase: &|it| progress.start(it, None) })
+}
+
+/// The position of the mutant with this `id`, among all that a run has. It may change the positions of others.
+pub(super) fn find(plan: &mut Plan, id: &str, options: &Options) -> Result<usize> {
+    if plan.matching(id)?.is_empty() {
+        read_jars(plan, options)?;
+    }
+    plan.find(id).map_err(|error| if options.stop.reason().is_some() { Error::interrupted() } else { error })
+}
+
 /// The result, and how many of its verdicts came from the store.
-pub(super) fn execute(plan: Plan, options: &Options) -> Result<(Report, usize)> {
+pub(super) fn execute(mut plan: Plan, options: &Options) -> Result<(Report, usize)> {
+    read_jars(&mut plan, options)?;
     let mutants = &plan.ranking().mutants;
     let selected = mutants.iter().filter(|ranked| ranked.selected).count();
     let part = if selected < mutants.len() { format!("{} of ", grouped(selected)) } else { String::new() };

@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal};
 
 use super::config::{Config, Configure};
-use super::console;
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
 use super::typed::Typed;
+use super::{console, run, signals};
+use crate::execute::Options;
 use crate::report::style::{printable, printable_lines};
 use crate::report::text::Explanation;
 use crate::report::{MutantRow, Report, Why};
@@ -40,8 +41,16 @@ impl Configure for Args {
 }
 
 pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
-    let plan = args.mutants.plan(&args.project, Selection::default())?;
-    let position = plan.find(&args.id)?;
+    let mut plan = args.mutants.plan(&args.project, Selection::default())?;
+    let last_run = Report::load(&plan.layout().state_dir);
+    // Only a mutant that a run has had is worth starting the build for.
+    let is_wanted = |row: MutantRow| row.id.to_string().starts_with(&args.id.trim().to_lowercase());
+    let needs_jars =
+        plan.matching(&args.id)?.is_empty() && last_run.iter().flatten().any(|last| last.mutants().any(is_wanted));
+    let position = match needs_jars {
+        true => run::find(&mut plan, &args.id, &Options { stop: signals::stop_on_signal()?, ..Options::default() })?,
+        false => plan.find(&args.id)?,
+    };
     let (_, why) = Why::of_first([position], plan.ranking(), plan.model())?.remove(0);
     let explanation = Explanation { position, total: plan.ranking().mutants.len(), why };
     let (ranking, ranked) = (plan.ranking(), &plan.ranking().mutants[position]);
@@ -50,7 +59,6 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         ranking.reasons(position, &analysis, plan.model())
     };
     let (risk, reasons) = (ranked.risk, args.json.then(reasons).transpose()?);
-    let state_dir = plan.layout().state_dir.clone();
     let ranking = plan.into_report();
     let row = ranking.mutants().nth(position).ok_or_else(|| Error::internal("a ranked mutant is not in the report"))?;
     if args.patch {
@@ -60,7 +68,7 @@ pub(super) fn run(args: Args, typed: &Typed) -> Result<Exit> {
         let json = serde_json::json!({"schema": 1, "mutant": row, "risk": risk, "reasons": reasons});
         return console::print(|out| writeln!(out, "{}", printable(&json.to_string()))).map(|()| Exit::Done);
     }
-    let last_run = Report::load(&state_dir).unwrap_or_else(|error| {
+    let last_run = last_run.unwrap_or_else(|error| {
         console::warn(error.cause());
         None
     });

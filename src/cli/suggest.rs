@@ -166,6 +166,11 @@ fn present_run(
     }
     let selection = Selection { budget: args.budget, ..Selection::default() };
     let mut plan = args.mutants.plan_change(&args.project, selection, args.diff.clone().map(Diff::Revision))?;
+    run::check_writable(&plan.layout().state_dir)?;
+    args.store.apply(&mut plan, outputs.files())?;
+    let stop = deadline.map_or(options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
+    let limited = Options { stop, ..options.clone() };
+    run::read_jars(&mut plan, &limited)?;
     // Some of them may have been killed meanwhile.
     let top = args.output.top.unwrap_or(TOP).saturating_mul(2);
     let earlier =
@@ -180,10 +185,7 @@ fn present_run(
     };
     last.take_if(|_| positions.is_empty());
     last.iter().for_each(|_| plan.select_only(&positions));
-    run::check_writable(&plan.layout().state_dir)?;
-    args.store.apply(&mut plan, outputs.files())?;
-    let stop = deadline.map_or(options.stop.clone(), |deadline| options.stop.with_deadline(deadline));
-    let mut report = run::execute(plan, &Options { stop, ..options.clone() })?.0;
+    let mut report = run::execute(plan, &limited)?.0;
     if options.stop.reason().is_some() {
         return Err(Error::interrupted());
     }

@@ -94,6 +94,8 @@ pub(super) struct KnownTest {
 pub(super) struct Visitors {
     /// Each with its number of visits, in order.
     pub tests: Vec<(TestIndex, u64)>,
+    /// Those that may pass in the build, but cannot judge a mutant here.
+    pub set_aside: Vec<TestIndex>,
     /// Whether some visits happen only once in the life of the classes.
     pub run_once: bool,
 }
@@ -250,12 +252,18 @@ impl Baseline {
                     && (is_integration || !(options.allow_failing_tests && options.recording == Recording::Matrix))
                 || options.longest_test.is_some_and(is_too_slow);
             self.unobserved.extend((seen.upset_by_weaving && !set_aside).then_some(index));
-            for site in cold.visits.keys().chain(&shared).collect::<BTreeSet<_>>().into_iter().filter(|_| !set_aside) {
+            let public = test(name, warm.duration, (fails && !flaky).then(|| cold.failure.clone()), set_aside);
+            for site in cold.visits.keys().chain(&shared).collect::<BTreeSet<_>>() {
                 let count = if shared.contains(site) { all_visits.get(site) } else { cold.visits.get(site) };
-                self.visitors[site.0 as usize].tests.push((index, count.copied().unwrap_or(0)));
+                let visitors = &mut self.visitors[site.0 as usize];
+                if !set_aside {
+                    visitors.tests.push((index, count.copied().unwrap_or(0)));
+                } else if public.failure.is_none() && options.longest_test.is_none() {
+                    visitors.set_aside.push(index);
+                }
             }
             self.tests.push(KnownTest {
-                public: test(name, warm.duration, (fails && !flaky).then(|| cold.failure.clone()), set_aside),
+                public,
                 class: self.classes.len(),
                 cost: Cost { warm: warm.duration, ..Cost::from(&cold) },
                 isolation,

@@ -41,6 +41,12 @@ impl Judgement {
         let verdict = Verdict::bare(Status::NotRun(NotRun::Rewritten));
         Self { verdict, touched: FxHashSet::default(), is_sure: false }
     }
+
+    /// For a job that only these `tests` reach, which are set aside. It is not stored, so that they get another chance.
+    pub(super) fn set_aside(tests: Vec<TestIndex>) -> Self {
+        let verdict = Verdict { covered_by: tests, ..Verdict::bare(Status::NotRun(NotRun::MissingTests)) };
+        Self { verdict, touched: FxHashSet::default(), is_sure: false }
+    }
 }
 
 /// What running mutants has taught about the tests.

@@ -95,7 +95,7 @@ pub enum NotRun {
     OutOfTime,
     /// The user stopped the run first.
     Interrupted,
-    /// No test reaches it here, but the build has run further tests that might.
+    /// No test reaches it here, but the build runs further tests that might, or tests that are set aside here.
     MissingTests,
     /// The build rewrites its class after javac, and the mutant would lack that rewriting.
     Rewritten,
@@ -132,11 +132,15 @@ pub struct Verdict {
     pub covered_by: Vec<TestIndex>,
     /// The tests that detect it, sorted: at most one with [`Recording::FirstKill`].
     pub killed_by: Vec<TestIndex>,
-    /// The compiler's message for an invalid mutant. For any other, what the sandbox refused, if anything.
+    /// The compiler's message for an invalid mutant. For any other, a line for what the sandbox refused, and one for
+    /// integration tests that it has not met.
     pub detail: Option<String>,
 }
 
 impl Verdict {
+    /// How the line of a [`Self::detail`] about integration tests begins.
+    pub(crate) const NOT_MET: &str = "It was not judged against the integration tests";
+
     /// A verdict that no test had a part in.
     pub fn bare(status: Status) -> Self {
         Self { status, covered_by: Vec::new(), killed_by: Vec::new(), detail: None }

@@ -16,7 +16,7 @@ use super::plan::TestPlan;
 use super::recorders::Recorders;
 use super::test_compiler::TestCompiler;
 use super::workspace::Workspace;
-use super::{Event, Execution, Footprint, Job, Options, Tell, Test, TestIndex, Verdict};
+use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestIndex, Verdict};
 use crate::jvm::compiler::IdleCompilers;
 use crate::jvm::{ClassReport, Input, Part, Slot, Tracing};
 use crate::project::{Lock, Project};
@@ -171,6 +171,15 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The tests that are set aside and reach a job, if no other test does.
+    pub(crate) fn only_set_aside(&self, job: usize) -> Vec<TestIndex> {
+        let Some(placed) = &self.build.placed[job] else { return Vec::new() };
+        let (Placement::Switched(site) | Placement::Probed(site)) = placed.placement else { return Vec::new() };
+        let mut tests = self.baseline.visitors[site.0 as usize].set_aside.clone();
+        tests.retain(|_| TestPlan::unordered(placed, &self.baseline).tests.is_empty());
+        tests
+    }
+
     /// Whether nothing says when a job's code runs, so that loading its file counts as reaching it.
     pub(crate) fn is_siteless(&self, job: usize) -> bool {
         self.build.placed[job].as_ref().is_some_and(|placed| placed.placement == Placement::Absent)
@@ -187,7 +196,9 @@ impl<'a> Session<'a> {
             return Ok(Judgement::rewritten());
         }
         let Some(plan) = self.plan(job) else { return Ok(Judgement::uncompiled()) };
-        self.judge_by(&plan, job, stop)
+        let (judgement, set_aside) = (self.judge_by(&plan, job, stop)?, self.only_set_aside(job));
+        let is_withheld = judgement.verdict.status == Status::NoCoverage && !set_aside.is_empty();
+        Ok(if is_withheld { Judgement::set_aside(set_aside) } else { judgement })
     }
 
     /// Judges a survivor again, spliced in and compiled alone. Gives nothing if its verdict has come that way already.

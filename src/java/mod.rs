@@ -10,6 +10,6 @@ pub use crate::text::Encoding;
 pub use source::{SourceFile, Span};
 #[doc(hidden)]
 pub use syntax::{Field, Kind, Node, NodeId, SyntaxError, Tree};
-pub(crate) use types::{Callee, ClassId, Primitive, Type, TypeClass, is_jdk_name, jdk_class, written};
+pub(crate) use types::{Callee, ClassId, Libraries, Primitive, Type, TypeClass, is_jdk_name, jdk_class, written};
 #[doc(hidden)]
 pub use types::{Declarations, FileTypes, TypeIndex};

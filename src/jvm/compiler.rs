@@ -11,8 +11,9 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
-use super::runner;
 use super::sandbox::Launch;
+use super::stand_in::StandIn;
+use super::{runner, stand_in};
 use crate::error::IoContext;
 use crate::java::{Encoding, SourceFile};
 use crate::project::{Compilation, Project};
@@ -89,6 +90,8 @@ pub(crate) struct Compiler {
     dir: PathBuf,
     jvm: Option<Connection>,
     idle: IdleCompilers,
+    /// Whether javac has refused a file because it is compiled outside its module.
+    needs_module: bool,
 }
 
 impl Drop for Compiler {
@@ -107,7 +110,15 @@ impl Compiler {
         idle: &IdleCompilers,
     ) -> Self {
         let jvm = idle.0.lock().extract_if(.., |(other, _)| are_alike(compilation, other)).next().map(|it| it.1);
-        Self { root: project.root.clone(), compilation: compilation.clone(), runner, dir, jvm, idle: idle.clone() }
+        Self {
+            root: project.root.clone(),
+            compilation: compilation.clone(),
+            runner,
+            dir,
+            jvm,
+            idle: idle.clone(),
+            needs_module: false,
+        }
     }
 
     /// Whether `other` is for the same module.
@@ -145,7 +156,8 @@ impl Compiler {
         output: &Path,
         stop: &Stop,
     ) -> Result<Diagnostics> {
-        let encoding = self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok());
+        let (given, encoding) =
+            (files, self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok()));
         let files: Vec<Text<'_>> = files.iter().map(|&(source, text)| Text::new(source, text, encoding)).collect();
         let generated = self.dir.join("generated");
         for dir in [output, &generated] {
@@ -161,19 +173,34 @@ impl Compiler {
         }
         let requested =
             files.iter().map(|it| RequestedFile { path: self.root.join(it.source.path()), text: it.for_javac() });
-        let request = Request { options, files: requested.collect() };
+        let mut request = Request { options, files: requested.collect() };
+        let module = self.needs_module.then(|| StandIn::for_classes(&self.compilation.classes));
+        if let Some(StandIn { descriptor, options }) = &module {
+            // In a module, javac wants every source to be a file on this path.
+            request.options.retain(|option| !["-sourcepath", ""].contains(&&**option));
+            request.options.extend_from_slice(options);
+            request.files.push(RequestedFile { path: self.dir.join("module-info.java"), text: descriptor });
+        }
 
         // A JVM that was stopped in mid-answer is not used again.
         let mut jvm = self.jvm.take().map_or_else(|| self.start(stop), Ok)?;
         jvm.send(&request)?;
-        let Reply { compiled, output, errors, warnings } = jvm.receive(LONGEST_COMPILATION, stop)?.map_err(|_| {
-            Error::project(
-                format_args!("javac ended unexpectedly:\n{}", jvm.log()),
-                "Check that the machine has enough memory.",
-            )
-        })?;
+        let Reply { compiled, output: printed, errors, warnings } =
+            jvm.receive(LONGEST_COMPILATION, stop)?.map_err(|_| {
+                Error::project(
+                    format_args!("javac ended unexpectedly:\n{}", jvm.log()),
+                    "Check that the machine has enough memory.",
+                )
+            })?;
         self.jvm = Some(jvm);
 
+        if module.is_some() {
+            // It is missing after an error.
+            let _ = fs::remove_file(output.join("module-info.class"));
+        } else if errors.iter().any(|error| error.code == stand_in::SEALED_OUTSIDE_MODULE) {
+            self.needs_module = true;
+            return self.compile_with(option, given, output, stop);
+        }
         // A full disk is no fault of a mutant.
         if let Some(error) = errors.iter().find(|error| error.code == "compiler.err.class.cant.write") {
             return Err(Error::input(format_args!("javac: {}", error.message), "Free some disk space."));
@@ -184,7 +211,7 @@ impl Compiler {
         };
         let mut errors: Vec<CompileError> = errors.into_iter().map(placed).collect();
         if !compiled && errors.is_empty() {
-            errors.push(CompileError { place: None, message: output });
+            errors.push(CompileError { place: None, message: printed });
         }
         Ok((errors, warnings))
     }

@@ -13,6 +13,7 @@ mod request;
 pub(crate) mod runner;
 pub(crate) mod sandbox;
 pub(crate) mod scratch;
+mod stand_in;
 mod wire;
 mod worker;
 

@@ -25,6 +25,15 @@ pub struct Generated {
     pub dropped: Dropped,
 }
 
+impl Generated {
+    /// Adds the mutants that the same file has when more of its types are known.
+    pub(crate) fn add(&mut self, more: Self) {
+        let ids = FxHashSet::from_iter(self.mutants.iter().map(|mutant| mutant.id));
+        self.mutants.extend(more.mutants.into_iter().filter(|mutant| !ids.contains(&mutant.id)));
+        sort(&mut self.mutants);
+    }
+}
+
 /// Makes the mutants of the file whose tree starts at `root`. `module` goes into their ids.
 pub fn generate(root: Node, types: &FileTypes, module: &str, config: &Config) -> Generated {
     let Ok(generated) = generate_if(root, types, module, config, |_, _| Ok::<_, Infallible>(()));
@@ -114,6 +123,11 @@ fn without_duplicates(
             dropped.record(Filter::Duplicate);
         }
     }
-    mutants.sort_by_key(|mutant| (mutant.span.start, Reverse(mutant.span.end)));
+    sort(&mut mutants);
     mutants
+}
+
+/// Into source order, with the outer one first.
+fn sort(mutants: &mut [Mutant]) {
+    mutants.sort_by_key(|mutant| (mutant.span.start, Reverse(mutant.span.end)));
 }

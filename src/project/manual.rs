@@ -124,6 +124,7 @@ impl ManualBuild {
             warnings: Vec::new(),
             surroundings: Vec::new(),
             test_reports: Vec::new(),
+            held_tests: Vec::new(),
             confinement: <_>::default(),
             secrets: Secrets::default(),
         })

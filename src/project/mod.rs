@@ -44,7 +44,7 @@ pub use manual::ManualBuild;
 #[doc(hidden)]
 pub use maven::{Dependencies, resolve};
 #[doc(hidden)]
-pub use model::{Compilation, JUnit, Jdk, Module, Project, TestSuite};
+pub use model::{Compilation, HeldTests, JUnit, Jdk, Module, Project, TestSuite};
 pub use options::{BuildOptions, Confinement};
 pub(crate) use outside::are_within_size;
 #[doc(hidden)]

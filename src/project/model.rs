@@ -24,6 +24,9 @@ pub struct Project {
     /// Where the build reports the tests that it has run.
     #[serde(default)]
     pub test_reports: Vec<TestReports>,
+    /// The integration tests that wait for `--integration-tests`.
+    #[serde(default)]
+    pub held_tests: Vec<HeldTests>,
     /// What the user says about the sandbox that tests run in.
     #[serde(skip)]
     pub confinement: Confinement,
@@ -42,6 +45,7 @@ impl Project {
             warnings: Vec::new(),
             surroundings: Vec::new(),
             test_reports: Vec::new(),
+            held_tests: Vec::new(),
             confinement: Confinement::default(),
             secrets: Secrets::default(),
         }
@@ -66,10 +70,25 @@ impl Project {
         }
     }
 
+    /// The folders of the sources that tests on this `classpath` can reach.
+    pub(crate) fn source_roots_on(&self, classpath: &[PathBuf]) -> Vec<&PathBuf> {
+        let mains = self.modules.iter().filter_map(|module| module.main.as_ref());
+        mains.filter(|main| classpath.contains(&main.classes)).flat_map(|main| &main.source_roots).collect()
+    }
+
     /// The top folder of the git repository that the project is in.
     pub(crate) fn repository(&self) -> Option<&Path> {
         self.root.ancestors().find(|folder| folder.join(".git").exists())
     }
+}
+
+/// Integration tests that need more than a JVM.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HeldTests {
+    /// One of their classes.
+    pub example: String,
+    /// What they would run on.
+    pub classpath: Vec<PathBuf>,
 }
 
 /// One unit of compilation, with the tests that belong to it.

@@ -10,8 +10,8 @@ use super::junit::{self, Frameworks};
 use super::notes::{self, said_once};
 use super::testng::TestNg;
 use super::{
-    BuildOptions, BuildTool, Compilation, JUnit, Jdk, Layout, Module, Project, TestReports, TestSuite, arguments,
-    paths, processors, services,
+    BuildOptions, BuildTool, Compilation, HeldTests, JUnit, Jdk, Layout, Module, Project, TestReports, TestSuite,
+    arguments, paths, processors, services,
 };
 use crate::error::IoContext;
 use crate::{Error, Result, Stop};
@@ -122,7 +122,8 @@ pub(super) fn project(
     let outputs = records.iter().flat_map(|record| &record.outputs).map(|dir| paths::real(dir));
     let outputs = outputs.chain([layout.state_dir.clone()]).collect();
     let libraries = paths::expand_classpath(&options.classpath, &layout.root)?;
-    let (mut modules, mut warnings, mut unused, mut test_reports) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut modules, mut warnings, mut unused) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut test_reports, mut held_tests) = (Vec::new(), Vec::new());
     for record in records {
         let name = paths::relative(&layout.root, &paths::real(&record.dir));
         let mut reader = Reader {
@@ -132,6 +133,7 @@ pub(super) fn project(
             warnings: record.warnings,
             unused: Vec::new(),
             test_reports: &mut test_reports,
+            held_tests: &mut held_tests,
         };
         let main = record.main.map(|main| reader.compilation(main)).transpose()?.flatten();
         let versions = record.versions.into_iter().filter_map(|version| reader.compilation(version).transpose());
@@ -152,7 +154,7 @@ pub(super) fn project(
     }
     let warnings = said_once(&[warnings, unused].concat());
     services::declare(&mut modules, &layout.state_dir, stop)?;
-    let project = Project { warnings, test_reports, ..Project::new(layout, dependencies_first(modules)) };
+    let project = Project { warnings, test_reports, held_tests, ..Project::new(layout, dependencies_first(modules)) };
     Ok(Built { project, inputs, outputs })
 }
 
@@ -177,6 +179,7 @@ struct Reader<'a> {
     /// Why tests that exist do not run.
     unused: Vec<String>,
     test_reports: &'a mut Vec<TestReports>,
+    held_tests: &'a mut Vec<HeldTests>,
 }
 
 impl Reader<'_> {
@@ -227,6 +230,7 @@ impl Reader<'_> {
                 "the integration tests, such as {class}, need {needs} and do not run, so mutants that only they would \
                  detect count as undetected; start what they need and give --integration-tests"
             )));
+            self.held_tests.extend(classes.into_iter().next().map(|example| HeldTests { example, classpath }));
             return Ok(None);
         }
         self.test_reports.extend(run.reports.map(|reports| reports.of_tests_on(&classpath)));

@@ -60,9 +60,7 @@ impl Project {
             let mut passed = reports.passed(has_settings);
             passed.retain(|(class, _)| scope.contains(class));
             let names = lacking(&passed, ran, &reports.classpath);
-            let used = self.modules.iter().filter_map(|module| module.main.as_ref());
-            let used = used.filter(|main| reports.classpath.contains(&main.classes));
-            let source_roots = used.flat_map(|main| &main.source_roots).collect();
+            let source_roots = self.source_roots_on(&reports.classpath);
             (!names.is_empty()).then_some(MissingTests { names, folder: &reports.folder, source_roots })
         });
         Ok(missing.collect())

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{FeatureTable, Locus, Member};
 use crate::history::History;
-use crate::java::{SourceFile, SyntaxError, TypeIndex};
+use crate::java::{Libraries, SourceFile, SyntaxError, TypeIndex};
 use crate::model::{Expectations, Model, Policy, Predictor, Reason};
 use crate::mutate::{Config, Dropped, Minor, Mutant};
 use crate::select::{self, Candidate, Holder, RankKey, Selection, Utility};
@@ -73,7 +73,7 @@ pub struct Ranking {
     /// What the model expects of each threshold.
     pub expectations: Option<Expectations>,
     /// What the risks were judged by, besides the sources.
-    pub(crate) history: Option<History>,
+    pub(crate) history: Option<Arc<History>>,
 }
 
 /// A mutant in a [`Ranking`].
@@ -113,11 +113,16 @@ pub struct FeatureSource {
 }
 
 impl FeatureSource {
-    fn new(mut sources: Vec<(String, SourceFile)>, context: &[SourceFile], config: &Config) -> (Self, Vec<SourceFile>) {
+    fn new(
+        mut sources: Vec<(String, SourceFile)>,
+        context: &[SourceFile],
+        config: &Config,
+        libraries: &Libraries,
+    ) -> (Self, Vec<SourceFile>) {
         sources.sort_by(|a, b| (a.1.path(), &a.0).cmp(&(b.1.path(), &b.0)));
         let (modules, mut sources): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
         sources.extend_from_slice(context);
-        let analyzer = Analyzer::new(&sources);
+        let analyzer = Analyzer::with_libraries(&sources, libraries);
         sources.truncate(modules.len());
         (Self { analyzer, config: config.clone(), modules }, sources)
     }
@@ -154,22 +159,29 @@ impl FeatureSource {
 /// A mutant's utility depends on its own file and on the project's types only, so files outside
 /// `include` are indexed but not analysed. Risks are judged without a history; a [`crate::Plan`] reads that too.
 pub fn rank(sources: Vec<(String, SourceFile)>, options: &RankOptions) -> Result<Ranking> {
-    rank_within(sources, options, Narrowing { suppressions: &Suppressions::default(), changed: None }, None)
+    rank_within(
+        sources,
+        options,
+        Narrowing { suppressions: &Suppressions::default(), changed: None },
+        None,
+        &Libraries::default(),
+    )
 }
 
-/// Like [`rank`], with a history, with more suppressions than the sources' own, or for a change.
+/// Like [`rank`], with a history, with libraries, with more suppressions than the sources' own, or for a change.
 pub(crate) fn rank_within(
     sources: Vec<(String, SourceFile)>,
     options: &RankOptions,
     narrowing: Narrowing,
-    history: Option<History>,
+    history: Option<Arc<History>>,
+    libraries: &Libraries,
 ) -> Result<Ranking> {
     let &RankOptions { config, model, context, seed, include, exclude, selection } = options;
     selection.check_against(model)?;
     let scope = Scope::new(include, exclude)?;
     scope.check_against(sources.iter().map(|(_, source)| source.path()))?;
     let suppressor = suppress::Suppressor::new(narrowing.suppressions, config)?;
-    let (features, sources) = FeatureSource::new(sources, context, config);
+    let (features, sources) = FeatureSource::new(sources, context, config, libraries);
     let past = history.as_ref().map(|history| (history, history.as_of(0)));
     let rank_file = |(file, source): (usize, &SourceFile)| {
         let analysis = match features.analyze(file, source) {

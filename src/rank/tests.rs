@@ -213,7 +213,8 @@ fn suppressed(text: &str, suppressions: &Suppressions) -> Result<String> {
     let (config, model, selection) = (&Config::default(), toy_model(), Selection::default());
     let options = RankOptions { config, model, context: &[], seed: 7, include: &[], exclude: &[], selection };
     let sources = vec![(String::new(), SourceFile::from_text("src/A.java", text))];
-    let ranking = rank_within(sources, &options, Narrowing { suppressions, changed: None }, None)?;
+    let ranking =
+        rank_within(sources, &options, Narrowing { suppressions, changed: None }, None, &Libraries::default())?;
     let fate = |ranked: &Ranked| {
         assert_eq!(ranked.selected, ranked.suppressed.is_none());
         (ranking.sources[0].line(ranked.mutant.span.start), ranked.suppressed.as_deref().unwrap_or("runs").to_owned())

@@ -40,8 +40,8 @@ impl<'a> JudgedFile<'a> {
 impl Report {
     /// The `wanted` mutants that are detected or undetected, file by file.
     ///
-    /// Features come from the result's own sources, so later edits do not matter. The mutants of an operator file
-    /// cannot be made again from those, and are left out.
+    /// Features come from the result's own sources, so later edits do not matter. The mutants of an operator file,
+    /// and those that need types from jars, cannot be made again from those, and are left out.
     pub(crate) fn judged_files(&self, wanted: impl Fn(&MutantRow) -> bool) -> Vec<JudgedFile<'_>> {
         let mut files: Vec<(Vec<MutantRow>, usize)> = vec![(Vec::new(), 0); self.sources.len()];
         for (entry, row) in self.entries.iter().zip(self.mutants()) {

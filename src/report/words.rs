@@ -51,7 +51,9 @@ pub(super) fn status_words(status: Status) -> (&'static str, &'static str) {
         Status::NotRun(NotRun::Suppressed) => ("not run", "it is suppressed"),
         Status::NotRun(NotRun::OutOfTime) => ("not run", "the time budget was spent first"),
         Status::NotRun(NotRun::Interrupted) => ("not run", "the run was interrupted"),
-        Status::NotRun(NotRun::MissingTests) => ("not run", "only tests that mutility did not run could reach it"),
+        Status::NotRun(NotRun::MissingTests) => {
+            ("not run", "only tests that mutility left out or set aside could reach it")
+        }
         Status::NotRun(NotRun::Rewritten) => ("not run", "the build rewrites its class after javac"),
     }
 }

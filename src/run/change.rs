@@ -1,6 +1,7 @@
 //! Narrows a plan to a change. It starts with the mutants on the changed lines, and `reach` adds those in their reach.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,19 +11,18 @@ use super::{Plan, waivers};
 use crate::Result;
 use crate::execute::{self, Event};
 use crate::history::History;
-use crate::java::{SourceFile, Span};
-use crate::mutate::{Config, MutantId};
-use crate::project::{BuildTool, Change, ChangedTests, Diff, Layout};
+use crate::java::{Libraries, SourceFile, Span};
+use crate::mutate::MutantId;
+use crate::project::{BuildTool, Change, ChangedTests, Layout};
 use crate::rank::{self, Narrowing, RankOptions, Ranked, Ranking, Scope, Suppressions};
 use crate::report::{Accepted, Changed, SkippedFile, Waiver};
 
 /// What a plan knows about its diff.
 pub(super) struct PlannedChange {
-    pub change: Change,
+    pub change: Arc<Change>,
     pub tests: Option<ChangedTests>,
     /// Whether tests that are as they were could behave differently.
-    alters_behaviour: bool,
-    pub config: Config,
+    pub alters_behaviour: bool,
     /// The mutants of the changed files or, if the change reaches further, of all files.
     pub candidates: Vec<Ranked>,
     /// For each candidate, whether it is on a changed line, whether the ranking has it, and its position in the base.
@@ -43,23 +43,24 @@ pub(super) struct PlannedChange {
 }
 
 impl PlannedChange {
-    /// Ranks the mutants on the lines that `diff` changed.
+    /// Ranks the mutants on the lines of a `change`.
     pub(super) fn rank(
-        diff: &Diff,
+        change: Arc<Change>,
         layout: &Layout,
         sources: Vec<(String, SourceFile)>,
         options: &RankOptions,
         suppressions: &Suppressions,
-        history: Option<History>,
+        history: Option<Arc<History>>,
+        libraries: &Libraries,
     ) -> Result<(Ranking, Self)> {
-        let (mut change, root) = (Change::read(diff, layout)?, &layout.root);
+        let root = &layout.root;
         let tests = ChangedTests::of(&change, layout);
         let alters_behaviour = change.alters_behaviour(layout);
         let is_wanted =
             |source: &SourceFile| tests.is_some() || alters_behaviour || !change.spans(root, source).is_empty();
         let narrowing = Narrowing { suppressions, changed: Some(&is_wanted) };
-        let mut ranking = rank::rank_within(sources, options, narrowing, history)?;
-        ranking.warnings.append(&mut change.warnings);
+        let mut ranking = rank::rank_within(sources, options, narrowing, history, libraries)?;
+        ranking.warnings.extend_from_slice(&change.warnings);
         let candidates = std::mem::take(&mut ranking.mutants);
         let spans: Vec<_> = ranking.sources.iter().map(|source| change.spans(root, source)).collect();
         let taken: Vec<bool> = candidates.iter().map(|it| overlaps(&spans[it.file], it.mutant.span)).collect();
@@ -84,14 +85,13 @@ impl PlannedChange {
         let (scope, mut unknown) = (Scope::new(options.include, options.exclude)?, change.unknown_sources(layout));
         unknown.retain(|path| scope.contains(path));
         let sources = ranking.features.modules().iter().cloned().zip(&ranking.sources).collect();
-        let waivers = waivers::suppressed(&change, root, (&candidates, sources), options, suppressions)?;
-        let (config, on_lines, counterparts) = (options.config.clone(), taken.clone(), vec![None; taken.len()]);
+        let waivers = waivers::suppressed(&change, root, (&candidates, sources), options, suppressions, libraries)?;
+        let (on_lines, counterparts) = (taken.clone(), vec![None; taken.len()]);
         let (origins, base, problem) = Default::default();
         let mut planned = Self {
             change,
             tests,
             alters_behaviour,
-            config,
             candidates,
             on_lines,
             taken,
@@ -163,8 +163,8 @@ impl Plan {
 
     /// Has the result name the entries that the diff has added to the accepted `list`, which is at `path`.
     pub(crate) fn review(&mut self, list: &Accepted, path: &Path) {
-        let Some(PlannedChange { change, waivers, .. }) = &mut self.change else { return };
-        waivers.extend(waivers::accepted(change, &self.layout.root, path, list));
+        let Some(PlannedChange { change, .. }) = &self.change else { return };
+        self.newly_accepted = waivers::accepted(change, &self.layout.root, path, list);
     }
 
     /// Adds the unchanged mutants whose accepted ids went to new code. Their verdicts tell whose the entries are.
@@ -202,7 +202,6 @@ impl Plan {
                 }
                 Err(error) => return Err(error),
             }
-            self.build.rebuild = false;
         }
         let roots: Vec<_> = roots.iter().filter_map(|root| root.canonicalize().ok()).collect();
         for file in unknown {

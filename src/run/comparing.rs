@@ -102,7 +102,8 @@ impl Plan {
 
     pub(super) fn comparison(&self) -> Option<Comparison> {
         let change = self.change.as_ref()?;
-        Some(Comparison { problem: change.problem.clone(), held: 0, waivers: change.waivers.clone() })
+        let waivers = [&change.waivers[..], &self.newly_accepted].concat();
+        Some(Comparison { problem: change.problem.clone(), held: 0, waivers })
     }
 }
 

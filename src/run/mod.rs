@@ -8,10 +8,12 @@ mod comparing;
 mod counterparts;
 mod coverage;
 mod displaced;
+mod jars;
 mod judging;
 mod missing_tests;
 mod nearby;
 mod queue;
+mod ranking;
 mod reach;
 mod shown;
 #[cfg(test)]
@@ -21,27 +23,31 @@ mod waivers;
 mod warm_build;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
 use crate::execute::{self, Event, Execution, Job, NotRun, Session, Status, Verdict};
 use crate::history::{History, Lack};
+use crate::java::Libraries;
+use crate::jvm::compiler::IdleCompilers;
 use crate::localize::{self, Localization, Step};
 use crate::model::Model;
 use crate::mutate::MutantId;
-use crate::project::{self, BuildOptions, Diff, Inputs, Layout};
-use crate::rank::{self, Narrowing, RankOptions, Ranking, Scope, Suppressions, Undetected};
-use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Why};
+use crate::project::{self, BuildOptions, Change, Diff, Inputs, Layout, Project};
+use crate::rank::{self, Ranking, Scope, Suppressions, Undetected};
+use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Waiver, Why};
 use crate::select::Selection;
 use crate::store::Store;
-use crate::{Error, ErrorKind, Result, StopReason, mutate};
+use crate::{Error, ErrorKind, Result, Stop, StopReason, mutate};
 use causes::Causes;
 use change::PlannedChange;
 use comparing::Changes;
 pub(crate) use comparing::Observers;
 pub use judging::Judging;
 use queue::AdaptiveBudget;
+use ranking::Mutating;
 pub(crate) use warm_build::WarmBuild;
 
 /// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
@@ -88,9 +94,12 @@ pub struct Plan {
     skipped: Vec<SkippedFile>,
     selection: Selection,
     deadline: Option<Instant>,
-    mutates_constants: bool,
+    mutating: Mutating,
+    has_read_jars: bool,
     /// The survivors that nobody means to kill.
     accepted: FxHashSet<MutantId>,
+    /// The entries that the diff has added to that list.
+    newly_accepted: Vec<Waiver>,
     extent: Extent,
     change: Option<PlannedChange>,
     /// `None` until the plan is run, since ranking has no need of them.
@@ -98,6 +107,7 @@ pub struct Plan {
     store: Option<Store>,
     causes: Option<Causes>,
     warm: Option<WarmBuild>,
+    built: OnceLock<(Project, IdleCompilers)>,
 }
 
 impl Plan {
@@ -106,30 +116,18 @@ impl Plan {
         let PlanOptions { build, config, model, seed, include, exclude, suppressions, diff, selection } = options;
         let deadline = selection.budget.and_then(|budget| Instant::now().checked_add(budget.time()?));
         let model = model.as_deref().map_or_else(Model::embedded, Model::load)?;
-        let mutates_constants = !config.filters.contains(&mutate::Filter::ConstantField);
+        let mutating = Mutating { config, seed, include, exclude, suppressions };
         let layout = project::locate(path, &build)?;
         let (sources, unreadable) = layout.read_sources();
         let context = layout.read_context();
-        let (include, exclude) = (&include, &exclude);
-        let options =
-            RankOptions { config: &config, model: &model, seed, include, exclude, selection, context: &context };
         let paths = Vec::from_iter(sources.iter().map(|(_, source)| source).chain(&context).map(|it| it.path()));
         let cache = project::user_cache().map(|cache| cache.join("history"));
         let history = History::of_checkout(&layout.root, &paths, cache.as_deref());
-        let (lack_of_history, history) = (history.as_ref().err().copied(), history.ok());
-        let (ranking, change) = match &diff {
-            Some(diff) => PlannedChange::rank(diff, &layout, sources, &options, &suppressions, history)
-                .map(|(ranking, change)| (ranking, Some(change)))?,
-            None => (
-                rank::rank_within(
-                    sources,
-                    &options,
-                    Narrowing { suppressions: &suppressions, changed: None },
-                    history,
-                )?,
-                None,
-            ),
-        };
+        let (lack_of_history, history) = (history.as_ref().err().copied(), history.ok().map(Arc::new));
+        let change = diff.as_ref().map(|diff| Change::read(diff, &layout).map(Arc::new)).transpose()?;
+        let options = mutating.options(&model, &context, selection);
+        let (ranking, change) = mutating.rank(&layout, sources, &options, change, history, &Libraries::default())?;
+        let Mutating { config, include, exclude, .. } = &mutating;
         let usual = mutate::Config::default().operators.is_subset(&config.operators);
         let whole = usual && diff.is_none() && context.is_empty() && include.is_empty() && exclude.is_empty();
         let scope = Scope::new(include, exclude)?;
@@ -169,14 +167,17 @@ impl Plan {
             skipped,
             selection,
             deadline,
-            mutates_constants,
+            mutating,
+            has_read_jars: false,
             accepted: FxHashSet::default(),
+            newly_accepted: Vec::new(),
             extent,
             change,
             inputs: None,
             store: None,
             causes: None,
             warm: None,
+            built: OnceLock::new(),
         })
     }
 
@@ -190,7 +191,7 @@ impl Plan {
         &self.model
     }
 
-    /// The mutants, best first.
+    /// The mutants, best first. A run adds those that need types from the project's jars.
     pub fn ranking(&self) -> &Ranking {
         &self.ranking
     }
@@ -213,20 +214,13 @@ impl Plan {
     /// The position in the ranking of the one mutant whose id starts with `prefix`.
     pub fn find(&self, prefix: &str) -> Result<usize> {
         const LISTED: usize = 5;
-        let digits = prefix.trim();
-        let well_formed = (1..=16).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let Some(wanted) = u64::from_str_radix(digits, 16).ok().filter(|_| well_formed) else {
-            let remedy = "An id is up to 16 hex digits. Copy one from the output of `mutility rank` or `mutility run`.";
-            return Err(Error::input(format_args!("`{prefix}` is not a mutant id"), remedy));
-        };
-        let mutants = &self.ranking.mutants;
-        let matches = |&at: &usize| mutants[at].mutant.id.0 >> (64 - 4 * digits.len()) == wanted;
-        match (0..mutants.len()).filter(matches).collect::<Vec<_>>()[..] {
+        let (digits, mutants) = (prefix.trim(), &self.ranking.mutants);
+        match self.matching(prefix)?[..] {
             [position] => Ok(position),
             [] => Err(Error::input(
                 format_args!("no mutant has the id `{digits}`"),
                 "An id changes with its code. List the present ones with `mutility rank`, and give both commands \
-                 the same path and flags.",
+                 the same path and flags. One that needs types from a jar is known once `mutility run` has had it.",
             )),
             ref several => {
                 let ids: Vec<_> = several.iter().take(LISTED).map(|&at| mutants[at].mutant.id.to_string()).collect();
@@ -235,6 +229,19 @@ impl Plan {
                 Err(Error::input(cause, "Give more digits."))
             }
         }
+    }
+
+    /// The positions of all mutants whose ids start with `prefix`.
+    pub(crate) fn matching(&self, prefix: &str) -> Result<Vec<usize>> {
+        let digits = prefix.trim();
+        let well_formed = (1..=16).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let Some(wanted) = u64::from_str_radix(digits, 16).ok().filter(|_| well_formed) else {
+            let remedy = "An id is up to 16 hex digits. Copy one from the output of `mutility rank` or `mutility run`.";
+            return Err(Error::input(format_args!("`{prefix}` is not a mutant id"), remedy));
+        };
+        let mutants = &self.ranking.mutants;
+        let matches = |&at: &usize| mutants[at].mutant.id.0 >> (64 - 4 * digits.len()) == wanted;
+        Ok((0..mutants.len()).filter(matches).collect())
     }
 
     /// Selects the mutants at `positions` in the ranking, and no others.
@@ -295,14 +302,10 @@ impl Plan {
 
     /// Like [`Self::run`], for a caller that shows each phase.
     pub(crate) fn run_in_phases(mut self, options: &execute::Options, observers: Observers<'_>) -> Result<Report> {
-        // The result is about the files as they are before any build.
-        self.inputs();
+        self.read_jars(options, observers)?;
         let options = self.within_deadline(options);
         self.follow_change(&options, observers)?;
         self.check_unknown(&options, observers.event)?;
-        if self.change.is_none() && self.ranking.mutants.iter().any(|ranked| ranked.selected) {
-            (observers.phase)(&self.build_phase());
-        }
         let own = self.leaving_time_for_base(&options);
         let (positions, execution) = match self.is_adaptive() {
             true => self.execute_adaptively(&own, observers.event)?,
@@ -341,6 +344,7 @@ impl Plan {
         changes: Changes,
         options: &execute::Options,
     ) -> Result<Report> {
+        self.extent.whole &= self.has_read_jars;
         let tests = self.inputs().digest();
         let (verdicts, held) = (positions.iter().zip(&execution.verdicts), FxHashSet::from_iter(&changes.held));
         let undetected = verdicts
@@ -389,7 +393,7 @@ impl Plan {
         let mutants = positions.iter().map(|&at| &self.ranking.mutants[at]);
         let jobs = &Vec::from_iter(mutants.map(|ranked| Job::new(&self.ranking.sources[ranked.file], &ranked.mutant)));
         let shown_first = self.shown_first(positions)?;
-        if self.mutates_constants {
+        if !self.mutating.config.filters.contains(&mutate::Filter::ConstantField) {
             observe(Event::Warning(
                 "javac copies a constant into the files that use it, and only a mutant's own file is compiled again. \
                  So with the constant-field filter off, a constant's mutant may survive although a test would kill it."
@@ -419,14 +423,21 @@ impl Plan {
             judging.compilers = compilers;
             let mut execution = judging.run(observe)?;
             missing_tests::withhold_uncovered(&mut execution, &project, jobs, &self.build, warn)?;
+            missing_tests::mark_unmet(&mut execution, &project, jobs, warn);
             Ok(execution)
         });
-        let reason = match (&result, options.stop.reason()) {
-            // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
-            (Err(_), Some(StopReason::Interrupted)) => NotRun::Interrupted,
-            (Err(error), Some(StopReason::OutOfTime)) if error.kind() == ErrorKind::Interrupted => NotRun::OutOfTime,
-            _ => return result,
+        let Some(reason) = result.as_ref().err().and_then(|error| why_stopped(error, &options.stop)) else {
+            return result;
         };
         Ok(Execution { verdicts: vec![Verdict::bare(Status::NotRun(reason)); jobs.len()], ..Execution::default() })
+    }
+}
+
+/// Why no mutant runs, if the `error` only comes of stopping.
+fn why_stopped(error: &Error, stop: &Stop) -> Option<NotRun> {
+    match stop.reason()? {
+        // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
+        StopReason::Interrupted => Some(NotRun::Interrupted),
+        StopReason::OutOfTime => (error.kind() == ErrorKind::Interrupted).then_some(NotRun::OutOfTime),
     }
 }

@@ -4,17 +4,18 @@ use std::{panic, thread};
 
 use rustc_hash::FxHashSet;
 
-use super::Plan;
 use super::base::{Base, Built};
 use super::change::PlannedChange;
 use super::comparing::{Observers, TESTS_DO_NOT_RUN, explain, within};
 use super::counterparts::counterparts;
 use super::coverage::Coverage;
+use super::ranking::Ranked;
+use super::{Plan, jars};
 use crate::execute::{Job, Options, Recording};
 use crate::java::SourceFile;
 use crate::mutate::Config;
 use crate::project::{self, BuildOptions, BuildTool, Project};
-use crate::rank::{self, Narrowing, RankOptions};
+use crate::rank::{self, Narrowing, RankOptions, Scope};
 use crate::select::Selection;
 use crate::{Error, ErrorKind, Result, Stop, StopReason};
 
@@ -35,7 +36,7 @@ impl Plan {
             let early = scope.spawn(|| self.build_base(change, self.layout.tool == BuildTool::Maven, &stop));
             (self.measure_head(change, options, observers), early.join().unwrap_or_else(|it| panic::resume_unwind(it)))
         });
-        let (head, present) = match head {
+        let (head, ranked, present) = match head {
             Ok(measured) => measured,
             // Any mutant may be one of those wanted, so all are reported as not run.
             Err(_) if options.stop.reason().is_some() => {
@@ -67,26 +68,32 @@ impl Plan {
                     (None, Some(explain(words, &error, observers)))
                 }
             };
-        self.build.rebuild = false;
+        self.adopt(ranked);
         self.take_reach(&head, &present, base, problem);
         Ok(())
     }
 
-    /// The project as it is now, and what its changed tests cover.
+    /// The project as it is now, its ranking with its jars, and what its changed tests cover.
     fn measure_head(
         &self,
         change: &PlannedChange,
         options: &Options,
         observers: Observers<'_>,
-    ) -> Result<(Project, Coverage)> {
+    ) -> Result<(Project, Option<Ranked>, Coverage)> {
         (observers.phase)(&self.build_phase());
         let head = self.build_project(&options.stop, &|_| {})?.0;
-        let Some(tests) = &change.tests else { return Ok((head, Coverage::none(change.candidates.len()))) };
+        let ranked = self.ranked_with_jars(&head)?;
+        let change = ranked.as_ref().and_then(|(_, change)| change.as_ref()).unwrap_or(change);
+        let Some(tests) = &change.tests else {
+            let coverage = Coverage::none(change.candidates.len());
+            return Ok((head, ranked, coverage));
+        };
         (observers.phase)("Finding the mutants that the changed tests cover");
         let jobs =
             Vec::from_iter(change.candidates.iter().map(|it| Job::new(&self.ranking.sources[it.file], &it.mutant)));
         let options = Options { recording: Recording::Matrix, allow_failing_tests: true, ..options.clone() };
-        Coverage::measure(&tests.narrow(&head), &jobs, &options, None).map(|coverage| (head, coverage))
+        let coverage = Coverage::measure(&tests.narrow(&head), &jobs, &options, None)?;
+        Ok((head, ranked, coverage))
     }
 
     fn build_base(&self, planned: &PlannedChange, is_offline: bool, stop: &Stop) -> Attempt<Built> {
@@ -105,15 +112,17 @@ impl Plan {
         let project = project::build(&layout, &BuildOptions { build_args, ..restored.options.clone() }, stop);
         let project = project.map_err(|error| (DOES_NOT_BUILD, error))?;
 
-        let ranked = FxHashSet::from_iter(planned.candidates.iter().map(|it| self.ranking.sources[it.file].path()));
+        let scope = Scope::new(&self.mutating.include, &self.mutating.exclude).map_err(unrestored)?;
+        let is_ranked = |path: &&str| (planned.tests.is_some() || planned.alters_behaviour) && scope.contains(path);
+        let ranked = FxHashSet::from_iter(self.ranking.sources.iter().map(SourceFile::path).filter(is_ranked));
         // A changed file counts even if it is not mutated, since its mutants show which tests ran it.
         let is_wanted =
             |it: &SourceFile| ranked.contains(it.path()) || change.touches(&self.layout.root.join(it.path()));
-        let (config, model, selection) = (&planned.config, &self.model, Selection::default());
+        let (config, model, selection) = (&self.mutating.config, &self.model, Selection::default());
         let how = RankOptions { config, model, context: &[], seed: 0, include: &[], exclude: &[], selection };
         let narrowing = Narrowing { suppressions: &Default::default(), changed: Some(&is_wanted) };
-        let ranking = rank::rank_within(layout.read_sources().0, &how, narrowing, None).map_err(unrestored)?;
-        Ok(Some(Built { restored, ranking, project }))
+        let ranking = rank::rank_within(layout.read_sources().0, &how, narrowing, None, &jars::libraries(&project));
+        Ok(Some(Built { restored, ranking: ranking.map_err(unrestored)?, project }))
     }
 
     /// `present` is what the changed tests of the `head` cover.
@@ -135,7 +144,7 @@ impl Plan {
             );
             change.counterparts = counterparts(now, before, |old, line| change.change.kept_line(root, old, line));
             let by_tests = base.reached_by_changed_tests(formerly_changed, head);
-            let is_dense = Config::default().operators.is_subset(&change.config.operators);
+            let is_dense = Config::default().operators.is_subset(&self.mutating.config.operators);
             let alters_all = change.change.alters_all_tests(&self.layout)
                 || change.change.alters_build(&self.layout) && base.has_other_settings(head);
             let by_code = base.reached_through_changed_code(root, is_dense, alters_all);

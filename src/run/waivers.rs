@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::Result;
-use crate::java::SourceFile;
+use crate::java::{Libraries, SourceFile};
 use crate::numbers::counted;
 use crate::project::{self, Change};
 use crate::rank::{self, Narrowing, RankOptions, Ranked, Suppressions};
@@ -20,6 +20,7 @@ pub(super) fn suppressed(
     (mutants, sources): (&[Ranked], Vec<(String, &SourceFile)>),
     options: &RankOptions,
     suppressions: &Suppressions,
+    libraries: &Libraries,
 ) -> Result<Vec<Waiver>> {
     let is_changed = |source: &SourceFile| change.touches(&root.join(source.path()));
     let changed = Vec::from_iter(sources.iter().map(|(_, source)| is_changed(source)));
@@ -30,7 +31,7 @@ pub(super) fn suppressed(
             None => (module.clone(), source.with_text(if is_changed(source) { "" } else { source.text() })),
         };
         let narrowing = Narrowing { suppressions, changed: Some(&is_changed) };
-        let before = rank::rank_within(sources.iter().map(old).collect(), options, narrowing, None)?.mutants;
+        let before = rank::rank_within(sources.iter().map(old).collect(), options, narrowing, None, libraries)?.mutants;
         let before = FxHashSet::from_iter(before.iter().filter(|it| it.suppressed.is_some()).map(|it| it.mutant.id));
         own.retain(|it| !before.contains(&it.mutant.id));
     }

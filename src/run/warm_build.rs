@@ -51,12 +51,16 @@ impl Plan {
         self.warm = Some(build.clone());
     }
 
-    /// The built project, and the compilers that are warm for it.
+    /// The built project, and the compilers that are warm for it. A plan builds only once.
     pub(super) fn build_project(&self, stop: &Stop, warn: &dyn Fn(String)) -> Result<(Project, IdleCompilers)> {
-        match self.warm.as_ref().filter(|_| self.layout.tool != BuildTool::Javac) {
-            Some(warm) => warm.update(&self.layout, &self.build, stop, warn),
-            None => Ok((project::build_telling(&self.layout, &self.build, stop, warn)?, IdleCompilers::default())),
+        if let Some(built) = self.built.get() {
+            return Ok(built.clone());
         }
+        let built = match self.warm.as_ref().filter(|_| self.layout.tool != BuildTool::Javac) {
+            Some(warm) => warm.update(&self.layout, &self.build, stop, warn)?,
+            None => (project::build_telling(&self.layout, &self.build, stop, warn)?, IdleCompilers::default()),
+        };
+        Ok(self.built.get_or_init(|| built).clone())
     }
 
     /// What [`Self::build_project`] is about to do, for a line of progress.

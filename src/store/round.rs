@@ -67,7 +67,7 @@ impl<'r, 'a> Round<'r, 'a> {
             ledger.mutant(key).siteless = session.is_siteless(index);
             let near = known.near(job, ledger).iter().filter_map(|class| ids.get(class));
             let mut found: BTreeMap<Print, Vec<u32>> = near.map(|&id| (id, Vec::new())).collect();
-            for TestIndex(test) in session.reach(index).tests {
+            for TestIndex(test) in session.reach(index).tests.into_iter().chain(session.only_set_aside(index)) {
                 let class = round.tests[test as usize].1;
                 found.entry(ids[&class.position]).or_default().push(test - class.start);
             }

@@ -45,6 +45,7 @@ fn project(root: &Path) -> Project {
         warnings: vec![],
         surroundings: vec![],
         test_reports: vec![],
+        held_tests: vec![],
         confinement: <_>::default(),
         secrets: <_>::default(),
     }

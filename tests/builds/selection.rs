@@ -2,8 +2,9 @@
 
 use std::env;
 
-use mutility::execute::Status::{Invalid, Killed, NoCoverage};
+use mutility::execute::Status::{Invalid, Killed, NoCoverage, Survived};
 use mutility::project::BuildOptions;
+use serde_json::Value;
 
 use crate::common::{in_cache, installed, mutant};
 use crate::scratch::{Scratch, assert_verdicts, ended};
@@ -120,10 +121,42 @@ fn integration_tests_that_need_more_than_a_jvm_wait_for_their_flag_and_failing_o
         ("src/test/java/a/JarIT.java", &jupiter("JarIT", "Orders.nested(1)", 0)),
     ]);
     let held = ended(&mut scratch.mutility("run --operators math")).exits(0).warns("need maven-resources-plugin");
-    assert_eq!(mutant(&held.warns("--integration-tests").json(), "n - 4")["status"], "no_coverage");
+    let held =
+        held.warns("--integration-tests").warns("4 undetected mutants did not meet the integration tests").json();
+    let unmet = "It was not judged against the integration tests, such as a.JarIT.";
+    assert_eq!(["status", "detail"].map(|key| &mutant(&held, "n - 4")[key]), ["no_coverage", unmet]);
+    assert_eq!(mutant(&held, "n - 1")["detail"], Value::Null);
     let run = ended(&mut scratch.mutility("run --operators math --integration-tests")).exits(0);
     let result = run.warns("a.JarIT has integration tests that fail").json();
-    assert_eq!(["n - 4", "n - 2"].map(|text| &mutant(&result, text)["status"]), ["killed", "no_coverage"]);
+    let verdicts = |result: &Value| {
+        ["n - 4", "n - 2", "n - 3"]
+            .map(|text| mutant(result, text))
+            .map(|it| it.get("reason").unwrap_or(&it["status"]).clone())
+    };
+    assert_eq!(verdicts(&result), ["killed", "missing_tests", "no_coverage"]);
+    let again = ended(&mut scratch.mutility("run --operators math --integration-tests")).exits(0).warns("reusing 4");
+    assert_eq!(verdicts(&again.json()), verdicts(&result));
+}
+
+#[test]
+fn a_sealed_class_of_a_module_may_permit_one_in_another_package() {
+    let plugins = [plugin("compiler", "3.14.0", ""), plugin("surefire", "3.5.3", "")];
+    let shape = "package a; public sealed interface Shape permits b.Square {
+        static int twice(int n) { assert Shape.class.getModule().getName().equals(\"shapes\"); return n + n; }
+        static int port(com.sun.net.httpserver.HttpServer server, int n) { return n + 1; }
+    }";
+    let scratch = Scratch::with(&[
+        ("pom.xml", &pom(&[JUPITER], &plugins).replace(">11<", ">17<")),
+        ("src/main/java/module-info.java", "module shapes { requires jdk.httpserver; }"),
+        ("src/main/java/a/Shape.java", shape),
+        ("src/main/java/b/Square.java", "package b; public record Square() implements a.Shape {}"),
+        ("src/test/java/a/ShapeTest.java", &jupiter("ShapeTest", "Shape.twice(1) + Shape.port(null, 1) * 0", 2)),
+    ]);
+    let project = scratch.build(&BuildOptions::default()).unwrap();
+    assert_verdicts(
+        &project,
+        &[("Shape", "n + n", "n - n", Killed, "ShapeTest#it"), ("Shape", "n + 1", "n", Survived, "")],
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{ClassId, Symbol, Type, jdk};
+use super::{ClassId, Libraries, Symbol, Type, jdk};
 use crate::java::NodeId;
 
 /// A class, interface, enum or record. `T` is a type as written, or a resolved one.
@@ -104,16 +104,18 @@ pub(super) enum Free {
     Forget,
 }
 
-/// Every class in sight. One file's own classes hide the project's, which hide the JDK's.
+/// Every class in sight. One file's own classes hide the project's, which hide the JDK's, which hide the libraries'.
 #[derive(Clone, Copy)]
 pub(super) struct Classes<'c> {
     pub own: &'c ClassMap,
     pub project: Option<&'c ClassMap>,
+    pub libraries: &'c Libraries,
 }
 
 impl<'c> Classes<'c> {
     pub(super) fn get(self, id: ClassId) -> Option<&'c Class> {
-        self.own.get(&id).or_else(|| self.project?.get(&id)).or_else(|| jdk::class(id))
+        let declared = self.own.get(&id).or_else(|| self.project?.get(&id));
+        declared.or_else(|| jdk::class(id)).or_else(|| self.libraries.class(id))
     }
 
     pub(crate) fn lineage(self, id: ClassId) -> Lineage<'c> {

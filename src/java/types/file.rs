@@ -69,7 +69,7 @@ impl<'i> FileTypes<'i> {
     }
 
     pub(super) fn classes(&self) -> Classes<'_> {
-        Classes { own: &self.own, project: Some(&self.index.classes) }
+        Classes { own: &self.own, project: Some(&self.index.classes), libraries: &self.index.libraries }
     }
 
     pub(super) fn facts(&self, node: Node) -> &Facts {

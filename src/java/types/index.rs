@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::class::{Class, ClassMap, Classes};
 use super::declare::{Declarations, Declared, Imports};
 use super::resolve::Resolver;
-use super::{ClassId, Symbol, Type};
+use super::{ClassId, Libraries, Symbol, Type};
 
 /// The declarations of a set of files. It keeps no trees.
 #[derive(Debug, Default)]
@@ -14,21 +14,27 @@ pub struct TypeIndex {
     pub(super) classes: ClassMap,
     /// The first file that declares each class. There can be more, as in a multi-release project.
     pub(super) homes: FxHashMap<ClassId, Symbol>,
+    pub(super) libraries: Libraries,
 }
 
 impl TypeIndex {
     /// Joins the files. Where two declare the same class, other files see the first.
     pub fn new(files: Vec<Declarations>) -> Self {
-        let mut index = Self::default();
+        Self::with_libraries(&files, Libraries::default())
+    }
+
+    /// Like [`Self::new`], for files that are compiled against `libraries`.
+    pub(crate) fn with_libraries(files: &[Declarations], libraries: Libraries) -> Self {
+        let mut index = Self { libraries, ..Self::default() };
         let mut declared = Vec::new();
-        for file in &files {
+        for file in files {
             for class in &file.classes {
                 if *index.homes.entry(class.id).or_insert(file.path) == file.path {
                     declared.push((&file.imports, class));
                 }
             }
         }
-        link(&mut index.classes, None, &declared, &[]);
+        link(&mut index.classes, None, &index.libraries, &declared, &[]);
         index
     }
 }
@@ -37,6 +43,7 @@ impl TypeIndex {
 pub(super) fn link(
     own: &mut ClassMap,
     project: Option<&ClassMap>,
+    libraries: &Libraries,
     declared: &[(&Imports, &Declared)],
     names: &[(Symbol, Type)],
 ) {
@@ -46,7 +53,7 @@ pub(super) fn link(
     }));
     // A supertype can be a member that an outer class inherits, so each round builds on the one before.
     for with_members in [false, false, true] {
-        let classes = Classes { own, project };
+        let classes = Classes { own, project, libraries };
         let resolved: Vec<(ClassId, Class)> = declared
             .par_iter()
             .with_min_len(64)

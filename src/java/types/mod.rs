@@ -1,12 +1,14 @@
-//! Static types of expressions, from the project's sources and a table of common JDK classes.
+//! Static types of expressions, from the project's sources, a table of common JDK classes, and the project's jars.
 
 mod calls;
 mod class;
+mod class_file;
 mod declare;
 mod expression;
 mod file;
 mod index;
 mod jdk;
+mod libraries;
 mod name;
 mod probe;
 mod resolve;
@@ -20,6 +22,7 @@ pub use declare::Declarations;
 pub use file::FileTypes;
 pub use index::TypeIndex;
 pub(crate) use jdk::{is_jdk_name, qualified as jdk_class};
+pub(crate) use libraries::Libraries;
 pub(crate) use name::{ClassId, Symbol};
 pub(crate) use probe::Callee;
 pub(crate) use ty::{Primitive, Type, TypeClass};

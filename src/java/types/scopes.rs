@@ -73,7 +73,8 @@ impl<'w, 'i> Walker<'w, 'i> {
     fn add_classes(&mut self, declared: &[Declared]) {
         self.types.class_at.extend(declared.iter().map(|class| (class.node, class.id)));
         let declared: Vec<_> = declared.iter().map(|class| (self.imports, class)).collect();
-        link(&mut self.types.own, Some(&self.types.index.classes), &declared, &self.names);
+        let index = self.types.index;
+        link(&mut self.types.own, Some(&index.classes), &index.libraries, &declared, &self.names);
     }
 
     /// Declares local and anonymous classes. A local one stays in scope after its declaration ends.

@@ -1,6 +1,9 @@
 //! Each case wraps expressions in `is(expression, "type")`, where `?` is unknown.
 
-use super::{ClassId, Declarations, FileTypes, Symbol, Type, TypeIndex, jdk};
+use std::fs;
+use std::process::Command;
+
+use super::{ClassId, Declarations, FileTypes, Libraries, Symbol, Type, TypeIndex, jdk};
 use crate::java::{Field, Kind, Node, SourceFile, Tree};
 
 fn describes(expected: &str, ty: &Type) -> bool {
@@ -19,16 +22,24 @@ fn describes(expected: &str, ty: &Type) -> bool {
 
 /// Indexes all the files, and hands over the first.
 fn with_types(texts: &[&str], check: impl FnOnce(Node, &FileTypes)) {
+    with_libraries(texts, Libraries::default(), check);
+}
+
+fn with_libraries(texts: &[&str], libraries: Libraries, check: impl FnOnce(Node, &FileTypes)) {
     let sources: Vec<_> =
         texts.iter().enumerate().map(|(i, text)| SourceFile::from_text(format!("{i}.java"), *text)).collect();
     let trees: Vec<_> = sources.iter().map(|source| Tree::parse(source).unwrap()).collect();
     let roots: Vec<_> = trees.iter().zip(&sources).map(|(tree, source)| tree.root(source)).collect();
-    let index = TypeIndex::new(roots.iter().copied().map(Declarations::of).collect());
+    let index = TypeIndex::with_libraries(&Vec::from_iter(roots.iter().copied().map(Declarations::of)), libraries);
     check(roots[0], &FileTypes::new(&index, roots[0]));
 }
 
 fn check_files(texts: &[&str]) {
-    with_types(texts, |root, types| {
+    check_against(texts, Libraries::default());
+}
+
+fn check_against(texts: &[&str], libraries: Libraries) {
+    with_libraries(texts, libraries, |root, types| {
         let calls = root.descendants().filter(|node| node.field(Field::Name).is_some_and(|name| name.text() == "is"));
         let cases: Vec<Vec<Node>> =
             calls.map(|call| call.field(Field::Arguments).unwrap().named_children().collect()).collect();
@@ -178,4 +189,35 @@ fn the_jdk_table_lists_the_supertypes_of_all_its_classes() {
         assert_eq!(class.fields.len() + class.methods.len(), line.split(' ').count() - 2, "{name}");
         assert!(class.supers.iter().all(|parent| parent.erasure().and_then(jdk::class).is_some()), "{name}");
     }
+}
+
+#[test]
+fn a_jar_gives_the_types_that_its_source_gives_and_a_damaged_one_gives_none() {
+    let library = "package lib; import java.util.*;
+        public class Box<T extends Comparable<T> & Cloneable> extends ArrayList<T> {
+            public static final long LIMIT = 5; protected T[] items; private int hidden;
+            public class Lid<U> { public U label; public char mark; }
+            public Box<T>.Lid<Double> lid() { return null; }
+            public <N extends Number, E extends Exception> N most(Map<? super T, ? extends N> all) throws E { return null; }
+            public static float sum(float... parts) { return 0; }
+            public static short sum(boolean[][] grid) { return 0; }
+            public static List<?> any() { return null; }
+        }";
+    let user = r#"import java.util.*; import lib.*;
+        class A extends Box<String> { void f(Map<Object, Integer> counts, Box<Date> dates) {
+            is(LIMIT, "long"); is(items[0], "String"); is(hidden, "?"); is(dates.get(0), "Date"); is(lid().label, "Double");
+            is(lid().mark, "char"); is(most(counts), "Integer"); is(Box.sum(1, 2), "float"); is(any().get(0), "?");
+            is(Box.sum(new boolean[1][1]), "short"); is(new Box<Date>(), "lib.Box");
+        } }"#;
+    check_files(&[user, library]);
+
+    let dir = tempfile::tempdir().unwrap();
+    let path = |name| dir.path().join(name);
+    fs::write(path("Box.java"), library).unwrap();
+    fs::write(path("cut.jar"), "PK").unwrap();
+    for (tool, words) in [("javac", "-d . Box.java"), ("jar", "cf box.jar lib")] {
+        assert!(Command::new(tool).args(words.split(' ')).current_dir(dir.path()).status().unwrap().success());
+    }
+    check_against(&[user], Libraries::new(["cut.jar", "gone.jar", "box.jar"].map(path).into()));
+    assert!(Libraries::new(vec![path("cut.jar")]).is_empty());
 }

@@ -55,6 +55,11 @@ public final class Compiler {
         for (Message file : request.list("files", Message.class)) {
             sources.add(new Source(file.text("path"), file.text("text")));
         }
+        // A file manager never forgets a patched module.
+        boolean isPatching = options.contains("--patch-module");
+        if (isPatching) {
+            closeFiles();
+        }
         if (files == null) {
             files = javac.getStandardFileManager(null, Locale.ROOT, null);
         }
@@ -68,9 +73,8 @@ public final class Compiler {
         } catch (RuntimeException | StackOverflowError crash) {
             output.append(crash.toString());
         }
-        if (!FILES_ARE_REUSABLE) {
-            files.close();
-            files = null;
+        if (isPatching || !FILES_ARE_REUSABLE) {
+            closeFiles();
         }
         List<Message> errors = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
@@ -87,6 +91,13 @@ public final class Compiler {
         }
         return new Message().put("compiled", compiled).put("output", output.toString()).put("errors", errors)
                 .put("warnings", warnings);
+    }
+
+    private void closeFiles() throws IOException {
+        if (files != null) {
+            files.close();
+            files = null;
+        }
     }
 
     private static Integer indexOf(List<Source> sources, JavaFileObject file) {

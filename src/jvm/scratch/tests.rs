@@ -15,8 +15,17 @@ fn tidying_does_not_follow_a_link_that_a_mutant_put_in_a_folders_place() {
     }
     let (root, state_dir) = (top.join("shop"), top.join("state"));
     let (modules, warnings, surroundings, confinement, secrets) = Default::default();
-    let project =
-        Project { root, state_dir, modules, warnings, surroundings, test_reports: Vec::new(), confinement, secrets };
+    let project = Project {
+        root,
+        state_dir,
+        modules,
+        warnings,
+        surroundings,
+        test_reports: Vec::new(),
+        held_tests: Vec::new(),
+        confinement,
+        secrets,
+    };
     let scratch = Scratch::new(Arc::new(Contents::new(&project, &[].into(), false)), &top).unwrap();
     for folder in [scratch.places.path(&top.join("shop/data")), scratch.places.temp()] {
         fs::rename(&folder, folder.with_extension("old")).unwrap();

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Commands, Page, short_name};
-use crate::execute::Status;
+use crate::execute::{Status, Verdict};
 use crate::report::diff::Diff;
 use crate::report::style::{Tone, counted, grouped, printable};
 use crate::report::words::{change_words, some_tests};
@@ -132,11 +132,12 @@ impl Page<'_> {
         writeln!(self.out)
     }
 
-    /// The mutants whose tests were kept from changing something. Only an invalid mutant has any other detail.
+    /// The mutants whose tests were kept from changing something.
     fn refused(&mut self, report: &Report) -> io::Result<()> {
         let ran = report.mutants().filter(|row| row.status() != Some(Status::Invalid));
-        let rows: Vec<(MutantRow, &str)> =
-            ran.filter_map(|row| row.outcome?.detail.as_deref().map(|it| (row, it))).collect();
+        let refusals =
+            ran.filter_map(|row| Some((row, row.outcome?.detail.as_deref()?.split(Verdict::NOT_MET).next()?)));
+        let rows = Vec::from_iter(refusals.map(|(row, text)| (row, text.trim_end())).filter(|it| !it.1.is_empty()));
         if rows.is_empty() {
             return Ok(());
         }
