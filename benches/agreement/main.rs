@@ -48,14 +48,14 @@ struct Args {
     /// How many random mutants mutility runs
     #[arg(long, default_value_t = 1_000)]
     pool: usize,
-    /// The most survivors and timeouts to check; nine other mutants are checked for every ten
-    #[arg(long, default_value_t = 100)]
-    hard: usize,
+    /// The most survivors and timeouts to check; nine other mutants are checked for every ten [default: 100]
+    #[arg(long)]
+    hard: Option<usize>,
     /// How many of the sample get their verdict from the project's own `mvn test` or `gradle test`
     #[arg(long, default_value_t = 10)]
     by_build: usize,
-    /// Check every verdict of this JSON report on the one project, in place of a sample
-    #[arg(long, conflicts_with_all = ["mutility", "pool", "hard"])]
+    /// Check this JSON report on the one project, in place of a new run: every verdict, unless --hard is given
+    #[arg(long, conflicts_with_all = ["mutility", "pool"])]
     report: Option<PathBuf>,
     /// One more argument for Maven or Gradle
     #[arg(long, allow_hyphen_values = true)]
@@ -93,8 +93,10 @@ fn check(project: &str, args: &Args) -> Result<()> {
         None => subject.verdicts(&args.mutility)?,
     };
     let now: BTreeMap<&str, &Mutant> = now.iter().map(|mutant| (&*mutant.id, mutant)).collect();
-    let sample =
-        if args.report.is_some() { first.iter().collect() } else { sample::draw(&first, args.hard, args.by_build) };
+    let sample = match (&args.report, args.hard) {
+        (Some(_), None) => first.iter().collect(),
+        (_, hard) => sample::draw(&first, hard.unwrap_or(100), args.by_build),
+    };
     let status = |mutant: &Mutant| now.get(&*mutant.id).map_or("missing", |now| &now.status);
     // Where two programs differ outside the sample, one may be wrong too.
     let changed = first.iter().filter(|mutant| status(mutant) != mutant.status);

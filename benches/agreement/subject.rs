@@ -73,7 +73,6 @@ impl Subject {
         if !output.status.success() {
             return Err(format!("mutility failed; see {}", log.display()).into());
         }
-        fs::write(self.dir.join("result.json"), &output.stdout)?;
         mutants_in(&output.stdout)
     }
 
