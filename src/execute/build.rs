@@ -45,7 +45,8 @@ impl<'a> Suite<'a> {
             ["junit", "opentest4j", "apiguardian", "testng", "hamcrest", "mockito", "byte-buddy", "objenesis"];
         let can_move = |jar: &&PathBuf| {
             let name = jar.file_name().unwrap_or_default().to_string_lossy();
-            jar.is_file() && !SHARED.iter().any(|shared| name.contains(shared))
+            // `cucumber-junit-platform-engine` looks for steps with its own class loader.
+            jar.is_file() && (name.starts_with("cucumber-") || !SHARED.iter().any(|shared| name.contains(shared)))
         };
         overlays.iter().chain(self.settings.classpath.iter().filter(can_move)).cloned().collect()
     }

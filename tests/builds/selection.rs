@@ -111,7 +111,9 @@ fn integration_tests_that_need_more_than_a_jvm_wait_for_their_flag_and_failing_o
         plugin("compiler", "3.14.0", ""),
         plugin("surefire", "3.5.3", ""),
         plugin("failsafe", "3.5.3", &execution("integration-test", "")),
-        plugin("resources", "3.3.1", &execution("resources", "<phase>pre-integration-test</phase>")),
+        // Neither exists, and `mvn test` needs neither.
+        plugin("jar", "0", ""),
+        plugin("server", "0", &execution("start", "<phase>pre-integration-test</phase>")),
     ];
     let scratch = Scratch::with(&[
         ("pom.xml", &pom(&[JUPITER], &plugins)),
@@ -120,7 +122,7 @@ fn integration_tests_that_need_more_than_a_jvm_wait_for_their_flag_and_failing_o
         ("src/test/java/a/OrdersIT.java", &jupiter("OrdersIT", "Orders.integrated(1)", 5)),
         ("src/test/java/a/JarIT.java", &jupiter("JarIT", "Orders.nested(1)", 0)),
     ]);
-    let held = ended(&mut scratch.mutility("run --operators math")).exits(0).warns("need maven-resources-plugin");
+    let held = ended(&mut scratch.mutility("run --operators math")).exits(0).warns("need maven-server-plugin");
     let held =
         held.warns("--integration-tests").warns("4 undetected mutants did not meet the integration tests").json();
     let unmet = "It was not judged against the integration tests, such as a.JarIT.";
@@ -235,7 +237,8 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_spock_and_a_second
 
 #[test]
 fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin_and_runs_the_tests_of_a_dependency() {
-    let plugins = [plugin("compiler", "4.0.0-beta-3", ""), plugin("surefire", "3.5.3", "")];
+    let failsafe = plugin("failsafe", "3.5.3", &execution("integration-test", ""));
+    let plugins = [plugin("compiler", "4.0.0-beta-3", ""), plugin("surefire", "3.5.3", ""), failsafe];
     let start = "<project xmlns='http://maven.apache.org/POM/4.1.0'><modelVersion>4.1.0</modelVersion>";
     let root = pom(&[JUPITER], &plugins).replace(
         "<project><modelVersion>4.0.0</modelVersion>",
@@ -256,12 +259,48 @@ fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin_and_runs_the_test
         ("shop/pom.xml", &format!("{start}{shop}")),
         ("shop/code/a/Till.java", "package a; class Till { static int total(int n) { return Orders.unit(n) * 7; } }"),
         ("shop/checks/a/TillTest.java", &jupiter("TillTest", "Till.total(1)", 14)),
+        ("shop/checks/a/TillIT.java", &jupiter("TillIT", "Orders.integrated(1)", 5)),
     ]);
     let maven = installed("MAVEN_4_HOME", [in_cache("maven-4")]).join("bin");
     let path = format!("{}:{}", maven.display(), env::var("PATH").unwrap());
     let result = ended(scratch.mutility("run --operators math").env("PATH", path)).exits(0).json();
-    let statuses = ["n - 1", "Orders.unit(n) / 7", "n - 2", "n - 3"].map(|text| &mutant(&result, text)["status"]);
-    assert_eq!(statuses, ["killed", "killed", "no_coverage", "killed"]);
+    let statuses = ["n - 1", "Orders.unit(n) / 7", "n - 2", "n - 3", "n - 4"];
+    let statuses = statuses.map(|text| &mutant(&result, text)["status"]);
+    assert_eq!(statuses, ["killed", "killed", "no_coverage", "killed", "killed"]);
+}
+
+/// A JVM of a suite's own would come with a warning.
+#[test]
+fn a_cucumber_suite_shares_a_jvm_although_its_engine_looks_for_the_steps_by_itself() {
+    let dependencies = [
+        "org.junit.platform:junit-platform-suite:1.14.4",
+        "io.cucumber:cucumber-java:7.34.8",
+        "io.cucumber:cucumber-junit-platform-engine:7.34.8",
+    ];
+    let plugins = [plugin("compiler", "3.14.0", ""), plugin("surefire", "3.5.4", "")];
+    let steps = r#"package a; public class Steps {
+        @io.cucumber.java.en.Then("{int} units are {int}")
+        public void units(int n, int sum) { Orders.nested(n); assert Orders.unit(n) == sum; }
+    }"#;
+    let suite = r#"package a; import org.junit.platform.suite.api.*;
+        @Suite @IncludeEngines("cucumber") @SelectPackages("a") @ConfigurationParameter(key = "cucumber.glue", value = "a")
+        public class UnitsTest {}"#;
+    let feature = "Feature: Units\nScenario: one\nThen 1 units are 2\nScenario: two\nThen 2 units are 3";
+    let scratch = Scratch::with(&[
+        ("pom.xml", &pom(&dependencies, &plugins)),
+        ("src/main/java/a/Orders.java", ORDERS),
+        ("src/test/java/a/Steps.java", steps),
+        ("src/test/java/a/UnitsTest.java", suite),
+        ("src/test/resources/a/units.feature", feature),
+    ]);
+    assert_verdicts(
+        &scratch.build(&BuildOptions::default()).unwrap(),
+        &[
+            ("Orders", "n + 1", "2", Killed, "UnitsTest"),
+            ("Orders", "n + 2", "n", Survived, ""),
+            ("Orders", "n + 4", "n", NoCoverage, ""),
+        ],
+    );
 }
 
 #[test]

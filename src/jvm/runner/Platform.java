@@ -240,7 +240,11 @@ final class Platform implements Framework {
         @Override
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-                run.failed(result.getThrowable().orElseGet(AssertionError::new));
+                Throwable failure = result.getThrowable().orElseGet(AssertionError::new);
+                // A suite fails if it is left with no tests, as it is when those that are named for it do not run.
+                if (run.wants(run.className) || !failure.getClass().getSimpleName().equals("NoTestsDiscoveredException")) {
+                    run.failed(failure);
+                }
             } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
                 run.aborted();
             }

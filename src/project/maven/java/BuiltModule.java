@@ -91,6 +91,7 @@ final class BuiltModule {
     private List<Parameters> executions(String plugin, String goal) {
         return plan.stream()
                 .filter(execution -> execution.getArtifactId().equals(plugin) && execution.getGoal().equals(goal))
+                .filter(execution -> execution.getMojoDescriptor() != null)
                 .map(execution -> new Parameters(session, execution))
                 .collect(Collectors.toList());
     }

@@ -41,6 +41,9 @@ final class Inputs {
         project.getTestResources().forEach(resource -> inputs.add(new File(resource.getDirectory())));
         project.getBuild().getFilters().forEach(filter -> inputs.add(new File(filter)));
         for (MojoExecution execution : plan) {
+            if (execution.getMojoDescriptor() == null) {
+                continue;
+            }
             inputs.addSnapshot(execution.getMojoDescriptor().getPluginDescriptor().getPluginArtifact());
             // The folders in Surefire's settings are for the tests, and no input of the build.
             inputs.addNamed(

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
 import org.apache.maven.lifecycle.LifecycleExecutor;
@@ -29,15 +31,38 @@ final class Lifecycle {
     static void trim(MavenProject project, Predicate<Plugin> further) {
         List<Plugin> plugins = new ArrayList<>(project.getBuildPlugins());
         plugins.removeIf(further.or(plugin -> CHECKERS_AND_FORMATTERS.contains(plugin.getArtifactId())));
+        setPlugins(project, plugins);
+    }
+
+    private static void setPlugins(MavenProject project, List<Plugin> plugins) {
         project.getBuild().setPlugins(plugins);
         project.getBuild().flushPluginMap();
     }
 
-    /** The executions up to the current module's last tests, each with its configuration as it would run. */
+    /**
+     * The executions up to the current module's last tests, each with its configuration as it would run. Plug-ins that
+     * only pack are left out, and those that prepare for integration tests are only named, with no descriptor. So Maven
+     * need not download either.
+     */
     static List<MojoExecution> throughTests(LifecycleExecutor lifecycle, MavenSession session) throws Exception {
-        Plugin failsafe = session.getCurrentProject().getPlugin("org.apache.maven.plugins:maven-failsafe-plugin");
-        String phase = failsafe == null || failsafe.getExecutions().isEmpty() ? "test" : "integration-test";
-        return new ArrayList<>(lifecycle.calculateExecutionPlan(session, phase).getMojoExecutions());
+        MavenProject project = session.getCurrentProject();
+        List<MojoExecution> plan = lifecycle.calculateExecutionPlan(session, "test").getMojoExecutions();
+        Plugin failsafe = project.getPlugin("org.apache.maven.plugins:maven-failsafe-plugin");
+        if (failsafe == null || failsafe.getExecutions().isEmpty()) {
+            return plan;
+        }
+        Set<Plugin> needed = plan.stream().map(MojoExecution::getPlugin).collect(Collectors.toSet());
+        List<MojoExecution> whole = new ArrayList<>(
+                lifecycle.calculateExecutionPlan(session, false, "integration-test").getMojoExecutions());
+        whole.removeIf(step -> !"pre-integration-test".equals(step.getLifecyclePhase()));
+        List<Plugin> all = new ArrayList<>(project.getBuildPlugins());
+        trim(project, plugin -> !needed.contains(plugin) && !plugin.equals(failsafe));
+        try {
+            whole.addAll(lifecycle.calculateExecutionPlan(session, "integration-test").getMojoExecutions());
+            return whole;
+        } finally {
+            setPlugins(project, all);
+        }
     }
 
     /** Resolves the dependencies of all scopes, unless the module only packs those that others have built. */
