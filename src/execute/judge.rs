@@ -109,7 +109,7 @@ impl Judge<'_> {
                 tests.iter().map(|&test| class(test)).filter(|&it| self.shares_state(it, &disturbing)).collect();
             let finding = self.trial(lane, level, mutant, &tests, &disturbing)?;
             match (&finding, level) {
-                (Finding::Doubtful(flaky), _) if level.starts_jvm() => self.distrust(flaky),
+                (Finding::Doubtful(flaky), Isolation::OwnJvm) => self.distrust(flaky),
                 (Finding::Doubtful(_), Isolation::Warm) => Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)),
                 // Either the mutant damaged the JVM or the files, or the tests need the rest of their class.
                 (Finding::Doubtful(doubted), Isolation::Fresh) => {

@@ -95,6 +95,20 @@ fn a_test_that_turns_flaky_is_named_and_kills_nothing() {
 }
 
 #[test]
+fn a_test_that_fails_only_after_a_class_that_the_build_runs_later_is_not_flaky() {
+    let logger = "java.util.logging.Logger.getGlobal()";
+    let first = format!(
+        "public class ATest {{ @Test public void checks() {{ assertNull({logger}.getFilter()); assertEquals(5, Code.spare()); }} }}"
+    );
+    let later = format!(
+        "public class CodeTest {{ @Test public void spare() {{ Code.spare(); {logger}.setFilter(it -> true); }} }}"
+    );
+    let fixture = Fixture::new(JUNIT_4, CODE, &[("ATest", &first), ("CodeTest", &later)]);
+    fixture.assert_verdicts(&[("5", "6", Killed)]);
+    assert!(!fixture.warnings.lock().unwrap().concat().contains("sometimes fails"));
+}
+
+#[test]
 fn a_recheck_runs_the_far_tests_only_if_the_near_ones_miss() {
     let near = "public class NearTest { @Test public void less() { assertEquals(1, Code.max(1, 2)); } }";
     let far = "public class FarTest { @Test public void spare() { assertEquals(5, Helper.spare()); } }";
