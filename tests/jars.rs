@@ -80,3 +80,41 @@ fn a_diff_compares_them_with_those_of_its_base() {
     let weakened = project.mutility(&gate).exits(1).json();
     assert_eq!(mutant(&weakened, SLOWER)["since"], "lost");
 }
+
+#[test]
+fn a_gate_sees_them_even_if_there_are_no_others() {
+    let project = project();
+    commit(&project);
+    let gate = "run --jobs 1 --operators enum-constant --max-survivors 0";
+    project.mutility(gate).exits(1).warns("1 mutant went undetected");
+    project.write("src/demo/Post.java", POST.replace("Speed.SLOW", "Speed.FAST"));
+    project.mutility(&format!("{gate} --diff HEAD")).exits(1);
+}
+
+#[test]
+fn a_recheck_of_another_mutant_does_not_let_them_be_pruned() {
+    let project = project();
+    let run = project.json("run --jobs 1");
+    project.mutility("accept").exits(0);
+    project.write("src/demo/Post.java", format!("{POST} // changed"));
+    let id = mutant(&run, "Parcel.of(text)")["id"].as_str().unwrap();
+    project.mutility(&format!("run --jobs 1 --mutant {id}")).exits(0);
+    project.mutility("accept --prune").exits(0).warns("Removed 0 mutants");
+}
+
+#[test]
+fn a_shard_whose_time_is_spent_before_its_build_ends_is_merged_with_those_that_have_them() {
+    let project = project();
+    project.write(".mutility/1.json", "");
+    for (shard, budget) in [(1, "1ms"), (2, "10m")] {
+        let words = format!("run {OPERATORS} --shard {shard}/2 --budget {budget} --format json=.mutility/{shard}.json");
+        project.mutility(&words).exits(0);
+    }
+    let (merged, whole) =
+        (project.json("merge .mutility/1.json .mutility/2.json"), project.json(&format!("run {OPERATORS}")));
+    assert_eq!(by_replacement(&merged, "id"), by_replacement(&whole, "id"));
+    for (at, (merged, whole)) in mutants(&merged).iter().zip(mutants(&whole)).enumerate() {
+        let expected = if at % 2 == 0 { "out_of_time" } else { whole["status"].as_str().unwrap() };
+        assert_eq!(merged.get("reason").unwrap_or(&merged["status"]), expected);
+    }
+}

@@ -120,8 +120,7 @@ fn run_once(args: &Args, typed: &Typed, stop: &Stop, watch: Option<&mut Watch>) 
         ..Options::default()
     };
     if recheck {
-        args.mutant.iter().try_for_each(|id| find(&mut plan, id, &options).map(drop))?;
-        let positions = args.mutant.iter().map(|id| plan.find(id)).collect::<Result<Vec<_>>>()?;
+        let positions = args.mutant.iter().map(|id| find(&mut plan, id, &options)).collect::<Result<Vec<_>>>()?;
         plan.select_only(&positions);
     }
     let (mut report, reused) = execute(plan, &options)?;
@@ -162,11 +161,11 @@ pub(super) fn read_jars(plan: &mut Plan, options: &Options) -> Result<()> {
     plan.read_jars(options, Observers { event: &|event| progress.follow(event), phase: &|it| progress.start(it, None) })
 }
 
-/// The position of the mutant with this `id`, among all that a run has. It may change the positions of others.
+/// The position of the mutant with this `id`, among all that a run has.
 pub(super) fn find(plan: &mut Plan, id: &str, options: &Options) -> Result<usize> {
-    if plan.matching(id)?.is_empty() {
-        read_jars(plan, options)?;
-    }
+    // What is no id is refused before the build.
+    plan.matching(id)?;
+    read_jars(plan, options)?;
     plan.find(id).map_err(|error| if options.stop.reason().is_some() { Error::interrupted() } else { error })
 }
 

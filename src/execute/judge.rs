@@ -107,9 +107,15 @@ impl Judge<'_> {
             let class = |test: TestIndex| self.baseline.test(test).class;
             let whole_before: BTreeSet<usize> =
                 tests.iter().map(|&test| class(test)).filter(|&it| self.shares_state(it, &disturbing)).collect();
-            let finding = self.trial(lane, level, mutant, &tests, &disturbing)?;
+            let mut finding = self.trial(lane, level, mutant, &tests, &disturbing)?;
+            if level == Isolation::NewJvm
+                && matches!(finding, Finding::Doubtful(_))
+                && tests.iter().any(|&test| class(test) != class(tests[0]))
+            {
+                finding = self.trial_of_each_class(lane, mutant, &tests, &disturbing)?;
+            }
             match (&finding, level) {
-                (Finding::Doubtful(flaky), Isolation::OwnJvm) => self.distrust(flaky),
+                (Finding::Doubtful(flaky), _) if level.starts_jvm() => self.distrust(flaky),
                 (Finding::Doubtful(_), Isolation::Warm) => Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)),
                 // Either the mutant damaged the JVM or the files, or the tests need the rest of their class.
                 (Finding::Doubtful(doubted), Isolation::Fresh) => {
@@ -168,6 +174,30 @@ impl Judge<'_> {
             stop,
         };
         trial.run(lane, code, batches)
+    }
+
+    /// Gives each class of the `tests` a new JVM. In one JVM, a class can spoil the next, or a library can keep a class
+    /// of an earlier loader, and neither makes a test flaky.
+    fn trial_of_each_class(
+        &self,
+        lane: &mut Lane<'_>,
+        code: Code<'_>,
+        tests: &[TestIndex],
+        disturbing: &RefCell<BTreeSet<usize>>,
+    ) -> Result<Finding> {
+        let (class, mut kills) = (|test: &TestIndex| self.baseline.test(*test).class, Kills::new());
+        let mut done = BTreeSet::new();
+        for first in tests.iter().filter(|first| done.insert(class(first))) {
+            let own = Vec::from_iter(tests.iter().copied().filter(|test| class(test) == class(first)));
+            match self.trial(lane, Isolation::NewJvm, code, &own, disturbing)? {
+                Finding::Sure(more) => kills.extend(more),
+                other => return Ok(other),
+            }
+            if self.options.recording == Recording::FirstKill && !kills.is_empty() {
+                break;
+            }
+        }
+        Ok(Finding::Sure(kills))
     }
 
     /// Whether one test of the class may see what the mutant did in another, so that a survivor must meet them all.

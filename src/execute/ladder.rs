@@ -113,14 +113,12 @@ fn next_level(OpenTest { test, level, proof }: OpenTest, finding: &Finding, must
         (Finding::Sure(_), Warm) if proof == Proof::FreshClasses => Some(Fresh),
         (Finding::Sure(_), _) => must_repeat.then_some(level.max(Fresh)),
         (Finding::MissingClass, Warm | Fresh | NewJvm) => Some(Libraries),
-        (Finding::MissingClass, Libraries | OwnJvm) => Some(OwnJvm),
+        (Finding::MissingClass, Libraries | OwnJvm) | (Finding::Doubtful(_), Libraries) => Some(OwnJvm),
         (Finding::MayBePolluted, Warm | Fresh | NewJvm) => Some(NewJvm),
         (Finding::MayBePolluted, Libraries | OwnJvm) => Some(OwnJvm),
         (Finding::Doubtful(_), Warm) => Some(Fresh),
         (Finding::Doubtful(_), Fresh) => Some(NewJvm),
-        // Even in a new JVM, one class can spoil the next, or a library can keep a class of an earlier loader.
-        (Finding::Doubtful(_), NewJvm | Libraries) => Some(OwnJvm),
-        // Alone and set up as in the build, a test that misbehaves without the mutant is flaky.
-        (Finding::Doubtful(flaky), OwnJvm) => (!flaky.contains(&test)).then_some(level),
+        // Under the baseline's own conditions, a test that misbehaves without the mutant is flaky.
+        (Finding::Doubtful(flaky), NewJvm | OwnJvm) => (!flaky.contains(&test)).then_some(level),
     }
 }

@@ -42,15 +42,14 @@ fn a_test_climbs_until_its_result_can_be_trusted() {
         (Fresh, Proof::NewJvm, passed(), false, Some(NewJvm)),
         (Fresh, Proof::Any, doubted(1), false, Some(NewJvm)),
         (NewJvm, Proof::NewJvm, passed(), false, None),
-        (NewJvm, Proof::Any, doubted(0), false, Some(OwnJvm)),
-        (NewJvm, Proof::Any, doubted(1), false, Some(OwnJvm)),
+        (NewJvm, Proof::Any, doubted(0), false, None),
+        (NewJvm, Proof::Any, doubted(1), false, Some(NewJvm)),
         (Libraries, Proof::FreshClasses, passed(), false, None),
         (Libraries, Proof::NewJvm, passed(), false, Some(OwnJvm)),
         (Libraries, Proof::Any, Finding::MissingClass, false, Some(OwnJvm)),
         (Libraries, Proof::Any, doubted(0), false, Some(OwnJvm)),
         (OwnJvm, Proof::NewJvm, passed(), false, None),
         (OwnJvm, Proof::Any, doubted(0), false, None),
-        (OwnJvm, Proof::Any, doubted(1), false, Some(OwnJvm)),
     ];
     for (level, proof, finding, must_repeat, next) in table {
         let mut ladder = Ladder::new(vec![OpenTest { test: TEST, level, proof }], Recording::Matrix);

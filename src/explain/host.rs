@@ -160,7 +160,8 @@ impl<'s> Host<'s> {
         &self,
         name: &str,
         throws: &str,
-        (expected, suppresses): (Option<&str>, bool),
+        expected: Option<&str>,
+        suppresses: bool,
         lines: &[String],
     ) -> String {
         let text = self.source.text();

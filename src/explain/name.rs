@@ -80,19 +80,15 @@ pub(super) fn name(scenario: &Scenario<'_>, differences: &[Difference], steps: &
         inputs.extend(own.filter(|(_, it)| it.kind != InputKind::Object).filter_map(|(_, it)| word(&it.usual)).take(3));
     }
     // The message of an exception, or else a `null` that is passed, says what is wrong with the call.
-    let mut reason = String::new();
-    if place.is_message() {
-        reason.extend(opening(&original.text).map(|words| format!("Saying{words}")));
-    }
-    if kind == ValueKind::Throws && inputs.is_empty() && reason.is_empty() {
-        let call = scenario.written(place.step, variation);
-        inputs.extend(words(&call).any(|it| it == "null").then(|| "Null".to_owned()));
-    }
+    let passes_null = || words(&scenario.written(place.step, variation)).any(|it| it == "null");
+    let reason = match opening(&original.text).filter(|_| place.is_message()) {
+        Some(words) => format!("Saying{words}"),
+        None if !inputs.is_empty() => format!("For{}", inputs.join("And")),
+        None if kind == ValueKind::Throws && passes_null() => "ForNull".to_owned(),
+        None => String::new(),
+    };
     let name = if scenario.host.name.starts_with("should") { format!("Should{should}") } else { plain };
     let twice = if variation.repeated.is_empty() { "" } else { "WhenCalledTwice" };
-    if reason.is_empty() && !inputs.is_empty() {
-        reason = format!("For{}", inputs.join("And"));
-    }
     like(&scenario.host.name, &format!("{name}{twice}{reason}"))
 }
 

@@ -104,7 +104,7 @@ pub(super) fn write(
     let name = host.free_name(&name(scenario, differences, &kept, method), |_| false);
     let lines = if keeps_calls { lines } else { without_dead_values(lines) };
     let throws = if may_throw { " throws Exception" } else { &host.throws };
-    let method = host.neighbour(&name, throws, (expected.as_deref(), suppresses), &lines);
+    let method = host.neighbour(&name, throws, expected.as_deref(), suppresses, &lines);
     let offered = [style.imports.clone(), scenario.imports.clone()].concat();
     let mut imports = imports::needed(&offered, &method, host.source, package(&host.class));
     imports.retain(|import| is_explicit || !import.ends_with('*'));

@@ -67,7 +67,7 @@ fn between_tokens(line: &str, fits: impl Fn(&str) -> bool) -> Option<(String, St
     Some((head.to_owned(), tail.to_owned()))
 }
 
-/// Makes a sum of the string literal in which the line gets too long, unless a method is called on that.
+/// Makes a sum of the line's first string literal on which no method is called.
 fn within_string(line: &str, fits: impl Fn(&str) -> bool) -> Option<(String, String)> {
     let token = TOKEN.find_iter(line).find(|it| it.as_str().starts_with('"') && !line[it.end()..].starts_with('.'))?;
     let (start, end) = (token.start() + 1, token.end() - 1);

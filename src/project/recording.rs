@@ -233,7 +233,7 @@ impl Reader<'_> {
             self.held_tests.extend(classes.into_iter().next().map(|example| HeldTests { example, classpath }));
             return Ok(None);
         }
-        self.test_reports.extend(run.reports.map(|reports| reports.of_tests_on(&classpath)));
+        self.test_reports.extend(run.reports.map(|reports| reports.of_tests_on(&classpath, &classes)));
         if classes.is_empty() {
             return Ok(None);
         }

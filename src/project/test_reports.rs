@@ -1,4 +1,4 @@
-//! Finds the tests that the build has run and mutility has not, in the XML reports of Surefire, Failsafe and Gradle.
+//! Compares the tests that mutility has run with those in the XML reports of Surefire, Failsafe and Gradle.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -40,6 +40,9 @@ pub struct TestReports {
     /// That of the tests.
     #[serde(default)]
     classpath: Vec<PathBuf>,
+    /// The classes that mutility takes for those of these tests.
+    #[serde(default)]
+    classes: Vec<String>,
 }
 
 /// Tests that passed in the build, and that mutility lacks.
@@ -55,9 +58,8 @@ impl Project {
     /// Compares the build's reports with the names of the tests that `ran`.
     pub(crate) fn missing_tests(&self, ran: &BTreeSet<&str>, options: &BuildOptions) -> Result<Vec<MissingTests<'_>>> {
         let scope = TestScope::new(options)?;
-        let has_settings = options.build_args.iter().any(|it| SETTINGS.iter().any(|start| it.starts_with(start)));
         let missing = self.test_reports.iter().filter_map(|reports| {
-            let mut passed = reports.passed(has_settings);
+            let mut passed = reports.passed(has_settings(options));
             passed.retain(|(class, _)| scope.contains(class));
             let names = lacking(&passed, ran, &reports.classpath);
             let source_roots = self.source_roots_on(&reports.classpath);
@@ -65,26 +67,68 @@ impl Project {
         });
         Ok(missing.collect())
     }
+
+    /// For each folder of reports, the classes that it lacks although methods of them `ran`. One that lacks most is
+    /// taken to be from a run of some tests only.
+    pub(crate) fn extra_tests(&self, ran: &BTreeSet<&str>, options: &BuildOptions) -> Vec<(BTreeSet<String>, &Path)> {
+        let ran = BTreeSet::from_iter(ran.iter().filter_map(|name| Some(outermost(name.split_once('#')?.0))));
+        let extra = self.test_reports.iter().filter_map(|reports| {
+            let own = BTreeSet::from_iter(reports.classes.iter().map(|it| outermost(it)).filter(|it| ran.contains(it)));
+            let named = reports.named(has_settings(options));
+            let extra = BTreeSet::from_iter(own.iter().filter(|it| !named.contains(**it)).map(|it| it.to_string()));
+            (1..=own.len() / 2).contains(&extra.len()).then_some((extra, &*reports.folder))
+        });
+        extra.collect()
+    }
+}
+
+fn has_settings(options: &BuildOptions) -> bool {
+    options.build_args.iter().any(|it| SETTINGS.iter().any(|start| it.starts_with(start)))
+}
+
+fn outermost(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
 }
 
 impl TestReports {
-    pub(super) fn of_tests_on(self, classpath: &[PathBuf]) -> Self {
-        Self { classpath: classpath.to_owned(), ..self }
+    pub(super) fn of_tests_on(self, classpath: &[PathBuf], classes: &[String]) -> Self {
+        Self { classpath: classpath.to_owned(), classes: classes.to_owned(), ..self }
     }
 
-    /// The class and the name of each test that passed. A build that `has_settings` counts only its own reports.
+    /// The class and the name of each test that passed.
     fn passed(&self, has_settings: bool) -> BTreeSet<(String, String)> {
+        self.current(has_settings).iter().flat_map(|file| passed_in(&read(file))).collect()
+    }
+
+    /// The outermost classes that the reports are named for or have tests of, however those ended.
+    fn named(&self, has_settings: bool) -> BTreeSet<String> {
+        let mut named = BTreeSet::new();
+        for file in self.current(has_settings) {
+            let (text, stem) = (read(&file), file.file_stem().unwrap_or_default().to_string_lossy());
+            let report = Document::parse(&text).ok();
+            let classes = report.iter().flat_map(Document::descendants).filter_map(|node| node.attribute("classname"));
+            named.extend(classes.chain(stem.strip_prefix("TEST-")).map(|class| outermost(class).to_owned()));
+        }
+        named
+    }
+
+    /// The reports that count. For a build that `has_settings`, those are only its own.
+    fn current(&self, has_settings: bool) -> Vec<PathBuf> {
         let mut files = paths::walk(&self.folder, Path::is_dir).files;
         files.retain(|file| paths::has_extension(file, "xml"));
         let started = self.started.map(|millis| UNIX_EPOCH + Duration::from_millis(millis));
         if files.is_empty() || has_settings && started.is_none() {
-            return BTreeSet::new();
+            return Vec::new();
         }
         let inputs = self.inputs.iter().flat_map(|input| paths::walk(input, paths::is_hidden).files);
         let oldest = inputs.filter_map(|file| modified(&file)).chain(started.filter(|_| has_settings)).max();
         files.retain(|file| modified(file) >= oldest);
-        files.iter().flat_map(|file| passed_in(&fs::read_to_string(file).unwrap_or_default())).collect()
+        files
     }
+}
+
+fn read(report: &Path) -> String {
+    fs::read_to_string(report).unwrap_or_default()
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {
@@ -195,7 +239,9 @@ mod tests {
         };
         let count = |started, has_settings| {
             let (folder, inputs) = (dir.path().to_owned(), vec![dir.path().join("build.gradle")]);
-            TestReports { folder, inputs, started, classpath: Vec::new() }.passed(has_settings).len()
+            TestReports { folder, inputs, started, classpath: Vec::new(), classes: Vec::new() }
+                .passed(has_settings)
+                .len()
         };
         write("build.gradle", 10);
         write("TEST-a.ATest.xml", 20);

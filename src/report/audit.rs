@@ -58,7 +58,10 @@ impl Audit {
             (!unseen.is_empty())
                 .then(|| format!("it leaves out {} in which no mutant was judged", counted(unseen.len(), "file"))),
             (foreign > 0).then(|| {
-                format!("it leaves out {} that the built-in operators do not make", counted(foreign, "mutant"))
+                format!(
+                    "it leaves out {} that the built-in operators do not make without types from jars",
+                    counted(foreign, "mutant")
+                )
             }),
         ];
         caveats.into_iter().flatten().collect()

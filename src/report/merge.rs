@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::result::{Entry, SCHEMA, Version};
+use super::result::{Entry, Outcome, SCHEMA, Version};
 use super::{Extent, Report};
-use crate::execute::{Status, TestIndex};
+use crate::execute::{NotRun, Status, TestIndex};
 use crate::features::Locus;
 use crate::model::Spreading;
 use crate::mutate::MutantId;
@@ -29,6 +29,9 @@ pub(crate) struct Joint {
     pub history: Option<String>,
     /// The options that change verdicts or what is recorded of them.
     pub options: String,
+    /// Whether it was stopped before its build had named the jars, and so may lack mutants that the others have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_jars: bool,
     pub seed: u64,
     pub spreading: Spreading,
     pub survivors: Vec<Scored>,
@@ -72,6 +75,9 @@ impl Report {
     pub fn merge(files: &[PathBuf]) -> Result<Self> {
         let mut parts = files.iter().map(|file| Part::read(file)).collect::<Result<Vec<_>>>()?;
         parts.sort_by_key(|part| part.shard.index());
+        if let Some(built) = parts.iter().find(|part| !part.joint.lacks_jars).map(|part| part.report.clone()) {
+            parts.iter_mut().filter(|part| part.joint.lacks_jars).for_each(|part| part.take_ranking(&built));
+        }
         check(&parts)?;
         // A shard with no mutants to run has seen no tests.
         let tests = parts.iter().map(|part| part.report.tests()).min_by_key(|tests| std::cmp::Reverse(tests.len()));
@@ -161,6 +167,20 @@ impl<'a> Part<'a> {
             return Err(refusal("is damaged: its parts contradict each other"));
         }
         Ok(Self { file, shard, joint, report })
+    }
+
+    /// Has a shard that judged nothing take its part of the mutants that a `built` one knows.
+    fn take_ranking(&mut self, built: &Report) {
+        let outcome = self.report.entries.iter().find(|entry| entry.selected).and_then(|entry| entry.outcome.clone());
+        let outcome = outcome.unwrap_or_else(|| Box::new(Outcome::bare(Status::NotRun(NotRun::OutOfTime))));
+        let own = &mut self.report;
+        (own.entries, own.names, own.extent.whole) = (built.entries.clone(), built.names.clone(), built.extent.whole);
+        let chosen = own.entries.iter_mut().filter(|entry| entry.selected || entry.other_shard);
+        for (above, entry) in chosen.enumerate() {
+            let is_own = self.shard.holds(above);
+            (entry.selected, entry.other_shard, entry.why) = (is_own, !is_own, None);
+            entry.outcome = is_own.then(|| outcome.clone());
+        }
     }
 
     /// In what this shard's run differs from another's.

@@ -22,7 +22,7 @@ pub(super) struct PlannedChange {
     pub change: Arc<Change>,
     pub tests: Option<ChangedTests>,
     /// Whether tests that are as they were could behave differently.
-    pub alters_behaviour: bool,
+    alters_behaviour: bool,
     /// The mutants of the changed files or, if the change reaches further, of all files.
     pub candidates: Vec<Ranked>,
     /// For each candidate, whether it is on a changed line, whether the ranking has it, and its position in the base.
@@ -126,7 +126,12 @@ impl PlannedChange {
     /// Whether any mutant may be new, or have another verdict than on the base.
     pub(super) fn may_matter(&self) -> bool {
         let has_own = self.candidates.iter().zip(&self.taken).any(|(it, &taken)| taken && it.suppressed.is_none());
-        has_own || (self.tests.is_some() || self.alters_behaviour) && !self.candidates.is_empty()
+        has_own || self.reaches_further() && !self.candidates.is_empty()
+    }
+
+    /// Whether mutants off the changed lines may have other verdicts.
+    pub(super) fn reaches_further(&self) -> bool {
+        self.tests.is_some() || self.alters_behaviour
     }
 
     /// The position in the base of the mutant at `position` in the ranking.

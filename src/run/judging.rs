@@ -104,11 +104,13 @@ impl<'a> Judging<'a> {
         if let Some(cache) = &progress.cache {
             execution = self.stored_result(cache, &progress);
             for test in execution.tests.iter().filter(|test| test.set_aside && test.failure.is_none()) {
-                if !warned.lock().iter().any(|warning| warning.starts_with(&test.name)) {
-                    warn(format!(
-                        "{} is set aside, as an earlier run found it flaky or in need of other tests.",
-                        test.name
-                    ));
+                let of_class = format!("{} has integration tests", test.class);
+                if !warned
+                    .lock()
+                    .iter()
+                    .any(|warning| warning.starts_with(&test.name) || warning.starts_with(&of_class))
+                {
+                    warn(format!("{} is set aside, as an earlier run found it flaky, or failing here.", test.name));
                 }
             }
         }
@@ -135,7 +137,8 @@ impl<'a> Judging<'a> {
     fn rounds(&self, progress: &Progress<'_>, execution: &mut Execution) -> Result<()> {
         let whole = Scope::whole(self.project, self.jobs.len());
         for round in (0..PARTIAL_ROUNDS).filter(|_| !self.counts_stored()) {
-            let is_detected = || !execution.verdicts.iter().any(|verdict| verdict.status.is_undetected());
+            let is_open = |it: &Verdict| it.status.is_undetected() || it.status == Status::NotRun(NotRun::MissingTests);
+            let is_detected = || !execution.verdicts.iter().any(is_open);
             let scope = match &progress.cache {
                 Some(cache) => cache.missing(&progress.top.unconfirmed()),
                 None if !self.nearby_first || self.options.recording == Recording::Matrix => break,

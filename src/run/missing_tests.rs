@@ -1,4 +1,7 @@
-//! Qualifies the verdicts of undetected mutants, where the build runs tests that mutility has not.
+//! Qualifies the verdicts of undetected mutants, where the build runs tests that mutility has not, and warns of the
+//! reverse.
+
+use std::collections::BTreeSet;
 
 use crate::Result;
 use crate::execute::{Execution, Job, NotRun, Status, Verdict};
@@ -18,9 +21,8 @@ pub(super) fn withhold_uncovered(
         return Ok(());
     }
     let ran = execution.tests.iter().filter(|test| !test.set_aside).map(|test| &*test.name).collect();
-    for MissingTests { mut names, folder, source_roots } in project.missing_tests(&ran, options)? {
-        let first = names.pop_first().unwrap_or_default();
-        let tests = if names.is_empty() { first } else { format!("{first} and {} more", names.len()) };
+    for MissingTests { names, folder, source_roots } in project.missing_tests(&ran, options)? {
+        let tests = first_and_more(names);
         warn(format!(
             "the build ran {tests}, which mutility did not or has set aside. So mutants that no other test reaches get \
              no verdict, and survivors may be wrong. If the reports in {} are from a build with other arguments, give \
@@ -53,6 +55,26 @@ pub(super) fn mark_unmet(execution: &mut Execution, project: &Project, jobs: &[J
     }
     if count > 0 {
         let mutants = counted(count, "undetected mutant");
-        warn(format!("{mutants} did not meet the integration tests. `mutility show` and the reports say which."));
+        warn(format!(
+            "{mutants} did not meet the integration tests. `mutility show`, the JSON and the HTML report say which."
+        ));
     }
+}
+
+/// Warns of the test classes that have run although the build's reports lack them.
+pub(super) fn warn_of_extra(execution: &Execution, project: &Project, options: &BuildOptions, warn: impl Fn(String)) {
+    let ran = execution.tests.iter().map(|test| &*test.name).collect();
+    for (names, folder) in project.extra_tests(&ran, options) {
+        warn(format!(
+            "mutility ran {}, which the build's reports in {} lack. If the build does not run it, kills may be wrong: \
+             leave it out with --exclude-test. If the reports are of a part of the tests, delete them.",
+            first_and_more(names),
+            relative(&project.root, folder)
+        ));
+    }
+}
+
+fn first_and_more(mut names: BTreeSet<String>) -> String {
+    let first = names.pop_first().unwrap_or_default();
+    if names.is_empty() { first } else { format!("{first} and {} more", names.len()) }
 }

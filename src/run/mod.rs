@@ -45,6 +45,7 @@ use causes::Causes;
 use change::PlannedChange;
 use comparing::Changes;
 pub(crate) use comparing::Observers;
+use jars::Jars;
 pub use judging::Judging;
 use queue::AdaptiveBudget;
 use ranking::Mutating;
@@ -95,7 +96,7 @@ pub struct Plan {
     selection: Selection,
     deadline: Option<Instant>,
     mutating: Mutating,
-    has_read_jars: bool,
+    jars: Jars,
     /// The survivors that nobody means to kill.
     accepted: FxHashSet<MutantId>,
     /// The entries that the diff has added to that list.
@@ -168,7 +169,7 @@ impl Plan {
             selection,
             deadline,
             mutating,
-            has_read_jars: false,
+            jars: Jars::Unread,
             accepted: FxHashSet::default(),
             newly_accepted: Vec::new(),
             extent,
@@ -344,7 +345,7 @@ impl Plan {
         changes: Changes,
         options: &execute::Options,
     ) -> Result<Report> {
-        self.extent.whole &= self.has_read_jars;
+        self.extent.whole &= self.jars == Jars::Read;
         let tests = self.inputs().digest();
         let (verdicts, held) = (positions.iter().zip(&execution.verdicts), FxHashSet::from_iter(&changes.held));
         let undetected = verdicts
@@ -360,6 +361,7 @@ impl Plan {
             options: format!("{:?} {} {}", options.recording, options.allow_failing_tests, hashed(&tests)),
             tests,
             history: self.ranking.history.as_ref().map(|history| history.head().to_owned()),
+            lacks_jars: self.change.is_none() && self.jars == Jars::Unread,
             seed: self.ranking.seed,
             spreading: self.model.policy().survivor_spreading,
             survivors: survivors.into_iter().map(|(position, candidate)| Scored::new(position, candidate)).collect(),
@@ -423,6 +425,7 @@ impl Plan {
             judging.compilers = compilers;
             let mut execution = judging.run(observe)?;
             missing_tests::withhold_uncovered(&mut execution, &project, jobs, &self.build, warn)?;
+            missing_tests::warn_of_extra(&execution, &project, &self.build, warn);
             missing_tests::mark_unmet(&mut execution, &project, jobs, warn);
             Ok(execution)
         });

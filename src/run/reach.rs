@@ -113,7 +113,7 @@ impl Plan {
         let project = project.map_err(|error| (DOES_NOT_BUILD, error))?;
 
         let scope = Scope::new(&self.mutating.include, &self.mutating.exclude).map_err(unrestored)?;
-        let is_ranked = |path: &&str| (planned.tests.is_some() || planned.alters_behaviour) && scope.contains(path);
+        let is_ranked = |path: &&str| planned.reaches_further() && scope.contains(path);
         let ranked = FxHashSet::from_iter(self.ranking.sources.iter().map(SourceFile::path).filter(is_ranked));
         // A changed file counts even if it is not mutated, since its mutants show which tests ran it.
         let is_wanted =

@@ -98,11 +98,12 @@ impl<'a> Cache<'a> {
         Some(Known::new(&self.inputs, ledger).unmeasured(ledger)).filter(|scope| !scope.classes.is_empty())
     }
 
-    /// For each job, the tests of [`Self::result`] that reach it.
+    /// For each job, the tests of [`Self::result`] that reach it and are not set aside.
     pub(crate) fn coverage(&self) -> Vec<Vec<TestIndex>> {
         let ledger = &self.writer.lock().ledger;
         let known = Known::new(&self.inputs, ledger);
-        (0..self.inputs.subjects.len()).map(|job| known.reach(job, ledger).tests).collect()
+        let usable = |job| known.reach(job, ledger).tests.into_iter().filter(|&test| known.is_usable(test)).collect();
+        (0..self.inputs.subjects.len()).map(usable).collect()
     }
 
     /// Records the baseline of a session for `scope`, whose verdicts can then be recorded too.

@@ -91,6 +91,10 @@ impl<'a> Known<'a> {
         self.known().flat_map(of_class).collect()
     }
 
+    pub(super) fn is_usable(&self, test: TestIndex) -> bool {
+        self.usable.contains_key(&self.prints[test.0 as usize])
+    }
+
     /// One print of a list of tests.
     pub(super) fn print(&self, tests: &[TestIndex]) -> Print {
         Print::of(tests.iter().map(|test| self.prints[test.0 as usize]).collect::<Vec<_>>())

@@ -138,6 +138,16 @@ fn integration_tests_that_need_more_than_a_jvm_wait_for_their_flag_and_failing_o
     assert_eq!(verdicts(&result), ["killed", "missing_tests", "no_coverage"]);
     let again = ended(&mut scratch.mutility("run --operators math --integration-tests")).exits(0).warns("reusing 4");
     assert_eq!(verdicts(&again.json()), verdicts(&result));
+
+    // Only the failing test is near the mutant.
+    scratch.write(
+        "src/test/java/a/Far.java",
+        "package a; class Far { static int of(int n) { return Orders.nested(n); } }",
+    );
+    scratch.write("src/test/java/a/FarTest.java", &jupiter("FarTest", "Far.of(1)", 3));
+    let id = mutant(&result, "n - 2")["id"].as_str().unwrap();
+    let recheck = ended(&mut scratch.mutility(&format!("run --operators math --integration-tests --mutant {id}")));
+    assert_eq!(mutant(&recheck.exits(0).json(), "n - 2")["status"], "killed");
 }
 
 #[test]
@@ -207,7 +217,16 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_spock_and_a_second
             useJUnitJupiter('5.14.5')
             dependencies {{ implementation project() }}
         }}
-        check.dependsOn testing.suites.integrationTest"
+        check.dependsOn testing.suites.integrationTest
+        tasks.register('startServer') {{ doLast {{ throw new Error() }} }}
+        def served = tasks.register('serverTest', Test) {{
+            dependsOn 'startServer'
+            useJUnitPlatform()
+            testClassesDirs = sourceSets.test.output.classesDirs
+            classpath = sourceSets.test.runtimeClasspath
+        }}
+        check.dependsOn served
+        integrationTest.forkEvery = 1"
     );
     let spec = "package a
         class OrdersSpec extends spock.lang.Specification {
@@ -216,7 +235,10 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_spock_and_a_second
         }";
     let scratch = Scratch::with(&[
         ("settings.gradle", "include 'shop'"),
-        ("gradle.properties", "org.gradle.configureondemand=true\norg.gradle.unsafe.isolated-projects=true"),
+        (
+            "gradle.properties",
+            "org.gradle.configureondemand=true\norg.gradle.unsafe.isolated-projects=true\norg.gradle.isolated-projects=true",
+        ),
         ("shop/build.gradle", &build),
         ("shop/src/main/java/a/Orders.java", ORDERS),
         ("shop/src/test/java/a/UnitTest.java", &jupiter("UnitTest", "Orders.unit(1)", 2)),
@@ -224,8 +246,12 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_spock_and_a_second
         ("shop/src/test/groovy/a/OrdersSpec.groovy", spec),
         ("shop/src/integrationTest/java/a/WholeTest.java", &jupiter("WholeTest", "Orders.integrated(1)", 5)),
     ]);
+    let project = scratch.build(&BuildOptions::default()).unwrap();
+    assert!(matches!(&project.warnings[..], [only] if only.contains("need startServer")), "{:?}", project.warnings);
+    let forks = project.modules.iter().flat_map(|module| &module.tests).map(|suite| suite.forks_for_classes);
+    assert_eq!(Vec::from_iter(forks), [false, true]);
     assert_verdicts(
-        &scratch.build(&BuildOptions::default()).unwrap(),
+        &project,
         &[
             ("Orders", "n + 1", "n - 1", Killed, "UnitTest#it"),
             ("Orders", "n + 3", "n - 3", NoCoverage, ""),
@@ -238,7 +264,8 @@ fn gradle_configures_every_project_excludes_an_engine_and_has_spock_and_a_second
 #[test]
 fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin_and_runs_the_tests_of_a_dependency() {
     let failsafe = plugin("failsafe", "3.5.3", &execution("integration-test", ""));
-    let plugins = [plugin("compiler", "4.0.0-beta-3", ""), plugin("surefire", "3.5.3", ""), failsafe];
+    let server = plugin("resources", "3.3.1", &execution("resources", "<phase>pre-integration-test</phase>"));
+    let plugins = [plugin("compiler", "4.0.0-beta-3", ""), plugin("surefire", "3.5.3", ""), failsafe, server];
     let start = "<project xmlns='http://maven.apache.org/POM/4.1.0'><modelVersion>4.1.0</modelVersion>";
     let root = pom(&[JUPITER], &plugins).replace(
         "<project><modelVersion>4.0.0</modelVersion>",
@@ -263,7 +290,9 @@ fn maven_4_has_subprojects_sources_and_its_own_compiler_plugin_and_runs_the_test
     ]);
     let maven = installed("MAVEN_4_HOME", [in_cache("maven-4")]).join("bin");
     let path = format!("{}:{}", maven.display(), env::var("PATH").unwrap());
-    let result = ended(scratch.mutility("run --operators math").env("PATH", path)).exits(0).json();
+    let run = |flags| ended(scratch.mutility(&format!("run --operators math{flags}")).env("PATH", &path)).exits(0);
+    run("").warns("a.TillIT, need maven-resources-plugin");
+    let result = run(" --integration-tests").json();
     let statuses = ["n - 1", "Orders.unit(n) / 7", "n - 2", "n - 3", "n - 4"];
     let statuses = statuses.map(|text| &mutant(&result, text)["status"]);
     assert_eq!(statuses, ["killed", "killed", "no_coverage", "killed", "killed"]);

@@ -116,6 +116,7 @@ fn test_classes_keep_their_forks_and_woven_classes_and_missing_tests_withhold_ve
     let run = |flags| ended(&mut scratch.mutility(&format!("run --operators math --max-survivors 9{flags}")));
     let all = run("").exits(1).warns("2 mutants could not be tested as in the build");
     let all = all.warns("rewrites the classes of src/main/java/post/Counter.java after javac");
+    assert!(!all.err.contains("mutility ran"), "{}", all.err);
     let all = all.warns("post.ZoneTest runs other code in a shared JVM");
     let result = all.warns("the build ran post.ExpressTest, which mutility did not").json();
     let texts = ["Postage.base(grams) - 1", "grams - 2", "code - 3", "grams - 5"];
@@ -124,6 +125,9 @@ fn test_classes_keep_their_forks_and_woven_classes_and_missing_tests_withhold_ve
 
     let chosen = run(" --exclude-test ExpressTest --exclude **/Counter.java").exits(0).json();
     assert_eq!(mutant(&chosen, "grams - 5")["status"], "no_coverage");
+
+    std::fs::remove_file(scratch.root.join("target/surefire-reports/TEST-post.ZoneTest.xml")).unwrap();
+    run("").warns("mutility ran post.ZoneTest, which the build's reports in target/surefire-reports lack");
 }
 
 #[test]

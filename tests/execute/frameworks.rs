@@ -135,6 +135,20 @@ fn testng_runs_providers_factories_dependent_tests_and_shared_set_up_beside_juni
 }
 
 #[test]
+fn a_testng_suite_listener_is_a_fixture() {
+    let code = "public class Code { static int first() { return 11; } static int second() { return 12; } }";
+    let listener = "public class Opening implements org.testng.ISuiteListener {
+        static int stock;
+        public void onStart(org.testng.ISuite suite) { stock = Code.first(); }
+        public void onFinish(org.testng.ISuite suite) { stock = Code.second() * 0; }
+    }";
+    let test = "public class StockTest { @Test public void isOpen() { assertEquals(Opening.stock, 11); } }";
+    let mut fixture = Fixture::new(TESTNG, code, &[("Opening", listener), ("StockTest", test)]);
+    fixture.project.modules[0].tests.as_mut().unwrap().jvm_args.push("-Dmutility.testng.listeners=a.Opening".into());
+    fixture.assert_verdicts(&[("11", "0", Killed), ("12", "0", Survived)]);
+}
+
+#[test]
 fn testng_groups_are_chosen_by_an_expression() {
     let code = "public class Code {
         static int first() { return 11; } static int second() { return 12; } static int third() { return 13; }

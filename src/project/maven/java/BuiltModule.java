@@ -81,7 +81,7 @@ final class BuiltModule {
     /** The plug-in that the build runs to prepare for the integration tests, or null. */
     private String preparation() {
         return plan.stream()
-                .filter(execution -> "pre-integration-test".equals(execution.getLifecyclePhase()))
+                .filter(Lifecycle::prepares)
                 .map(MojoExecution::getArtifactId)
                 .filter(plugin -> !plugin.equals("jacoco-maven-plugin"))
                 .findFirst()

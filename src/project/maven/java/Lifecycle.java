@@ -54,7 +54,7 @@ final class Lifecycle {
         Set<Plugin> needed = plan.stream().map(MojoExecution::getPlugin).collect(Collectors.toSet());
         List<MojoExecution> whole = new ArrayList<>(
                 lifecycle.calculateExecutionPlan(session, false, "integration-test").getMojoExecutions());
-        whole.removeIf(step -> !"pre-integration-test".equals(step.getLifecyclePhase()));
+        whole.removeIf(step -> !prepares(step));
         List<Plugin> all = new ArrayList<>(project.getBuildPlugins());
         trim(project, plugin -> !needed.contains(plugin) && !plugin.equals(failsafe));
         try {
@@ -63,6 +63,11 @@ final class Lifecycle {
         } finally {
             setPlugins(project, all);
         }
+    }
+
+    /** Whether an execution comes just before the integration tests. Maven 4 has its own name for that phase. */
+    static boolean prepares(MojoExecution execution) {
+        return String.valueOf(execution.getLifecyclePhase()).matches("(pre-|before:)integration-test(\\[.*)?");
     }
 
     /** Resolves the dependencies of all scopes, unless the module only packs those that others have built. */
