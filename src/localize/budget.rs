@@ -8,7 +8,7 @@ use crate::mutate::MutantId;
 use crate::select::RankKey;
 
 /// Without a budget, `learned` runs so many mutants. Later ones hardly ever change the first places.
-pub(crate) const USUAL_MUTANTS: usize = 60;
+pub(crate) const USUAL_MUTANTS: usize = 100;
 
 /// In a search for repairs, each of the first methods gets a few tries before any gets more.
 const FIRST_METHODS: usize = 35;
