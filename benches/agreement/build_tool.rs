@@ -1,4 +1,5 @@
-//! The plainest way to judge a mutant: the project's own `mvn test` or `gradle test`. It shares only the sandbox.
+//! The plainest way to judge a mutant: the project's own `mvn test`, with Failsafe's tests, or `gradle test`. It shares
+//! only the sandbox.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -17,8 +18,8 @@ use super::sample::Mutant;
 
 const FIRST_PATIENCE: Duration = Duration::from_secs(1800);
 /// What Maven and Gradle say when a step fails.
-const COMPILING: [&str; 2] = ["maven-compiler-plugin", ":compileJava'"];
-const TESTING: [&str; 2] = ["maven-surefire-plugin", ":test'"];
+const COMPILING: &[&str] = &["maven-compiler-plugin", ":compileJava'"];
+const TESTING: &[&str] = &["maven-surefire-plugin", "maven-failsafe-plugin", ":test'"];
 
 pub(super) struct BuildTool {
     project: Project,
@@ -56,14 +57,22 @@ impl BuildTool {
             false => ("gradle", ["--no-daemon", "--no-build-cache", "test"]),
         };
         let mut launch = self.sandbox.program(program, &root.with_file_name(""), root)?;
-        launch.command.args(own).args(&self.arguments).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        let has_failsafe = self.project.modules.iter().flat_map(|it| &it.tests).any(|suite| suite.is_integration);
+        let more =
+            ["failsafe:integration-test", "failsafe:verify"].into_iter().filter(|_| has_failsafe && program == "mvn");
+        launch
+            .command
+            .args(own)
+            .args(more)
+            .args(&self.arguments)
+            .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         launch.command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
         let (mut build, deadline) = (launch.spawn()?, Instant::now() + self.patience);
         while build.try_wait()?.is_none() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(50));
         }
         let log = String::from_utf8_lossy(&fs::read(&self.log)?).into_owned();
-        let failed_in = |steps: [&str; 2]| {
+        let failed_in = |steps: &[&str]| {
             let is_verdict = |line: &&str| line.contains("Failed to execute goal") || line.contains("Execution failed");
             log.lines().filter(is_verdict).any(|line| steps.iter().any(|step| line.contains(step)))
         };

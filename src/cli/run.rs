@@ -23,7 +23,7 @@ use crate::report::Report;
 use crate::report::style::{counted, grouped};
 use crate::report::text::View;
 use crate::run::Observers;
-use crate::{Error, Plan, Result, Stop, StopReason};
+use crate::{Error, ErrorKind, Plan, Result, Stop, StopReason};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -165,7 +165,11 @@ pub(super) fn read_jars(plan: &mut Plan, options: &Options) -> Result<()> {
 pub(super) fn find(plan: &mut Plan, id: &str, options: &Options) -> Result<usize> {
     // What is no id is refused before the build.
     plan.matching(id)?;
-    read_jars(plan, options)?;
+    match read_jars(plan, options) {
+        // A project without a build has no jars in which the id could be.
+        Err(error) if error.kind() == ErrorKind::Input => return plan.find(id).and(Err(error)),
+        other => other?,
+    }
     plan.find(id).map_err(|error| if options.stop.reason().is_some() { Error::interrupted() } else { error })
 }
 

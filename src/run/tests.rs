@@ -31,7 +31,8 @@ fn project() -> TempDir {
 /// `luck` decides the verdicts.
 fn run(dir: &Path, options: PlanOptions, luck: u64) -> Report {
     use Status::*;
-    let plan = Plan::new(dir, options).unwrap();
+    let mut plan = Plan::new(dir, options).unwrap();
+    plan.adopt(None);
     let selected = plan.ranking.mutants.iter().enumerate().filter(|(_, ranked)| ranked.selected);
     let (positions, verdicts): (Vec<usize>, Vec<Verdict>) = selected
         .map(|(at, ranked)| {
