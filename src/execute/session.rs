@@ -19,6 +19,7 @@ use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestIndex, Verdict};
 use crate::jvm::compiler::IdleCompilers;
 use crate::jvm::{ClassReport, Input, Part, Slot, Tracing};
+use crate::numbers::first_and_more;
 use crate::project::{Lock, Project};
 use crate::weave::{Draft, Placement};
 use crate::{Error, Result, Stop};
@@ -89,14 +90,10 @@ impl<'a> Session<'a> {
             .as_ref()
             .map(|it| (Tracing { work_dir, probes: it.count, strict: Vec::new() }, it.rules));
         let (build, mut lanes) = compile(&workspace, jobs, recorders.statements.map(|it| it.drafts), &options.stop)?;
-        if let Some(first) = build.rewritten.first() {
-            let more = if build.rewritten.len() > 1 {
-                format!(" and {} more", build.rewritten.len() - 1)
-            } else {
-                String::new()
-            };
+        if !build.rewritten.is_empty() {
+            let files = first_and_more(&build.rewritten);
             tell(Event::Warning(format!(
-                "the build rewrites the classes of {first}{more} after javac, so their mutants get no verdict. Turn \
+                "the build rewrites the classes of {files} after javac, so their mutants get no verdict. Turn \
                  that step off with --build-arg if the tests can do without it, or leave the files out with --exclude."
             )));
         }
@@ -175,9 +172,9 @@ impl<'a> Session<'a> {
     pub(crate) fn only_set_aside(&self, job: usize) -> Vec<TestIndex> {
         let Some(placed) = &self.build.placed[job] else { return Vec::new() };
         let (Placement::Switched(site) | Placement::Probed(site)) = placed.placement else { return Vec::new() };
-        let mut tests = self.baseline.visitors[site.0 as usize].set_aside.clone();
-        tests.retain(|_| TestPlan::unordered(placed, &self.baseline).tests.is_empty());
-        tests
+        let tests = &self.baseline.visitors[site.0 as usize].set_aside;
+        let are_alone = !tests.is_empty() && TestPlan::unordered(placed, &self.baseline).tests.is_empty();
+        if are_alone { tests.clone() } else { Vec::new() }
     }
 
     /// Whether nothing says when a job's code runs, so that loading its file counts as reaching it.

@@ -156,9 +156,8 @@ impl Compiler {
         output: &Path,
         stop: &Stop,
     ) -> Result<Diagnostics> {
-        let (given, encoding) =
-            (files, self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok()));
-        let files: Vec<Text<'_>> = files.iter().map(|&(source, text)| Text::new(source, text, encoding)).collect();
+        let encoding = self.compilation.encoding.as_deref().and_then(|name| Encoding::named(name).ok());
+        let texts: Vec<Text<'_>> = files.iter().map(|&(source, text)| Text::new(source, text, encoding)).collect();
         let generated = self.dir.join("generated");
         for dir in [output, &generated] {
             fs::create_dir_all(dir).at("create", dir)?;
@@ -172,7 +171,7 @@ impl Compiler {
             options.extend([flag.to_owned(), value.to_string_lossy().into_owned()]);
         }
         let requested =
-            files.iter().map(|it| RequestedFile { path: self.root.join(it.source.path()), text: it.for_javac() });
+            texts.iter().map(|it| RequestedFile { path: self.root.join(it.source.path()), text: it.for_javac() });
         let mut request = Request { options, files: requested.collect() };
         let module = self.needs_module.then(|| StandIn::for_classes(&self.compilation.classes));
         if let Some(StandIn { descriptor, options }) = &module {
@@ -199,14 +198,14 @@ impl Compiler {
             let _ = fs::remove_file(output.join("module-info.class"));
         } else if errors.iter().any(|error| error.code == stand_in::SEALED_OUTSIDE_MODULE) {
             self.needs_module = true;
-            return self.compile_with(option, given, output, stop);
+            return self.compile_with(option, files, output, stop);
         }
         // A full disk is no fault of a mutant.
         if let Some(error) = errors.iter().find(|error| error.code == "compiler.err.class.cant.write") {
             return Err(Error::input(format_args!("javac: {}", error.message), "Free some disk space."));
         }
         let placed = |Diagnostic { file, position, message, .. }| {
-            let place = file.zip(position).and_then(|(file, at)| Some((file, files.get(file)?.offset(at))));
+            let place = file.zip(position).and_then(|(file, at)| Some((file, texts.get(file)?.offset(at))));
             CompileError { place, message }
         };
         let mut errors: Vec<CompileError> = errors.into_iter().map(placed).collect();

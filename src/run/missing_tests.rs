@@ -1,11 +1,9 @@
 //! Qualifies the verdicts of undetected mutants, where the build runs tests that mutility has not, and warns of the
 //! reverse.
 
-use std::collections::BTreeSet;
-
 use crate::Result;
 use crate::execute::{Execution, Job, NotRun, Status, Verdict};
-use crate::numbers::counted;
+use crate::numbers::{counted, first_and_more};
 use crate::project::{BuildOptions, HeldTests, MissingTests, Project, relative};
 
 /// Has the uncovered `jobs` that such tests could reach count as not run, and warns of the tests.
@@ -22,7 +20,7 @@ pub(super) fn withhold_uncovered(
     }
     let ran = execution.tests.iter().filter(|test| !test.set_aside).map(|test| &*test.name).collect();
     for MissingTests { names, folder, source_roots } in project.missing_tests(&ran, options)? {
-        let tests = first_and_more(names);
+        let tests = first_and_more(&names);
         warn(format!(
             "the build ran {tests}, which mutility did not or has set aside. So mutants that no other test reaches get \
              no verdict, and survivors may be wrong. If the reports in {} are from a build with other arguments, give \
@@ -68,13 +66,8 @@ pub(super) fn warn_of_extra(execution: &Execution, project: &Project, options: &
         warn(format!(
             "mutility ran {}, which the build's reports in {} lack. If the build does not run it, kills may be wrong: \
              leave it out with --exclude-test. If the reports are of a part of the tests, delete them.",
-            first_and_more(names),
+            first_and_more(&names),
             relative(&project.root, folder)
         ));
     }
-}
-
-fn first_and_more(mut names: BTreeSet<String>) -> String {
-    let first = names.pop_first().unwrap_or_default();
-    if names.is_empty() { first } else { format!("{first} and {} more", names.len()) }
 }
