@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use mutility::Stop;
 use mutility::corpus::{self, Fault, Release, Series};
-use mutility::project::Jdk;
+use mutility::project::{JUnit, Jdk, TestSuite};
 use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -24,6 +24,8 @@ struct Timed {
     /// The seconds until the first ranking, and until the last.
     first: f64,
     last: f64,
+    /// The seconds that all the tests take in one JVM, without mutility.
+    suite: f64,
     result: Value,
 }
 
@@ -39,14 +41,15 @@ fn main() -> Result<()> {
     let (all, mut releases) = (Series::read_all(&dir)?, corpus::load(&dir)?);
     releases.retain(|release| libraries.is_empty() || libraries.contains(&release.library.artifact));
 
-    println!("  first    last  mutants  rank  fix        fault");
+    println!("  suite   first    last  mutants  rank  fix        fault");
     let (mut first_times, mut times, mut firsts, mut fixes) = (Vec::new(), Vec::new(), 0, Vec::new());
+    let mut ratios = Vec::new();
     let faults = releases.iter().flat_map(|release| release.faults.iter().map(move |fault| (release, fault)));
     let faults: Vec<_> = faults.collect();
     let count = most.min(faults.len());
     for (release, fault) in (0..count).map(|part| faults[(2 * part + 1) * faults.len() / (2 * count)]) {
         let series = all.iter().find(|series| series.library() == release.library).ok_or("not in the manifest")?;
-        let Timed { first, last, result } = localize(series, release, fault, &flags)?;
+        let Timed { first, last, suite, result } = localize(series, release, fault, &flags)?;
         let place = result["ranking"].as_array().into_iter().flatten().find(|place| place["method"] == *fault.method);
         let rank = place.and_then(|place| Some(place["rank"].as_u64()? + place["tied"].as_u64()? - 1)).unwrap_or(0);
         let mutants = result["summary"]["executed_mutants"].as_u64().unwrap_or(0);
@@ -54,20 +57,22 @@ fn main() -> Result<()> {
         let is_at_fault = result["fixes"].get(0).map(|fix| fix["method"] == *fault.method);
         let fix = is_at_fault.map_or("none", |is_at_fault| if is_at_fault { "there" } else { "elsewhere" });
         println!(
-            "{first:>7.1} {last:>7.1} {mutants:>8} {rank:>5}  {fix:<10} {} {}{note}",
+            "{suite:>7.1} {first:>7.1} {last:>7.1} {mutants:>8} {rank:>5}  {fix:<10} {} {}{note}",
             release.version, fault.method
         );
         firsts += usize::from(rank == 1);
         fixes.extend(is_at_fault);
         first_times.push(first);
+        ratios.push(first / suite);
         times.push(last);
     }
     if count == 0 {
         return Err("the corpus has no such faults".into());
     }
-    [&mut first_times, &mut times].into_iter().for_each(|times| times.sort_by(f64::total_cmp));
+    [&mut first_times, &mut times, &mut ratios].into_iter().for_each(|times| times.sort_by(f64::total_cmp));
     let (median, ninth_tenth) = (times[count / 2], times[(9 * count).div_ceil(10) - 1]);
     println!("median of {count}: {:.1} s to the first ranking, {median:.1} s to the last", first_times[count / 2]);
+    println!("the first ranking takes a median of {:.1} times the suite", ratios[count / 2]);
     println!("nine in ten within {ninth_tenth:.1} s; the faulty method first for {firsts}");
     println!("{} fixes, {} in the faulty method", fixes.len(), fixes.iter().filter(|&&it| it).count());
     if median < MAX_MEDIAN_SECONDS { Ok(()) } else { Err("the target was missed".into()) }
@@ -78,7 +83,7 @@ fn localize(series: &Series, release: &Release, fault: &Fault, flags: &[String])
     let dir = tempfile::tempdir()?;
     let build = corpus::unpack(series, release, fault, &dir.path().canonicalize()?)?;
     // A developer with a red build has compiled it, and the command finds these classes.
-    build.build(&Jdk::find()?, &Stop::default())?;
+    let project = build.build(&Jdk::find()?, &Stop::default())?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_mutility"));
     command.arg("localize").arg(&build.root).args(["--format=json", "--encoding=UTF-8"]).args(flags);
     command.arg("--sources").args(&build.sources).arg("--tests").args(&build.tests);
@@ -99,5 +104,26 @@ fn localize(series: &Series, release: &Release, fault: &Fault, flags: &[String])
     }
     let last = started.elapsed().as_secs_f64();
     output.rewind()?;
-    Ok(Timed { first: first.unwrap_or(last), last, result: serde_json::from_reader(BufReader::new(output))? })
+    let suite = project.suites().map(|tests| time_suite(tests, dir.path())).sum::<Result<f64>>()?;
+    Ok(Timed { first: first.unwrap_or(last), last, suite, result: serde_json::from_reader(BufReader::new(output))? })
+}
+
+/// Runs the tests as a build's fork would. `dir` takes a launcher for the JUnit Platform.
+fn time_suite(tests: &TestSuite, dir: &Path) -> Result<f64> {
+    let classpath = env::join_paths(tests.classpath.iter().map(|entry| &**entry).chain([dir]))?;
+    let mut java = Command::new(tests.jdk.tool("java"));
+    java.args(&tests.jvm_args).arg("-cp").arg(&classpath).current_dir(&tests.working_dir);
+    if tests.junit == Some(JUnit::Platform) {
+        let launcher = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/Launch.java");
+        let mut javac = Command::new(tests.jdk.tool("javac"));
+        if !javac.arg("-cp").arg(&classpath).arg("-d").arg(dir).arg(launcher).output()?.status.success() {
+            return Err("the launcher does not compile".into());
+        }
+        java.args(["Launch", ""]);
+    } else {
+        java.arg("org.junit.runner.JUnitCore");
+    }
+    let started = Instant::now();
+    java.args(&tests.classes).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    Ok(started.elapsed().as_secs_f64())
 }

@@ -167,6 +167,45 @@ public class Pages {
 }
 
 #[test]
+fn outcomes_are_reused_until_anything_changes() {
+    let (project, reused) = (bank(), "the stored outcomes of the mutants are used");
+    let localize = |flags: &str| project.mutility(&format!("localize --format json {flags}")).exits(0);
+    let (first, again) = (localize(""), localize(""));
+    assert!(first.err.contains("Testing") && !again.err.contains("Testing"), "{}", again.err);
+    assert_eq!(again.warns(reused).json(), first.json());
+    project.mutility("localize --patch").exits(0).warns(reused).prints("+        balance = balance + sum;");
+    assert!(!localize("--no-store").err.contains(reused));
+
+    // The same tests still execute the same statements, and fail alike.
+    project.write(ACCOUNT_TEST, text(&project, ACCOUNT_TEST).replace("0.01", "0.02"));
+    assert!(!localize("").err.contains(reused));
+    project.write(".mutility/verdicts/last.outcomes", "damaged");
+    assert!(!localize("").err.contains(reused));
+}
+
+#[test]
+fn a_new_first_place_is_shown_while_mutants_still_run() {
+    let project = bank();
+    // After the first ranking each test is slow, so that the mutants outlast a look at their outcomes.
+    let slow = "public class AccountTest { @org.junit.Before public void waits() throws Exception { \
+                if (new java.io.File(System.getProperty(\"gate\")).exists()) Thread.sleep(150); }";
+    project.write(ACCOUNT_TEST, text(&project, ACCOUNT_TEST).replace("public class AccountTest {", slow));
+    let outside = tempfile::tempdir().unwrap();
+    let (mut command, gate) = (project.command("localize --budget 100%"), outside.path().join("gate"));
+    command.arg(format!("--jvm-arg=-Dgate={}", gate.display()));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut messages = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(messages.any(|line| line.contains("Before any mutant")));
+    assert!(messages.next().unwrap().contains("1. Account#withdraw"));
+    fs::write(&gate, "").unwrap();
+    assert!(
+        messages.any(|line| line.starts_with("After ")) && messages.any(|line| line.contains("1. Account#deposit"))
+    );
+    fs::remove_file(gate).unwrap();
+    assert!(messages.any(|line| line.starts_with("Ranked with")) && child.wait().unwrap().success());
+}
+
+#[test]
 fn a_formula_runs_no_mutant_and_shows_its_ties() {
     let ended = bank().mutility("localize --technique ochiai --level statement --top 4").exits(0);
     assert!(

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use common::{JUNIT, Project};
 use mutility::corpus::{self, Fault, Release};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const PRICE: &str = "package shop;
 public class Price {
@@ -129,6 +129,14 @@ fn a_teams_history_is_mined_in_a_clone_and_serves_without_the_repository() {
     let extended = load().into_iter().find(|release| release.version == *version).unwrap().faults.remove(1);
     assert_eq!(extended.mutants.len(), faults[1].mutants.len());
     assert_eq!(killers(&extended, &all(1)), killers(&faults[1], &all(1)));
+
+    let budgets = &project.json("eval --git repo/shop")["built_in"];
+    assert_eq!(budgets["projects"], json!([{"project": "shop", "fixes": 3}]));
+    for row in budgets["rows"].as_array().unwrap() {
+        let revealed = Vec::from_iter(row["revealed"].as_array().unwrap().iter().map(|it| it.as_f64().unwrap()));
+        assert!(revealed.is_sorted() && revealed[0] < revealed[3] && revealed[3] < 1.0, "{row}");
+    }
+    project.mutility("eval --git repo").refuses(2, "has no fault of repo", "keep the name");
     assert_eq!(project.snapshot("repo"), before);
 
     fs::remove_dir_all(project.path("repo")).unwrap();
@@ -146,6 +154,41 @@ fn a_teams_history_is_mined_in_a_clone_and_serves_without_the_repository() {
     assert_eq!((&side["adaptive"]["timed"], &side["age_control"]["controls"]), (&3.into(), &1.into()));
     assert!(side["tables"][0]["rows"].as_array().unwrap().iter().all(|row| row["strategy"] != "farm"));
     assert!(project.read("plots/built-in-faults-revealed.svg").starts_with(b"<svg"));
+}
+
+#[test]
+fn a_whole_fix_is_taken_back_and_localized_with_only_the_history_before_it() {
+    let project = history();
+    git(&project, "checkout --force fixes");
+    // A test that needs a library which is not given is left out.
+    project.write("repo/shop/test/shop/OtherTest.java", "package shop; class OtherTest extends org.lacking.Base {}");
+    let (price, stock, test) = ("src/shop/Price", "src/shop/Stock", "test/shop/PriceTest");
+    let tests = "@org.junit.Test public void taxesNoDebt() { assertEquals(-100, Price.taxed(-100)); }
+        @org.junit.Test public void isWrongAnyway() { assertEquals(0, Price.doubled(1)); }
+        @org.junit.Test public void taxes()";
+    let guard = "if (cents < 0) return cents; return cents + cents / 5;";
+    let edits = [
+        (price, "return cents + cents / 5;", guard),
+        (stock, ">=", ">"),
+        (test, "@org.junit.Test public void taxes()", tests),
+    ];
+    commit(&project, "two-methods", &edits);
+    let before = project.snapshot("repo");
+
+    let replay = "corpus localize --git repo/shop --jobs 1 --fix two-methods --fix tidy";
+    project.mutility(replay).exits(0).warns("of 1 fault.");
+    let file = format!("corpus/localization/shop-{}.json.zst", &git(&project, "rev-parse two-methods")[..12]);
+    let stored: Value = serde_json::from_slice(&zstd::decode_all(&project.read(&file)[..]).unwrap()).unwrap();
+    let (solved, evidence) = (&stored["release"], &stored["release"]["evidence"]);
+    assert_eq!(evidence["failing"], json!(["shop.PriceTest#runsOut", "shop.PriceTest#taxesNoDebt"]));
+    let faulty =
+        solved["methods"].as_array().unwrap().iter().map(|at| &evidence["methods"][at.as_u64().unwrap() as usize]);
+    let facts = Vec::from_iter(faulty.map(|it| json!([it["name"], it["uncommitted"], it["feeds_failure"]])));
+    assert_eq!(facts, [json!(["shop.Price#taxed(int)", false, 0.5]), json!(["shop.Stock#has(int)", false, 0.5])]);
+    assert_eq!(Vec::from_iter(solved["defects"].as_array().unwrap().iter().map(|it| &it["omission"])), [true, false]);
+    assert_eq!(solved["replay"]["fix_in_faulty_method"], true);
+    assert!(!project.mutility(replay).exits(0).err.contains("Building"));
+    assert_eq!(project.snapshot("repo"), before);
 }
 
 #[test]

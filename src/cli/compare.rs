@@ -50,9 +50,9 @@ fn tables(out: &mut dyn Write, comparisons: &[Comparison], releases: &[Release])
             writeln!(out, "{name:20}{made:>7.1}{shares}{revealing_per_100:>19.1}")?;
         }
     }
-    writeln!(out, "\n{:20}{}", "Also made by", SETS.map(|name| format!("{name:>13}")).concat())?;
+    writeln!(out, "\n{:20}{}", "Also made by", SETS.map(|name| format!("{name:>16}")).concat())?;
     for (set, name) in SETS.iter().enumerate() {
-        let shares = (0..SETS.len()).map(|other| format!("{:>12.1}%", 100.0 * overlap(&all, set, other)));
+        let shares = (0..SETS.len()).map(|other| format!("{:>15.1}%", 100.0 * overlap(&all, set, other)));
         writeln!(out, "{name:20}{}", shares.collect::<String>())?;
     }
     Ok(())

@@ -10,10 +10,10 @@ use std::time::Duration;
 use super::config::{Config, Configure};
 use super::exit::Exit;
 use super::{compare, console};
-use crate::corpus::{self, Commits, FixMiner, Lineage, Miner, Release, Repository, Tally, Wanted};
+use crate::corpus::{self, Commits, FixMiner, Lineage, Miner, Release, Replayed, Repository, Tally, Wanted};
 use crate::report::style::counted;
 use crate::{Error, Result};
-use source::{SourceFlags, with_miner};
+use source::{CommitFlags, SourceFlags, with_miner};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mutility corpus mine commons-cli")]
@@ -36,12 +36,8 @@ enum Action {
         /// About how much CPU time the mutants of one fault may take
         #[arg(long, value_name = "N", default_value = "60")]
         seconds: NonZeroUsize,
-        /// Mine only this commit, which is known to be a fix. Repeatable
-        #[arg(long, value_name = "COMMIT", requires = "path")]
-        fix: Vec<String>,
-        /// Look only at the last N commits that change Java files
-        #[arg(long, value_name = "N", requires = "path", conflicts_with = "fix")]
-        last: Option<NonZeroUsize>,
+        #[command(flatten)]
+        commits: CommitFlags,
         #[command(flatten)]
         source: SourceFlags,
     },
@@ -83,18 +79,18 @@ enum Action {
         #[arg(long, conflicts_with_all = ["libraries", "jobs"])]
         stored: bool,
     },
-    /// Record the coverage and mutant outcomes that `localize` needs, for each fault that lacks them
-    #[command(after_help = "Example:\n  mutility corpus localize commons-cli")]
+    /// Record what `localize` sees of each mined fault of the releases, or of each fix in a git history
+    #[command(after_help = "Examples:
+  mutility corpus localize commons-cli
+  mutility corpus localize --git . --corpus ../our-faults --last 200")]
     Localize {
-        /// Record only these libraries
-        #[arg(value_name = "ARTIFACT")]
-        libraries: Vec<String>,
-        /// How many JVMs run tests at once [default: one for each core]
-        #[arg(long, value_name = "N")]
-        jobs: Option<NonZeroUsize>,
         /// About how many executions of tests the mutants of one fault may cost
-        #[arg(long, value_name = "N", default_value_t = corpus::USUAL_EFFORT)]
+        #[arg(long, value_name = "N", default_value_t = corpus::USUAL_EFFORT, conflicts_with = "path")]
         effort: usize,
+        #[command(flatten)]
+        commits: CommitFlags,
+        #[command(flatten)]
+        source: SourceFlags,
     },
     /// Count the faults and mutants of each library
     #[command(after_help = "Example:\n  mutility corpus list --faults")]
@@ -118,9 +114,10 @@ enum Action {
 impl Configure for Args {
     fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
         match &mut self.action {
-            Action::Mine { source, .. } | Action::Matrix { source, .. } | Action::Extend { source } => {
-                source.configure(config)
-            }
+            Action::Mine { source, .. }
+            | Action::Matrix { source, .. }
+            | Action::Extend { source }
+            | Action::Localize { source, .. } => source.configure(config),
             _ => Ok(()),
         }
     }
@@ -128,14 +125,12 @@ impl Configure for Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     match args.action {
-        Action::Mine { seconds, fix, last, source } => {
+        Action::Mine { seconds, commits, source } => {
             let allowance = Duration::from_secs(seconds.get() as u64);
-            let last = Commits::Last(last.map_or(usize::MAX, NonZeroUsize::get));
-            let commits = if fix.is_empty() { last } else { Commits::Fixes(&fix) };
             let mut failures = 0;
             source.each(&args.corpus, |miner, lineage| match lineage {
                 Lineage::Releases(series) => miner.mine(series, allowance).map(|failed| failures += failed),
-                Lineage::Commits(repository) => mine_history(miner, repository, commits, allowance),
+                Lineage::Commits(repository) => mine_history(miner, repository, commits.chosen(), allowance),
             })?;
             left_out(failures, "release")?;
         }
@@ -192,7 +187,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
                 compare::run(miner, if stored { &[] } else { all })
             })?;
         }
-        Action::Localize { libraries, jobs, effort } => {
+        Action::Localize { commits, source, .. } if source.is_history() => {
+            source.with_history(&args.corpus, |miner, repository| {
+                let Replayed { faults, failed } = miner.localize_history(repository, commits.chosen())?;
+                console::status(format_args!("Stored what `localize` sees of {}.", counted(faults, "fault")));
+                if faults == 0 || !commits.fix.is_empty() { left_out(failed, "commit") } else { Ok(()) }
+            })?;
+        }
+        Action::Localize { effort, source: SourceFlags { libraries, jobs, .. }, .. } => {
             let releases = corpus::load(&args.corpus)?;
             with_miner(&args.corpus, &libraries, jobs, |miner, all| match miner.localize(all, &releases, effort)? {
                 0 => Ok(()),

@@ -8,13 +8,13 @@ use super::corpus_flags::CorpusFlags;
 use super::exit::Exit;
 use super::table::{percent, points, write_row};
 use super::train::{BOTH_SIDES, is_one_teams, write_benefit, write_libraries, write_policy};
-use super::{console, risk};
-use crate::Result;
+use super::{budgets, console, risk};
 use crate::corpus::Split;
 use crate::error::IoContext;
 use crate::evaluate::{Adaptation, AgeControl, Cuts, Dataset, Estimate, Evaluation, Figures, Side, Table};
 use crate::model::Model;
 use crate::report::style::{counted, printable};
+use crate::{Error, Result};
 
 const BRACKETS: &str = "In brackets: 95% intervals, from a bootstrap over classes.";
 
@@ -34,17 +34,24 @@ pub(super) struct Args {
     /// Also draw the results, as SVG files in this folder
     #[arg(long, value_name = "DIR", conflicts_with_all = ["localize", "risk"])]
     plots: Option<PathBuf>,
-    /// With --risk, score the built-in model on the fixes of this repository, in place of a corpus. Repeatable
-    #[arg(long, value_name = "DIR", requires = "risk", conflicts_with_all = ["corpus", "hold_out"])]
+    /// Rank this whole repository as it was before each of its faults in the corpus; with --risk, before each fix in
+    /// its history, in place of a corpus. Repeatable
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["localize", "plots", "hold_out"])]
     git: Vec<PathBuf>,
 }
 
 pub(super) fn run(Args { flags, hold_out, plots, git }: Args) -> Result<Exit> {
+    if flags.risk && flags.corpus.is_some() && !git.is_empty() {
+        return Err(Error::input("with --risk, --git takes the place of a corpus", "Leave out --corpus or --git."));
+    }
     if flags.risk {
         return if git.is_empty() { risk::eval_corpus(&flags, hold_out) } else { risk::eval_histories(&flags, &git) };
     }
     if flags.localize {
         return super::localizer::eval(&flags, hold_out);
+    }
+    if !git.is_empty() {
+        return budgets::eval(&flags, &git);
     }
     // Said now, not after the work.
     plots.iter().try_for_each(|dir| fs::create_dir_all(dir).at("create", dir))?;

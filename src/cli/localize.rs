@@ -11,6 +11,7 @@ use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags};
 use super::output::{Format, OutputFlags};
 use super::progress::{Progress, rounded};
+use super::verdicts::StoreFlags;
 use super::{console, signals};
 use crate::corpus::{self, FaultyLine};
 use crate::localize::trace;
@@ -72,6 +73,8 @@ pub(super) struct Args {
     mutants: MutantFlags,
     #[command(flatten)]
     project: ProjectFlags,
+    #[command(flatten)]
+    store: StoreFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -98,6 +101,7 @@ impl Configure for Args {
         config.switch("slow-tests", &mut self.slow_tests)?;
         self.output.configure_for(&[], config)?;
         self.mutants.configure(config)?;
+        self.store.configure(config)?;
         self.project.configure(config)
     }
 }
@@ -113,7 +117,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         let cause = format!("the technique {} looks for no fixes", args.technique);
         return Err(Error::input(cause, "Give --patch with --technique learned."));
     }
-    let options = Options {
+    let mut options = Options {
         build: BuildOptions {
             reports: outputs.files().into_iter().chain(args.record.clone()).collect(),
             ..args.project.build_options()
@@ -136,20 +140,26 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         },
     };
     let time = args.budget.filter(|budget| budget.time().is_some());
-    let plan = args.mutants.plan(&args.project, Selection { budget: time, ..Selection::default() })?;
+    let mut plan = args.mutants.plan(&args.project, Selection { budget: time, ..Selection::default() })?;
     args.fault.iter().try_for_each(|fault| fault.source(&plan.ranking().sources).map(drop))?;
 
+    args.store.apply(&mut plan, Vec::new())?;
+    options.build.reports.push(args.store.dir(&plan));
     let progress = Progress::new(plan.deadline());
     progress.start(&plan.layout().build_phase(), None);
     let found = plan.localize(&options, &|step| match step {
         Step::Execution(event) => progress.follow(event),
-        Step::Spectrum(first) => show_first(first),
+        Step::Spectrum(first) => {
+            show_first("Before any mutant (Ctrl-C gives the best ranking so far):", first, FIRST_PLACES);
+        }
+        Step::Refined(next) => show_first(&format!("After {}:", counted(next.progress.executed, "mutant")), next, 1),
+        Step::Reused => console::status("Nothing has changed, so the stored outcomes of the mutants are used."),
         Step::Confirming => progress.start("Confirming a candidate fix", None),
     })?;
     drop(progress);
     if found.progress.selected > 0 {
         console::status(format_args!(
-            "Ran {} in {}.",
+            "Ranked with {} in {}.",
             counted(found.progress.executed, "mutant"),
             rounded(started.elapsed())
         ));
@@ -194,9 +204,9 @@ fn describe_fixes(found: &Localization) -> String {
 }
 
 /// Gives the user something to read while the mutants run.
-fn show_first(first: &Localization) {
-    console::status("Before any mutant (Ctrl-C gives the best ranking so far):");
-    for place in first.ranking().iter().take(FIRST_PLACES).filter(|place| place.failing > 0) {
+fn show_first(heading: &str, so_far: &Localization, places: usize) {
+    console::status(heading);
+    for place in so_far.ranking().iter().take(places).filter(|place| place.failing > 0) {
         console::status(short_place(place, Palette::default()));
     }
 }

@@ -81,7 +81,12 @@ fn write_figures(out: &mut dyn Write, title: &str, figures: &Figures) -> io::Res
         medians.candidate_methods, medians.candidate_statements, medians.reached_mutants, medians.executed_mutants
     )?;
     let tops: String = TOPS.iter().map(|top| format!("{:>8}", format!("Top-{top}"))).collect();
-    for (level, rows) in [("Methods", &figures.method), ("Statements", &figures.statement)] {
+    let replays = figures
+        .replays
+        .iter()
+        .map(|it| (format!("Methods, for the {} from git alone", counted(it.faults, "fault")), &it.method));
+    let levels = [("Methods".to_owned(), &figures.method), ("Statements".to_owned(), &figures.statement)];
+    for (level, rows) in levels.into_iter().chain(replays) {
         writeln!(out, "\n{level} (ties at their worst rank; for EXAM, at their average)")?;
         writeln!(out, "{:24}{tops}{:>9}{:>9}{:>9}{:>8}{:>7}{:>9}", "", "MFR", "MAR", "EXAM", "Better", "Worse", "p")?;
         for row in rows {
@@ -90,6 +95,10 @@ fn write_figures(out: &mut dyn Write, title: &str, figures: &Figures) -> io::Res
             let p = if row.p_value < 0.0001 { "<0.0001".to_owned() } else { format!("{:.4}", row.p_value) };
             writeln!(out, "{:>8}{:>7}{p:>9}", row.ours_better, row.ours_worse)?;
         }
+    }
+    if let Some(replays) = &figures.replays {
+        let (fixes, there) = (replays.fixes, replays.fixes_in_faulty_method);
+        writeln!(out, "  Candidate fixes: {fixes}, of which {there} in a faulty method")?;
     }
     writeln!(out, "\nStatements by debugging scenario (Top-5, Top-10, EXAM; ties at their average rank)")?;
     let omissions = format!("Omissions ({})", figures.omissions);

@@ -2,6 +2,7 @@
 
 mod accept;
 mod audit;
+mod budgets;
 mod compare;
 mod config;
 mod config_file;

@@ -15,7 +15,7 @@ use crate::model::{Model, RiskModel, StoredRisk};
 use crate::report::style::{counted, printable};
 use crate::{Error, Result};
 
-const BRACKETS: &str =
+pub(super) const BRACKETS: &str =
     "In brackets: 95% intervals, from a bootstrap over projects, or over fixes if there are under five.";
 
 fn built_in() -> Result<(Model, RiskModel)> {

@@ -31,12 +31,16 @@ impl Configure for StoreFlags {
 }
 
 impl StoreFlags {
+    pub(super) fn dir(&self, plan: &Plan) -> PathBuf {
+        self.store.clone().unwrap_or_else(|| plan.layout().state_dir.join("verdicts"))
+    }
+
     /// Gives `plan` its store, and tells it that neither that nor the `reports` are part of the project.
     pub(super) fn apply(&self, plan: &mut Plan, mut reports: Vec<PathBuf>) -> Result<()> {
         if let Some(file) = self.store.as_ref().filter(|dir| dir.exists() && !dir.is_dir()) {
             return Err(Error::input(format_args!("{} is not a folder", file.display()), "Give --store a folder."));
         }
-        let dir = self.store.clone().unwrap_or_else(|| plan.layout().state_dir.join("verdicts"));
+        let dir = self.dir(plan);
         reports.push(dir.clone());
         plan.will_write(reports);
         if !self.no_store {

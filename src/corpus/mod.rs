@@ -38,7 +38,7 @@ pub(crate) use labels::{Case, Expense, KillMatrix, Labeller, Subject};
 pub(crate) use lineage::Lineage;
 #[cfg(test)]
 pub(crate) use localization::Defect;
-pub(crate) use localization::{FaultyLine, Solved, USUAL_EFFORT, record};
+pub(crate) use localization::{FaultyLine, Replayed, Solved, USUAL_EFFORT, record};
 pub(crate) use manifest::MANIFEST;
 pub use manifest::Series;
 pub use materials::Materials;

@@ -84,7 +84,10 @@ fn only_test_sources_that_javac_blames_are_left_out() {
     let [main, bad, good] = files.each_ref().map(|file| file.display());
     let error =
         crate::Error::project(format!("no:\n  {main}:1: error: a\n  {bad}:2: error: b\n  {good}:3: warning: c"), "");
-    assert_eq!([0; 2].map(|_| workbench::remove_blamed_tests(&error, root.path())), [true, false]);
+    assert_eq!(
+        [0; 2].map(|_| workbench::remove_blamed_tests(&error, |file| file.starts_with(root.path().join("src/test")))),
+        [true, false]
+    );
     assert_eq!(files.map(|file| file.exists()), [true, false, true]);
 }
 

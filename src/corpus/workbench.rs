@@ -29,14 +29,8 @@ pub(super) struct Workbench {
 impl Workbench {
     pub(super) fn new(series: &Series, version: &str, tests: &Archive, dir: &Path, stop: &Stop) -> Result<Self> {
         let build = Self::unpack(series, version, tests, dir)?;
-        let (jdk, mut retreats) = (Jdk::find()?, 0..MOST_RETREATS);
-        loop {
-            match build.build(&jdk, stop) {
-                // Some tests need an older JDK, or libraries that only a profile of the build adds.
-                Err(error) if retreats.next().is_some() && remove_blamed_tests(&error, &build.root) => {}
-                built => return Ok(Self::of(built?, dir)),
-            }
-        }
+        let (jdk, tests) = (Jdk::find()?, build.root.join(TEST_SOURCES));
+        Ok(Self::of(without_broken_tests(|file| file.starts_with(&tests), || build.build(&jdk, stop))?, dir))
     }
 
     /// For a project that is built already. `dir` is for the faulty classes.
@@ -112,10 +106,24 @@ impl Workbench {
     }
 }
 
+/// Builds again without the test sources that do not compile. Some need an older JDK, or libraries that are not given.
+pub(super) fn without_broken_tests(
+    is_test: impl Fn(&Path) -> bool,
+    build: impl Fn() -> Result<Project>,
+) -> Result<Project> {
+    let mut retreats = 0..MOST_RETREATS;
+    loop {
+        match build() {
+            Err(error) if retreats.next().is_some() && remove_blamed_tests(&error, &is_test) => {}
+            built => return built,
+        }
+    }
+}
+
 /// Removes the test sources in which javac found errors, and says whether there were any.
-pub(super) fn remove_blamed_tests(error: &Error, root: &Path) -> bool {
+pub(super) fn remove_blamed_tests(error: &Error, is_test: impl Fn(&Path) -> bool) -> bool {
     let files = error.cause().lines().filter_map(|line| Some(line.split_once(": error: ")?.0.rsplit_once(':')?.0));
-    let tests = files.map(|file| Path::new(file.trim())).filter(|file| file.starts_with(root.join(TEST_SOURCES)));
+    let tests = files.map(|file| Path::new(file.trim())).filter(|file| is_test(file));
     tests.filter(|file| fs::remove_file(file).is_ok()).count() > 0
 }
 

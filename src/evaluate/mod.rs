@@ -5,6 +5,7 @@
 mod adaptation;
 mod age;
 mod agreement;
+mod budgets;
 mod course;
 mod dataset;
 mod evaluation;
@@ -33,6 +34,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use adaptation::Adaptation;
 pub(crate) use age::AgeControl;
 pub(crate) use agreement::Cuts;
+pub(crate) use budgets::{BudgetFigures, BudgetScores};
 use course::Courses;
 pub(crate) use dataset::Dataset;
 pub(crate) use evaluation::{Evaluation, Side};

@@ -23,7 +23,7 @@ const REPEATS: usize = 20;
 const FOLDS: usize = 5;
 const TREES: Growth = Growth { trees: 150, depth: 4, learning_rate: 0.07, classes_per_leaf: 3 };
 /// The power of a method's syntax nodes that foretells the development projects' fixes best.
-const SIZE_POWER: f32 = 0.9;
+pub(super) const SIZE_POWER: f32 = 0.9;
 /// A refitted model is checked on the newest third of the fixes, if they are at least so many.
 pub(crate) const FEWEST_FIXES: usize = 10;
 
@@ -149,9 +149,8 @@ impl RiskScores {
         Ok(())
     }
 
-    /// `None` if there is no fix. Intervals come from resampling the projects, or the fixes if there are few projects.
+    /// `None` if there is no fix.
     pub(crate) fn figures(&self) -> Option<RiskFigures> {
-        const RIVALS: usize = 3;
         const MUTILITY: usize = 4;
         let average = |judge: usize, at: usize| mean(self.outcomes.iter().map(|(_, outcomes)| outcomes[judge][at]));
         let row = |(judge, &order)| {
@@ -160,14 +159,26 @@ impl RiskScores {
         };
         let rows: Vec<RiskRow> = self.judges.iter().enumerate().map(row).collect::<Option<_>>()?;
         let gain = |at: usize| {
-            let best = (0..RIVALS.min(rows.len())).max_by(|&a, &b| rows[a].found[at].total_cmp(&rows[b].found[at]))?;
-            let unit = |project, fix| if self.projects.len() < FOLDS { fix } else { project };
-            let leads = self.outcomes.iter().zip(0..);
-            Estimate::by_class(leads.map(|((project, it), fix)| (unit(*project, fix), it[MUTILITY][at] - it[best][at])))
+            let values = self
+                .outcomes
+                .iter()
+                .map(|(project, it)| (*project, [0, 1, 2].map(|rival| it[rival][at]), it[MUTILITY][at]));
+            lead_over_rivals(&Vec::from_iter(values), self.projects.len())
         };
         let gain = (0..BUDGETS.len()).map(gain).collect::<Option<_>>()?;
         Some(RiskFigures { projects: self.projects.clone(), at: BUDGETS.map(|it| it.to_string()), rows, gain })
     }
+}
+
+/// mutility's lead over the rival with the best mean. Each of the `values` is of one fix: its project, what the three
+/// rivals achieve, and what mutility does. The interval resamples the `projects`, or the fixes if those are few.
+pub(super) fn lead_over_rivals(values: &[(u64, [f64; 3], f64)], projects: usize) -> Option<Estimate> {
+    let sum = |rival: usize| values.iter().map(|(_, rivals, _)| rivals[rival]).sum::<f64>();
+    let best = (0..3).max_by(|&a, &b| sum(a).total_cmp(&sum(b)))?;
+    let unit = |project, fix| if projects < FOLDS { fix } else { project };
+    Estimate::by_class(
+        values.iter().zip(0..).map(|((project, rivals, own), fix)| (unit(*project, fix), own - rivals[best])),
+    )
 }
 
 /// What `eval --risk` finds in a corpus.

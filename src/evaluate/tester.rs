@@ -116,16 +116,24 @@ impl Tester {
         harvest
     }
 
-    /// How many tests it takes to kill what can be killed of `mutants`, in that order.
+    /// The tests that it takes to kill what can be killed of `mutants`, in that order.
+    fn tests_for(&self, mutants: impl Iterator<Item = usize>, luck: &Luck) -> impl Iterator<Item = usize> {
+        let mut dead = FixedBitSet::with_capacity(luck.len());
+        mutants.filter_map(move |mutant| {
+            let test = luck[mutant].filter(|_| !dead.contains(mutant))? as usize;
+            dead.union_with(&self.victims[test]);
+            Some(test)
+        })
+    }
+
+    /// How many those are.
     pub(super) fn tests_written(&self, mutants: impl Iterator<Item = usize>, luck: &Luck) -> usize {
-        let (mut dead, mut written) = (FixedBitSet::with_capacity(luck.len()), 0);
-        for mutant in mutants {
-            if let Some(test) = luck[mutant].filter(|_| !dead.contains(mutant)) {
-                dead.union_with(&self.victims[test as usize]);
-                written += 1;
-            }
-        }
-        written
+        self.tests_for(mutants, luck).count()
+    }
+
+    /// Whether one of them reveals the fault.
+    pub(super) fn reveals(&self, mutants: impl Iterator<Item = usize>, luck: &Luck) -> bool {
+        self.tests_for(mutants, luck).any(|test| self.matrix.triggers[test])
     }
 
     /// What each mutant of `order` adds, as the mean over `repeats` draws of luck.

@@ -60,7 +60,8 @@ impl Member {
         (members, places)
     }
 
-    fn new(member: &mutate::Method, root: Node) -> Self {
+    /// It has no mutants yet.
+    pub(crate) fn new(member: &mutate::Method, root: Node) -> Self {
         let (declaration, span) = (member.declaration, member.declaration.span());
         let lines = root.source().line(span.start)..root.source().line(span.end) + 1;
         let modifiers = declaration.child(Kind::Modifiers);

@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::call_graph::Callees;
 use super::inquiry::Inquiry;
-use super::words::{Words, class_and_member, cosines, words};
+use super::witness::{Names, Witness};
+use super::words::{Words, class_and_member, cosines, words_in};
 use super::{Level, Since};
+use crate::features::Member;
 use crate::java::{Kind, Node, SourceFile, Tree};
-use crate::localize::trace::{Failure, Test};
 use crate::mutate;
+
+/// So many of the passing tests that are most like the failing ones are told apart.
+const NEAREST: usize = u16::BITS as usize;
 
 /// The code around a failure.
 #[derive(Clone, Copy)]
@@ -17,31 +22,26 @@ pub(crate) struct Scene<'a> {
     pub tests: &'a [&'a SourceFile],
     /// The names of the members that have changed in the file at a path.
     pub history: &'a dyn Fn(&str, Since) -> BTreeSet<String>,
-}
-
-/// What the source of a failing test tells.
-#[derive(Default)]
-struct Witness {
-    calls: BTreeSet<String>,
-    calls_at_failure: BTreeSet<String>,
-    words: Words,
+    /// The logarithm of the risk of each of these members of a file.
+    pub risks: &'a dyn Fn(&SourceFile, &[Member]) -> Vec<f32>,
 }
 
 impl Inquiry<'_> {
     pub(super) fn gather_clues(&mut self) {
         self.follow_stack_traces();
+        self.compare_with_nearest_tests();
         let (methods, documents): (Vec<usize>, Vec<Words>) = self.read_methods().into_iter().unzip();
         let witnesses: Vec<Witness> =
-            self.spectrum.failing().map(|(_, test)| witness(test, self.scene.tests)).collect();
+            self.spectrum.failing().map(|(_, test)| Witness::of(test, self.scene.tests)).collect();
         let query: Words = witnesses.iter().flat_map(|witness| witness.words.iter().cloned()).collect();
         for (method, cosine) in methods.into_iter().zip(cosines(&query, &documents)) {
             let facts = &mut self.evidence.methods[method];
             let name = class_and_member(&facts.name).1;
-            let share = |calls: fn(&Witness) -> &BTreeSet<String>| {
+            let share = |calls: fn(&Witness) -> &Names| {
                 witnesses.iter().filter(|witness| calls(witness).contains(name)).count() as f32 / witnesses.len() as f32
             };
             (facts.named, facts.named_at_failure) = (share(|it| &it.calls), share(|it| &it.calls_at_failure));
-            facts.shared_words = cosine as f32;
+            (facts.feeds_failure, facts.shared_words) = (share(|it| &it.feeding_calls), cosine as f32);
         }
     }
 
@@ -57,22 +57,47 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Notes the size and the history of each reached method, and gives its words.
+    /// Tests are alike by the share of their statements that both execute.
+    fn compare_with_nearest_tests(&mut self) {
+        let failing = BTreeSet::from_iter(self.spectrum.failing().flat_map(|(_, test)| test.covered.iter().copied()));
+        let passing = self.spectrum.tests.iter().filter(|test| test.failure.is_none() && test.set_aside.is_none());
+        let likeness = |covered: &[u32]| {
+            let shared = covered.iter().filter(|origin| failing.contains(origin)).count();
+            shared as f64 / (covered.len() + failing.len() - shared).max(1) as f64
+        };
+        let mut nearest = Vec::from_iter(passing.map(|test| (likeness(&test.covered), &test.covered)));
+        nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (place, (_, covered)) in nearest.into_iter().take(NEAREST).enumerate() {
+            for &origin in covered {
+                self.evidence.statements[self.positions[origin as usize]].nearest_tests |= 1 << place;
+            }
+        }
+    }
+
+    /// Notes the size, the history and the calls of each reached method, and gives its words.
     fn read_methods(&mut self) -> Vec<(usize, Words)> {
         let mut reached = HashMap::new();
         for method in self.evidence.candidates(Level::Method) {
             let first = self.statement(method.statements.start);
             reached.insert((first.file, first.method.clone()), method.index);
         }
-        let mut documents = Vec::new();
+        let (mut documents, callees) = (Vec::new(), Callees::among(&self.evidence.methods));
         for file in self.reached_files() {
             let source = self.scene.sources[file];
             let Ok(tree) = Tree::parse(source) else { continue };
             let [uncommitted, recent] =
                 [Since::LastCommit, Since::RecentCommits].map(|since| (self.scene.history)(source.path(), since));
-            for member in mutate::members(tree.root(source)) {
-                let Some(&method) = reached.get(&(file, member.name.clone())) else { continue };
+            let root = tree.root(source);
+            let members = mutate::members(root).into_iter();
+            let members = Vec::from_iter(members.filter_map(|it| Some((*reached.get(&(file, it.name.clone()))?, it))));
+            let risks = (self.scene.risks)(source, &Vec::from_iter(members.iter().map(|it| Member::new(&it.1, root))));
+            for ((method, member), risk) in members.into_iter().zip(risks) {
+                let class = member.name.split('#').next().and_then(|name| name.rsplit(['.', '$']).next());
+                let calls = member.body.descendants().map(|node| (node, callees.of(node, class.unwrap_or_default())));
+                let calls = calls.filter(|(node, all)| !all.is_empty() && self.reached_at(file, node.span()).is_some());
+                let calls = BTreeSet::from_iter(calls.flat_map(|(_, all)| all).filter(|&callee| callee != method));
                 let facts = &mut self.evidence.methods[method];
+                (facts.risk, facts.calls) = (risk, calls.into_iter().collect());
                 facts.uncommitted = uncommitted.contains(&*member.name);
                 facts.recently_changed = recent.contains(&*member.name);
                 documents.push((method, words_in(member.declaration)));
@@ -92,44 +117,4 @@ impl Inquiry<'_> {
 fn decides(token: Node<'_>) -> bool {
     matches!(token.text(), "if" | "for" | "while" | "case" | "catch" | "&&" | "||" | "?")
         && token.parent().is_some_and(|parent| parent.kind() != Kind::Wildcard)
-}
-
-/// The words of names and strings. Comments are left out: they may describe what the code ought to do.
-fn words_in(node: Node<'_>) -> Words {
-    let speaks = |token: &Node| matches!(token.kind(), Kind::Identifier | Kind::TypeIdentifier | Kind::StringLiteral);
-    node.tokens().filter(speaks).flat_map(|token| words(token.text())).collect()
-}
-
-/// The names of the methods and constructors that are called or referred to.
-fn calls_in(node: Node<'_>) -> BTreeSet<String> {
-    let tokens: Vec<&str> = node.tokens().map(Node::text).collect();
-    let called = tokens.array_windows().filter_map(|pair| match *pair {
-        ["new" | "::", name] | [name, "("] => Some(name.to_owned()),
-        _ => None,
-    });
-    called.collect()
-}
-
-fn witness(test: &Test, sources: &[&SourceFile]) -> Witness {
-    let Some(Failure { frames, message, .. }) = &test.failure else { return Witness::default() };
-    let (class, name) = class_and_member(&test.name);
-    let mut witness = Witness { words: words(message), ..Witness::default() };
-    for source in sources {
-        let lines: Vec<u32> = frames.iter().filter(|frame| frame.file == source.path()).map(|it| it.line).collect();
-        let is_own = source.path().rsplit('/').next().and_then(|file| file.strip_suffix(".java")) == Some(class);
-        let Some(Ok(tree)) = (is_own || !lines.is_empty()).then(|| Tree::parse(source)) else { continue };
-        let holds =
-            |node: Node<'_>, line: &u32| (source.line(node.span().start)..=source.line(node.span().end)).contains(line);
-        for method in mutate::methods(tree.root(source)) {
-            if class_and_member(&method.name).1 == name || lines.iter().any(|line| holds(method.body, line)) {
-                witness.calls.extend(calls_in(method.body));
-                witness.words.extend(words_in(method.declaration));
-            }
-            for line in lines.iter().filter(|line| holds(method.body, line)) {
-                let mut statements = method.body.descendants().filter(|node| node.is_statement() && holds(*node, line));
-                witness.calls_at_failure.extend(statements.next_back().into_iter().flat_map(calls_in));
-            }
-        }
-    }
-    witness
 }

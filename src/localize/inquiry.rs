@@ -19,6 +19,7 @@ pub(crate) struct Trial<'a> {
 }
 
 /// The evidence so far, with the way back to the sources.
+#[derive(Clone)]
 pub(crate) struct Inquiry<'a> {
     pub scene: Scene<'a>,
     pub spectrum: Spectrum,

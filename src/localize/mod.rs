@@ -5,6 +5,7 @@
 //! The default technique also ranks the `causes` of the failures apart, and tries to `repair` each.
 
 mod budget;
+mod call_graph;
 mod causes;
 mod clues;
 mod evidence;
@@ -27,6 +28,7 @@ mod technique;
 pub(crate) mod tests;
 #[doc(hidden)]
 pub mod trace;
+mod witness;
 mod words;
 
 pub(crate) use budget::{Offer, USUAL_MUTANTS, order, share_out};
@@ -39,6 +41,6 @@ pub(crate) use inquiry::{Inquiry, Trial};
 pub use learned::Localizer;
 pub use result::{CandidateFix, FailingTest, Level, Localization, Place, Progress, TestRun};
 pub(crate) use score::{Profile, Scorer, settled};
-pub(crate) use search::search;
+pub(crate) use search::Search;
 pub use search::{Options, Step};
 pub use technique::{Aggregate, Design, Family, FeatureSet, Technique, Totals};

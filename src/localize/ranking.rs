@@ -76,6 +76,12 @@ impl Inquiry<'_> {
         })
     }
 
+    /// The position of the first place in that ranking, which is quicker to find.
+    pub(super) fn leader(&self, technique: Technique, localizer: &Localizer, level: Level) -> Result<Option<usize>> {
+        let scorer = Scorer::new(&self.evidence, self.evidence.profiles());
+        Ok(self.ordered(&scorer, technique, localizer, level)?.first().map(|(element, _)| element.index))
+    }
+
     /// The places that a failing test reaches, best first by `learned`.
     pub(super) fn suspects(&self, localizer: &Localizer, level: Level) -> Result<Vec<Element>> {
         let scorer = Scorer::new(&self.evidence, self.evidence.profiles());

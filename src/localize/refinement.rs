@@ -7,10 +7,13 @@ use super::budget::{self, USUAL_MUTANTS};
 use super::inquiry::{Inquiry, Trial};
 use super::outcomes::{Outcomes, Tests};
 use super::repair::{self, Candidate};
-use super::trace::{self, RowStatus, Tracer};
+use super::trace::{self, Impacts, RowStatus, Tracer};
 use super::{CandidateFix, Design, Family, Level, Localization, Offer, Options, Progress, Step, Technique, causes};
 use crate::Result;
+use crate::execute::Event;
+use crate::project::Inputs;
 use crate::rank::Ranking;
+use crate::store::Store;
 
 /// Without a budget, a mutant meets so many passing tests, as in the faults that `learned` was trained on.
 const USUAL_PASSING_TESTS: usize = 100;
@@ -26,6 +29,8 @@ pub(super) struct Refinement<'r, 't> {
     pub options: &'r Options,
     /// How tests run, with the user's time limit.
     pub how: trace::Options,
+    /// With the files that its outcomes depend on.
+    pub store: Option<(&'r Store, Inputs)>,
     pub tell: &'r (dyn Fn(Step<'_>) + Sync),
 }
 
@@ -65,9 +70,27 @@ impl Refinement<'_, '_> {
         let method = |trial: &Trial<'_>| first.evidence.statements[trial.offer.statement].method;
         trials.extend(budget::widened(repairs, method).take(REPAIRS));
 
-        let mut outcomes = self.run(trials, progress.selected)?;
         let ids: HashSet<_> = mutants.iter().map(|trial| trial.offer.id).collect();
-        outcomes.prefer_mutants(&first, |trial| ids.contains(&trial.offer.id));
+        let weigh = |impacts| {
+            let mut outcomes = Outcomes { trials: trials.clone(), impacts };
+            outcomes.drop_failed_repairs(progress.selected, self.tracer.spectrum());
+            outcomes.prefer_mutants(&first, |trial| ids.contains(&trial.offer.id));
+            outcomes
+        };
+        let mut leader = first.leader(unrefined, localizer, level)?;
+        let impacts = self.run(&trials, progress.selected, &mut |so_far| {
+            let Outcomes { trials, impacts } = weigh(so_far);
+            let mut next = first.clone();
+            next.record(&trials, &impacts);
+            if !next.evidence.mutants.is_empty() {
+                let before = std::mem::replace(&mut leader, next.leader(technique, localizer, level)?);
+                if leader != before {
+                    (self.tell)(Step::Refined(&next.conclude(technique, localizer, level)?));
+                }
+            }
+            Ok(())
+        })?;
+        let mut outcomes = weigh(impacts);
         let ran = outcomes.impacts.rows[..progress.selected].iter().filter(|row| row.status == RowStatus::Ran);
         (progress.executed, progress.complete) = (ran.count(), outcomes.impacts.complete);
         // Stopped before any mutant, a technique that needs them would tie all places.
@@ -125,7 +148,7 @@ impl Refinement<'_, '_> {
     }
 
     /// The trials from `first_repair` on are only tried as repairs.
-    fn run<'a>(&self, trials: Vec<Trial<'a>>, first_repair: usize) -> Result<Outcomes<'a>> {
+    fn run(&self, trials: &[Trial<'_>], first_repair: usize, follow: trace::Follow<'_>) -> Result<Impacts> {
         let mut how = trace::Options { first_repair, ..self.how.clone() };
         if self.takes_shortcuts() {
             (how.failing_first, how.most_passing_tests) = (true, USUAL_PASSING_TESTS);
@@ -135,10 +158,17 @@ impl Refinement<'_, '_> {
         } else if let Technique::Designed(Design { family: Family::Mrsbfl, .. }) = self.options.technique {
             how.most_passing_tests = 0;
         }
-        let impacts = self.tracer.impacts(&Vec::from_iter(trials.iter().map(|trial| trial.job)), &how)?;
-        let mut outcomes = Outcomes { trials, impacts };
-        outcomes.drop_failed_repairs(first_repair, self.tracer.spectrum());
-        Ok(outcomes)
+        let jobs = Vec::from_iter(trials.iter().map(|trial| trial.job));
+        let memo = self.store.as_ref().map(|(store, files)| self.tracer.memo(store, files, &jobs, &how)).transpose()?;
+        if let Some(impacts) = memo.as_ref().and_then(|memo| memo.read()) {
+            (self.tell)(Step::Reused);
+            return Ok(impacts);
+        }
+        let impacts = self.tracer.follow_impacts(&jobs, &how, follow)?;
+        if let Some(Err(error)) = memo.filter(|_| impacts.complete).map(|memo| memo.write(&impacts)) {
+            (self.tell)(Step::Execution(Event::Warning(format!("cannot store the mutants' outcomes: {error}."))));
+        }
+        Ok(impacts)
     }
 
     /// A fix for each of the `causes` that has one. Being stopped is no error.

@@ -10,11 +10,14 @@ use super::inquiry::Inquiry;
 use super::refinement::Refinement;
 use super::{Level, Localization, Localizer, Progress, Technique};
 use crate::execute::Event;
+use crate::features::Member;
 use crate::java::SourceFile;
 use crate::localize::trace::{self, SetAside, Spectrum, Tracer};
-use crate::project::{self, BuildOptions, Layout};
+use crate::model::Model;
+use crate::project::{self, BuildOptions, Inputs, Layout};
 use crate::rank::Ranking;
 use crate::select::{Budget, Utility};
+use crate::store::Store;
 use crate::{Error, Result, StopReason};
 
 /// How many tests a message names.
@@ -47,64 +50,78 @@ pub enum Step<'a> {
     Execution(Event),
     /// The ranking by coverage and the other clues is ready, and mutants are about to refine it.
     Spectrum(&'a Localization),
+    /// The mutants that have run so far have put another place first.
+    Refined(&'a Localization),
+    /// No mutant runs, since the store has the outcomes of the same ones on the same code.
+    Reused,
     /// A change that made the failing tests pass is running in a new JVM.
     Confirming,
 }
 
-/// Ranks the places in the sources of `ranking`. No mutant runs after the `deadline`.
-pub(crate) fn search(
-    layout: &Layout,
-    ranking: &Ranking,
-    deadline: Option<Instant>,
-    options: &Options,
-    tell: &(dyn Fn(Step<'_>) + Sync),
-) -> Result<Localization> {
-    let Options { technique, level, ref localizer, .. } = *options;
-    if let Technique::Learned(set) = technique {
-        Level::ALL.into_iter().try_for_each(|level| localizer.ranker(set, level).map(drop))?;
-    }
-    let stop = &options.trace.stop;
-    let follow = |event| tell(Step::Execution(event));
-    // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
-    let blame = |error| if stop.reason() == Some(StopReason::Interrupted) { Error::interrupted() } else { error };
-    let warn = |warning| follow(Event::Warning(warning));
-    let mut project = project::build_telling(layout, &options.build, stop, &warn).map_err(blame)?;
-    // One that needs the packaged program would fail here, and pass for a fault.
-    let is_unasked = |tests: &mut project::TestSuite| tests.is_integration && !options.build.integration_tests;
-    project.modules.iter_mut().for_each(|module| _ = module.tests.take_if(is_unasked));
-    project.warnings.iter().cloned().for_each(warn);
-    let redact = |error| project.secrets.redact_error(error);
+/// A project whose failing tests are to be explained.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'a> {
+    pub layout: &'a Layout,
+    /// The places are those in its sources.
+    pub ranking: &'a Ranking,
+    pub model: &'a Model,
+    /// No mutant runs after this.
+    pub deadline: Option<Instant>,
+    pub store: Option<&'a Store>,
+}
 
-    let parsed = ranking.sources.iter().enumerate().filter(|(at, _)| ranking.skipped.iter().all(|it| it.0 != *at));
-    let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
-    let tests = layout.read_tests();
-    let tests: Vec<&SourceFile> = tests.iter().collect();
-    let tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(redact).map_err(blame)?;
-    check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
-    if !has_failure(tracer.spectrum(), &follow)? {
-        let passing_tests = tracer.spectrum().tests.len();
-        let progress = Progress { complete: true, ..Progress::default() };
-        return Ok(Localization {
-            technique: technique.to_string(),
-            level,
-            passing_tests,
-            progress,
-            ..Default::default()
-        });
-    }
+impl Search<'_> {
+    pub(crate) fn run(self, options: &Options, tell: &(dyn Fn(Step<'_>) + Sync)) -> Result<Localization> {
+        let Self { layout, ranking, model, deadline, store } = self;
+        let Options { technique, level, ref localizer, .. } = *options;
+        if let Technique::Learned(set) = technique {
+            Level::ALL.into_iter().try_for_each(|level| localizer.ranker(set, level).map(drop))?;
+        }
+        let stop = &options.trace.stop;
+        let follow = |event| tell(Step::Execution(event));
+        // Ctrl-C reaches Maven and javac too, and their dying is no fault of the project.
+        let blame = |error| if stop.reason() == Some(StopReason::Interrupted) { Error::interrupted() } else { error };
+        let warn = |warning| follow(Event::Warning(warning));
+        let mut project = project::build_telling(layout, &options.build, stop, &warn).map_err(blame)?;
+        // One that needs the packaged program would fail here, and pass for a fault.
+        let is_unasked = |tests: &mut project::TestSuite| tests.is_integration && !options.build.integration_tests;
+        project.modules.iter_mut().for_each(|module| _ = module.tests.take_if(is_unasked));
+        project.warnings.iter().cloned().for_each(warn);
+        let redact = |error| project.secrets.redact_error(error);
 
-    let (past, known) = (Past::of(&layout.root), RefCell::new(HashMap::new()));
-    let history = |path: &str, since| {
-        let source = sources.iter().find(|source| source.path() == path);
-        let read =
-            || past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, it)| past.changed_members(it, since));
-        known.borrow_mut().entry((path.to_owned(), since)).or_insert_with(read).clone()
-    };
-    let inquiry =
-        Inquiry::new(Scene { sources: &sources, tests: &tests, history: &history }, tracer.spectrum().clone());
-    let stop = deadline.map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
-    let how = trace::Options { stop, ..options.trace.clone() };
-    Refinement { tracer: &tracer, ranking, options, how, tell }.refine(inquiry).map_err(redact)
+        let parsed = ranking.sources.iter().enumerate().filter(|(at, _)| ranking.skipped.iter().all(|it| it.0 != *at));
+        let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
+        let tests = layout.read_tests();
+        let tests: Vec<&SourceFile> = tests.iter().collect();
+        let tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(redact).map_err(blame)?;
+        check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
+        if !has_failure(tracer.spectrum(), &follow)? {
+            let passing_tests = tracer.spectrum().tests.len();
+            let progress = Progress { complete: true, ..Progress::default() };
+            return Ok(Localization {
+                technique: technique.to_string(),
+                level,
+                passing_tests,
+                progress,
+                ..Default::default()
+            });
+        }
+
+        let (past, known) = (Past::of(&layout.root), RefCell::new(HashMap::new()));
+        let history = |path: &str, since| {
+            let source = sources.iter().find(|source| source.path() == path);
+            let read =
+                || past.as_ref().zip(source).map_or_else(BTreeSet::new, |(past, it)| past.changed_members(it, since));
+            known.borrow_mut().entry((path.to_owned(), since)).or_insert_with(read).clone()
+        };
+        let risks = |source: &SourceFile, members: &[Member]| ranking.log_risks(model, source, members);
+        let scene = Scene { sources: &sources, tests: &tests, history: &history, risks: &risks };
+        let inquiry = Inquiry::new(scene, tracer.spectrum().clone());
+        let stop = deadline.map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
+        let how = trace::Options { stop, ..options.trace.clone() };
+        let store = store.map(|store| (store, Inputs::of(layout)));
+        Refinement { tracer: &tracer, ranking, options, how, store, tell }.refine(inquiry).map_err(redact)
+    }
 }
 
 /// The first few of `names`, if there are any.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::java::{Kind, Node};
+
 pub(super) type Words = BTreeSet<String>;
 
 /// The words of `parseHTTPDates_2`: `parse`, `http`, `date`. Numbers, single letters and `test` say nothing.
@@ -24,6 +26,12 @@ pub(super) fn words(text: &str) -> Words {
         }
     }
     words
+}
+
+/// The words of names and strings. Comments are left out: they may describe what the code ought to do.
+pub(super) fn words_in(node: Node<'_>) -> Words {
+    let speaks = |token: &Node| matches!(token.kind(), Kind::Identifier | Kind::TypeIdentifier | Kind::StringLiteral);
+    node.tokens().filter(speaks).flat_map(|token| words(token.text())).collect()
 }
 
 /// The share of all their words that both have.

@@ -252,7 +252,7 @@ pub(crate) fn rank_within(
 }
 
 /// For each mutant, its method with what `log_risk` gives for that.
-fn holders(analysis: &FileAnalysis, log_risk: impl Fn(&Member) -> f32) -> Vec<Holder> {
+pub(crate) fn holders(analysis: &FileAnalysis, log_risk: impl Fn(&Member) -> f32) -> Vec<Holder> {
     let risks: Vec<f32> = analysis.members.iter().map(log_risk).collect();
     analysis.member_of.iter().map(|&at| Holder { method: at.into(), log_risk: risks[at as usize] }).collect()
 }
@@ -337,6 +337,13 @@ impl Ranking {
         reasons.extend(model.predictor().risk().into_iter().flat_map(|risk| risk.reasons(&profile)));
         reasons.sort_by(|a, b| b.factor.ln().abs().total_cmp(&a.factor.ln().abs()));
         Ok(reasons)
+    }
+
+    /// The logarithm of the risk of each of these `members` of `source`.
+    pub(crate) fn log_risks(&self, model: &Model, source: &SourceFile, members: &[Member]) -> Vec<f32> {
+        let past = self.history.as_ref().map(|history| (history.path_of(source.path()), history.as_of(0)));
+        let file = past.as_ref().map(|(path, past)| past.file(path));
+        members.iter().map(|member| model.predictor().log_risk(&member.profile(file.as_ref()))).collect()
     }
 
     /// How many similar mutants rank above the one at `position`.

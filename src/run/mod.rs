@@ -265,7 +265,7 @@ impl Plan {
         self.take_displaced();
     }
 
-    /// Has the run reuse the verdicts in `store` and add its own, unless mutants are named for rechecking.
+    /// Has a run or a localization reuse the results in `store` and add its own, unless mutants are named for rechecking.
     pub fn use_store(&mut self, store: Store) {
         self.store = Some(store);
     }
@@ -291,7 +291,8 @@ impl Plan {
     ///
     /// Once the tests have run, stopping early is no error: the ranking rests on the mutants that ran.
     pub fn localize(&self, options: &localize::Options, tell: &(dyn Fn(Step<'_>) + Sync)) -> Result<Localization> {
-        localize::search(&self.layout, &self.ranking, self.deadline, options, tell)
+        let Self { layout, ranking, model, deadline, store, .. } = self;
+        localize::Search { layout, ranking, model, deadline: *deadline, store: store.as_ref() }.run(options, tell)
     }
 
     /// Builds the project and runs the selected mutants, best first.

@@ -201,7 +201,7 @@ pub(super) fn copy_pages(from: &Path, to: &Path, limit: u64) {
     }
 }
 
-fn draft(dir: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub(super) fn draft(dir: &Path) -> io::Result<tempfile::NamedTempFile> {
     fs::create_dir_all(dir)?;
     // Made by `File`, it gets the user's usual permissions, not a temporary file's private ones.
     tempfile::Builder::new().prefix(DRAFT).make_in(dir, |path| File::create_new(path))

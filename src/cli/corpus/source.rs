@@ -8,7 +8,7 @@ use crate::cli::flags::ConfinementFlags;
 use crate::cli::flags::jobs;
 use crate::cli::progress::Progress;
 use crate::cli::{console, signals};
-use crate::corpus::{Lineage, MANIFEST, Miner, Mining, Repository, Series};
+use crate::corpus::{Commits, Lineage, MANIFEST, Miner, Mining, Repository, Series};
 use crate::execute::Options;
 use crate::project::BuildOptions;
 use crate::report::style::counted;
@@ -18,12 +18,29 @@ use crate::{Error, Result};
 pub(super) struct SourceFlags {
     /// Only these libraries of the manifest
     #[arg(value_name = "ARTIFACT", conflicts_with = "path")]
-    libraries: Vec<String>,
+    pub libraries: Vec<String>,
     /// How many JVMs run tests at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     git: GitFlags,
+}
+
+#[derive(clap::Args)]
+pub(super) struct CommitFlags {
+    /// Take only this commit, which is known to be a fix. Repeatable
+    #[arg(long, value_name = "COMMIT", requires = "path")]
+    pub fix: Vec<String>,
+    /// Look only at the last N commits that change Java files
+    #[arg(long, value_name = "N", requires = "path", conflicts_with = "fix")]
+    last: Option<NonZeroUsize>,
+}
+
+impl CommitFlags {
+    pub(super) fn chosen(&self) -> Commits<'_> {
+        let last = Commits::Last(self.last.map_or(usize::MAX, NonZeroUsize::get));
+        if self.fix.is_empty() { last } else { Commits::Fixes(&self.fix) }
+    }
 }
 
 #[derive(clap::Args)]
@@ -78,13 +95,22 @@ impl Configure for SourceFlags {
 impl SourceFlags {
     /// Gives `work` each of the libraries that the flags name, with a miner for the corpus in `dir`.
     pub(super) fn each(self, dir: &Path, mut work: impl FnMut(&Miner, Lineage) -> Result<()>) -> Result<()> {
+        if self.is_history() {
+            return self.with_history(dir, |miner, repository| work(miner, Lineage::Commits(repository)));
+        }
+        with_miner(dir, &self.libraries, self.jobs, |miner, all| {
+            all.iter().try_for_each(|series| work(miner, Lineage::Releases(series)))
+        })
+    }
+
+    pub(super) fn is_history(&self) -> bool {
+        self.git.path.is_some()
+    }
+
+    /// The same for flags that name a git history.
+    pub(super) fn with_history(self, dir: &Path, work: impl FnOnce(&Miner, &Repository) -> Result<()>) -> Result<()> {
         let GitFlags { path, name, sources, tests, classpath, encoding, build_arg, javac_arg, jvm_arg, confinement } =
             self.git;
-        let Some(path) = path else {
-            return with_miner(dir, &self.libraries, self.jobs, |miner, all| {
-                all.iter().try_for_each(|series| work(miner, Lineage::Releases(series)))
-            });
-        };
         if dir.exists() && !dir.is_dir() {
             return Err(Error::input(format_args!("{} is not a folder", dir.display()), "Give --corpus a folder."));
         }
@@ -100,8 +126,8 @@ impl SourceFlags {
             confinement: confinement.confinement(),
             ..Default::default()
         };
-        let repository = Repository::open(&path, name.as_deref(), options)?;
-        showing_progress(dir, self.jobs, |miner| work(miner, Lineage::Commits(&repository)))
+        let repository = Repository::open(&path.unwrap_or_default(), name.as_deref(), options)?;
+        showing_progress(dir, self.jobs, |miner| work(miner, &repository))
     }
 }
 

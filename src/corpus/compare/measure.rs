@@ -25,22 +25,23 @@ const MOST_MUTANTS_PER_METHOD: usize = 300;
 pub(crate) struct Comparison {
     /// The library.
     pub library: Library,
-    /// A hash of the shipped patterns at the time.
+    /// A hash of the sets at the time, with their operators and patterns.
     patterns: String,
     /// One for each fault.
     pub methods: Vec<MethodOutcome>,
 }
 
 impl Comparison {
-    /// The stored comparison of a release, unless there is none for the patterns of this build.
+    /// The stored comparison of a release, unless there is none for the sets of this build.
     pub(crate) fn stored(dir: &Path, release: &Release) -> Result<Option<Self>> {
+        let current = digest()?;
+        Ok(Self::of_any_sets(dir, release)?.filter(|it| it.patterns == current))
+    }
+
+    fn of_any_sets(dir: &Path, release: &Release) -> Result<Option<Self>> {
         let path = path(dir, release);
         let stored: Option<Self> = path.exists().then(|| file::decode(&path, "compare")).transpose()?;
-        let is_current = |it: &Self| {
-            it.patterns == digest()
-                && it.methods.iter().map(|it| &it.method).eq(release.faults.iter().map(|it| &it.method))
-        };
-        Ok(stored.filter(is_current))
+        Ok(stored.filter(|it| it.methods.iter().map(|it| &it.method).eq(release.faults.iter().map(|it| &it.method))))
     }
 }
 
@@ -48,13 +49,23 @@ fn path(dir: &Path, release: &Release) -> PathBuf {
     file::path(&dir.join(FOLDER), &release.library, &release.version)
 }
 
-fn digest() -> String {
-    let names: Vec<&str> = Pattern::shipped().iter().map(Pattern::name).collect();
-    blake3::hash(names.join(" ").as_bytes()).to_hex()[..16].to_owned()
+fn config(set: &str) -> Result<Config> {
+    Config::parse(&Vec::from_iter(set.split(',')), &[""; 0])
+}
+
+fn digest() -> Result<String> {
+    let mut names = Vec::new();
+    for set in SETS {
+        let Config { operators, patterns, .. } = config(set)?;
+        names.extend(operators.iter().map(|it| it.name()).chain(patterns.iter().map(Pattern::name)).map(str::to_owned));
+        names.push(set.to_owned());
+    }
+    Ok(blake3::hash(names.join(" ").as_bytes()).to_hex()[..16].to_owned())
 }
 
 impl Miner<'_> {
-    /// Executes the mutants of all sets in the faulty methods of a release, and stores their outcomes.
+    /// Executes the mutants of all sets in the faulty methods of a release, and stores their outcomes. Those
+    /// that an earlier version has stored are kept.
     pub(crate) fn compare(&self, series: &Series, release: &Release) -> Result<Comparison> {
         (self.tell)(Mining::Release(&release.name()));
         let materials = Materials::fetch(release)?;
@@ -62,15 +73,26 @@ impl Miner<'_> {
         let work = tempfile::tempdir().at("write in", &std::env::temp_dir())?;
         let tests = Archive::fetch(&release.library, &release.version, "test-sources")?;
         let bench = Workbench::new(series, &release.version, &tests, work.path(), &self.stop)?;
-        let judge = |fault| self.judge(fault, &materials.faulty_source(fault)?, &index, &bench);
-        let methods = release.faults.iter().map(judge).collect::<Result<_>>()?;
-        let comparison = Comparison { library: release.library.clone(), patterns: digest(), methods };
+        let earlier = Comparison::of_any_sets(self.dir, release)?.map(|it| it.methods).unwrap_or_default();
+        let judge = |(at, fault): (usize, _)| {
+            let known = earlier.get(at).map_or(&[][..], |method| &method.mutants);
+            self.judge(fault, &materials.faulty_source(fault)?, &index, &bench, known)
+        };
+        let methods = release.faults.iter().enumerate().map(judge).collect::<Result<_>>()?;
+        let comparison = Comparison { library: release.library.clone(), patterns: digest()?, methods };
         file::encode(&path(self.dir, release), &comparison).map(|()| comparison)
     }
 
     /// A whole kill matrix would take several times as long, and say no more. So the other tests go first, each
     /// mutant stops at its first kill, and only what they leave is shown to the tests that reveal the fault.
-    fn judge(&self, fault: &Fault, source: &SourceFile, index: &TypeIndex, bench: &Workbench) -> Result<MethodOutcome> {
+    fn judge(
+        &self,
+        fault: &Fault,
+        source: &SourceFile,
+        index: &TypeIndex,
+        bench: &Workbench,
+        known: &[Outcome],
+    ) -> Result<MethodOutcome> {
         (self.tell)(Mining::Fault(&fault.method));
         let mutants = mutants_of(&fault.method, source, index)?;
         let names = |trigger| fault.tests.iter().filter(move |test| test.trigger == trigger).map(|test| &test.name);
@@ -88,6 +110,11 @@ impl Miner<'_> {
         let mut outcomes: Vec<Outcome> = mutants.iter().map(outcome).collect();
         // They are in the order of their ids, which are hashes, so any first part of them is a fair sample.
         let mut open: Vec<usize> = (0..mutants.len().min(MOST_MUTANTS_PER_METHOD)).collect();
+        open.retain(|&at| {
+            let Outcome { id, sets, .. } = outcomes[at];
+            let judged = known.iter().find(|it| it.id == id && !matches!(it.status, Status::NotRun(_)));
+            judged.map(|judged| outcomes[at] = Outcome { sets, ..*judged }).is_none()
+        });
         let jobs = |open: &[usize]| open.iter().map(|&at| Job::new(source, &mutants[at].0)).collect::<Vec<_>>();
         let mut others = Vec::new();
         if !ordinary.is_empty() && !open.is_empty() {
@@ -132,7 +159,7 @@ pub(super) fn mutants_of(method: &str, source: &SourceFile, index: &TypeIndex) -
     let types = FileTypes::new(index, root);
     let mut found: BTreeMap<MutantId, (Mutant, u8)> = BTreeMap::new();
     for (position, set) in SETS.iter().enumerate() {
-        let mutants = mutate::generate(root, &types, "", &Config::parse(&[set], &[""; 0])?).mutants;
+        let mutants = mutate::generate(root, &types, "", &config(set)?).mutants;
         for mutant in mutants.into_iter().filter(|mutant| *mutant.method == *method) {
             found.entry(mutant.id).or_insert((mutant, 0)).1 |= 1 << position;
         }

@@ -6,7 +6,7 @@ use crate::execute::Status;
 use crate::mutate::MutantId;
 
 /// The sets that are compared, as `--operators` names them.
-pub(crate) const SETS: [&str; 5] = ["pit", "classic", "learned:100", "learned", "all"];
+pub(crate) const SETS: [&str; 6] = ["pit", "classic", "learned:100", "learned", "all", "classic,mix-ups"];
 
 /// The mutants that any set makes in one faulty method.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub(crate) struct MethodOutcome {
     pub(super) mutants: Vec<Outcome>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Outcome {
     pub(super) id: MutantId,
     /// A bit for each of [`SETS`] that makes it.

@@ -1,17 +1,19 @@
 //! One commit, checked out beside its parent's versions of the files that it changed.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
 use super::Repository;
 use crate::corpus::edition::Edition;
 use crate::corpus::history::{LOOK_BACK, TestHistory};
-use crate::corpus::workbench::Workbench;
+use crate::corpus::workbench::{Workbench, without_broken_tests};
 use crate::corpus::{Materials, Release, reversion};
 use crate::error::IoContext;
 use crate::java::SourceFile;
-use crate::project::{self, BuildOptions, Layout};
+use crate::localize::changed_members;
+use crate::project::{self, BuildOptions, Layout, Project};
 use crate::{Result, Stop};
 
 /// Paths count from the project's root, unless they are git's.
@@ -61,9 +63,46 @@ impl<'a> Commit<'a> {
 
     /// Without a new or changed test, nothing tells a fix from any other change.
     pub(super) fn changes_code_and_tests(&self) -> bool {
+        self.materials.pairs().flat_map(reversion::between).any(|it| !it.exceptions_only) && self.changes_tests()
+    }
+
+    pub(in crate::corpus) fn changes_tests(&self) -> bool {
         let [now, before] = &self.changed_tests;
-        self.materials.pairs().flat_map(reversion::between).any(|reversion| !reversion.exceptions_only)
-            && TestHistory::new(now, before).has_news()
+        TestHistory::new(now, before).has_news()
+    }
+
+    /// Whether it adds or changes the source of the class with this binary name.
+    pub(in crate::corpus) fn changes_test_class(&self, class: &str) -> bool {
+        let file = class.split('$').next().unwrap_or(class).replace('.', "/") + ".java";
+        self.changed_tests[0].iter().any(|test| Path::new(test.path()).ends_with(&file))
+    }
+
+    /// The members that it changes or removes, each after its file as that was and as it is.
+    pub(in crate::corpus) fn changed_members(&self) -> Vec<(&SourceFile, &SourceFile, String)> {
+        let of_file = |(now, before)| changed_members(Some(now), before).into_iter().map(move |it| (before, now, it));
+        self.materials.pairs().flat_map(of_file).collect()
+    }
+
+    /// The project's folder in the clone.
+    pub(in crate::corpus) fn dir(&self) -> PathBuf {
+        self.repository.project_in_clone()
+    }
+
+    pub(in crate::corpus) fn compile(&self, stop: &Stop) -> Result<Project> {
+        let build = || project::build(&project::locate(&self.dir(), &self.options)?, &self.options, stop);
+        without_broken_tests(|file| self.is_test(file), build)
+    }
+
+    fn is_test(&self, file: &Path) -> bool {
+        self.changed_tests[0].iter().chain(&self.other_tests).any(|test| self.layout.root.join(test.path()) == file)
+    }
+
+    /// Goes back to the parent, with the commit's tests and resources as uncommitted work. Builds that, and gives the
+    /// options that find the build again.
+    pub(in crate::corpus) fn take_fix_back(&self, release: &Release, stop: &Stop) -> Result<(Project, BuildOptions)> {
+        self.repository.undo(release, |file| !self.is_test(file))?;
+        let project = project::build(&project::locate(&self.dir(), &self.options)?, &self.options, stop)?;
+        Ok((project, BuildOptions { rebuild: false, ..self.options.clone() }))
     }
 }
 
@@ -78,7 +117,7 @@ impl Edition for Commit<'_> {
     }
 
     fn build(&self, stop: &Stop) -> Result<Workbench> {
-        Ok(Workbench::of(project::build(&self.layout, &self.options, stop)?, self.dir.path()))
+        Ok(Workbench::of(self.compile(stop)?, self.dir.path()))
     }
 
     fn past(&self, file: &str) -> Result<Vec<Option<SourceFile>>> {

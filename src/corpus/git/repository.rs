@@ -82,7 +82,7 @@ impl Repository {
         Git { dir: &self.top, remedy: "Fetch the whole history, and check that it is the one that was mined." }
     }
 
-    pub(super) fn work_dir(&self) -> PathBuf {
+    pub(crate) fn work_dir(&self) -> PathBuf {
         self.work.path().canonicalize().unwrap_or_else(|_| self.work.path().to_owned())
     }
 
@@ -91,7 +91,7 @@ impl Repository {
     }
 
     /// The commits with their first parents, as releases that are still empty.
-    pub(super) fn releases(&self, commits: Commits) -> Result<Vec<Release>> {
+    pub(in crate::corpus) fn releases(&self, commits: Commits) -> Result<Vec<Release>> {
         let git = Git { dir: &self.dir, ..self.git() };
         let release = |line: &str| {
             let mut hashes = line.split(' ').map(|hash| hash.get(..DIGITS));
@@ -139,7 +139,7 @@ impl Repository {
     }
 
     /// Whether a commit changes a method's body and another Java file, which is told without checking it out.
-    pub(super) fn may_hold_a_fix(&self, release: &Release) -> Result<bool> {
+    pub(in crate::corpus) fn may_hold_a_fix(&self, release: &Release) -> Result<bool> {
         let files = self.changed_files(release)?;
         if files.len() < 2 {
             return Ok(false);
@@ -156,12 +156,7 @@ impl Repository {
 
     /// Puts a commit into the clone, in place of the one before.
     pub(super) fn check_out_files(&self, release: &Release) -> Result<(Layout, BuildOptions)> {
-        // The names come from a file.
-        if ![&release.version, &release.previous].iter().all(|name| name.bytes().all(|it| it.is_ascii_hexdigit())) {
-            return Err(Error::input(format_args!("{} is no commit", release.name()), "Delete it from the corpus."));
-        }
-        self.change_clone(&["checkout", "--quiet", "--force", "--detach", &release.version].map(OsStr::new))?;
-        self.change_clone(&["clean", "--quiet", "-ffdx"].map(OsStr::new))?;
+        self.check_out(release, &release.version)?;
         let in_clone = |path: &PathBuf| self.counterpart(&self.find(path)).unwrap_or_else(|| self.find(path));
         // Libraries that are not under version control are taken from where they are.
         let library = |entry: PathBuf| {
@@ -177,7 +172,39 @@ impl Repository {
             rebuild: true,
             ..self.options.clone()
         };
-        Ok((project::locate(&in_clone(&self.dir), &options)?, options))
+        Ok((project::locate(&self.project_in_clone(), &options)?, options))
+    }
+
+    /// Puts the code before a fix into the clone, and gives the project's folder there.
+    pub(crate) fn check_out_parent(&self, release: &Release) -> Result<PathBuf> {
+        self.check_out(release, &release.previous).map(|()| self.project_in_clone())
+    }
+
+    fn check_out(&self, release: &Release, commit: &str) -> Result<()> {
+        // The names come from a file.
+        if ![&release.version, &release.previous].iter().all(|name| name.bytes().all(|it| it.is_ascii_hexdigit())) {
+            return Err(Error::input(format_args!("{} is no commit", release.name()), "Delete it from the corpus."));
+        }
+        self.change_clone(&["checkout", "--quiet", "--force", "--detach", commit].map(OsStr::new))?;
+        self.change_clone(&["clean", "--quiet", "-ffdx"].map(OsStr::new))
+    }
+
+    /// Moves the clone from the commit of `release` to its parent, in the `wanted` Java files and in `HEAD`.
+    pub(super) fn undo(&self, release: &Release, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        self.change_clone(&["reset", "--quiet", &release.previous, "--"].map(OsStr::new))?;
+        for ChangedFile { path, old_path, blobs: [before, after] } in self.changed_files(release)? {
+            let place = self.clone_dir().join(path);
+            if wanted(&place) {
+                after.map_or(Ok(()), |_| fs::remove_file(&place)).at("remove", &place)?;
+                let restore = ["checkout-index", "--force", "--", &old_path].map(OsStr::new);
+                before.map_or(Ok(()), |_| self.change_clone(&restore))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn project_in_clone(&self) -> PathBuf {
+        self.counterpart(&self.dir).unwrap_or_else(|| self.clone_dir())
     }
 
     /// The absolute form of a path that the user named, in the project or else in the working directory.

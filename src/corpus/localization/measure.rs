@@ -12,6 +12,7 @@ use crate::corpus::workbench::Workbench;
 use crate::corpus::{Fault, Materials, Miner, Mining, Release, Series};
 use crate::error::IoContext;
 use crate::execute::Event;
+use crate::features::Member;
 use crate::java::SourceFile;
 use crate::localize::trace::{self, Pace, Tracer};
 use crate::localize::{self, Evidence, Inquiry, Offer, Scene, Since, Trial};
@@ -133,7 +134,10 @@ impl Miner<'_> {
             // The one such change is the reversion, which would give the answer away.
             Since::LastCommit => BTreeSet::new(),
         };
-        let scene = Scene { sources: &sources, tests: &tests, history: &history };
+        let risks = |_: &SourceFile, members: &[Member]| {
+            members.iter().map(|member| model.predictor().log_risk(&member.profile(None))).collect()
+        };
+        let scene = Scene { sources: &sources, tests: &tests, history: &history, risks: &risks };
         let mut inquiry = Inquiry::new(scene, tracer.spectrum().clone());
         let files = inquiry.reached_files();
         if files.is_empty() {
@@ -168,6 +172,7 @@ impl Miner<'_> {
             evidence: inquiry.evidence,
             reached_mutants: all.len(),
             cost: Some(Cost { cpu_seconds, wall_seconds }),
+            replay: None,
         })
     }
 }

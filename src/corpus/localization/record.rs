@@ -90,6 +90,7 @@ pub(crate) fn record(dir: &Path, project: &str, localization: &Localization, fau
         defects,
         reached_mutants: localization.progress.reached,
         cost: None,
+        replay: None,
     };
     solved.store(dir, &format!("{project}-{}", &hash[..12]))
 }

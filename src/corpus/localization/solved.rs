@@ -26,6 +26,17 @@ pub(crate) struct Solved {
     /// How many mutants stand in statements that failing tests reach. The evidence has those that ran.
     pub reached_mutants: usize,
     pub cost: Option<Cost>,
+    /// Only if it is the whole fix of a commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Replay>,
+}
+
+/// A run of `localize` with its defaults, on the code before a fix.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Replay {
+    pub commit: String,
+    /// `None` if no candidate fix was found.
+    pub fix_in_faulty_method: Option<bool>,
 }
 
 /// One statement that the fix changed or removed, or one place where it added some.

@@ -68,7 +68,8 @@ fn storing_keeps_the_fault_and_the_reached_methods_and_a_file_that_does_not_fit_
     mutate(&mut evidence, 1, &[(1, Kill::Type)]);
     let defects = vec![Defect { statements: vec![3], omission: false }];
     let (library, split) = ("it".to_owned(), Split::Development);
-    let solved = Solved { library, split, evidence, methods: vec![2], defects, reached_mutants: 1, cost: None };
+    let solved =
+        Solved { library, split, evidence, methods: vec![2], defects, reached_mutants: 1, cost: None, replay: None };
     let dir = tempfile::tempdir().unwrap();
     let path = solved.store(dir.path(), "one").unwrap();
     let mut read = Solved::load(dir.path()).unwrap().remove(0);

@@ -29,11 +29,26 @@ pub(crate) struct Figures {
     pub faults: usize,
     /// Those whose fix adds statements somewhere.
     pub omissions: usize,
+    /// Those whose fix changes several methods.
+    pub of_several_methods: usize,
+    /// Only if there are faults from git histories.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replays: Option<Replays>,
     pub medians: Medians,
     pub method: Vec<TechniqueFigures>,
     pub statement: Vec<TechniqueFigures>,
     pub scenarios: Vec<Scenarios>,
     pub budget: Budgeted,
+}
+
+/// The faults from git histories apart, on which `localize` ran with its defaults.
+#[derive(Debug, Serialize)]
+pub(crate) struct Replays {
+    pub faults: usize,
+    pub method: Vec<TechniqueFigures>,
+    /// How many got a candidate fix, and how many of those are in a faulty method.
+    pub fixes: usize,
+    pub fixes_in_faulty_method: usize,
 }
 
 /// What a fault is like, and what recording it took.
@@ -82,7 +97,7 @@ pub(crate) struct Scenario {
     pub exam: f64,
 }
 
-/// Our first places at method level, with a part of the stored mutants.
+/// Our first places at method level, with a part of the stored mutants. Replays have only a part, and do not count.
 #[derive(Debug, Serialize)]
 pub(crate) struct Budgeted {
     pub share: String,
@@ -106,7 +121,10 @@ impl Figures {
         outcomes.iter().for_each(|it| *libraries.entry(it.solved.library.clone()).or_default() += 1);
         let omits = |outcome: &&&Outcome<'_>| outcome.solved.defects.iter().any(|defect| defect.omission);
         let omissions: Vec<&Outcome<'_>> = outcomes.iter().filter(omits).copied().collect();
-        let rows = |level| {
+        let (replays, complete): (Vec<&Outcome<'_>>, Vec<_>) =
+            outcomes.iter().partition(|it| it.solved.replay.is_some());
+        let fixes = Vec::from_iter(replays.iter().filter_map(|it| it.solved.replay.as_ref()?.fix_in_faulty_method));
+        let rows = |level, outcomes| {
             techniques.iter().enumerate().map(|(at, name)| TechniqueFigures::new(name, at, level, outcomes)).collect()
         };
         let scenarios = techniques.iter().enumerate().map(|(at, technique)| Scenarios {
@@ -120,7 +138,7 @@ impl Figures {
         let costs: Vec<f64> = outcomes.iter().filter_map(|it| Some(it.solved.cost?.cpu_seconds.into())).collect();
         let firsts = |chance: fn(&Saving) -> f64| {
             let sum = |all| {
-                outcomes.iter().filter(|it| all || it.saving.with_all).fold(0.0, |sum, it| sum + chance(&it.saving))
+                complete.iter().filter(|it| all || it.saving.with_all).fold(0.0, |sum, it| sum + chance(&it.saving))
             };
             Firsts { first: sum(true), kept: sum(false) }
         };
@@ -128,6 +146,13 @@ impl Figures {
             libraries,
             faults: outcomes.len(),
             omissions: omissions.len(),
+            of_several_methods: outcomes.iter().filter(|it| it.solved.methods.len() > 1).count(),
+            replays: (!replays.is_empty()).then(|| Replays {
+                faults: replays.len(),
+                method: rows(Level::Method, &replays),
+                fixes: fixes.len(),
+                fixes_in_faulty_method: fixes.iter().filter(|&&is_there| is_there).count(),
+            }),
             medians: Medians {
                 candidate_methods: median(|it| it.evidence.candidates(Level::Method).len() as f64),
                 candidate_statements: median(|it| it.evidence.candidates(Level::Statement).len() as f64),
@@ -135,12 +160,12 @@ impl Figures {
                 executed_mutants: median(|it| it.evidence.mutants.len() as f64),
                 cpu_seconds: (!costs.is_empty()).then(|| self::median(costs)),
             },
-            method: rows(Level::Method),
-            statement: rows(Level::Statement),
+            method: rows(Level::Method, outcomes),
+            statement: rows(Level::Statement, outcomes),
             scenarios: scenarios.collect(),
             budget: Budgeted {
                 share: BUDGET.to_string(),
-                with_all: outcomes.iter().filter(|it| it.saving.with_all).count(),
+                with_all: complete.iter().filter(|it| it.saving.with_all).count(),
                 by_default: firsts(|it| u8::from(it.by_default).into()),
                 by_utility: firsts(|it| u8::from(it.within_budget).into()),
                 at_random: firsts(|it| it.at_random),

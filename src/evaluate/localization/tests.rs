@@ -17,6 +17,7 @@ fn fault(library: &str, split: Split, repaired: usize, faulty: usize) -> Solved 
         defects,
         reached_mutants: 4,
         cost: None,
+        replay: None,
     }
 }
 

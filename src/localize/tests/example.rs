@@ -53,8 +53,10 @@ fn every_value_of_the_worked_example_is_reproduced() {
     let (sources, tests) = (&[&source], &[&test]);
     let options = trace::Options { workers: 1.try_into().unwrap(), ..trace::Options::default() };
     let tracer = Tracer::new(&project, sources, tests, &options, &|_| {}).unwrap();
-    let mut inquiry =
-        Inquiry::new(Scene { sources, tests, history: &|_, _| BTreeSet::new() }, tracer.spectrum().clone());
+    let mut inquiry = Inquiry::new(
+        Scene { sources, tests, history: &|_, _| BTreeSet::new(), risks: &|_, all| vec![0.0; all.len()] },
+        tracer.spectrum().clone(),
+    );
 
     let trial = |(&(line, original, replacement), id): (&(u32, &str, &'static str), u64)| {
         let line = source.line_span(line);

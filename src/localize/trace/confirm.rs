@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::group::PATIENCE;
 use super::spectrum::unrunnable;
 use super::{Ending, Options, Test, TestIndex, Tracer};
+use crate::Result;
 use crate::execute::Job;
 use crate::jvm::{ClassReport, ClassRun};
-use crate::{Error, Result};
 
 impl Tracer<'_> {
     /// Which of the passing tests, and of those to be `repaired`, fail with the job at `index` of the last
@@ -20,8 +20,12 @@ impl Tracer<'_> {
         repaired: &BTreeSet<TestIndex>,
         options: &Options,
     ) -> Result<Vec<(TestIndex, Ending)>> {
-        let mutated = self.mutated.lock();
-        let build = mutated.as_ref().ok_or_else(|| Error::internal("a job was confirmed before it ran"))?;
+        // If the impacts came from the store, nothing is compiled yet.
+        let (mutated, own) = (self.mutated.lock(), &mut None);
+        let (build, index) = match &*mutated {
+            Some(build) => (build, index),
+            None => (&*own.insert(self.session.rebuild(&[*job], &mut [], &options.stop)?), 0),
+        };
         let Ok(compiled) = build.compile_alone(index, job, &options.stop)? else {
             return Ok(repaired.iter().map(|&test| (test, Ending::NotReached)).collect());
         };

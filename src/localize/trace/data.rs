@@ -209,7 +209,7 @@ pub struct Frame {
 }
 
 /// What mutants change in tests and assertions.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Impacts {
     /// The assertions that run without any mutant in the tests that mutants can meet, by test, each test's a0 first.
     pub assertions: Vec<Assertion>,
@@ -220,7 +220,7 @@ pub struct Impacts {
 }
 
 /// An assertion statement, with all its executions in one test.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assertion {
     /// The test.
     pub test: TestIndex,

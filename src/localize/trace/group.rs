@@ -10,7 +10,7 @@ use super::{Change, Ending, Frame, Level, Options, Spectrum, Test, TestIndex};
 use crate::Result;
 use crate::execute::{Build, Isolation, Lane, Setting};
 use crate::jvm::{ClassReport, ClassRun, Coupling, Limit, Segment, Slot, Switch, Tracing};
-use crate::weave::Site;
+use crate::weave::{Placement, Site};
 
 /// What any test may take by the clock, on top of a multiple of its own time.
 pub(super) const PATIENCE: Duration = Duration::from_secs(3);
@@ -46,6 +46,8 @@ pub(super) struct Member<'a> {
     test: &'a Test,
     pub expected: Expected,
     pub visits: BTreeSet<Site>,
+    /// The jobs that it reaches, but in which it would never see another value.
+    pub uninfected: BTreeSet<usize>,
     limit: Limit,
     duration: Duration,
 }
@@ -112,6 +114,7 @@ impl<'a> Group<'a> {
                 test,
                 expected: Expected::default(),
                 visits: BTreeSet::new(),
+                uninfected: BTreeSet::new(),
                 limit: patient(duration),
                 duration,
             }
@@ -194,6 +197,7 @@ impl<'a> Group<'a> {
         self.other_duration = others().map(|record| record.duration).max().unwrap_or_default();
 
         for mut member in std::mem::take(&mut self.members) {
+            member.uninfected = self.uninfected(woven, &member, [first, warm]);
             // A row costs as much as its whole method, which always runs.
             let [method, warm] = [first, warm].map(|report| report.of(member.test.method(), self.class));
             let Some((record, method)) = self.record(&member, first).zip(method) else { continue };
@@ -206,6 +210,24 @@ impl<'a> Group<'a> {
                 self.members.push(member);
             }
         }
+    }
+
+    /// Code that runs outside the member's own row may leave something for it, and so may any test of a whole class.
+    fn uninfected(&self, woven: &WovenCode<'_>, member: &Member<'_>, runs: [&ClassReport; 2]) -> BTreeSet<usize> {
+        let is_uninfected = |&job: &usize| {
+            let Some(Placement::Switched(site)) = woven.build.placement(job) else { return false };
+            let never_differs = |it: &Segment| it.uninfected.get(&job) == it.visits.get(&site);
+            let holds_in = |run: &ClassReport| match self.whole || run.state.coupling != Coupling::None {
+                true => run.segments().all(never_differs),
+                false => run.of(member.test.method(), self.class).is_some_and(|method| {
+                    let own = method.of_row(member.test.row).into_iter().chain(method.between_rows());
+                    own.chain([&run.outside]).all(never_differs)
+                }),
+            };
+            !self.run_once.contains(&site) && runs.into_iter().all(holds_in)
+        };
+        let probed = self.record(member, runs[0]).into_iter().flat_map(|record| record.uninfected.keys().copied());
+        probed.filter(is_uninfected).collect()
     }
 
     /// A failure in the class's set-up or tear-down fails its passing tests, unless it is there without mutants.

@@ -135,6 +135,7 @@ impl<'a> Matrix<'a> {
             let deadline = Instant::now().checked_add(options.turn).filter(|_| begun.is_none());
             let subject = Subject { switch: switch.map(|site| (index, site)), classes: folder.as_ref(), deadline };
             let mut found = Found { status: RowStatus::Ran, ..begun.cloned().unwrap_or_default() };
+            found.met.extend(self.members().filter(|it| it.uninfected.contains(&index)).map(|member| member.index));
             lane.unload(Slot::Fresh);
             let (mut tests, mut next) = (Tests::new(), Tests::from_iter(failing.iter().copied()));
             while !next.is_empty() {

@@ -39,9 +39,13 @@ use crate::execute::{
 use crate::java::SourceFile;
 use crate::jvm::Tracing;
 use crate::numbers::counted;
-use crate::project::Project;
+use crate::project::{Inputs, Project};
+use crate::store::{Memo, Store};
 use crate::weave::Draft;
 use crate::{ErrorKind, Result, StopReason};
+
+/// Takes the impacts so far, now and then while mutants run.
+pub(crate) type Follow<'f> = &'f mut dyn FnMut(Impacts) -> Result<()>;
 
 /// A project whose tests have run once. Its own files are never written to.
 pub struct Tracer<'a> {
@@ -53,7 +57,7 @@ pub struct Tracer<'a> {
     /// For each test, the position of its class and the isolation that it needs.
     homes: Vec<(usize, Isolation)>,
     tracing: Tracing,
-    /// The code with the last jobs that were given.
+    /// The code with the last jobs that ran.
     mutated: Mutex<Option<Build<'a>>>,
     session: Session<'a>,
     tell: Tell<'a>,
@@ -123,12 +127,27 @@ impl<'a> Tracer<'a> {
     ///
     /// When [`Options::stop`] ends the work early, the rows that are finished are kept.
     pub fn impacts(&self, jobs: &[Job<'_>], options: &Options) -> Result<Impacts> {
+        self.follow_impacts(jobs, options, &mut |_| Ok(()))
+    }
+
+    /// Where `store` keeps the impacts of these jobs. They hold while the project's `files` are the same, and each test
+    /// executes the same statements and ends alike, which shows most changes outside the project too.
+    pub(crate) fn memo(&self, store: &Store, files: &Inputs, jobs: &[Job<'_>], options: &Options) -> Result<Memo> {
+        let jobs = Vec::from_iter(jobs.iter().map(|job| (job.source.path(), job.span, job.replacement)));
+        let tests = self.spectrum.tests.iter().map(|test| (&test.name, &test.failure, test.set_aside, &test.covered));
+        let Options { pace, most_passing_tests, failing_first, first_repair, .. } = options;
+        let how = (pace, most_passing_tests, failing_first, first_repair);
+        store.memo(self.project, (files, jobs, Vec::from_iter(tests), how))
+    }
+
+    /// Like [`Self::impacts`], for a caller that follows them.
+    pub(crate) fn follow_impacts(&self, jobs: &[Job<'_>], options: &Options, follow: Follow<'_>) -> Result<Impacts> {
         let mut impacts =
             Impacts { assertions: Vec::new(), rows: vec![ImpactRow::default(); jobs.len()], complete: jobs.is_empty() };
         if jobs.is_empty() {
             return Ok(impacts);
         }
-        match self.fill(&mut impacts, jobs, options) {
+        match self.fill(&mut impacts, jobs, options, follow) {
             // Ctrl-C also reaches the programs we started, whose failure is then no news.
             Err(error)
                 if error.kind() != ErrorKind::Interrupted && options.stop.reason() != Some(StopReason::Interrupted) =>
@@ -153,7 +172,7 @@ impl<'a> Tracer<'a> {
             .collect()
     }
 
-    fn fill(&self, impacts: &mut Impacts, jobs: &[Job<'_>], options: &Options) -> Result<()> {
+    fn fill(&self, impacts: &mut Impacts, jobs: &[Job<'_>], options: &Options, follow: Follow<'_>) -> Result<()> {
         let Self { spectrum, places, classes, session, tracing, tell, .. } = self;
         let (chosen, mut lines) = (ChosenTests::new(spectrum, &self.homes, &self.sources, jobs, options), Vec::new());
         let mut tests = self.soft_tests(&chosen, &mut lines);
@@ -185,7 +204,8 @@ impl<'a> Tracer<'a> {
                 slowest.name
             )));
         }
-        let (rows, outcome) = matrix.rows(session, jobs, &chosen.near, tell);
+        let (rows, outcome) =
+            matrix.rows(session, jobs, &chosen.near, tell, &mut |rows| follow(matrix.finish(rows, &lines)));
         session.warn_of_refusals();
         for TestIndex(test) in matrix.lost() {
             let name = &spectrum.tests[test as usize].name;

@@ -373,6 +373,46 @@ fn a_test_that_fails_by_looping_keeps_its_coverage() {
 }
 
 #[test]
+fn each_row_of_a_testng_data_provider_is_a_test_of_its_own() {
+    let test = "public class CodeTest {
+        @org.testng.annotations.DataProvider Object[][] pairs() { return new Object[][] {{1, 0}, {1, 2}, {3, 0}}; }
+        @Test(dataProvider = \"pairs\") public void adds(int a, int b) { assertEquals(Code.add(a, b), a + b); }
+    }";
+    let fixture = Fixture::new("org.testng:testng:7.12.0", SUMS, &[("CodeTest", test)]);
+    let traced = Traced::new(&fixture, &[("a - b", "a + b"), ("a - b", "a * b")], &options());
+    assert_eq!(Vec::from_iter(traced.spectrum.failing().map(|(test, _)| traced.name(test))), ["adds[1]"]);
+    assert_eq!(traced.tests(0), ["adds[1] Verdict Passed"]);
+    assert_eq!(
+        traced.tests(1),
+        ["adds[0] Verdict Assertion", "adds[1] Message Assertion", "adds[2] Verdict Assertion"]
+    );
+}
+
+#[test]
+fn a_test_does_not_meet_a_mutant_that_changes_no_value_in_it() {
+    let code = "public class Code { static boolean isBig(int n) { if (n > 10) return true; return false; } }";
+    let test = "public class CodeTest {
+        static boolean isBig(int n) throws Exception {
+            try (var log = new java.io.FileWriter(\"LOG\", true)) { log.write(n + \" \"); }
+            return Code.isBig(n);
+        }
+        @Test public void ten() throws Exception { assertTrue(isBig(10)); }
+        @Test public void five() throws Exception { assertFalse(isBig(5)); }
+    }";
+    let runs_of_five = |mutant| {
+        let outside = tempfile::tempdir().unwrap();
+        let log = outside.path().join("log");
+        let fixture = Fixture::new(JUNIT_4, code, &[("CodeTest", &test.replace("LOG", log.to_str().unwrap()))]);
+        let traced = Traced::new(&fixture, &[("n > 10", mutant)], &options());
+        assert_eq!(traced.tests(0), ["ten Verdict Passed"]);
+        assert!(traced.impacts.rows[0].covered_by.len() == 2 && traced.impacts.rows[0].unknown.is_empty());
+        std::fs::read_to_string(log).unwrap().matches("5 ").count()
+    };
+    // Only the first is probed.
+    assert_eq!(runs_of_five("n >= 10") + 1, runs_of_five("n > 9"));
+}
+
+#[test]
 fn testng_tests_go_on_also_on_the_thread_of_a_time_limit() {
     let test = "public class CodeTest {
         @Test(timeOut = 600000) public void adds() {
