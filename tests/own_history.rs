@@ -183,7 +183,7 @@ fn a_whole_fix_is_taken_back_and_localized_with_only_the_history_before_it() {
     assert_eq!(evidence["failing"], json!(["shop.PriceTest#runsOut", "shop.PriceTest#taxesNoDebt"]));
     let faulty =
         solved["methods"].as_array().unwrap().iter().map(|at| &evidence["methods"][at.as_u64().unwrap() as usize]);
-    let facts = Vec::from_iter(faulty.map(|it| json!([it["name"], it["uncommitted"], it["feeds_failure"]])));
+    let facts = Vec::from_iter(faulty.map(|it| json!([it["name"], it["uncommitted"], it["named_at_failure"]])));
     assert_eq!(facts, [json!(["shop.Price#taxed(int)", false, 0.5]), json!(["shop.Stock#has(int)", false, 0.5])]);
     assert_eq!(Vec::from_iter(solved["defects"].as_array().unwrap().iter().map(|it| &it["omission"])), [true, false]);
     assert_eq!(solved["replay"]["fix_in_faulty_method"], true);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::console;
 use super::corpus_flags::CorpusFlags;
 use super::exit::Exit;
 use super::progress::Progress;
@@ -19,12 +20,15 @@ use crate::report::style::counted;
 pub(super) fn eval(flags: &CorpusFlags, folders: &[PathBuf]) -> Result<Exit> {
     let (releases, model, progress) = (flags.releases()?, Model::embedded()?, Progress::new(None));
     let mut scores = BudgetScores::default();
-    progress.start("Ranking the projects before each fix", None);
+    progress.start("Ranking the projects before each fix", Some(folders.len()));
     for folder in folders {
-        scores
-            .add(&Repository::open(folder, None, BuildOptions::default())?, &releases, &model, &|| progress.step())?;
+        scores.add(&Repository::open(folder, None, BuildOptions::default())?, &releases, &model)?;
+        progress.step();
     }
     drop(progress);
+    for name in &scores.unranked {
+        console::warn(format_args!("{name} is left out: none of its executed mutants is in the project's ranking"));
+    }
     let figures = scores.figures();
     flags.print(&json!({"schema": 1, "built_in": figures}), |out| {
         let Some(BudgetFigures { projects, at, rows, gain }) = &figures else { return Ok(()) };

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::risk::{ProjectFixes, SIZE_POWER, lead_over_rivals};
@@ -40,6 +40,8 @@ type Entry = (usize, MutantId);
 pub(crate) struct BudgetScores {
     projects: Vec<ProjectFixes>,
     outcomes: Vec<(u64, [Curve; ORDERS.len()])>,
+    /// The releases that have a fault in no file that was ranked, as when `rank` does not find their sources.
+    pub unranked: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,18 +61,15 @@ pub(crate) struct BudgetRow {
 }
 
 impl BudgetScores {
-    /// Scores the faults that those of the `releases` hold which are from `repository`. `step` is called after each.
-    pub(crate) fn add(
-        &mut self,
-        repository: &Repository,
-        releases: &[Release],
-        model: &Model,
-        step: &dyn Fn(),
-    ) -> Result<()> {
+    /// Scores the faults that those of the `releases` hold which are from `repository`.
+    pub(crate) fn add(&mut self, repository: &Repository, releases: &[Release], model: &Model) -> Result<()> {
         let (library, before) = (repository.library(), self.outcomes.len());
         for release in releases.iter().filter(|release| release.library == *library && !release.faults.is_empty()) {
             let ranking = rank_checkout(&repository.check_out_parent(release)?, &repository.work_dir(), model)?;
-            let (cases, rivals) = (Labeller::new(release)?.faults()?, Rivals::of(&ranking)?);
+            let (mut cases, rivals) = (Labeller::new(release)?.faults()?, Rivals::of(&ranking)?);
+            let ids = FxHashSet::from_iter(ranking.mutants.iter().map(|ranked| ranked.mutant.id));
+            cases.retain(|case| case.mutants.iter().any(|mutant| ids.contains(&mutant.id)));
+            self.unranked.extend((cases.len() < release.faults.len()).then(|| release.name()));
             let outcomes: Vec<Vec<[Curve; ORDERS.len()]>> = (0..DRAWS)
                 .into_par_iter()
                 .map(|draw| {
@@ -85,7 +84,6 @@ impl BudgetScores {
                 let curve = |order| std::array::from_fn(|at| average(order, at).unwrap_or_default());
                 self.outcomes.push((self.projects.len() as u64, std::array::from_fn(curve)));
             }
-            step();
         }
         if self.outcomes.len() == before {
             let remedy = "Mine it first with `mutility corpus mine --git`, and keep the name of its folder.";

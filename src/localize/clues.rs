@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::call_graph::Callees;
 use super::inquiry::Inquiry;
 use super::witness::{Names, Witness};
 use super::words::{Words, class_and_member, cosines, words_in};
@@ -41,7 +40,7 @@ impl Inquiry<'_> {
                 witnesses.iter().filter(|witness| calls(witness).contains(name)).count() as f32 / witnesses.len() as f32
             };
             (facts.named, facts.named_at_failure) = (share(|it| &it.calls), share(|it| &it.calls_at_failure));
-            (facts.feeds_failure, facts.shared_words) = (share(|it| &it.feeding_calls), cosine as f32);
+            facts.shared_words = cosine as f32;
         }
     }
 
@@ -74,14 +73,14 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Notes the size, the history and the calls of each reached method, and gives its words.
+    /// Notes the size, the history and the risk of each reached method, and gives its words.
     fn read_methods(&mut self) -> Vec<(usize, Words)> {
         let mut reached = HashMap::new();
         for method in self.evidence.candidates(Level::Method) {
             let first = self.statement(method.statements.start);
             reached.insert((first.file, first.method.clone()), method.index);
         }
-        let (mut documents, callees) = (Vec::new(), Callees::among(&self.evidence.methods));
+        let mut documents = Vec::new();
         for file in self.reached_files() {
             let source = self.scene.sources[file];
             let Ok(tree) = Tree::parse(source) else { continue };
@@ -92,12 +91,8 @@ impl Inquiry<'_> {
             let members = Vec::from_iter(members.filter_map(|it| Some((*reached.get(&(file, it.name.clone()))?, it))));
             let risks = (self.scene.risks)(source, &Vec::from_iter(members.iter().map(|it| Member::new(&it.1, root))));
             for ((method, member), risk) in members.into_iter().zip(risks) {
-                let class = member.name.split('#').next().and_then(|name| name.rsplit(['.', '$']).next());
-                let calls = member.body.descendants().map(|node| (node, callees.of(node, class.unwrap_or_default())));
-                let calls = calls.filter(|(node, all)| !all.is_empty() && self.reached_at(file, node.span()).is_some());
-                let calls = BTreeSet::from_iter(calls.flat_map(|(_, all)| all).filter(|&callee| callee != method));
                 let facts = &mut self.evidence.methods[method];
-                (facts.risk, facts.calls) = (risk, calls.into_iter().collect());
+                facts.risk = risk;
                 facts.uncommitted = uncommitted.contains(&*member.name);
                 facts.recently_changed = recent.contains(&*member.name);
                 documents.push((method, words_in(member.declaration)));

@@ -124,15 +124,9 @@ pub(crate) struct MethodFacts {
     pub recently_changed: bool,
     #[serde(default)]
     pub uncommitted: bool,
-    /// The share that name it in a statement whose result flows into the one where they fail.
-    #[serde(default)]
-    pub feeds_failure: f32,
     /// The logarithm of its risk.
     #[serde(default)]
     pub risk: f32,
-    /// The positions of the methods that it may have called in a failing test.
-    #[serde(default)]
-    pub calls: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -209,9 +203,6 @@ impl Evidence {
     /// Drops the methods that `keep` refuses, which have no mutants. Gives the new position of each statement.
     pub(crate) fn retain_methods(&mut self, keep: impl Fn(usize, &MethodFacts) -> bool) -> Vec<Option<usize>> {
         let methods = retain(&mut self.methods, keep);
-        for method in &mut self.methods {
-            method.calls = method.calls.iter().filter_map(|&callee| methods[callee]).collect();
-        }
         let statements = retain(&mut self.statements, |_, statement| methods[statement.method].is_some());
         self.statements.iter_mut().for_each(|it| it.method = methods[it.method].unwrap_or_default());
         self.mutants.retain_mut(|mutant| statements[mutant.statement].map(|at| mutant.statement = at).is_some());
@@ -225,11 +216,8 @@ impl Evidence {
             && self.tests.failing > 0
             && self.program[0] >= self.methods.len()
             && self.program[1] >= self.statements.len()
-            && self.methods.iter().all(|it| {
-                [it.named, it.named_at_failure, it.feeds_failure, it.shared_words].into_iter().all(is_share)
-                    && it.risk.is_finite()
-                    && it.calls.iter().all(|&callee| callee < self.methods.len())
-            })
+            && self.methods.iter().all(|it| [it.named, it.named_at_failure, it.shared_words].into_iter().all(is_share))
+            && self.methods.iter().all(|it| it.risk.is_finite())
             && self.statements.is_sorted_by_key(|statement| statement.method)
             && self.statements.iter().all(|it| it.method < self.methods.len() && is_share(it.stack))
             && self.mutants.iter().all(|it| it.statement < self.statements.len() && is_share(it.utility))

@@ -61,6 +61,19 @@ const FURTHER: &[Feature] = &[
     ("mends", |it| it.repairs(it.element).floor()),
     ("uncommitted", |it| u8::from(it.scorer.evidence.methods[it.method.index].uncommitted).into()),
     ("on_stack", |it| it.stack(it.element).ceil()),
+    ("risk", |it| it.scorer.evidence.methods[it.method.index].risk.into()),
+    ("suspicious_size", |it| {
+        let ochiai = |statement: &StatementFacts| Formula::Ochiai.score(statement.reach, it.scorer.evidence.tests);
+        it.statements(it.element).iter().map(|it| f64::from(it.tokens) * ochiai(it).powi(2)).sum::<f64>().ln_1p()
+    }),
+    ("unlike_nearest_tests", |it| {
+        let reached = it.statements(it.element).iter().filter(|statement| statement.reach.failing > 0);
+        Aggregate::Max.of(reached.map(|statement| missed_by(statement.nearest_tests)))
+    }),
+    ("is_method", |it| {
+        let name = &it.scorer.evidence.methods[it.method.index].name;
+        u8::from(name.ends_with(')') && !name.contains("#<")).into()
+    }),
 ];
 
 impl View<'_> {
@@ -85,6 +98,11 @@ impl View<'_> {
         let own = name_words(&self.scorer.evidence.methods[self.method.index].name);
         Aggregate::Average.of(self.tests.iter().map(|test| compare(test, &own)))
     }
+}
+
+/// How many of the nearest passing tests do not reach a statement, where the nth of them counts 1/n.
+fn missed_by(nearest_tests: u16) -> f64 {
+    (0..u16::BITS).filter(|place| nearest_tests >> place & 1 == 0).map(|place| f64::from(place + 1).recip()).sum()
 }
 
 fn name_words(name: &str) -> (Words, Words) {

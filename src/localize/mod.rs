@@ -5,7 +5,6 @@
 //! The default technique also ranks the `causes` of the failures apart, and tries to `repair` each.
 
 mod budget;
-mod call_graph;
 mod causes;
 mod clues;
 mod evidence;

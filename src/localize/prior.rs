@@ -5,10 +5,11 @@ use super::{Evidence, FeatureSet, Level, Unit, features};
 use crate::model::Prior;
 
 /// The weights that learning starts from. All others start at 0.
-const WEIGHTS: [(&str, f32); 18] = [
+const WEIGHTS: [(&str, f32); 21] = [
     // Mostly failing tests reach it, and all of them do.
     ("spectrum.ochiai", 2.0),
     ("spectrum.wong1", 1.0),
+    ("unlike_nearest_tests", 0.5),
     // A mutant changes the failure, or repairs some of it.
     ("metallaxis.test.exact.ochiai", 1.0),
     ("metallaxis.assertion.exact.ochiai", 1.0),
@@ -26,7 +27,9 @@ const WEIGHTS: [(&str, f32); 18] = [
     ("shared_words", 0.5),
     // There is much to get wrong in it, or someone has just had the chance.
     ("size", 1.0),
-    ("complexity", 1.0),
+    ("suspicious_size", 1.5),
+    ("complexity", 0.5),
+    ("is_method", 0.5),
     ("recently_changed", 0.5),
     ("uncommitted", 2.0),
 ];

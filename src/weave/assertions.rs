@@ -30,7 +30,7 @@ pub(crate) fn with_soft_assertions<'a>(source: &'a SourceFile, tree: &Tree, line
     Draft::new(source, edits)
 }
 
-pub(crate) fn is_assertion(node: Node<'_>) -> bool {
+fn is_assertion(node: Node<'_>) -> bool {
     let asserts = match node.kind() {
         Kind::AssertStatement => true,
         Kind::ExpressionStatement => node.named_children().any(|call| !calls(call).is_empty()) && !is_rule_value(node),

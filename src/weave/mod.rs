@@ -20,7 +20,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use anchor::Form;
-pub(crate) use assertions::{is_assertion, with_soft_assertions};
+pub(crate) use assertions::with_soft_assertions;
 pub(crate) use draft::Draft;
 #[doc(hidden)]
 pub use job::Job;

@@ -14,7 +14,7 @@ use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::localize::changed_members;
 use crate::project::{self, BuildOptions, Layout, Project};
-use crate::{Result, Stop};
+use crate::{ErrorKind, Result, Stop};
 
 /// Paths count from the project's root, unless they are git's.
 pub(in crate::corpus) struct Commit<'a> {
@@ -98,11 +98,17 @@ impl<'a> Commit<'a> {
     }
 
     /// Goes back to the parent, with the commit's tests and resources as uncommitted work. Builds that, and gives the
-    /// options that find the build again.
-    pub(in crate::corpus) fn take_fix_back(&self, release: &Release, stop: &Stop) -> Result<(Project, BuildOptions)> {
+    /// options that find the build again. Nothing if the tests need what the fix adds.
+    pub(in crate::corpus) fn take_fix_back(
+        &self,
+        release: &Release,
+        stop: &Stop,
+    ) -> Result<Option<(Project, BuildOptions)>> {
         self.repository.undo(release, |file| !self.is_test(file))?;
-        let project = project::build(&project::locate(&self.dir(), &self.options)?, &self.options, stop)?;
-        Ok((project, BuildOptions { rebuild: false, ..self.options.clone() }))
+        match project::build(&project::locate(&self.dir(), &self.options)?, &self.options, stop) {
+            Err(error) if error.kind() == ErrorKind::Project && stop.reason().is_none() => Ok(None),
+            built => Ok(Some((built?, BuildOptions { rebuild: false, ..self.options.clone() }))),
+        }
     }
 }
 

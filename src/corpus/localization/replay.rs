@@ -60,8 +60,8 @@ impl Miner<'_> {
         }
         (self.tell)(Mining::Release(&release.name()));
         let [passing, _] = self.run_changed_tests(&commit, commit.compile(&self.stop)?)?;
-        let (faulty, build) = commit.take_fix_back(release, &self.stop)?;
-        let [_, failing] = self.run_changed_tests(&commit, faulty.clone())?;
+        let Some((faulty, build)) = commit.take_fix_back(release, &self.stop)? else { return Ok(None) };
+        let [_, failing] = self.run_changed_tests(&commit, faulty)?;
         let chosen_tests = Vec::from_iter(failing.intersection(&passing).cloned());
         if chosen_tests.is_empty() {
             return Ok(None);
