@@ -1,12 +1,13 @@
 //! Times `mutility localize` on the real faults of the corpus, from a compiled project to the ranking.
 //!
 //! `cargo bench --bench localize -- [ARTIFACT…] [--faults=N] [--FLAG=VALUE…]`. `--faults=N` takes that many, evenly
-//! spaced through the corpus, and other flags go to the command. Without arguments it takes all faults.
+//! spaced through the corpus, and `--mutility=FILE` names the program. Other flags go to the command. Without arguments
+//! it takes all faults.
 
 use std::env;
 use std::error::Error;
 use std::io::{BufRead, BufReader, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -33,7 +34,9 @@ fn main() -> Result<()> {
     let (mut flags, libraries): (Vec<String>, Vec<String>) =
         env::args().skip(1).filter(|word| word != "--bench").partition(|word| word.starts_with("--"));
     let most = flags.iter().find_map(|flag| flag.strip_prefix("--faults=")).map_or(Ok(usize::MAX), str::parse)?;
-    flags.retain(|flag| !flag.starts_with("--faults="));
+    let program = flags.iter().find_map(|flag| flag.strip_prefix("--mutility="));
+    let program = PathBuf::from(program.unwrap_or(env!("CARGO_BIN_EXE_mutility")));
+    flags.retain(|flag| !flag.starts_with("--faults=") && !flag.starts_with("--mutility="));
     if !flags.iter().any(|flag| flag.starts_with("--jobs=")) {
         flags.push("--jobs=2".to_owned());
     }
@@ -49,7 +52,7 @@ fn main() -> Result<()> {
     let count = most.min(faults.len());
     for (release, fault) in (0..count).map(|part| faults[(2 * part + 1) * faults.len() / (2 * count)]) {
         let series = all.iter().find(|series| series.library() == release.library).ok_or("not in the manifest")?;
-        let Timed { first, last, suite, result } = localize(series, release, fault, &flags)?;
+        let Timed { first, last, suite, result } = localize(&program, series, release, fault, &flags)?;
         let place = result["ranking"].as_array().into_iter().flatten().find(|place| place["method"] == *fault.method);
         let rank = place.and_then(|place| Some(place["rank"].as_u64()? + place["tied"].as_u64()? - 1)).unwrap_or(0);
         let mutants = result["summary"]["executed_mutants"].as_u64().unwrap_or(0);
@@ -79,12 +82,12 @@ fn main() -> Result<()> {
 }
 
 /// Runs with the whole suite, and the fault's trigger tests as the failing ones.
-fn localize(series: &Series, release: &Release, fault: &Fault, flags: &[String]) -> Result<Timed> {
+fn localize(program: &Path, series: &Series, release: &Release, fault: &Fault, flags: &[String]) -> Result<Timed> {
     let dir = tempfile::tempdir()?;
     let build = corpus::unpack(series, release, fault, &dir.path().canonicalize()?)?;
     // A developer with a red build has compiled it, and the command finds these classes.
     let project = build.build(&Jdk::find()?, &Stop::default())?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_mutility"));
+    let mut command = Command::new(program);
     command.arg("localize").arg(&build.root).args(["--format=json", "--encoding=UTF-8"]).args(flags);
     command.arg("--sources").args(&build.sources).arg("--tests").args(&build.tests);
     command.arg("--state-dir").arg(&build.state_dir).arg("--classpath").arg(env::join_paths(&build.classpath)?);

@@ -169,6 +169,10 @@ public class Pages {
 #[test]
 fn outcomes_are_reused_until_anything_changes() {
     let (project, reused) = (bank(), "the stored outcomes of the mutants are used");
+    let reading = "public class AccountTest { @org.junit.Before public void reads() throws Exception { \
+                   java.nio.file.Files.readAllBytes(java.nio.file.Paths.get(\"data/rate.txt\")); }";
+    project.write(ACCOUNT_TEST, text(&project, ACCOUNT_TEST).replace("public class AccountTest {", reading));
+    project.write("data/rate.txt", "1");
     let localize = |flags: &str| project.mutility(&format!("localize --format json {flags}")).exits(0);
     let (first, again) = (localize(""), localize(""));
     assert!(first.err.contains("Testing") && !again.err.contains("Testing"), "{}", again.err);
@@ -179,6 +183,9 @@ fn outcomes_are_reused_until_anything_changes() {
     // The same tests still execute the same statements, and fail alike.
     project.write(ACCOUNT_TEST, text(&project, ACCOUNT_TEST).replace("0.01", "0.02"));
     assert!(!localize("").err.contains(reused));
+    project.write("data/rate.txt", "2");
+    assert!(!localize("").err.contains(reused));
+    assert!(project.path(".mutility/verdicts/last.outcomes").exists());
     project.write(".mutility/verdicts/last.outcomes", "damaged");
     assert!(!localize("").err.contains(reused));
 }

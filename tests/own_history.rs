@@ -176,7 +176,7 @@ fn a_whole_fix_is_taken_back_and_localized_with_only_the_history_before_it() {
     let before = project.snapshot("repo");
 
     let replay = "corpus localize --git repo/shop --jobs 1 --fix two-methods --fix tidy";
-    project.mutility(replay).exits(0).warns("of 1 fault.");
+    project.mutility(replay).exits(0).warns("of 1 fault.").warns("gives no fault: it must change a test");
     let file = format!("corpus/localization/shop-{}.json.zst", &git(&project, "rev-parse two-methods")[..12]);
     let stored: Value = serde_json::from_slice(&zstd::decode_all(&project.read(&file)[..]).unwrap()).unwrap();
     let (solved, evidence) = (&stored["release"], &stored["release"]["evidence"]);
@@ -189,6 +189,23 @@ fn a_whole_fix_is_taken_back_and_localized_with_only_the_history_before_it() {
     assert_eq!(solved["replay"]["fix_in_faulty_method"], true);
     assert!(!project.mutility(replay).exits(0).err.contains("Building"));
     assert_eq!(project.snapshot("repo"), before);
+}
+
+#[test]
+fn a_broken_test_behind_a_link_is_not_removed() {
+    let project = history();
+    git(&project, "checkout --force tidy");
+    project.write("shared/SharedTest.java", "class SharedTest extends org.lacking.Base {}");
+    std::os::unix::fs::symlink(project.path("shared"), project.path("repo/shop/test/shared")).unwrap();
+    commit(
+        &project,
+        "linked",
+        &[("src/shop/Price", "> 100", ">= 100"), ("test/shop/PriceTest", "(200)", "(100 + 100)")],
+    );
+    for command in ["mine", "localize"] {
+        project.mutility(&format!("corpus {command} --git repo/shop --fix linked")).exits(3).warns("do not compile");
+        assert!(project.path("shared/SharedTest.java").exists());
+    }
 }
 
 #[test]

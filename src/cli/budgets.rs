@@ -10,12 +10,12 @@ use super::exit::Exit;
 use super::progress::Progress;
 use super::risk::BRACKETS;
 use super::table::{percent, points, write_row};
-use crate::Result;
 use crate::corpus::Repository;
 use crate::evaluate::{BudgetFigures, BudgetScores};
 use crate::model::Model;
 use crate::project::BuildOptions;
 use crate::report::style::counted;
+use crate::{Error, Result};
 
 pub(super) fn eval(flags: &CorpusFlags, folders: &[PathBuf]) -> Result<Exit> {
     let (releases, model, progress) = (flags.releases()?, Model::embedded()?, Progress::new(None));
@@ -29,9 +29,14 @@ pub(super) fn eval(flags: &CorpusFlags, folders: &[PathBuf]) -> Result<Exit> {
     for name in &scores.unranked {
         console::warn(format_args!("{name} is left out: none of its executed mutants is in the project's ranking"));
     }
-    let figures = scores.figures();
+    let figures = scores.figures().ok_or_else(|| {
+        Error::input(
+            "no fault is in a file that was ranked",
+            "Give --git the folder in which `mutility rank` finds them.",
+        )
+    })?;
     flags.print(&json!({"schema": 1, "built_in": figures}), |out| {
-        let Some(BudgetFigures { projects, at, rows, gain }) = &figures else { return Ok(()) };
+        let BudgetFigures { projects, at, rows, gain } = &figures;
         let (faults, projects) =
             (counted(projects.iter().map(|it| it.fixes).sum(), "fault"), counted(projects.len(), "project"));
         writeln!(out, "Faults revealed by this share of the project's mutants (%, {faults} of {projects})")?;

@@ -64,8 +64,17 @@ impl BudgetScores {
     /// Scores the faults that those of the `releases` hold which are from `repository`.
     pub(crate) fn add(&mut self, repository: &Repository, releases: &[Release], model: &Model) -> Result<()> {
         let (library, before) = (repository.library(), self.outcomes.len());
-        for release in releases.iter().filter(|release| release.library == *library && !release.faults.is_empty()) {
-            let ranking = rank_checkout(&repository.check_out_parent(release)?, &repository.work_dir(), model)?;
+        let own = Vec::from_iter(releases.iter().filter(|it| it.library == *library && !it.faults.is_empty()));
+        if own.is_empty() {
+            let remedy = "Mine it first with `mutility corpus mine --git`, and keep the name of its folder.";
+            return Err(Error::input(format_args!("the corpus has no fault of {}", library.artifact), remedy));
+        }
+        for release in own {
+            let Ok(ranking) = rank_checkout(&repository.check_out_parent(release)?, &repository.work_dir(), model)
+            else {
+                self.unranked.push(release.name());
+                continue;
+            };
             let (mut cases, rivals) = (Labeller::new(release)?.faults()?, Rivals::of(&ranking)?);
             let ids = FxHashSet::from_iter(ranking.mutants.iter().map(|ranked| ranked.mutant.id));
             cases.retain(|case| case.mutants.iter().any(|mutant| ids.contains(&mutant.id)));
@@ -85,11 +94,8 @@ impl BudgetScores {
                 self.outcomes.push((self.projects.len() as u64, std::array::from_fn(curve)));
             }
         }
-        if self.outcomes.len() == before {
-            let remedy = "Mine it first with `mutility corpus mine --git`, and keep the name of its folder.";
-            return Err(Error::input(format_args!("the corpus has no fault of {}", library.artifact), remedy));
-        }
-        self.projects.push(ProjectFixes { project: library.artifact.clone(), fixes: self.outcomes.len() - before });
+        let fixes = self.outcomes.len() - before;
+        self.projects.extend((fixes > 0).then(|| ProjectFixes { project: library.artifact.clone(), fixes }));
         Ok(())
     }
 

@@ -424,7 +424,7 @@ fn settings<'s>(
         loading: if as_built { Loading::Classpath } else { Loading::Reloadable(workspace.heap()) },
         sandbox: &workspace.sandbox,
         number,
-        records_methods: workspace.records_dependencies || !workspace.risky.is_empty(),
+        records_methods: workspace.records_methods || !workspace.risky.is_empty(),
         records_inputs: workspace.records_dependencies,
     }
 }

@@ -70,7 +70,8 @@ impl<'a> Observer<'a> {
             lane.note_rewritten_files();
         }
         let reaches_a_site = seen.first.segments().any(|segment| !segment.visits.is_empty());
-        if seen.own_jvm.is_none() && !seen.first.lost_jvm() && (reaches_a_site || !seen.first.inputs.is_empty()) {
+        let may_read_once = self.tracing.is_none() && !seen.first.inputs.is_empty();
+        if seen.own_jvm.is_none() && !seen.first.lost_jvm() && (reaches_a_site || may_read_once) {
             self.repeat(lane, &mut seen)?;
         }
         Ok(seen)

@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
             other => tell(other),
         });
         let _locks = project.hold(&options.stop)?;
-        let workspace = Arc::new(Workspace::new(project, options.workers.get(), recorders.dependencies, compilers)?);
+        let workspace = Arc::new(Workspace::new(project, options.workers.get(), &recorders, compilers)?);
         tell(Event::Compiling);
         let work_dir = workspace.dir().to_string_lossy().into_owned();
         let tracing = recorders
@@ -185,6 +185,11 @@ impl<'a> Session<'a> {
     /// What a part that tests have touched stands for, if it is a file or a variable.
     pub(crate) fn input(&self, part: Part) -> Option<Input> {
         self.workspace.inputs.lock().get(&part).cloned()
+    }
+
+    /// All the files and variables that tests have read so far.
+    pub(crate) fn inputs(&self) -> Vec<Input> {
+        self.workspace.inputs.lock().values().cloned().collect()
     }
 
     /// Runs a job's tests until its verdict is sure. As many threads as there are workers may call this at once.

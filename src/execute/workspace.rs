@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::recorders::Recorders;
 use super::risky_methods::RiskyMethods;
 use super::work_dir::WorkDir;
 use crate::Result;
@@ -33,6 +34,8 @@ pub(super) struct Workspace<'a> {
     pub lanes: usize,
     pub risky: RiskyMethods,
     pub records_dependencies: bool,
+    /// Whether those include the methods that tests enter. Recorded statements take their place.
+    pub records_methods: bool,
     /// What tests have read, by the part that stands for it.
     pub inputs: Mutex<FxHashMap<Part, Input>>,
     /// The project's files that tests change or delete in their copies.
@@ -48,7 +51,7 @@ impl<'a> Workspace<'a> {
     pub(super) fn new(
         project: &'a Project,
         lanes: usize,
-        records_dependencies: bool,
+        recorders: &Recorders<'_, '_>,
         idle_compilers: IdleCompilers,
     ) -> Result<Self> {
         let (dir, sandbox) = (WorkDir::new(&project.state_dir)?, Sandbox::new(project, lanes));
@@ -61,7 +64,8 @@ impl<'a> Workspace<'a> {
             sandbox,
             lanes,
             risky,
-            records_dependencies,
+            records_dependencies: recorders.dependencies,
+            records_methods: recorders.dependencies && recorders.statements.is_none(),
             inputs,
             rewritten,
             polluters,

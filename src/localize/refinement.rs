@@ -11,7 +11,6 @@ use super::trace::{self, Impacts, RowStatus, Tracer};
 use super::{CandidateFix, Design, Family, Level, Localization, Offer, Options, Progress, Step, Technique, causes};
 use crate::Result;
 use crate::execute::Event;
-use crate::project::Inputs;
 use crate::rank::Ranking;
 use crate::store::Store;
 
@@ -29,8 +28,7 @@ pub(super) struct Refinement<'r, 't> {
     pub options: &'r Options,
     /// How tests run, with the user's time limit.
     pub how: trace::Options,
-    /// With the files that its outcomes depend on.
-    pub store: Option<(&'r Store, Inputs)>,
+    pub store: Option<&'r Store>,
     pub tell: &'r (dyn Fn(Step<'_>) + Sync),
 }
 
@@ -159,13 +157,15 @@ impl Refinement<'_, '_> {
             how.most_passing_tests = 0;
         }
         let jobs = Vec::from_iter(trials.iter().map(|trial| trial.job));
-        let memo = self.store.as_ref().map(|(store, files)| self.tracer.memo(store, files, &jobs, &how)).transpose()?;
+        let memo = self.store.map(|store| self.tracer.memo(store, &jobs, &how)).transpose()?;
         if let Some(impacts) = memo.as_ref().and_then(|memo| memo.read()) {
             (self.tell)(Step::Reused);
             return Ok(impacts);
         }
         let impacts = self.tracer.follow_impacts(&jobs, &how, follow)?;
-        if let Some(Err(error)) = memo.filter(|_| impacts.complete).map(|memo| memo.write(&impacts)) {
+        if let Some(Err(error)) =
+            memo.filter(|_| impacts.complete).map(|memo| memo.write(&impacts, self.tracer.inputs()))
+        {
             (self.tell)(Step::Execution(Event::Warning(format!("cannot store the mutants' outcomes: {error}."))));
         }
         Ok(impacts)

@@ -14,7 +14,7 @@ use crate::features::Member;
 use crate::java::SourceFile;
 use crate::localize::trace::{self, SetAside, Spectrum, Tracer};
 use crate::model::Model;
-use crate::project::{self, BuildOptions, Inputs, Layout};
+use crate::project::{self, BuildOptions, Layout};
 use crate::rank::Ranking;
 use crate::select::{Budget, Utility};
 use crate::store::Store;
@@ -93,7 +93,8 @@ impl Search<'_> {
         let sources: Vec<&SourceFile> = parsed.map(|(_, source)| source).collect();
         let tests = layout.read_tests();
         let tests: Vec<&SourceFile> = tests.iter().collect();
-        let tracer = Tracer::new(&project, &sources, &tests, &options.trace, &follow).map_err(redact).map_err(blame)?;
+        let how = trace::Options { records_inputs: store.is_some(), ..options.trace.clone() };
+        let tracer = Tracer::new(&project, &sources, &tests, &how, &follow).map_err(redact).map_err(blame)?;
         check_chosen(tracer.spectrum(), &options.trace.chosen_tests)?;
         if !has_failure(tracer.spectrum(), &follow)? {
             let passing_tests = tracer.spectrum().tests.len();
@@ -118,8 +119,8 @@ impl Search<'_> {
         let scene = Scene { sources: &sources, tests: &tests, history: &history, risks: &risks };
         let inquiry = Inquiry::new(scene, tracer.spectrum().clone());
         let stop = deadline.map_or_else(|| stop.clone(), |deadline| stop.with_deadline(deadline));
-        let how = trace::Options { stop, ..options.trace.clone() };
-        let store = store.map(|store| (store, Inputs::of(layout)));
+        let how = trace::Options { stop, ..how };
+
         Refinement { tracer: &tracer, ranking, options, how, store, tell }.refine(inquiry).map_err(redact)
     }
 }

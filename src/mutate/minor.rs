@@ -24,6 +24,10 @@ pub(crate) enum Minor {
     Capacity,
     SetOrder,
     Deprecated,
+    Cache,
+    Tolerance,
+    Unmodifiable,
+    SameValue,
 }
 
 impl Minor {
@@ -39,6 +43,10 @@ impl Minor {
             Self::Capacity => "`toArray` makes an array of the size that it needs",
             Self::SetOrder => "the members of a set have no order",
             Self::Deprecated => "the code is deprecated",
+            Self::Cache => "it only computes again what was kept",
+            Self::Tolerance => "a difference is hardly ever exactly its tolerance",
+            Self::Unmodifiable => "it only hands out a collection that could be changed",
+            Self::SameValue => "it most likely gives the same value",
         }
     }
 
@@ -77,14 +85,31 @@ fn region(node: Node) -> Option<Minor> {
             "toString" => Some(Minor::Wording),
             _ => None,
         },
-        Kind::ExpressionStatement => {
-            let stream = first_child(node)?.field(Field::Object)?;
-            let is_standard = last_name(stream.field(Field::Object)?) == "System";
-            (is_standard && matches!(last_name(stream), "out" | "err")).then_some(Minor::Console)
+        Kind::ExpressionStatement if fills_cache(first_child(node)?) => Some(Minor::Cache),
+        Kind::ExpressionStatement | Kind::IfStatement | Kind::EnhancedForStatement => {
+            only_prints(node).then_some(Minor::Console)
         }
         Kind::ArrayCreationExpression => (name(node.ancestors().nth(1)?) == "toArray").then_some(Minor::Capacity),
         _ => None,
     }
+}
+
+/// Whether a statement prints, and all that it holds does nothing else.
+fn only_prints(statement: Node) -> bool {
+    let prints = |simple: Node| {
+        let stream = first_child(simple).and_then(|call| call.field(Field::Object));
+        let owner = stream.and_then(|stream| stream.field(Field::Object));
+        owner.map(last_name) == Some("System") && matches!(stream.map(last_name), Some("out" | "err"))
+    };
+    let holds_others = |it: Node| matches!(it.kind(), Kind::IfStatement | Kind::EnhancedForStatement | Kind::Block);
+    let mut simple = statement.descendants().filter(|it| it.is_statement() && !holds_others(*it));
+    simple.next().is_some_and(prints) && simple.all(prints)
+}
+
+/// `cache.put(key, value)`.
+fn fills_cache(call: Node) -> bool {
+    let is_cache = |receiver: Node| last_name(receiver).to_lowercase().ends_with("cache");
+    matches!(name(call), "put" | "putIfAbsent") && call.field(Field::Object).is_some_and(is_cache)
 }
 
 fn is_deprecated(modifiers: Node) -> bool {
@@ -113,6 +138,15 @@ fn words_an_exception(method: Node) -> bool {
 fn edit(node: Node, mutant: &Mutant) -> Option<Minor> {
     match mutant.kind {
         ConditionFalse if is_identity_test(node.unparenthesized()) => Some(Minor::Shortcut),
+        ConditionFalse if skips_work_on_nothing(node) == Some(true) => Some(Minor::Shortcut),
+        ConditionTrue => computes_lazily(node)?.then_some(Minor::Cache),
+        ReturnEmpty => (empty_subject(guard_of(node.parent()?)?)?.text() == node.text()).then_some(Minor::SameValue),
+        ChangeString if matches!(last_name(node), "EMPTY" | "EMPTY_STRING") => Some(Minor::SameValue),
+        SwapArguments if name(node).starts_with("equals") => Some(Minor::SameValue),
+        LtToLe | LeToLt | GtToGe | GeToGt if is_within_tolerance(Binary::of(node)?) => Some(Minor::Tolerance),
+        _ if name(node).starts_with("unmodifiable") && arguments(node).map(Node::text).eq([&*mutant.replacement]) => {
+            Some(Minor::Unmodifiable)
+        }
         SwapArguments if name(node) == "of" && last_name(node.field(Field::Object)?).ends_with("Set") => {
             Some(Minor::SetOrder)
         }
@@ -141,12 +175,60 @@ fn is_identity_test(test: Node) -> bool {
 
 /// Whether `test` is the condition of `if (a > b) a = b;`.
 fn clamps(test: Node) -> Option<bool> {
+    let assignment = Binary::of(first_child(guarded_by(test)?)?).filter(|it| it.operator() == "=")?;
+    let ([a, b], assigned) = (sides(Binary::of(test)?), sides(assignment));
+    Some(assigned == [a, b] || assigned == [b, a])
+}
+
+/// The `x` of `x.isEmpty()`, `x.size() == 0` or `x.length == 0`.
+fn empty_subject(test: Node<'_>) -> Option<Node<'_>> {
+    let (measure, names) = match Binary::of(test.unparenthesized()) {
+        Some(it) if it.operator() == "==" && number(it.right) == Some(0.0) => (it.left, &["size", "length"][..]),
+        _ => (test.unparenthesized(), &["isEmpty"][..]),
+    };
+    measure.field(Field::Object).filter(|_| names.contains(&name(measure)) || names.contains(&last_name(measure)))
+}
+
+/// The only statement of the `if` whose condition is `test`, unless that has an `else`.
+fn guarded_by(test: Node<'_>) -> Option<Node<'_>> {
     let branch = with_parentheses(test).parent().filter(|it| it.kind() == Kind::IfStatement)?;
     let mut body = statements(branch.field(Field::Consequence)?);
-    let statement = body.next().filter(|_| body.next().is_none())?;
-    let assignment = Binary::of(first_child(statement)?).filter(|it| it.operator() == "=")?;
-    let ([a, b], assigned) = (sides(Binary::of(test)?), sides(assignment));
-    Some(branch.field(Field::Alternative).is_none() && (assigned == [a, b] || assigned == [b, a]))
+    body.next().filter(|_| body.next().is_none() && branch.field(Field::Alternative).is_none())
+}
+
+/// The reverse.
+fn guard_of(statement: Node<'_>) -> Option<Node<'_>> {
+    let test = statement.ancestors().take(2).find_map(|above| above.field(Field::Condition))?.unparenthesized();
+    (guarded_by(test)? == statement).then_some(test)
+}
+
+/// Whether `test` is the condition of `if (x.isEmpty()) return x;`, or of one that returns another empty value.
+fn skips_work_on_nothing(test: Node) -> Option<bool> {
+    let (subject, statement) = (empty_subject(test)?, guarded_by(test)?);
+    let value = first_child(statement).filter(|_| statement.kind() == Kind::ReturnStatement)?;
+    Some([subject.text(), "\"\""].contains(&value.text()) || name(value).starts_with("empty") && name(value) != "empty")
+}
+
+/// Whether `test` is the condition of `if (a == null) a = …;` in a method without parameters.
+fn computes_lazily(test: Node) -> Option<bool> {
+    let check = Binary::of(test.unparenthesized()).filter(|it| it.operator() == "==")?;
+    let assignment = Binary::of(first_child(guarded_by(test)?)?)?;
+    let method = test.ancestors().find(|above| above.kind() == Kind::MethodDeclaration)?;
+    let is_local = |it: Node| it.kind() == Kind::VariableDeclarator && name(it) == check.left.text();
+    Some(
+        check.right.kind() == Kind::NullLiteral
+            && assignment.left.text() == check.left.text()
+            && first_child(method.field(Field::Parameters)?).is_none()
+            && !method.descendants().any(is_local),
+    )
+}
+
+/// `Math.abs(a - b) < EPSILON`.
+fn is_within_tolerance(test: Binary) -> bool {
+    let bound = last_name(test.right).to_lowercase();
+    let is_tolerance = ["eps", "tolerance", "precision"].iter().any(|word| bound.contains(word))
+        || number(test.right).is_some_and(|bound| 0.0 < bound && bound < 0.1);
+    name(test.left) == "abs" && is_tolerance
 }
 
 fn sides(binary: Binary<'_>) -> [&str; 2] {

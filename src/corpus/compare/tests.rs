@@ -40,7 +40,7 @@ fn a_mutant_of_several_sets_is_executed_once() {
     let mutants = mutants_of("A#f(int)", &source, &index).unwrap();
     let sets =
         |text: &str| -> Vec<u8> { mutants.iter().filter(|it| *it.0.replacement == *text).map(|it| it.1).collect() };
-    assert_eq!(sets("a > 7"), [0b11111]);
-    assert_eq!(sets("!(a >= 7)"), [0b11100]);
+    assert_eq!(sets("a > 7"), [0b11_1111]);
+    assert_eq!(sets("!(a >= 7)"), [0b01_1100]);
     assert!(mutants.iter().all(|(mutant, _)| *mutant.method == *"A#f(int)"));
 }

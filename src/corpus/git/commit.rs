@@ -90,7 +90,9 @@ impl<'a> Commit<'a> {
 
     pub(in crate::corpus) fn compile(&self, stop: &Stop) -> Result<Project> {
         let build = || project::build(&project::locate(&self.dir(), &self.options)?, &self.options, stop);
-        without_broken_tests(|file| self.is_test(file), build)
+        // A link in the repository may lead to the user's own files.
+        let is_in_clone = |file: &Path| file.canonicalize().is_ok_and(|it| it.starts_with(self.repository.clone_dir()));
+        without_broken_tests(|file| self.is_test(file) && is_in_clone(file), build)
     }
 
     fn is_test(&self, file: &Path) -> bool {
@@ -98,7 +100,7 @@ impl<'a> Commit<'a> {
     }
 
     /// Goes back to the parent, with the commit's tests and resources as uncommitted work. Builds that, and gives the
-    /// options that find the build again. Nothing if the tests need what the fix adds.
+    /// options that find the build again. Nothing if it does not build, as when the tests need what the fix adds.
     pub(in crate::corpus) fn take_fix_back(
         &self,
         release: &Release,

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::{Cost, Replay, Solved, defects};
 use crate::corpus::git::Commit;
 use crate::corpus::{Commits, Miner, Mining, Release, Repository};
-use crate::execute::{self, Recorders, Session};
+use crate::execute::{self, Event, Recorders, Session};
 use crate::java::{SourceFile, Span};
 use crate::localize::{self, Level, Localization, Localizer, Step, Technique, trace};
 use crate::project::Project;
@@ -16,6 +16,7 @@ use crate::{Error, Plan, PlanOptions, Result};
 
 /// Of a fix that changes more, most was not at fault, and any ranking finds some of it.
 const MOST_METHODS: usize = 3;
+const NO_SMALL_FIX: &str = "it must change a test, and from one to three methods";
 
 /// What became of the commits that were replayed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,34 +38,42 @@ impl Miner<'_> {
                 continue;
             }
             match self.tolerate(&release.name(), self.replay(repository, &release))? {
-                Some(Some(solved)) => tally.faults += solved.store(self.dir, &name).map(|_| 1)?,
-                Some(None) => {}
+                Some(Ok(solved)) => tally.faults += solved.store(self.dir, &name).map(|_| 1)?,
+                Some(Err(why)) if matches!(commits, Commits::Fixes(_)) => {
+                    (self.tell)(Mining::Execution(Event::Warning(format!(
+                        "{} gives no fault: {why}.",
+                        release.name()
+                    ))));
+                }
+                Some(Err(_)) => {}
                 None => tally.failed += 1,
             }
         }
         Ok(tally)
     }
 
-    /// Nothing unless the commit changes a few methods, and a test class that fails without that.
-    fn replay(&self, repository: &Repository, release: &Release) -> Result<Option<Solved>> {
+    /// The fault that a commit fixes, or why it gives none.
+    fn replay(&self, repository: &Repository, release: &Release) -> Result<Result<Solved, &'static str>> {
         if self.stop.reason().is_some() {
             return Err(Error::interrupted());
         }
         if !repository.may_hold_a_fix(release)? {
-            return Ok(None);
+            return Ok(Err(NO_SMALL_FIX));
         }
         let commit = Commit::check_out(repository, release)?;
         let changes = commit.changed_members();
         if !(1..=MOST_METHODS).contains(&changes.len()) || !commit.changes_tests() {
-            return Ok(None);
+            return Ok(Err(NO_SMALL_FIX));
         }
         (self.tell)(Mining::Release(&release.name()));
         let [passing, _] = self.run_changed_tests(&commit, commit.compile(&self.stop)?)?;
-        let Some((faulty, build)) = commit.take_fix_back(release, &self.stop)? else { return Ok(None) };
+        let Some((faulty, build)) = commit.take_fix_back(release, &self.stop)? else {
+            return Ok(Err("its tests do not build without it"));
+        };
         let [_, failing] = self.run_changed_tests(&commit, faulty)?;
         let chosen_tests = Vec::from_iter(failing.intersection(&passing).cloned());
         if chosen_tests.is_empty() {
-            return Ok(None);
+            return Ok(Err("no test of the classes that it changes fails without it and passes with it"));
         }
 
         (self.tell)(Mining::Fault(&changes[0].2));
@@ -89,7 +98,7 @@ impl Miner<'_> {
             return Err(Error::interrupted());
         }
         let cost = Cost { cpu_seconds: stopwatch.cpu().as_secs_f32(), wall_seconds: started.elapsed().as_secs_f32() };
-        Ok(solved(release, &changes, found, cost))
+        Ok(solved(release, &changes, found, cost).ok_or("it changes only constants, which are not ranked"))
     }
 
     /// The names of the tests that pass and of those that fail, in the classes that the commit changed.

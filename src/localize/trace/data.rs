@@ -40,6 +40,8 @@ pub struct Options {
     pub failing_first: bool,
     /// The jobs from this position on are only tried as repairs: they meet passing tests if they make a failing one pass.
     pub first_repair: usize,
+    /// Whether the files and variables that tests read are noted, as a store needs.
+    pub records_inputs: bool,
     /// When to stop early.
     pub stop: Stop,
 }
@@ -57,6 +59,7 @@ impl Default for Options {
             most_passing_tests: usize::MAX,
             failing_first: false,
             first_repair: usize::MAX,
+            records_inputs: false,
             stop: Stop::default(),
         }
     }

@@ -37,9 +37,9 @@ use crate::execute::{
     self, Build, ClassTrace, Event, Isolation, Job, Recorders, Recording, Session, StatementProbes, Tell, TestIndex,
 };
 use crate::java::SourceFile;
-use crate::jvm::Tracing;
+use crate::jvm::{Input, Tracing};
 use crate::numbers::counted;
-use crate::project::{Inputs, Project};
+use crate::project::Project;
 use crate::store::{Memo, Store};
 use crate::weave::Draft;
 use crate::{ErrorKind, Result, StopReason};
@@ -82,7 +82,7 @@ impl<'a> Tracer<'a> {
             longest_test: None,
             stop: options.stop.clone(),
         };
-        let recorders = Recorders { statements: Some(probes), ..Recorders::default() };
+        let recorders = Recorders { statements: Some(probes), dependencies: options.records_inputs };
         let mut session = Session::open(project, &[], &how, recorders, tell)?.require_tests()?;
         instrument::warn_of_objections(
             &drafts,
@@ -130,14 +130,18 @@ impl<'a> Tracer<'a> {
         self.follow_impacts(jobs, options, &mut |_| Ok(()))
     }
 
-    /// Where `store` keeps the impacts of these jobs. They hold while the project's `files` are the same, and each test
-    /// executes the same statements and ends alike, which shows most changes outside the project too.
-    pub(crate) fn memo(&self, store: &Store, files: &Inputs, jobs: &[Job<'_>], options: &Options) -> Result<Memo> {
+    /// The files and variables that tests have read so far, with mutants or without.
+    pub(crate) fn inputs(&self) -> Vec<Input> {
+        self.session.inputs()
+    }
+
+    /// Where `store` keeps the impacts of these jobs.
+    pub(crate) fn memo(&self, store: &Store, jobs: &[Job<'_>], options: &Options) -> Result<Memo<'a>> {
         let jobs = Vec::from_iter(jobs.iter().map(|job| (job.source.path(), job.span, job.replacement)));
         let tests = self.spectrum.tests.iter().map(|test| (&test.name, &test.failure, test.set_aside, &test.covered));
         let Options { pace, most_passing_tests, failing_first, first_repair, .. } = options;
         let how = (pace, most_passing_tests, failing_first, first_repair);
-        store.memo(self.project, (files, jobs, Vec::from_iter(tests), how))
+        store.memo(self.project, (jobs, Vec::from_iter(tests), how))
     }
 
     /// Like [`Self::impacts`], for a caller that follows them.

@@ -103,3 +103,40 @@ fn deprecated_code_and_the_name_that_a_validator_prints_are_held_back() {
     let calls = "void f(String id) { nonEmpty(id, \"id\"); put(\"id\", id); check(id, \"a\"); }";
     assert_eq!(held_back(Minor::Wording, calls).0, ["\"id\" → \"\""]);
 }
+
+#[test]
+fn a_branch_or_a_loop_that_only_prints_is_held_back_with_its_condition() {
+    let printing =
+        "void f(int n, int[] all) { if (n > 1) System.out.println(n); else for (int a : all) System.err.print(a); }";
+    assert_eq!(held_back(Minor::Console, printing).1, 0);
+    let (edits, _) =
+        held_back(Minor::Console, "int f(int n) { if (n > 1) { System.out.println(); return 1; } return 2; }");
+    assert_eq!(edits.len(), 1, "{edits:?}");
+}
+
+#[test]
+fn what_only_saves_work_is_held_back() {
+    let guards = "String f(String s) { if (s.length() == 0) return \"\"; return s.trim(); }
+        String g(String s) { if (s.isEmpty()) { return \"none\"; } return s.trim(); }";
+    assert_eq!(held_back(Minor::Shortcut, guards).0, ["s.length() == 0 → false"]);
+    let caches = "Object kept; java.util.Map<String, String> nameCache, names;
+        Object f() { if (kept == null) { kept = new Object(); } return kept; }
+        Object g(Object given) { if (given == null) given = new Object(); return given; }
+        Object h() { Object own = f(); if (own == null) own = this; return own; }
+        void k(String a) { nameCache.put(a, a); names.put(a, a); }";
+    let (edits, _) = held_back(Minor::Cache, caches);
+    assert!(edits[0] == "kept == null → true" && edits.len() == 2 && edits[1].starts_with("nameCache"), "{edits:?}");
+}
+
+#[test]
+fn changes_that_hardly_any_value_shows_are_held_back() {
+    let tolerances = "boolean f(double a, int n) { return Math.abs(a) < 1e-9 || Math.abs(n) < 5 || a < 0.01; }";
+    assert_eq!(held_back(Minor::Tolerance, tolerances).0, ["Math.abs(a) < 1e-9 → Math.abs(a) <= 1e-9"]);
+    let same = "static boolean equalsLoosely(String a, String b) { return true; }
+        boolean f(String a, String b) { return equalsLoosely(a, b); }
+        String g(String s, String t) { if (s.isEmpty()) return t; if (t.isEmpty() && s != t) return t; return s; }";
+    assert_eq!(held_back(Minor::SameValue, same).0, ["(a, b) → (b, a)"]);
+    let wrapped =
+        "java.util.Set<String> f(java.util.Set<String> all) { return java.util.Collections.unmodifiableSet(all); }";
+    assert_eq!(held_back(Minor::Unmodifiable, wrapped).0, ["java.util.Collections.unmodifiableSet(all) → all"]);
+}
