@@ -107,7 +107,12 @@ fn localize(program: &Path, series: &Series, release: &Release, fault: &Fault, f
     }
     let last = started.elapsed().as_secs_f64();
     output.rewind()?;
-    let suite = project.suites().map(|tests| time_suite(tests, dir.path())).sum::<Result<f64>>()?;
+    let suite = project
+        .modules
+        .iter()
+        .flat_map(|module| &module.tests)
+        .map(|tests| time_suite(tests, dir.path()))
+        .sum::<Result<f64>>()?;
     Ok(Timed { first: first.unwrap_or(last), last, suite, result: serde_json::from_reader(BufReader::new(output))? })
 }
 
