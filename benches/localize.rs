@@ -11,9 +11,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use mutility::Stop;
 use mutility::corpus::{self, Fault, Release, Series};
-use mutility::project::{JUnit, Jdk, TestSuite};
+use mutility::project::{JUnit, TestSuite};
 use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -84,9 +83,8 @@ fn main() -> Result<()> {
 /// Runs with the whole suite, and the fault's trigger tests as the failing ones.
 fn localize(program: &Path, series: &Series, release: &Release, fault: &Fault, flags: &[String]) -> Result<Timed> {
     let dir = tempfile::tempdir()?;
-    let build = corpus::unpack(series, release, fault, &dir.path().canonicalize()?)?;
     // A developer with a red build has compiled it, and the command finds these classes.
-    let project = build.build(&Jdk::find()?, &Stop::default())?;
+    let (build, project) = corpus::unpack(series, release, fault, &dir.path().canonicalize()?)?;
     let mut command = Command::new(program);
     command.arg("localize").arg(&build.root).args(["--format=json", "--encoding=UTF-8"]).args(flags);
     command.arg("--sources").args(&build.sources).arg("--tests").args(&build.tests);

@@ -45,7 +45,7 @@ pub(super) fn measure(mutility: &Path, data: &Path, count: usize) -> Result<()> 
 
 fn one(mutility: &Path, series: &Series, release: &Release, fault: &Fault) -> Result<String> {
     let dir = tempfile::tempdir()?;
-    let build = corpus::unpack(series, release, fault, &dir.path().canonicalize()?)?;
+    let (build, _) = corpus::unpack(series, release, fault, &dir.path().canonicalize()?)?;
     let (file, materials) = (build.root.join(&fault.file), Materials::fetch(release)?);
     let faulty = fs::read(&file)?;
     fs::write(&file, materials.sources().iter().find(|it| it.path() == fault.file).ok_or("no such source")?.text())?;

@@ -29,8 +29,7 @@ pub(super) struct Workbench {
 impl Workbench {
     pub(super) fn new(series: &Series, version: &str, tests: &Archive, dir: &Path, stop: &Stop) -> Result<Self> {
         let build = Self::unpack(series, version, tests, dir)?;
-        let (jdk, tests) = (Jdk::find()?, build.root.join(TEST_SOURCES));
-        Ok(Self::of(without_broken_tests(|file| file.starts_with(&tests), || build.build(&jdk, stop))?, dir))
+        Ok(Self::of(compile(&build, stop)?, dir))
     }
 
     /// For a project that is built already. `dir` is for the faulty classes.
@@ -106,6 +105,11 @@ impl Workbench {
     }
 }
 
+fn compile(build: &ManualBuild, stop: &Stop) -> Result<Project> {
+    let (jdk, tests) = (Jdk::find()?, build.root.join(TEST_SOURCES));
+    without_broken_tests(|file| file.starts_with(&tests), || build.build(&jdk, stop))
+}
+
 /// Builds again without the test sources that do not compile. Some need an older JDK, or libraries that are not given.
 pub(super) fn without_broken_tests(
     is_test: impl Fn(&Path) -> bool,
@@ -127,12 +131,13 @@ pub(super) fn remove_blamed_tests(error: &Error, is_test: impl Fn(&Path) -> bool
     tests.filter(|file| fs::remove_file(file).is_ok()).count() > 0
 }
 
-/// Writes the release into `dir` with the fault in it, and says how to build it.
-pub fn unpack(series: &Series, release: &Release, fault: &Fault, dir: &Path) -> Result<ManualBuild> {
+/// Writes the release into `dir` with the fault in it, and builds it.
+pub fn unpack(series: &Series, release: &Release, fault: &Fault, dir: &Path) -> Result<(ManualBuild, Project)> {
     let tests = Archive::fetch(&release.library, &release.version, "test-sources")?;
     let build = Workbench::unpack(series, &release.version, &tests, dir)?;
     let faulty = Materials::fetch(release)?.faulty_source(fault)?;
-    write_file(&build.root, faulty.path(), faulty.text().as_bytes()).map(|()| build)
+    write_file(&build.root, faulty.path(), faulty.text().as_bytes())?;
+    compile(&build, &Stop::default()).map(|project| (build, project))
 }
 
 /// Java files are written as UTF-8, whatever they were stored as.

@@ -1,4 +1,4 @@
-//! What `learned` assumes before it has seen any fault. A hundred faults cannot settle 300 weights on their own.
+//! What `learned` assumes before it has seen any fault. A few hundred faults cannot settle 300 weights on their own.
 
 use super::score::Scorer;
 use super::{Evidence, FeatureSet, Level, Unit, features};
