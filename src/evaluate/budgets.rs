@@ -79,13 +79,15 @@ impl BudgetScores {
             let ids = FxHashSet::from_iter(ranking.mutants.iter().map(|ranked| ranked.mutant.id));
             cases.retain(|case| case.mutants.iter().any(|mutant| ids.contains(&mutant.id)));
             self.unranked.extend((cases.len() < release.faults.len()).then(|| release.name()));
+            let testers = Vec::from_iter(cases.iter().map(|case| Tester::new(case.matrix.clone())));
             let outcomes: Vec<Vec<[Curve; ORDERS.len()]>> = (0..DRAWS)
                 .into_par_iter()
                 .map(|draw| {
                     let [random, spread, size] = rivals.orders(model, draw);
                     let own = ranking.mutants.iter().map(|ranked| (ranked.file, ranked.mutant.id)).collect();
                     let orders = [random, spread, size, own];
-                    cases.iter().map(|case| orders.each_ref().map(|order| revealed(case, order, draw))).collect()
+                    let of_fault = |(case, tester)| orders.each_ref().map(|order| revealed(case, tester, order, draw));
+                    cases.iter().zip(&testers).map(of_fault).collect()
                 })
                 .collect();
             for fault in 0..cases.len() {
@@ -130,12 +132,12 @@ fn rank_checkout(dir: &Path, cache: &Path, model: &Model) -> Result<Ranking> {
     rank::rank_within(sources, &options, Narrowing { suppressions, changed: None }, history, &Libraries::default())
 }
 
-/// The chance at each budget that the tester reveals the fault of `case`, going down `order`.
-fn revealed(case: &Case, order: &[Entry], draw: u64) -> Curve {
+/// The chance at each budget that the `tester` of `case` reveals its fault, going down `order`.
+fn revealed(case: &Case, tester: &Tester, order: &[Entry], draw: u64) -> Curve {
     let executed = FxHashMap::from_iter(case.mutants.iter().map(|mutant| mutant.id).zip(0..));
     let known = Vec::from_iter(order.iter().filter_map(|&(file, id)| Some((file, *executed.get(&id)?))));
     let Some(&(file, _)) = known.first() else { return Curve::default() };
-    let (tester, mut random) = (Tester::new(case.matrix.clone()), ChaCha8Rng::seed_from_u64(draw));
+    let mut random = ChaCha8Rng::seed_from_u64(draw);
     let lucks = Vec::from_iter((0..LUCKS).map(|_| tester.luck(&mut random)));
     BUDGETS.map(|budget| {
         let chosen = order[..budget.of(order.len())].iter().filter(|entry| entry.0 == file).count();

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use crate::analyze::{Analyzer, FileAnalysis};
 use crate::features::{FeatureTable, Locus, Member};
-use crate::history::History;
+use crate::history::{FilePast, History};
 use crate::java::{Libraries, SourceFile, SyntaxError, TypeIndex};
 use crate::model::{Expectations, Model, Policy, Predictor, Reason};
 use crate::mutate::{Config, Dropped, Minor, Mutant};
@@ -332,8 +332,7 @@ impl Ranking {
     pub(crate) fn reasons(&self, position: usize, analysis: &FileAnalysis, model: &Model) -> Result<Vec<Reason>> {
         let &Ranked { file, row, .. } = &self.mutants[position];
         let mut reasons = model.reasons(analysis.features.row(row))?;
-        let past = self.history.as_ref().map(|history| (history.path_of(self.sources[file].path()), history.as_of(0)));
-        let profile = analysis.member(row).profile(past.as_ref().map(|(path, past)| past.file(path)).as_ref());
+        let profile = self.with_past(&self.sources[file], |past| analysis.member(row).profile(past));
         reasons.extend(model.predictor().risk().into_iter().flat_map(|risk| risk.reasons(&profile)));
         reasons.sort_by(|a, b| b.factor.ln().abs().total_cmp(&a.factor.ln().abs()));
         Ok(reasons)
@@ -341,9 +340,13 @@ impl Ranking {
 
     /// The logarithm of the risk of each of these `members` of `source`.
     pub(crate) fn log_risks(&self, model: &Model, source: &SourceFile, members: &[Member]) -> Vec<f32> {
+        self.with_past(source, |past| members.iter().map(|it| model.predictor().log_risk(&it.profile(past))).collect())
+    }
+
+    /// Lends `work` the past of `source`, if there is a history.
+    fn with_past<T>(&self, source: &SourceFile, work: impl FnOnce(Option<&FilePast>) -> T) -> T {
         let past = self.history.as_ref().map(|history| (history.path_of(source.path()), history.as_of(0)));
-        let file = past.as_ref().map(|(path, past)| past.file(path));
-        members.iter().map(|member| model.predictor().log_risk(&member.profile(file.as_ref()))).collect()
+        work(past.as_ref().map(|(path, past)| past.file(path)).as_ref())
     }
 
     /// How many similar mutants rank above the one at `position`.
