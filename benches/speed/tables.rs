@@ -31,7 +31,7 @@ impl Run {
 
 /// The mutants that both tools make: ours, and PIT's.
 pub fn pairs(runs: &Runs) -> Vec<(&Mutant, &Mutant)> {
-    let (ours, theirs) = (runs["mutility"].unique(), runs["PIT"].unique());
+    let [ours, theirs] = ["mutility", "PIT"].map(|name| runs.get(name).map(Run::unique).unwrap_or_default());
     ours.iter().filter_map(|(key, ours)| Some((*ours, *theirs.get(key)?))).collect()
 }
 
@@ -40,7 +40,7 @@ pub fn differ((ours, theirs): &(&Mutant, &Mutant)) -> bool {
     DETECTED.contains(&&*ours.status) != DETECTED.contains(&&*theirs.status)
 }
 
-pub fn print(results: &[(&str, Runs)]) {
+pub fn print(results: &[(String, Runs)]) {
     println!("| Library | Run | Wall s | After baseline s | CPU s | MB | {} | Per second |", STATUSES.join(" | "));
     for (library, runs) in results {
         for (name, run) in runs {
@@ -51,7 +51,8 @@ pub fn print(results: &[(&str, Runs)]) {
         }
     }
     for (ours, theirs) in PAIRS {
-        let ratios: Vec<f64> = results.iter().map(|(_, runs)| runs[ours].rate() / runs[theirs].rate()).collect();
+        let ratio = |(_, runs): &(_, Runs)| Some(runs.get(ours)?.rate() / runs.get(theirs)?.rate());
+        let ratios: Vec<f64> = results.iter().filter_map(ratio).collect();
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         println!("{ours} against {theirs}: {ratios:.1?}, geometric mean {mean:.1}");
     }
