@@ -40,6 +40,8 @@ const THREADS: &str = "2";
 
 enum Tool {
     Mutility(&'static [&'static str]),
+    /// They run one after another, and the longest counts.
+    Shards(usize),
     Pit(Settings),
 }
 
@@ -50,6 +52,13 @@ const RUNS: [(&str, Tool); 5] = [
     ("PIT tuned", Tool::Pit(Settings::Tuned)),
     ("mutility matrix", Tool::Mutility(&["--operators=pit", "--matrix", "--jobs", THREADS])),
     ("PIT matrix", Tool::Pit(Settings::Matrix)),
+];
+/// These are made only if `--only` names them.
+const EXTRA_RUNS: [(&str, Tool); 4] = [
+    ("two minutes", Tool::Mutility(&["--budget=2m", "--jobs", THREADS])),
+    ("one shard", Tool::Shards(1)),
+    ("two shards", Tool::Shards(2)),
+    ("four shards", Tool::Shards(4)),
 ];
 
 #[derive(Parser)]
@@ -69,6 +78,9 @@ struct Args {
     /// One more argument for Maven or Gradle
     #[arg(long, allow_hyphen_values = true)]
     build_arg: Vec<String>,
+    /// One more flag for `mutility run`
+    #[arg(long, allow_hyphen_values = true)]
+    flag: Vec<String>,
     /// Cargo passes it.
     #[arg(long, hide = true)]
     bench: bool,
@@ -99,8 +111,9 @@ fn main() -> Result<()> {
     let mut results = Vec::new();
     for project in &args.projects {
         let subject = Subject::open(project, &args)?;
-        let is_wanted = |(name, _): &&(&str, Tool)| args.only.is_empty() || args.only.iter().any(|only| only == name);
-        let runs = subject.run_all(&args.mutility, RUNS.iter().filter(is_wanted))?;
+        let is_wanted = |(name, _): &&(&str, Tool)| args.only.iter().any(|only| only == name);
+        let usual = RUNS.iter().filter(|run| args.only.is_empty() || is_wanted(run));
+        let runs = subject.run_all(&args.mutility, usual.chain(EXTRA_RUNS.iter().filter(is_wanted)))?;
         let disputed = Vec::from_iter(tables::pairs(&runs).into_iter().filter(tables::differ).map(|(ours, _)| ours));
         fs::write(subject.dir.join("disputed.json"), serde_json::json!({ "mutants": disputed }).to_string())?;
         results.push((subject.name, runs));

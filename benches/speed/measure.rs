@@ -14,8 +14,8 @@ use crate::common::Usage;
 use crate::libraries::Result;
 
 const BETWEEN_SAMPLES: Duration = Duration::from_millis(200);
-/// How `mutility run` says that the baseline is done.
-const TESTING: &str = "Testing ";
+/// How `mutility run` says that the baseline begins, that it is done, and that a mutant has survived.
+const MARKS: [&str; 3] = ["Running the tests without", "Testing ", "Survived so far"];
 
 /// Times are in seconds.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct Cost {
     pub megabytes: u64,
     /// Wall time after compile and baseline, for mutility.
     pub judging: f64,
+    /// When mutility's baseline began, and when it named a first survivor, if it did.
+    pub baseline_at: Option<f64>,
+    pub survivor_at: Option<f64>,
 }
 
 /// The command's standard error goes to `log`.
@@ -40,21 +43,22 @@ pub fn measure(command: &mut Command, log: &Path) -> Result<Cost> {
         }
         most
     });
-    let (mut file, mut testing) = (File::create(log)?, started);
+    let (mut file, mut marks) = (File::create(log)?, [None; 3]);
     for line in BufReader::new(child.stderr.take().ok_or("no standard error")?).split(b'\n') {
         let line = line?;
-        if line.starts_with(TESTING.as_bytes()) {
-            testing = Instant::now();
+        if let Some(mark) = MARKS.iter().position(|mark| line.starts_with(mark.as_bytes())) {
+            marks[mark].get_or_insert(started.elapsed().as_secs_f64());
         }
         file.write_all(&[&line, &b"\n"[..]].concat())?;
     }
     if !child.wait()?.success() {
         return Err(format!("the command failed; see {}", log.display()).into());
     }
-    let (wall, judging) = (started.elapsed().as_secs_f64(), testing.elapsed().as_secs_f64());
+    let (wall, [baseline_at, testing_at, survivor_at]) = (started.elapsed().as_secs_f64(), marks);
     drop(running);
     let megabytes = sampler.join().map_err(|_| "sampling failed")? / 1_000_000;
-    Ok(Cost { wall, cpu: (Usage::of(libc::RUSAGE_CHILDREN)?.cpu - before).as_secs_f64(), megabytes, judging })
+    let cpu = (Usage::of(libc::RUSAGE_CHILDREN)?.cpu - before).as_secs_f64();
+    Ok(Cost { wall, cpu, megabytes, judging: wall - testing_at.unwrap_or(wall), baseline_at, survivor_at })
 }
 
 /// Of `root` and its descendants, from Linux's `/proc`.

@@ -36,7 +36,7 @@ pub enum Settings {
     Matrix,
 }
 
-/// The command that mutates these `files` of `module` and writes its report into `dir`.
+/// The command that mutates these `files` of `module` and writes its report and temporary files into `dir`.
 pub fn command(module: &Module, files: &[&str], settings: Settings, dir: &Path) -> Result<Command> {
     let (main, tests) = module.main.as_ref().zip(module.tests.as_ref()).ok_or("the project needs code and tests")?;
     let mut tool = project::resolve(&[PIT], Dependencies::Runtime)?;
@@ -46,8 +46,7 @@ pub fn command(module: &Module, files: &[&str], settings: Settings, dir: &Path) 
     }
     let classpath: Vec<_> = tests.classpath.iter().map(|entry| entry.to_string_lossy()).collect();
     let mut jvm_args: Vec<&str> = tests.jvm_args.iter().map(String::as_str).collect();
-    // What mutants leave in the temporary folder would fail the next run's baseline.
-    let temp = format!("-Djava.io.tmpdir={}", tempfile::tempdir_in(dir)?.keep().display());
+    let temp = format!("-Djava.io.tmpdir={}", dir.display());
     jvm_args.push(&temp);
 
     let mut java = Command::new(tests.jdk.tool("java"));

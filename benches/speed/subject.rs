@@ -9,7 +9,7 @@ use mutility::project::{self, BuildOptions};
 
 use crate::libraries::{self, BUILD_ARGS, Result};
 use crate::measure::measure;
-use crate::{Args, Run, Runs, Tool, pit, program};
+use crate::{Args, Run, Runs, THREADS, Tool, pit, program};
 
 /// How many source files there are to one that the kill matrix is made of. With all, these libraries' slow tests would
 /// take an hour in either tool.
@@ -19,6 +19,7 @@ pub struct Subject {
     pub name: String,
     pub dir: PathBuf,
     build: BuildOptions,
+    flags: Vec<String>,
 }
 
 impl Subject {
@@ -34,7 +35,7 @@ impl Subject {
         } else if !root.exists() {
             program::clone(project.as_ref(), &root)?;
         }
-        Ok(Self { name, dir, build: BuildOptions { build_args, ..BuildOptions::default() } })
+        Ok(Self { name, dir, flags: args.flag.clone(), build: BuildOptions { build_args, ..BuildOptions::default() } })
     }
 
     pub fn run_all(&self, program: &Path, runs: impl Iterator<Item = &'static (&'static str, Tool)>) -> Result<Runs> {
@@ -43,7 +44,10 @@ impl Subject {
         let mutility = |flags: &[&str]| {
             let mut run = Command::new(program);
             run.arg("run").arg(&root).args(self.build.build_args.iter().map(|it| format!("--build-arg={it}")));
-            run.args(flags).args(["--no-store", "--format", "json", "--output"]).arg(reports.join("run.json"));
+            run.args(&self.flags)
+                .args(flags)
+                .args(["--no-store", "--format", "json", "--output"])
+                .arg(reports.join("run.json"));
             run
         };
         // Both tools start from a compiled project whose classpath is known, and with their own classes compiled.
@@ -60,23 +64,30 @@ impl Subject {
             let step = if name.ends_with("matrix") { matrix_step } else { 1 };
             let files: Vec<&str> = files.iter().copied().step_by(step).collect();
             let stored = match tool {
-                Tool::Mutility(_) => format!("{name} {}.json", &version[..12]),
                 Tool::Pit(_) => format!("{name}.json"),
+                _ => format!("{name} {}.json", &version[..12]),
             };
             let text = program::remembered(&self.dir.join(stored), || {
                 eprintln!("{}: {name}", self.name);
+                let own_run = |flags: &[&str]| -> Result<Run> {
+                    let included = files.iter().filter(|_| step > 1).map(|file| format!("--include={file}"));
+                    measure(&mut mutility(&["--budget=1"]), &log)?;
+                    let cost = measure(mutility(flags).args(included), &log)?;
+                    let mut report: serde_json::Value = serde_json::from_slice(&fs::read(reports.join("run.json"))?)?;
+                    Ok(Run { cost, mutants: serde_json::from_value(report["mutants"].take())? })
+                };
                 let run = match tool {
-                    Tool::Mutility(flags) => {
-                        measure(&mut mutility(&["--budget=1"]), &log)?;
-                        let included = files.iter().map(|file| format!("--include={file}"));
-                        let cost = measure(mutility(flags).args(included), &log)?;
-                        let mut report: serde_json::Value =
-                            serde_json::from_slice(&fs::read(reports.join("run.json"))?)?;
-                        Run { cost, mutants: serde_json::from_value(report["mutants"].take())? }
+                    Tool::Mutility(flags) => own_run(flags)?,
+                    Tool::Shards(count) => {
+                        let shard = |number| own_run(&[&format!("--shard={number}/{count}"), "--jobs", THREADS]);
+                        let shards = (1..=*count).map(shard).collect::<Result<Vec<_>>>()?;
+                        shards.into_iter().max_by(|a, b| a.cost.wall.total_cmp(&b.cost.wall)).ok_or("no shard")?
                     }
                     Tool::Pit(settings) => {
-                        let cost = measure(&mut pit::command(&module, &files, *settings, &reports)?, &log)?;
-                        Run { cost, mutants: pit::mutants(&reports)? }
+                        // What mutants leave there would fail the next run's baseline.
+                        let own = tempfile::tempdir()?;
+                        let cost = measure(&mut pit::command(&module, &files, *settings, own.path())?, &log)?;
+                        Run { cost, mutants: pit::mutants(own.path())? }
                     }
                 };
                 Ok(serde_json::to_string(&run)?)

@@ -50,6 +50,10 @@ pub fn print(results: &[(String, Runs)]) {
             println!("| {library} | {name} | {costs} | {counts} | {:.1} |", run.rate());
         }
     }
+    for (library, cost) in results.iter().filter_map(|(library, runs)| Some((library, runs.get("two minutes")?.cost))) {
+        let (began, ended, survivor) = (cost.baseline_at, cost.wall - cost.judging, cost.survivor_at);
+        println!("{library}: the baseline ran from {began:.1?} to {ended:.1} s, and a survivor came at {survivor:.1?}");
+    }
     for (ours, theirs) in PAIRS {
         let ratio = |(_, runs): &(_, Runs)| Some(runs.get(ours)?.rate() / runs.get(theirs)?.rate());
         let ratios: Vec<f64> = results.iter().filter_map(ratio).collect();

@@ -10,6 +10,7 @@ mod console;
 mod corpus;
 mod corpus_flags;
 mod doctor;
+mod early_survivors;
 mod eval;
 mod exit;
 mod flags;

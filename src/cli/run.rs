@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use super::config::{Config, Configure};
+use super::early_survivors::EarlySurvivors;
 use super::exit::Exit;
 use super::flags::{MutantFlags, ProjectFlags, SelectionFlags};
 use super::gates::GateFlags;
@@ -110,6 +111,8 @@ fn run_once(args: &Args, typed: &Typed, stop: &Stop, watch: Option<&mut Watch>) 
     if outputs.show_causes() && selection.shard.is_none() {
         plan.find_causes(Report::load(&state_dir).ok().flatten(), started);
     }
+    let early = EarlySurvivors::new(started);
+    plan.tell_survivors(Box::new(move |id, job| early.line(id, job).into_iter().for_each(console::status)));
     watch.iter().for_each(|watch| plan.go_on_from(&watch.build));
 
     let options = Options {

@@ -132,7 +132,7 @@ impl Miner<'_> {
                 let (reach, watch) = (session.reach(job), Stopwatch::start(workers));
                 // The job before may have cost the JVM, and then this one meets its tests cold.
                 let verdict =
-                    match session.judge(job, &options.stop.allowing(longest_job + reach.cold_duration, workers)) {
+                    match session.judge(job, &[], &options.stop.allowing(longest_job + reach.cold_duration, workers)) {
                         Err(error) if error.kind() == ErrorKind::Interrupted && options.stop.reason().is_none() => {
                             Verdict { covered_by: reach.tests, ..unfinished.clone() }
                         }

@@ -61,6 +61,12 @@ pub(super) struct TestClass {
     pub shares_fixture: bool,
     /// The slot, if any, in which it finds classes as good as new without loading them.
     pub renewable: Option<Slot>,
+    /// Where it seeks a quick kill otherwise.
+    pub warm_slot: Slot,
+    /// See [`ClassRun::spares_contexts`].
+    pub spares_contexts: bool,
+    /// If it inspects class files with ArchUnit, the changed files whose code it may also run.
+    pub inspects_beside: Option<BTreeSet<usize>>,
     /// Whether it changes static state even without a mutant.
     pub disturbs: bool,
     /// Whether it has the main code set state in the JDK or in a library.
@@ -85,6 +91,8 @@ pub(super) struct KnownTest {
     pub cost: Cost,
     /// The lowest level at which it behaves as it does in the build.
     pub isolation: Isolation,
+    /// How often it passes a switch.
+    pub visits: u64,
     /// The class of the exception that it fails with, if its message differs from run to run.
     pub unsteady_exception: Option<String>,
 }
@@ -114,6 +122,8 @@ pub(super) struct Baseline {
     pub writing_files: BTreeSet<usize>,
     /// See [`Segment::missed_classes`]. Spring and Mockito try their own loader for many classes, and then the right one.
     pub missed_classes: BTreeSet<String>,
+    /// Whether tests that Spring runs have [their own slot](Slot::Spring).
+    keeps_contexts: bool,
 }
 
 /// What is known before any test runs.
@@ -169,6 +179,7 @@ impl Baseline {
             uninfected: vec![Vec::new(); context.switches.len()],
             writing_files: writing.flatten().copied().collect(),
             missed_classes: seen.clone().flat_map(|(.., seen)| seen.first.missed_classes()).cloned().collect(),
+            keeps_contexts: seen.clone().all(|(.., seen)| !seen.pins_contexts),
             ..Self::default()
         };
         let read_once = sorted(seen.clone().flat_map(|(.., seen)| seen.read_once()));
@@ -178,6 +189,9 @@ impl Baseline {
                 false => loaded_files(&seen.first, &files).into_iter().collect(),
             };
             baseline.add(context, (suite, class), seen, &loads, Footprint::of(seen, &read_once));
+            if let Some((class, plain)) = baseline.classes.last_mut().zip(seen.inspection.as_ref()) {
+                class.inspects_beside = Some(loaded_files(plain, &files));
+            }
         }
         baseline
     }
@@ -267,6 +281,7 @@ impl Baseline {
                 class: self.classes.len(),
                 cost: Cost { warm: warm.duration, ..Cost::from(&cold) },
                 isolation,
+                visits: cold.visits.values().sum(),
                 unsteady_exception: (warm.failure != cold.failure).then(|| cold.exception.clone()),
             });
         }
@@ -275,6 +290,7 @@ impl Baseline {
             class: self.classes.len(),
             cost: Cost::default(),
             isolation: Isolation::OwnJvm,
+            visits: 0,
             unsteady_exception: None,
         }));
         if let Some((why, failure)) = seen.own_jvm.as_ref().filter(|_| options.longest_test.is_none()) {
@@ -284,6 +300,8 @@ impl Baseline {
                     .to_owned(),
             );
         }
+        let state = &seen.shared.as_ref().unwrap_or(first).state;
+        let spring_slot = (state.has_contexts && self.keeps_contexts).then_some(Slot::Spring);
         self.classes.push(TestClass {
             suite,
             name: class.to_owned(),
@@ -292,7 +310,10 @@ impl Baseline {
             fork: context.forks.get(&suite).copied(),
             indivisible,
             shares_fixture: first.state.coupling == Coupling::SharedFixture,
-            renewable: seen.stateless.then_some(Slot::Pristine),
+            renewable: if state.has_contexts { spring_slot } else { Some(Slot::Pristine) }.filter(|_| seen.stateless),
+            warm_slot: spring_slot.unwrap_or(Slot::Warm),
+            spares_contexts: !state.has_contexts && !state.has_databases && seen.apart.is_empty(),
+            inspects_beside: None,
             disturbs: first.state.disturbed,
             writes_globals: footprint.all.iter().any(|part| context.risky.global_writers.contains(part)),
             starts_processes: first.started_process,

@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::baseline::Baseline;
 use super::build::Build;
+use super::dependencies::keeps_dependencies;
 use super::ladder::{Finding, Isolation, Kills, Ladder, Step};
 use super::lane::Lane;
 use super::pass::{Code, Trial};
@@ -21,31 +23,33 @@ pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// What the runs with the mutant and their controls touched.
     pub touched: FxHashSet<Part>,
+    /// Those of them that the test class in question does not touch without the mutant.
+    pub beyond: FxHashSet<Part>,
     /// False if a test that might have detected the mutant was found to be flaky, as on a full disk.
     pub is_sure: bool,
 }
 
 impl Judgement {
+    fn without_runs(verdict: Verdict, is_sure: bool) -> Self {
+        Self { verdict, touched: FxHashSet::default(), beyond: FxHashSet::default(), is_sure }
+    }
+
     /// For a job in a file that is no part of the program.
     pub(super) fn uncompiled() -> Self {
         let detail = Some("The build does not compile this file.".to_owned());
-        Self {
-            verdict: Verdict { detail, ..Verdict::bare(Status::Invalid) },
-            touched: FxHashSet::default(),
-            is_sure: true,
-        }
+        Self::without_runs(Verdict { detail, ..Verdict::bare(Status::Invalid) }, true)
     }
 
     /// For a job in a file whose classes the build rewrites. It is not stored, so that every run warns of it.
     pub(super) fn rewritten() -> Self {
         let verdict = Verdict::bare(Status::NotRun(NotRun::Rewritten));
-        Self { verdict, touched: FxHashSet::default(), is_sure: false }
+        Self::without_runs(verdict, false)
     }
 
     /// For a job that only these `tests` reach, which are set aside. It is not stored, so that they get another chance.
     pub(super) fn set_aside(tests: Vec<TestIndex>) -> Self {
         let verdict = Verdict { covered_by: tests, ..Verdict::bare(Status::NotRun(NotRun::MissingTests)) };
-        Self { verdict, touched: FxHashSet::default(), is_sure: false }
+        Self::without_runs(verdict, false)
     }
 }
 
@@ -65,13 +69,15 @@ pub(super) struct Judge<'a> {
     pub tell: Tell<'a>,
     pub lessons: &'a Mutex<Lessons>,
     pub plan: &'a TestPlan,
+    /// The test classes that it is known to pass.
+    pub passed: &'a [usize],
     pub stop: &'a Stop,
 }
 
 impl Judge<'_> {
     /// `index` is the job's position in the build.
     pub(super) fn judge(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Judgement> {
-        (lane.refused, lane.touched) = Default::default();
+        (lane.refused, lane.touched, lane.beyond) = Default::default();
         let verdict = match self.climb(lane, index, job)? {
             Ok(kills) => {
                 Verdict { detail: lane.refused.detail(), ..verdict(&self.plan.tests, kills, self.options.recording) }
@@ -81,13 +87,15 @@ impl Judge<'_> {
         let flaky = &self.lessons.lock().flaky;
         let is_sure = !verdict.covered_by.iter().any(|test| flaky.contains(test))
             || verdict.status.is_detected() && self.options.recording == Recording::FirstKill;
-        Ok(Judgement { verdict, touched: std::mem::take(&mut lane.touched), is_sure })
+        let (touched, beyond) = (std::mem::take(&mut lane.touched), std::mem::take(&mut lane.beyond));
+        Ok(Judgement { verdict, touched, beyond, is_sure })
     }
 
     /// The job's kills, or the reason why it does not compile.
     fn climb(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Result<Kills, String>> {
-        let mut ladder =
-            Ladder::new(self.plan.open_tests(index, self.baseline, self.options.recording), self.options.recording);
+        let mut open = self.plan.open_tests(index, self.baseline, self.options.recording);
+        open.retain(|open| !self.passed.contains(&self.baseline.test(open.test).class));
+        let mut ladder = Ladder::new(open, self.options.recording);
         let (disturbing, mut compiled, mut doubts) = (RefCell::default(), None, None);
         loop {
             let step = ladder.next_step();
@@ -99,7 +107,10 @@ impl Judge<'_> {
                     Err(message) => return Ok(Err(message)),
                 }
             }
-            let Step::Run(level, tests) = step else { break };
+            let Step::Run(level, mut tests) = step else { break };
+            if let Some((_, classes)) = compiled.as_ref().filter(|_| level == Isolation::OwnJvm) {
+                tests.retain(|&test| self.may_notice(test, classes.path()));
+            }
             let mutant = match (switch, &compiled) {
                 (None, Some((overlays, _))) => Code::Plain(overlays),
                 _ => Code::Woven(switch.map(|site| Switch { job: index, site })),
@@ -139,6 +150,14 @@ impl Judge<'_> {
         Ok(Ok(ladder.kills))
     }
 
+    /// Whether a test can tell the `mutated` classes from the build's. One that only inspects them needs a new or lost
+    /// dependency for that.
+    fn may_notice(&self, test: TestIndex, mutated: &Path) -> bool {
+        let class = &self.baseline.classes[self.baseline.test(test).class];
+        class.inspects_beside.as_ref().is_none_or(|loaded| loaded.contains(&self.plan.file))
+            || !keeps_dependencies(mutated, &self.build.suites[class.suite].settings.classpath)
+    }
+
     /// `disturbing` is as in [`Trial`].
     fn trial(
         &self,
@@ -160,7 +179,7 @@ impl Judge<'_> {
         };
         let batches = plan::batches(&tests, self.baseline, self.options.recording == Recording::FirstKill, runs_whole);
         let Self { build, baseline, options, plan, stop, .. } = *self;
-        let (distrusted, (missing_a_class, global_writers)) = (&lessons.flaky, Default::default());
+        let (distrusted, (missing_a_class, global_writers, was_stale)) = (&lessons.flaky, Default::default());
         let trial = Trial {
             build,
             baseline,
@@ -170,6 +189,7 @@ impl Judge<'_> {
             disturbing,
             missing_a_class,
             global_writers,
+            was_stale,
             isolation,
             stop,
         };

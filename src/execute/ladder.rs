@@ -56,6 +56,8 @@ pub(super) enum Finding {
     MissingClass,
     /// The mutant skipped code that sets state in the JDK or in a library, and so may have tripped over old state.
     MayBePolluted,
+    /// The tests have passed, but in a Spring context that earlier runs had changed.
+    Stale,
     /// These tests misbehave without the mutant too, or not always with it.
     Doubtful(BTreeSet<TestIndex>),
 }
@@ -112,6 +114,7 @@ fn next_level(OpenTest { test, level, proof }: OpenTest, finding: &Finding, must
         (Finding::Sure(_), Libraries) if proof == Proof::NewJvm => Some(OwnJvm),
         (Finding::Sure(_), Warm) if proof == Proof::FreshClasses => Some(Fresh),
         (Finding::Sure(_), _) => must_repeat.then_some(level.max(Fresh)),
+        (Finding::Stale, _) => Some(level.max(Fresh)),
         (Finding::MissingClass, Warm | Fresh | NewJvm) => Some(Libraries),
         (Finding::MissingClass, Libraries | OwnJvm) | (Finding::Doubtful(_), Libraries) => Some(OwnJvm),
         (Finding::MayBePolluted, Warm | Fresh | NewJvm) => Some(NewJvm),

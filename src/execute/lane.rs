@@ -13,6 +13,7 @@ use super::workspace::Workspace;
 use crate::jvm::sandbox::{Findings, Layer};
 use crate::jvm::scratch::{Overlay, Scratch};
 use crate::jvm::{ClassReport, ClassRun, Input, Leftovers, Loading, Outcome, Part, Slot, Worker, WorkerSettings};
+use crate::weave::Site;
 use crate::{Error, Result, Stop};
 
 /// Libraries hold on to old class loaders, so a JVM is replaced after loading the project this often.
@@ -36,6 +37,14 @@ struct Running {
     /// How often it has loaded the project.
     loads: usize,
     due: [Due; Slot::ALL.len()],
+    /// That of its fresh classes. See [`ClassRun::sole_site`].
+    sole_site: Option<Site>,
+}
+
+impl Running {
+    fn new(suite: usize, worker: Worker) -> Self {
+        Self { suite, worker, is_polluted: false, loads: 0, due: [Due::Load; Slot::ALL.len()], sole_site: None }
+    }
 }
 
 /// A worker for the first suite that has loaded its test framework, and has run no test.
@@ -49,7 +58,7 @@ impl Spare {
     pub(super) fn start(workspace: &Workspace<'_>, suite: &Suite<'_>, lane: usize, stop: &Stop) -> Result<Self> {
         let scratch = workspace.scratch()?;
         let mut worker = Worker::start(settings(workspace, suite, lane, false), &scratch, stop)?;
-        worker.load(Slot::Fresh, &[])?;
+        worker.load(Slot::Fresh, &[], None)?;
         match worker.run(Slot::Fresh, &ClassRun::whole("java.lang.Object", [], Duration::ZERO), stop)?.lost_jvm() {
             true => Err(Error::internal("a spare worker was lost")),
             false => Ok(Self { worker, scratch }),
@@ -69,10 +78,12 @@ pub(crate) struct Lane<'a> {
     to_settle: Vec<Vec<String>>,
     /// What its runs have touched since this was last emptied.
     pub(super) touched: FxHashSet<Part>,
+    /// See [`Judgement::beyond`](super::Judgement).
+    pub(super) beyond: FxHashSet<Part>,
     /// What the sandbox has kept its runs from doing since this was last emptied.
     pub(super) refused: Refusals,
     /// Whether its JVMs keep a fixed port or a locked file, which no other JVM can use meanwhile.
-    lingers: bool,
+    pub(super) lingers: bool,
     /// Whether the next run repeats one that may have failed because of another lane, and so must run alone.
     wants_quiet: bool,
     build: Arc<Build<'a>>,
@@ -91,6 +102,7 @@ impl<'a> Lane<'a> {
             untidy: false,
             to_settle: vec![Vec::new(); build.suites.len()],
             touched: FxHashSet::default(),
+            beyond: FxHashSet::default(),
             refused: Refusals::default(),
             lingers: false,
             wants_quiet: false,
@@ -100,8 +112,7 @@ impl<'a> Lane<'a> {
 
     /// Only for a lane that has not run anything.
     pub(super) fn adopt(&mut self, Spare { worker, scratch }: Spare) {
-        self.running =
-            vec![Running { suite: 0, worker, is_polluted: false, loads: 1, due: [Due::Load; Slot::ALL.len()] }];
+        self.running = vec![Running::new(0, worker)];
         self.scratch = Some(scratch);
     }
 
@@ -122,6 +133,7 @@ impl<'a> Lane<'a> {
         self.schedule(Slot::Fresh, Due::Load);
         self.schedule(Slot::Pristine, Due::Renew);
         self.schedule(Slot::Settled, Due::Renew);
+        self.schedule(Slot::Spring, Due::Renew);
     }
 
     /// Adds a class to those of the settled slot, which must not have been used yet.
@@ -282,25 +294,23 @@ impl<'a> Lane<'a> {
     ) -> Result<ClassReport> {
         let mut running = match self.position(suite, run.class) {
             Some(position) => self.running.remove(position),
-            None => Running {
-                suite,
-                worker: self.start(suite, false, stop)?,
-                is_polluted: false,
-                loads: 0,
-                due: [Due::Load; Slot::ALL.len()],
-            },
+            None => Running::new(suite, self.start(suite, false, stop)?),
         };
         if self.untidy && slot != Slot::Warm {
             self.tidy();
         }
-        let due = std::mem::replace(&mut running.due[slot as usize], Due::Nothing);
+        let mut due = std::mem::replace(&mut running.due[slot as usize], Due::Nothing);
+        let sole_site = run.sole_site().filter(|_| slot == Slot::Fresh);
+        if slot == Slot::Fresh && (due == Due::Load || running.sole_site.is_some_and(|site| Some(site) != sole_site)) {
+            (due, running.sole_site) = (Due::Load, sole_site);
+        }
         if slot == Slot::Settled && due == Due::Load {
             running.worker.settle(&self.to_settle[suite])?;
         }
         match due {
             Due::Nothing => {}
-            Due::Renew => running.worker.renew(slot, overlays)?,
-            Due::Load => running.worker.load(slot, overlays)?,
+            Due::Renew => running.worker.renew(slot, overlays, run.is_tentative && slot == Slot::Spring)?,
+            Due::Load => running.worker.load(slot, overlays, sole_site)?,
         }
         let report = running.worker.run(slot, run, stop)?;
         running.loads = report.state.loads;
@@ -375,7 +385,7 @@ impl<'a> Lane<'a> {
                         let classpath = &lane.build.suites[suite].settings.classpath.clone();
                         let overlay = Overlay::install(&lane.intact_scratch()?.places, classpath, overlays)?;
                         let mut new = lane.start(suite, true, stop)?;
-                        new.load(Slot::Fresh, &[])?;
+                        new.load(Slot::Fresh, &[], None)?;
                         (new, overlay)
                     }
                 };

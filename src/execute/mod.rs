@@ -6,6 +6,7 @@
 
 mod baseline;
 mod build;
+mod dependencies;
 mod dependent;
 mod footprint;
 mod instrument;

@@ -1,12 +1,17 @@
 //! What the baseline saw of one test class.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::ladder::Isolation;
-use crate::jvm::{ClassReport, Input, Leftovers, Outcome, Part, Segment};
+use crate::jvm::{ClassReport, Coupling, Input, Leftovers, Outcome, Part, Segment};
 use crate::weave::Site;
+
+/// A test is long past either of these. One that takes less may only be the first to load a library.
+const LONG: Duration = Duration::from_secs(5);
+const MANY_VISITS: u64 = 10_000_000;
 
 #[derive(Default)]
 pub(crate) struct Observation {
@@ -24,6 +29,8 @@ pub(crate) struct Observation {
     pub own_jvm: Option<(&'static str, String)>,
     /// Whether it behaves differently on woven code, so that its visits are unknown.
     pub upset_by_weaving: bool,
+    /// If that is since ArchUnit reads the woven class files: its run on the original ones, in a shared JVM.
+    pub inspection: Option<ClassReport>,
     /// Tests whose outcome differs between runs with fresh classes.
     pub flaky: BTreeSet<String>,
     /// Failing tests that pass after other test classes. The empty name stands for the class itself.
@@ -32,6 +39,8 @@ pub(crate) struct Observation {
     pub stateless: bool,
     /// Whether all that it leaves behind is static state that can be watched.
     pub restorable: bool,
+    /// Whether its Spring contexts hold on to files or a fixed port, and so cannot be kept while those are put back.
+    pub pins_contexts: bool,
 }
 
 impl Observation {
@@ -45,6 +54,19 @@ impl Observation {
         let first = self.first.as_one().visits;
         let second = other.map(|other| other.as_one().visits).unwrap_or_default();
         first.keys().chain(second.keys()).filter(|site| first.get(site) != second.get(site)).copied().collect()
+    }
+
+    /// The long tests that a second run would tell nothing about, since they have filled no static state.
+    pub(super) fn needless_repeats(&self) -> Vec<&String> {
+        let ClassReport { tests, state, .. } = &self.first;
+        let is_needless = |test: &Segment| {
+            let is_long = test.duration > LONG || test.visits.values().sum::<u64>() > MANY_VISITS;
+            is_long && test.outcome == Outcome::Passed && !test.ran_initializer
+        };
+        let names = Vec::from_iter(tests.iter().filter(|(_, test)| is_needless(test)).map(|(name, _)| name));
+        let leaves_nothing = !state.disturbed && !state.left_threads && !state.has_contexts;
+        // A class with no test left to run may fail.
+        if leaves_nothing && state.coupling == Coupling::None && names.len() < tests.len() { names } else { Vec::new() }
     }
 
     /// What it read in its first run only. A library may keep that for the life of the JVM, and so serve later test

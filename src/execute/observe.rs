@@ -18,6 +18,7 @@ use super::setting::Setting;
 use crate::Result;
 use crate::jvm::{ClassReport, ClassRun, Coupling, Leftovers, Outcome, Segment, Slot, Tracing};
 use crate::stopwatch::Stopwatch;
+use crate::weave::Site;
 
 pub(super) const LONGEST_TEST: Duration = Duration::from_secs(900);
 /// How many times [`Options::longest_test`] a test may take on its first run.
@@ -66,6 +67,12 @@ impl<'a> Observer<'a> {
         if seen.own_jvm.is_none() && (may_hide_tests || may_hide_visits && !self.build.files.is_empty()) {
             self.look_for_hidden_visits(lane, &mut seen)?;
         }
+        if seen.upset_by_weaving && self.tracing.is_none() && self.risky.inspectors.contains(self.class) {
+            lane.unload(Slot::Fresh);
+            let plain = self.send(lane, Isolation::Fresh, &[], &self.request(seen.left_out.keys()))?;
+            let is_all_seen = !plain.started_process && !plain.state.had_other_loader && aborts(&plain) == 0;
+            seen.inspection = (is_all_seen && plain.failing() == seen.first.failing()).then_some(plain);
+        }
         if seen.own_jvm.is_some() || !seen.apart.is_empty() {
             lane.note_rewritten_files();
         }
@@ -91,7 +98,6 @@ impl<'a> Observer<'a> {
         let used = self.run(lane, seen, true)?;
         let own =
             self.run_in_own_jvm(lane, &self.build.woven_everywhere(self.suite)?, self.request(seen.left_out.keys()))?;
-        let sites = |report: &ClassReport| Vec::from_iter(report.as_one().visits.into_keys());
         if own.worst() == Outcome::Passed && [&seen.first, &used].iter().any(|shared| sites(shared) != sites(&own)) {
             seen.move_to_own_jvm(own, "runs other code in a shared JVM than in a new one", String::new());
         }
@@ -114,7 +120,14 @@ impl<'a> Observer<'a> {
                 return Ok(());
             }
         }
-        let is_contained = seen.flaky.is_empty() && !second.state.left_threads && !lane.tidy();
+        let mut leaves_files = lane.tidy();
+        if leaves_files && repeats && second.state.has_contexts && self.tracing.is_none() {
+            // A context makes files as it starts, such as Tomcat's folders. That is harmless if it can do without them.
+            let third = self.run(lane, seen, false)?;
+            leaves_files = third.failing() != second.failing() || sites(&third) != sites(&second);
+        }
+        seen.pins_contexts = second.state.has_contexts && (leaves_files && repeats || lane.lingers);
+        let is_contained = seen.flaky.is_empty() && !second.state.left_threads && !leaves_files;
         seen.stateless = is_contained && repeats && seen.first.state.pristine && second.state.pristine;
         seen.restorable = is_contained && !seen.stateless && seen.first.state.to_settle.is_some();
         seen.second = Some(second);
@@ -165,9 +178,12 @@ impl<'a> Observer<'a> {
         if fresh {
             lane.unload(Slot::Fresh);
         }
-        let request = self.request(seen.left_out.keys().chain(seen.apart.keys()));
+        let takes_short_cut = !fresh && self.tracing.is_none() && self.options.longest_test.is_none();
+        let needless = if takes_short_cut { seen.needless_repeats() } else { Vec::new() };
+        let request = self.request(seen.left_out.keys().chain(seen.apart.keys()).chain(needless.iter().copied()));
         let watch = self.options.longest_test.map(|_| Stopwatch::start(self.options.workers.get()));
         let mut report = self.send(lane, Isolation::Fresh, self.build.woven(self.suite), &request)?;
+        report.tests.extend(needless.into_iter().map(|name| (name.clone(), seen.first.tests[name].clone())));
         // Which tests count as slow must not depend on what else the machine is doing.
         if let Some(pace) = watch.map(|watch| watch.pace()) {
             report.tests.values_mut().for_each(|test| test.duration = test.duration.mul_f64(pace));
@@ -290,6 +306,10 @@ impl<'a> Observer<'a> {
         seen.move_to_own_jvm(woven, why, String::new());
         Ok(())
     }
+}
+
+fn sites(report: &ClassReport) -> Vec<Site> {
+    report.as_one().visits.into_keys().collect()
 }
 
 fn aborts(report: &ClassReport) -> usize {

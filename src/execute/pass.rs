@@ -1,6 +1,6 @@
 //! One pass over some tests, with a mutant or without, and what differs from the baseline in it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,6 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const HASTE: Duration = Duration::from_secs(2);
 /// A control that may be cut short runs so many times as long as the mutant took to fail, by ticks and by the clock.
 const CONTROL_FACTOR: u32 = 10;
+/// A test that passes so many switches gains more from fresh classes, which have only one, than it takes to load those.
+const HOT_VISITS: u64 = 50_000_000;
 const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), warm: Duration::ZERO, ticks: 1000 };
 
 /// The code that tests run against.
@@ -45,6 +47,8 @@ pub(super) struct Trial<'a> {
     pub missing_a_class: RefCell<BTreeSet<TestIndex>>,
     /// Takes note of the methods that were entered which set state in the JDK or in a library.
     pub global_writers: RefCell<BTreeSet<Part>>,
+    /// Takes note of a run whose passing would have counted, had its Spring context been as good as new.
+    pub was_stale: Cell<bool>,
     pub isolation: Isolation,
     pub stop: &'a Stop,
 }
@@ -66,7 +70,8 @@ impl Trial<'_> {
         let (mut kills, mut most) = (Kills::new(), Cost::default());
         let mut pending: VecDeque<Batch> = batches.iter().cloned().collect();
         // These leave no files themselves, and one that a mutant leaves can only make its kill doubtful.
-        let leave_no_files = batches.iter().all(|batch| self.baseline.classes[batch.class].renewable.is_some());
+        let slot = |batch: &Batch| self.baseline.classes[batch.class].renewable;
+        let leave_no_files = batches.iter().all(|batch| matches!(slot(batch), Some(Slot::Pristine | Slot::Settled)));
         if leave_no_files && self.isolation == Isolation::Warm {
             lane.reset_classes();
         } else {
@@ -81,18 +86,22 @@ impl Trial<'_> {
             let hangs = kills.values().any(|&outcome| outcome == Outcome::RanAway);
             let mut run = self.request(code, &batch, hangs);
             let cut_short = cut.map(|cut| self.cut_short(&mut run, &batch, cut)).unwrap_or_default();
+            let touched_before = std::mem::take(&mut lane.touched);
             let mut report = if kills.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
-                self.send(lane, code, batch.class, &run)?
+                self.send(lane, code, &batch, &run)?
             } else {
                 let (patience, hasty) =
                     (2 * run.patience, ClassRun { quiet: true, patience: run.patience - HASTE, ..run });
-                let report = self.send(lane, code, batch.class, &hasty)?;
+                let report = self.send(lane, code, &batch, &hasty)?;
                 // The JVM may have been worn out by others, or the machine busy.
                 match report.lost_jvm() {
-                    true => self.send(lane, code, batch.class, &ClassRun { quiet: false, patience, ..hasty })?,
+                    true => self.send(lane, code, &batch, &ClassRun { quiet: false, patience, ..hasty })?,
                     false => report,
                 }
             };
+            let usual = &self.baseline.classes[batch.class].footprint.all;
+            lane.beyond.extend(lane.touched.iter().filter(|part| usual.binary_search(part).is_err()));
+            lane.touched.extend(touched_before);
             self.global_writers.borrow_mut().extend(lane.global_writers(&report));
             for (_, test) in report.tests.iter_mut().filter(|(name, _)| cut_short.contains(&name.as_str())) {
                 if test.outcome == Outcome::RanAway && test.was_stopped {
@@ -134,9 +143,9 @@ impl Trial<'_> {
 
     fn request<'r>(&'r self, code: Code<'_>, batch: &Batch, hangs: bool) -> ClassRun<'r> {
         let class = &self.baseline.classes[batch.class];
-        let limit = |cost: Cost| {
+        let limit = |tests: &[TestIndex], cost: Cost| {
             // Any one test may be the one that pays for initialization.
-            let limit = self.plan.limit(cost.plus(class.set_up));
+            let limit = self.plan.limit(tests, cost.plus(class.set_up));
             if hangs { Limit { grace: Duration::ZERO, extension: Duration::ZERO, ..limit } } else { limit }
         };
         let in_class = || self.baseline.tests[class.tests.clone()].iter().map(|known| known.cost);
@@ -155,7 +164,10 @@ impl Trial<'_> {
                     .map(|name| (&**name, Limit::NONE))
                     .collect()
             }
-            false => asked().map(|known| (&*known.public.name, limit(known.cost))).collect(),
+            false => {
+                let tests = batch.tests.iter().zip(asked());
+                tests.map(|(&test, known)| (&*known.public.name, limit(&[test], known.cost))).collect()
+            }
         };
         // Spliced code counts no loops, and a survivor that is confirmed may be a slow one.
         let extension = if self.plan.confirms { EXTENSION } else { Duration::ZERO };
@@ -163,12 +175,15 @@ impl Trial<'_> {
         ClassRun {
             class: &class.name,
             switch: if let Code::Woven(switch) = code { switch } else { None },
+            keeps_switch: matches!(code, Code::Woven(_)),
+            is_tentative: self.isolation == Isolation::Warm,
+            spares_contexts: class.spares_contexts,
             record: None,
             tracing: None,
             variation: None,
             named,
             only_named: !batch.whole,
-            other_limit: limit(dearest),
+            other_limit: limit(&batch.tests, dearest),
             usual_passes: &class.most_passes,
             stop_at_failure: self.options.recording == Recording::FirstKill && all_count && !batch.whole,
             quiet: false,
@@ -176,23 +191,25 @@ impl Trial<'_> {
         }
     }
 
-    fn send(&self, lane: &mut Lane<'_>, code: Code<'_>, class: usize, run: &ClassRun<'_>) -> Result<ClassReport> {
-        let suite = self.baseline.classes[class].suite;
+    fn send(&self, lane: &mut Lane<'_>, code: Code<'_>, batch: &Batch, run: &ClassRun<'_>) -> Result<ClassReport> {
+        let (class, known) = (batch.class, &self.baseline.classes[batch.class]);
+        let suite = known.suite;
         let overlays = match code {
             Code::Woven(_) => &self.build.suites[suite].woven,
             Code::Plain(overlays) => overlays,
         };
-        let known = &self.baseline.classes[class];
         let renewable = known.renewable.filter(|_| self.plan.may_run_warm());
         let mut run_in = |slot: Slot| {
             let report = lane.run(suite, slot, overlays, run, self.stop)?;
             self.disturbing.borrow_mut().extend(report.state.disturbed.then_some(class));
+            self.was_stale.set(self.was_stale.get() || report.state.was_stale && renewable.is_some());
             Ok(report)
         };
         match self.isolation {
-            Isolation::Warm => run_in(renewable.unwrap_or(Slot::Warm)),
+            Isolation::Warm => run_in(renewable.unwrap_or(known.warm_slot)),
             Isolation::Fresh => {
-                let is_spared = !known.disturbs && !self.disturbing.borrow().contains(&class);
+                let is_hot = batch.tests.iter().any(|&test| self.baseline.test(test).visits > HOT_VISITS);
+                let is_spared = !known.disturbs && !self.disturbing.borrow().contains(&class) && !is_hot;
                 let renewed = renewable.filter(|_| is_spared).map(&mut run_in).transpose()?;
                 renewed.filter(|report| !report.state.disturbed).map_or_else(|| run_in(Slot::Fresh), Ok)
             }

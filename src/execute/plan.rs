@@ -26,8 +26,8 @@ pub(super) struct TestPlan {
     pub run_once: bool,
     /// The tests that reach it, the likeliest and cheapest killers first.
     pub tests: Vec<TestIndex>,
-    /// The most visits that one of them pays to its site.
-    pub visits: u64,
+    /// The visits that they pay to its site, in the order of their indexes.
+    visits: Vec<(TestIndex, u64)>,
     /// Whether it checks a survivor, and so leaves out no test that might see what another left behind.
     pub confirms: bool,
 }
@@ -43,8 +43,9 @@ impl TestPlan {
             let test = &baseline.test(index).public;
             let (test_class, test_method) = test.name.split_once('#').unwrap_or((&test.name, ""));
             let named_after_method = method.as_ref().is_some_and(|method| test_method.to_lowercase().contains(method));
-            let is_integration = baseline.classes[baseline.test(index).class].is_integration;
-            (is_integration, test.duration > SLOW, !test_class.contains(class), !named_after_method, index)
+            let own = &baseline.classes[baseline.test(index).class];
+            let is_dear = (own.is_integration, test.duration > SLOW, !own.spares_contexts);
+            (is_dear, !test_class.contains(class), !named_after_method, index)
         });
         plan
     }
@@ -101,7 +102,8 @@ impl TestPlan {
             let all = (0..).map(TestIndex).zip(&baseline.tests);
             let loading = all.filter(|(_, known)| !known.public.set_aside && known.public.loads.contains(&placed.file));
             let tests = loading.map(|(test, _)| test).collect();
-            return Self { file: placed.file, switch: None, run_once: true, tests, visits: 0, confirms: false };
+            let (file, visits) = (placed.file, Vec::new());
+            return Self { file, switch: None, run_once: true, tests, visits, confirms: false };
         };
         let visitors = &baseline.visitors[site.0 as usize];
         Self {
@@ -109,21 +111,24 @@ impl TestPlan {
             switch: (placed.placement == Placement::Switched(site)).then_some(site),
             run_once: visitors.run_once,
             tests: visitors.tests.iter().map(|&(test, _)| test).chain(baseline.unobserved.iter().copied()).collect(),
-            visits: visitors.tests.iter().map(|&(_, visits)| visits).max().unwrap_or(0),
+            visits: visitors.tests.clone(),
             confirms: false,
         }
     }
 
-    /// The loop limit for something that cost this much without the mutant. Visits to the mutant count as passes.
-    pub(super) fn limit(&self, cost: Cost) -> Limit {
-        let suspect = cost.ticks.saturating_add(self.visits).saturating_mul(20).saturating_add(100_000);
+    /// The loop limit for any of these `tests`, which cost at most this without the mutant. Visits to the mutant count as
+    /// passes.
+    pub(super) fn limit(&self, tests: &[TestIndex], cost: Cost) -> Limit {
+        let position = |test: &TestIndex| self.visits.binary_search_by_key(test, |it| it.0).ok();
+        let visits = tests.iter().filter_map(position).map(|at| self.visits[at].1).max().unwrap_or(0);
+        let suspect = cost.ticks.saturating_add(visits).saturating_mul(20).saturating_add(100_000);
         Limit {
             suspect,
             // Classes are loaded once, however long a loop goes on.
             grace: cost.cold + Duration::from_millis(250) + 5 * cost.warm,
             certain: suspect.saturating_mul(10).saturating_add(20_000_000),
             extension: EXTENSION,
-            suspect_visits: self.visits.saturating_mul(20).saturating_add(100_000),
+            suspect_visits: visits.saturating_mul(20).saturating_add(100_000),
         }
     }
 }

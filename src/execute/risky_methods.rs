@@ -47,6 +47,7 @@ const SHARED_TYPES: [&str; 8] = [
 ];
 /// A static method that takes one of these and more, such as `Arrays.setAll`, changes its argument.
 const TARGETS: [&str; 4] = ["[", "Ljava/lang/Object;", "Ljava/lang/reflect/", "Ljava/util/"];
+const ARCHUNIT: &[u8] = b"com/tngtech/archunit/";
 
 #[derive(Default)]
 pub(super) struct RiskyMethods {
@@ -58,6 +59,8 @@ pub(super) struct RiskyMethods {
     pub driver_registrars: FxHashSet<Part>,
     /// Those that make a class loader, which may read the project's classes from their folder.
     pub loader_makers: FxHashSet<Part>,
+    /// The binary names of the classes that use ArchUnit, which reads class files.
+    pub inspectors: FxHashSet<String>,
     /// Those that read something which the sandbox does not see.
     pub hidden_inputs: FxHashMap<Part, Input>,
 }
@@ -71,13 +74,17 @@ impl RiskyMethods {
         let files = folders.iter().flat_map(|folder| class_files(folder).map(|file| (file, main.contains(folder))));
         let scan = |(file, is_main): (PathBuf, bool)| {
             let bytes = fs::read(file).unwrap_or_default();
-            cafebabe::parse_class(&bytes).map(|class| Self::in_class(&class, is_main, &is_own)).unwrap_or_default()
+            let Ok(class) = cafebabe::parse_class(&bytes) else { return Self::default() };
+            let inspects = bytes.windows(ARCHUNIT.len()).any(|window| window == ARCHUNIT);
+            let inspectors = inspects.then(|| class.this_class.replace('/', ".")).into_iter().collect();
+            Self { inspectors, ..Self::in_class(&class, is_main, &is_own) }
         };
         files.collect::<Vec<_>>().into_par_iter().map(scan).reduce(Self::default, |mut all, more| {
             all.global_writers.extend(more.global_writers);
             all.writing_classes.extend(more.writing_classes);
             all.driver_registrars.extend(more.driver_registrars);
             all.loader_makers.extend(more.loader_makers);
+            all.inspectors.extend(more.inspectors);
             all.hidden_inputs.extend(more.hidden_inputs);
             all
         })

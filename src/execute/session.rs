@@ -192,30 +192,34 @@ impl<'a> Session<'a> {
         self.workspace.inputs.lock().values().cloned().collect()
     }
 
-    /// Runs a job's tests until its verdict is sure. As many threads as there are workers may call this at once.
-    pub(crate) fn judge(&self, job: usize, stop: &Stop) -> Result<Judgement> {
+    /// Runs a job's tests until its verdict is sure, but not those of the [classes](Self::classes) that it has `passed`
+    /// before. As many threads as there are workers may call this at once.
+    pub(crate) fn judge(&self, job: usize, passed: &[usize], stop: &Stop) -> Result<Judgement> {
         if self.build.rewritten.contains(self.jobs[job].source.path()) {
             return Ok(Judgement::rewritten());
         }
         let Some(plan) = self.plan(job) else { return Ok(Judgement::uncompiled()) };
-        let (judgement, set_aside) = (self.judge_by(&plan, job, stop)?, self.only_set_aside(job));
+        let (judgement, set_aside) = (self.judge_by(&plan, job, passed, stop)?, self.only_set_aside(job));
         let is_withheld = judgement.verdict.status == Status::NoCoverage && !set_aside.is_empty();
         Ok(if is_withheld { Judgement::set_aside(set_aside) } else { judgement })
     }
 
     /// Judges a survivor again, spliced in and compiled alone. Gives nothing if its verdict has come that way already.
-    pub(crate) fn confirm(&self, job: usize, stop: &Stop) -> Result<Option<Judgement>> {
-        self.plan(job).and_then(TestPlan::for_confirming).map(|plan| self.judge_by(&plan, job, stop)).transpose()
+    pub(crate) fn confirm(&self, job: usize, passed: &[usize], stop: &Stop) -> Result<Option<Judgement>> {
+        self.plan(job)
+            .and_then(TestPlan::for_confirming)
+            .map(|plan| self.judge_by(&plan, job, passed, stop))
+            .transpose()
     }
 
     fn plan(&self, job: usize) -> Option<TestPlan> {
         Some(TestPlan::new(self.build.placed[job].as_ref()?, &self.build, &self.baseline))
     }
 
-    fn judge_by(&self, plan: &TestPlan, job: usize, stop: &Stop) -> Result<Judgement> {
+    fn judge_by(&self, plan: &TestPlan, job: usize, passed: &[usize], stop: &Stop) -> Result<Judgement> {
         let mut lane = self.lanes.lock().pop().ok_or_else(|| Error::internal("more threads judge than workers"))?;
         let Self { build, baseline, options, tell, lessons, .. } = self;
-        let judge = Judge { build, baseline, options, tell: &**tell, lessons, plan, stop };
+        let judge = Judge { build, baseline, options, tell: &**tell, lessons, plan, passed, stop };
         let judgement = judge.judge(&mut lane, job, &self.jobs[job]);
         lane.rest();
         self.lanes.lock().push(lane);

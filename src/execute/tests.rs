@@ -37,6 +37,7 @@ fn a_test_climbs_until_its_result_can_be_trusted() {
         (Warm, Proof::Any, doubted(0), false, Some(Fresh)),
         (Warm, Proof::Any, Finding::MissingClass, false, Some(Libraries)),
         (Warm, Proof::NewJvm, Finding::MayBePolluted, false, Some(NewJvm)),
+        (Warm, Proof::Any, Finding::Stale, false, Some(Fresh)),
         (Fresh, Proof::FreshClasses, passed(), false, None),
         (Fresh, Proof::FreshClasses, passed(), true, Some(Fresh)),
         (Fresh, Proof::NewJvm, passed(), false, Some(NewJvm)),
@@ -164,6 +165,18 @@ fn what_a_test_leaves_behind_sets_its_level_and_its_proof() {
         changed(|seen| seen.second.as_mut().unwrap().tests.get_mut("a").unwrap().outcome = Outcome::Failed).0,
         Fresh
     );
+}
+
+#[test]
+fn a_limit_counts_only_the_visits_of_the_tests_that_it_is_for() {
+    let mut seen = twice(report(&[0], &[0]));
+    [&mut seen.first, seen.second.as_mut().unwrap()].into_iter().for_each(|run| {
+        run.tests.get_mut("b").unwrap().visits.insert(Site(0), 1_000_000);
+    });
+    let placed = Placed { file: 0, method: None, placement: Placement::Switched(Site(0)) };
+    let plan = TestPlan::unordered(&placed, &baseline(&seen, &Options::default()).0);
+    let suspect = |tests: &[TestIndex]| plan.limit(tests, <_>::default()).suspect;
+    assert_eq!([suspect(&[TEST]), suspect(&[TEST, TestIndex(1)])], [100_020, 20_100_000]);
 }
 
 #[test]

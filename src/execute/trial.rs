@@ -23,7 +23,7 @@ impl Trial<'_> {
         }
         let Some(last) = batches.iter().rposition(|batch| batch.tests.iter().any(|test| kills.contains_key(test)))
         else {
-            return Ok(Finding::Sure(kills));
+            return Ok(if self.was_stale.get() { Finding::Stale } else { Finding::Sure(kills) });
         };
         batches.truncate(last + 1);
         let written_with_mutant = self.global_writers.take();

@@ -84,6 +84,8 @@ pub(crate) struct Segment {
     /// Whether it skipped itself because an assumption did not hold, which counts as passing. Outside the tests, also
     /// whether an extension has skipped one.
     pub was_aborted: bool,
+    /// Whether a static initializer of the project started in it.
+    pub ran_initializer: bool,
     #[serde(with = "nanos")]
     pub duration: Duration,
     /// Loop passes.
@@ -163,6 +165,7 @@ impl Segment {
             (self.was_stopped, self.misses_class) = (later.was_stopped, later.misses_class);
         }
         self.was_aborted |= later.was_aborted;
+        self.ran_initializer |= later.ran_initializer;
         self.duration += later.duration;
         self.ticks = self.ticks.saturating_add(later.ticks);
         later.visits.into_iter().for_each(|(site, count)| *self.visits.entry(site).or_default() += count);
@@ -199,6 +202,8 @@ pub(crate) struct FinalState {
     pub had_other_loader: bool,
     /// Whether static state is not as the initializers left it. Known if that was watched, or visits were recorded.
     pub disturbed: bool,
+    /// Whether it ran in classes or contexts that [could not be renewed](super::ClassRun::is_tentative).
+    pub was_stale: bool,
     /// This and the fields below are known only if visits were recorded.
     pub coupling: Coupling,
     /// Whether the classes could be renewed without loading them.
@@ -206,6 +211,10 @@ pub(crate) struct FinalState {
     /// The classes whose initializers have run, unless some of their state cannot be watched.
     pub to_settle: Option<Vec<String>>,
     pub leftovers: Leftovers,
+    /// Whether Spring keeps application contexts for it.
+    pub has_contexts: bool,
+    /// Whether an embedded database is open, even if it is a context's.
+    pub has_databases: bool,
 }
 
 /// What happened in one [`ClassRun`](super::ClassRun).

@@ -23,14 +23,14 @@ pub(super) enum Request<'a> {
         included_tags: &'a [String],
         excluded_tags: &'a [String],
     },
-    /// Loads the project's classes anew, preferring those in `overlays`.
-    Load { slot: Slot, overlays: &'a [PathBuf] },
+    /// Loads the project's classes anew, preferring those in `overlays`. In them, only the switch at a `sole_site` works.
+    Load { slot: Slot, overlays: &'a [PathBuf], sole_site: Option<Site> },
     /// Puts the slot's static state back as the initializers left it, if need be by loading the classes anew.
-    Renew { slot: Slot, overlays: &'a [PathBuf] },
+    Renew { slot: Slot, overlays: &'a [PathBuf], may_stay_stale: bool },
     /// Has these classes initialized whenever the slot is loaded.
     Settle { slot: Slot, classes: &'a [String] },
     /// `watches_state` asks for [`ClassReport::disturbed`](super::ClassReport).
-    Run { slot: Slot, watches_state: bool, run: &'a ClassRun<'a> },
+    Run { slot: Slot, watches_state: bool, watches_contexts: bool, run: &'a ClassRun<'a> },
 }
 
 /// One of the sets of project classes that a worker keeps side by side.
@@ -44,10 +44,12 @@ pub(crate) enum Slot {
     Pristine,
     /// The same for tests that change that state, with the initializers run in advance.
     Settled,
+    /// The same as pristine for tests that Spring runs, along with their contexts.
+    Spring,
 }
 
 impl Slot {
-    pub(crate) const ALL: [Self; 4] = [Self::Warm, Self::Fresh, Self::Pristine, Self::Settled];
+    pub(crate) const ALL: [Self; 5] = [Self::Warm, Self::Fresh, Self::Pristine, Self::Settled, Self::Spring];
 }
 
 /// A woven change to switch on.
@@ -88,6 +90,14 @@ impl Limit {
 pub(crate) struct ClassRun<'a> {
     pub class: &'a str,
     pub switch: Option<Switch>,
+    /// Whether fresh classes serve no other switch than this run's, and so can be rid of all others.
+    #[serde(skip)]
+    pub keeps_switch: bool,
+    /// Whether only a kill is sought, so that Spring's contexts are kept even if they are not as good as new.
+    #[serde(skip)]
+    pub is_tentative: bool,
+    /// Whether it needs no context and no embedded database, so that those of other classes can stay open.
+    pub spares_contexts: bool,
     /// How many sites there are, if visits are to be recorded.
     pub record: Option<usize>,
     /// The tests to run if `only_named`, else the tests to skip.
@@ -121,12 +131,20 @@ fn by_number<S: Serializer>(passes: &BTreeMap<u32, u64>, serializer: S) -> Resul
 }
 
 impl<'a> ClassRun<'a> {
+    /// The only site whose switch has to work in its fresh classes. Without a mutant it is one that does not exist.
+    pub(crate) fn sole_site(&self) -> Option<Site> {
+        self.keeps_switch.then(|| self.switch.map_or(Site(u32::MAX), |switch| switch.site))
+    }
+
     /// For a whole class but the `skipped` tests, with nothing switched on, recorded or limited.
     pub(crate) fn whole(class: &'a str, skipped: impl IntoIterator<Item = &'a String>, patience: Duration) -> Self {
         static UNKNOWN: BTreeMap<u32, u64> = BTreeMap::new();
         Self {
             class,
             switch: None,
+            keeps_switch: false,
+            is_tentative: false,
+            spares_contexts: false,
             record: None,
             named: skipped.into_iter().map(|name| (&**name, Limit::NONE)).collect(),
             only_named: false,

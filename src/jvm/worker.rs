@@ -16,6 +16,7 @@ use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::{ClassReport, ClassRun, Outcome, Part, Segment, Slot};
 use crate::project::TestSuite;
+use crate::weave::Site;
 use crate::{Result, Stop};
 
 /// Stands for `${surefire.forkNumber}` in a suite's settings.
@@ -99,14 +100,14 @@ impl Worker {
         self.jvm.process.only_for_learning
     }
 
-    /// Loads the project's classes anew, preferring those in `overlays`.
-    pub(crate) fn load(&mut self, slot: Slot, overlays: &[PathBuf]) -> Result<()> {
-        self.jvm.queue(&Request::Load { slot, overlays })
+    /// Loads the project's classes anew, preferring those in `overlays`. See [`ClassRun::sole_site`].
+    pub(crate) fn load(&mut self, slot: Slot, overlays: &[PathBuf], sole_site: Option<Site>) -> Result<()> {
+        self.jvm.queue(&Request::Load { slot, overlays, sole_site })
     }
 
     /// Puts the slot's static state back as the initializers left it, if need be by loading the classes anew.
-    pub(crate) fn renew(&mut self, slot: Slot, overlays: &[PathBuf]) -> Result<()> {
-        self.jvm.queue(&Request::Renew { slot, overlays })
+    pub(crate) fn renew(&mut self, slot: Slot, overlays: &[PathBuf], may_stay_stale: bool) -> Result<()> {
+        self.jvm.queue(&Request::Renew { slot, overlays, may_stay_stale })
     }
 
     /// Has these classes initialized whenever the settled slot is loaded.
@@ -116,8 +117,8 @@ impl Worker {
 
     /// After an error, or a report that [lost the JVM](ClassReport::lost_jvm), the worker is of no more use.
     pub(crate) fn run(&mut self, slot: Slot, run: &ClassRun<'_>, stop: &Stop) -> Result<ClassReport> {
-        let watches_state = run.switch.is_some() && matches!(slot, Slot::Pristine | Slot::Settled);
-        self.jvm.send(&Request::Run { slot, watches_state, run })?;
+        let watches_state = run.switch.is_some() && matches!(slot, Slot::Pristine | Slot::Settled | Slot::Spring);
+        self.jvm.send(&Request::Run { slot, watches_state, watches_contexts: slot == Slot::Spring, run })?;
         let (mut report, mut running) = (ClassReport::default(), String::new());
         let add = if run.tracing.is_some() { Segment::add_row } else { Segment::add };
         loop {

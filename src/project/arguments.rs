@@ -53,7 +53,7 @@ pub(super) fn for_javac(arguments: &[String]) -> Vec<String> {
     kept
 }
 
-/// The arguments without coverage agents and debuggers. Other agents stay.
+/// The arguments without coverage agents, debuggers and the listing of tests. Other agents stay.
 pub(super) fn for_jvm(arguments: &[String]) -> Vec<String> {
     let is_jacoco = |argument: &str| {
         let agent = argument.strip_prefix("-javaagent:").and_then(|agent| name(agent).rsplit('/').next());
@@ -61,6 +61,8 @@ pub(super) fn for_jvm(arguments: &[String]) -> Vec<String> {
     };
     let mut kept = for_class_path(arguments);
     kept.retain(|argument| !is_jacoco(argument) && !DEBUGGERS.iter().any(|start| argument.starts_with(start)));
+    // GraalVM's plug-in asks for this, which would write a file in each run.
+    kept.retain(|argument| !argument.starts_with("-Djunit.platform.listeners.uid.tracking."));
     kept
 }
 

@@ -75,9 +75,9 @@ fn module_options_are_rewritten_for_the_class_path() {
 }
 
 #[test]
-fn jacoco_and_debuggers_are_dropped_and_other_agents_kept() {
+fn jacoco_debuggers_and_the_listing_of_tests_are_dropped_and_other_agents_kept() {
     let line = "-javaagent:/m/org.jacoco.agent-runtime.jar=destfile=/t/x.exec -javaagent:/jacoco-demo/mockito.jar \
-        -agentlib:jdwp=server=y -Dname=jacoco";
+        -agentlib:jdwp=server=y -Dname=jacoco -Djunit.platform.listeners.uid.tracking.enabled=true";
     assert_eq!(kept(arguments::for_jvm, line), "-javaagent:/jacoco-demo/mockito.jar -Dname=jacoco");
 }
 

@@ -158,7 +158,7 @@ fn tidy(line: &mut Line, mut indent: usize) {
 }
 
 /// The first `keep` characters, and an ellipsis if there are more.
-pub(super) fn shortened(text: &str, keep: usize) -> String {
+pub(crate) fn shortened(text: &str, keep: usize) -> String {
     text.char_indices().nth(keep).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
 }
 

@@ -7,8 +7,9 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::Plan;
+use super::judging::Shown;
 use crate::execute::{Job, Options, Session};
-use crate::explain::{self, Explained, Target};
+use crate::explain::{self, Cause, Explained, Target};
 use crate::mutate::MutantId;
 use crate::report::Report;
 
@@ -42,32 +43,38 @@ impl Plan {
         Options { stop: end.map_or(options.stop.clone(), |end| options.stop.with_deadline(end)), ..options.clone() }
     }
 
-    /// Examines undetected mutants, each given as its job in the `session` and its position in the ranking.
-    pub(super) fn examine(&self, session: &Session<'_>, mutants: &[(usize, usize)], options: &Options) {
+    /// Examines undetected jobs, whose mutants are at these `positions` in the ranking.
+    pub(super) fn examine(&self, session: &Session<'_>, shown: &[Shown], positions: &[usize], options: &Options) {
         let Some(causes) = &self.causes else { return };
         let (now, spent) = (Instant::now(), *causes.spent.lock());
         let allowed = (now - causes.started - spent).mul_f64(SHARE).max(LEAST).saturating_sub(spent);
         // Whoever rechecks a mutant is waiting for just this.
         let stop = if self.extent.recheck { options.stop.clone() } else { options.stop.with_deadline(now + allowed) };
         let tests = Vec::from_iter(session.tests().map(|test| &*test.name));
-        let target = |&(number, at): &(usize, usize)| {
-            let ranked =
-                Some(&self.ranking.mutants[at]).filter(|it| !causes.found.lock().contains_key(&it.mutant.id))?;
+        let target = |&Shown { own: number, job, .. }: &Shown| {
+            let ranked = Some(&self.ranking.mutants[positions[job]])
+                .filter(|it| !causes.found.lock().contains_key(&it.mutant.id))?;
             let (job, method) = (Job::new(&self.ranking.sources[ranked.file], &ranked.mutant), &*ranked.mutant.method);
             let covered_by = session.reach(number).tests.into_iter().map(|test| tests[test.0 as usize]).collect();
             Some((number, Target { id: ranked.mutant.id, job, method, covered_by, wants_test: false }))
         };
-        let targets = Vec::from_iter(mutants.iter().filter_map(target));
+        let targets = Vec::from_iter(shown.iter().filter_map(target));
         if targets.is_empty() || stop.reason().is_some() {
             return;
         }
         let last = causes.last.as_ref().filter(|_| self.extent.recheck);
         let written = last.zip(self.inputs.as_ref()).map(|(last, inputs)| last.written_since(&tests, inputs));
         let found = explain::causes(session, &targets, &self.layout.read_tests(), &written.unwrap_or_default(), &stop);
-        causes
-            .found
-            .lock()
-            .extend(targets.iter().zip(found).filter_map(|((_, target), cause)| Some((target.id, cause?))));
+        for ((number, target), found) in targets.iter().zip(found) {
+            let has_all_tests = shown.iter().any(|it| it.own == *number && it.has_all_tests);
+            match found {
+                // These hold only if they do for all tests. The others are as they were, and so is the last run's cause.
+                Some(Explained { cause: Cause::NeverDiffers | Cause::NotReached, .. }) if !has_all_tests => {
+                    causes.reused.lock().insert(target.id);
+                }
+                _ => causes.found.lock().extend(found.map(|found| (target.id, found))),
+            }
+        }
         *causes.spent.lock() += now.elapsed();
     }
 }

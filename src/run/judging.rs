@@ -22,8 +22,17 @@ pub(super) const PARTIAL_ROUNDS: usize = 5;
 /// In this last share of a time budget, confirming the first survivors goes before judging more mutants.
 const CLOSING_SHARE: f64 = 0.2;
 
-/// Each job comes as its number in the session, and its number among all.
-type Examine<'a> = dyn Fn(&Session<'_>, &[(usize, usize)]) + Sync + 'a;
+/// An undetected job that will be shown first.
+pub(super) struct Shown {
+    /// Its number in the session.
+    pub own: usize,
+    /// Its number among all.
+    pub job: usize,
+    /// False if it has passed some of its tests in an earlier session, and this one lacks them.
+    pub has_all_tests: bool,
+}
+
+type Examine<'a> = dyn Fn(&Session<'_>, &[Shown]) + Sync + 'a;
 
 /// The judging of some jobs, which start in the order given. The project's own files are never written to.
 pub struct Judging<'a> {
@@ -228,7 +237,7 @@ impl SessionLoop<'_, '_, '_> {
                 }
                 Some(status) => status,
                 None => {
-                    let status = self.record(job, self.session.judge(job, stop)?);
+                    let status = self.record(job, self.session.judge(job, &self.passed(job, false), stop)?, false);
                     let executed = !reach[job].tests.is_empty();
                     (self.progress.tell)(Event::Judged { job: self.scope.jobs[job], status, executed });
                     status
@@ -248,33 +257,42 @@ impl SessionLoop<'_, '_, '_> {
         self.cached.as_ref()?.stored(job)
     }
 
-    fn record(&self, job: usize, judgement: Judgement) -> Status {
+    fn passed(&self, job: usize, spliced: bool) -> Vec<usize> {
+        self.cached.as_ref().map(|cached| cached.passed(job, spliced)).unwrap_or_default()
+    }
+
+    fn record(&self, job: usize, mut judgement: Judgement, spliced: bool) -> Status {
+        self.cached.iter().for_each(|cached| cached.record(self.session, job, &mut judgement, spliced));
         let status = judgement.verdict.status;
-        self.cached.iter().for_each(|cached| cached.record(self.session, job, &judgement));
         self.verdicts.lock()[job] = Some(judgement.verdict);
         self.progress.judged.lock().insert(self.scope.jobs[job]);
         self.progress.top.judged(self.scope.jobs[job], status == Status::Survived);
         status
     }
 
-    /// The undetected jobs that will be shown first and whose tests are all in this session, each with its number among all.
-    fn shown(&self) -> Vec<(usize, usize)> {
+    /// Those that this session has judged, or has all the tests of.
+    fn shown(&self) -> Vec<Shown> {
         let status =
             |job: usize| self.verdicts.lock()[job].as_ref().map(|verdict| verdict.status).or_else(|| self.stored(job));
-        let has_all_tests =
-            self.cached.is_some() || self.scope.classes.len() == Scope::all_classes(self.judging.project).len();
+        let is_whole = self.scope.classes.len() == Scope::all_classes(self.judging.project).len();
         let shown = if self.judging.nearby_first { self.scope.jobs.clone() } else { self.progress.top.shown() };
-        let own = shown.into_iter().filter_map(|job| Some((self.scope.jobs.binary_search(&job).ok()?, job)));
-        own.filter(|&(own, _)| has_all_tests && status(own).is_some_and(Status::is_undetected)).collect()
+        let describe = |job: usize| {
+            let own = self.scope.jobs.binary_search(&job).ok()?;
+            let has_all_tests = self.cached.as_ref().map_or(is_whole, |cached| cached.has_all_tests(own));
+            let is_new = self.cached.is_some() && self.verdicts.lock()[own].is_some();
+            ((has_all_tests || is_new) && status(own)?.is_undetected()).then_some(Shown { own, job, has_all_tests })
+        };
+        shown.into_iter().filter_map(describe).collect()
     }
 
     /// Confirms one of the first survivors, and says whether there was one that this session can.
     fn confirm_next(&self) -> Result<bool> {
         let has_survived = |job: usize| self.stored(job).is_some() || self.verdicts.lock()[job].is_some();
-        let own = |job: usize| self.scope.jobs.binary_search(&job).ok().filter(|&own| has_survived(own));
+        let is_possible = |&job: &usize| has_survived(job) && self.cached.as_ref().is_none_or(|it| it.can_confirm(job));
+        let own = |job: usize| self.scope.jobs.binary_search(&job).ok().filter(is_possible);
         let Some(job) = self.progress.top.take(own) else { return Ok(false) };
-        if let Some(judgement) = self.session.confirm(job, &self.judging.options.stop)? {
-            self.record(job, judgement);
+        if let Some(judgement) = self.session.confirm(job, &self.passed(job, true), &self.judging.options.stop)? {
+            self.record(job, judgement, true);
         }
         self.cached.iter().for_each(|cached| cached.confirmed(job));
         self.progress.top.confirmed(self.scope.jobs[job]);

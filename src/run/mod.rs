@@ -36,7 +36,7 @@ use crate::localize::{self, Localization, Step};
 use crate::model::Model;
 use crate::mutate::MutantId;
 use crate::project::{self, BuildOptions, Change, Diff, Inputs, Layout, Project};
-use crate::rank::{self, Ranking, Scope, Suppressions, Undetected};
+use crate::rank::{self, Ranked, Ranking, Scope, Suppressions, Undetected};
 use crate::report::{Accepted, Extent, Joint, Origin, Report, Scored, SkippedFile, Waiver, Why};
 use crate::select::Selection;
 use crate::store::Store;
@@ -47,9 +47,12 @@ use comparing::Changes;
 pub(crate) use comparing::Observers;
 use jars::Jars;
 pub use judging::Judging;
+use judging::Shown;
 use queue::AdaptiveBudget;
 use ranking::Mutating;
 pub(crate) use warm_build::WarmBuild;
+
+type OnSurvivor = dyn Fn(MutantId, &Job<'_>) + Send + Sync;
 
 /// Which mutants a [`Plan`] has, and which of them it selects. The default selects all.
 #[derive(Clone, Debug, Default)]
@@ -107,6 +110,7 @@ pub struct Plan {
     inputs: Option<Inputs>,
     store: Option<Store>,
     causes: Option<Causes>,
+    on_survivor: Option<Box<OnSurvivor>>,
     warm: Option<WarmBuild>,
     built: OnceLock<(Project, IdleCompilers)>,
 }
@@ -177,6 +181,7 @@ impl Plan {
             inputs: None,
             store: None,
             causes: None,
+            on_survivor: None,
             warm: None,
             built: OnceLock::new(),
         })
@@ -256,6 +261,11 @@ impl Plan {
     /// Names the files that results will be written to, so that they do not count as changes to the project.
     pub(crate) fn will_write(&mut self, reports: Vec<PathBuf>) {
         self.build.reports = reports;
+    }
+
+    /// Has a run `tell` of each new survivor at once, unless it is accepted or only in reach of a diff.
+    pub(crate) fn tell_survivors(&mut self, tell: Box<OnSurvivor>) {
+        self.on_survivor = Some(tell);
     }
 
     /// Names the accepted survivors, so that a run explains the others first. If a diff copies accepted code, this adds
@@ -405,12 +415,16 @@ impl Plan {
         }
         let warn = |text| observe(Event::Warning(text));
         let build = || self.build_project(&options.stop, &warn);
-        let examine = |session: &Session<'_>, jobs: &[(usize, usize)]| {
-            self.examine(session, &Vec::from_iter(jobs.iter().map(|&(own, job)| (own, positions[job]))), options)
-        };
+        let examine = |session: &Session<'_>, shown: &[Shown]| self.examine(session, shown, positions, options);
         let observe = &|event: Event| {
-            if let (Some(causes), Event::Judged { job, executed: false, .. }) = (&self.causes, &event) {
-                causes.reused.lock().insert(self.ranking.mutants[positions[*job]].mutant.id);
+            if let Event::Judged { job, status, executed } = event {
+                let Ranked { mutant, indirect, .. } = &self.ranking.mutants[positions[job]];
+                if let Some(causes) = self.causes.as_ref().filter(|_| !executed) {
+                    causes.reused.lock().insert(mutant.id);
+                }
+                if executed && status == Status::Survived && !indirect && !self.accepted.contains(&mutant.id) {
+                    self.on_survivor.iter().for_each(|tell| tell(mutant.id, &jobs[job]));
+                }
             }
             observe(event)
         };

@@ -12,6 +12,7 @@ use super::round::Round;
 use super::writer::LedgerWriter;
 use crate::Result;
 use crate::execute::{Job, Options, Scope, Session, Status, Test, TestIndex, Verdict};
+use crate::jvm::Part;
 use crate::project::{Lock, Project};
 
 /// A folder of verdicts from earlier runs. Runs may share it, also at the same time.
@@ -86,7 +87,13 @@ impl<'a> Cache<'a> {
         }
         // A session needs a job and a test.
         scope.jobs.extend(scope.jobs.is_empty().then_some(0));
-        if !known.with_tests().any(|(class, _)| scope.classes.contains(&class)) {
+        let declares_tests = |&class: &usize| {
+            self.inputs.code.tests(Part::named(&self.inputs.classes[class].1.replace('.', "/"))).is_some()
+        };
+        let is_unknown = |class: &&usize| !ledger.classes.contains_key(&self.inputs.classes[**class]);
+        if !known.with_tests().any(|(class, _)| scope.classes.contains(&class))
+            && !scope.classes.iter().filter(is_unknown).any(declares_tests)
+        {
             scope.classes.extend(known.with_tests().min_by_key(|(_, it)| it.touched.len()).map(|(class, _)| class));
         }
         Some(scope)

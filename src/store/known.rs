@@ -130,10 +130,23 @@ impl<'a> Known<'a> {
         reach
     }
 
+    /// The classes that reach a job, each with its id.
+    pub(super) fn ids(&self, reach: &Reach) -> impl Iterator<Item = (usize, Print)> {
+        reach.classes.iter().filter_map(|&class| Some((class, self.classes[class].as_ref()?.0.id)))
+    }
+
+    /// The classes that reach a job and that it has yet to pass, `spliced` in if that is asked for.
+    pub(super) fn unmet(&self, job: usize, reach: &Reach, ledger: &Ledger, spliced: bool) -> Vec<usize> {
+        let mutant = ledger.mutants.get(&self.inputs.subjects[job].key);
+        let is_unmet = |&(_, id): &(usize, Print)| !mutant.is_some_and(|mutant| mutant.has_passed(id, spliced));
+        self.ids(reach).filter(is_unmet).map(|(class, _)| class).collect()
+    }
+
     /// The stored verdict, if it stands with these tests.
     pub(super) fn verdict(&self, job: usize, reach: &Reach, ledger: &Ledger) -> Option<Verdict> {
         let stored = ledger.mutants.get(&self.inputs.subjects[job].key)?.verdict.as_ref()?;
-        let stands = stored.covering.map_or(!reach.tests.is_empty(), |then| then == self.print(&reach.tests));
+        let stands = stored.status == Status::Invalid
+            || stored.covering.map_or(!reach.tests.is_empty(), |then| then == self.print(&reach.tests));
         let killers = stored.killers.iter().map(|killer| self.usable.get(killer).copied());
         let killed_by: Vec<TestIndex> = killers.collect::<Option<_>>().filter(|_| stands && reach.gaps.is_empty())?;
         let mut verdict = Verdict { detail: stored.detail.clone(), ..Verdict::bare(stored.status) };
@@ -180,7 +193,10 @@ impl<'a> Known<'a> {
             };
             if is_open || !may_stand {
                 scope.jobs.push(job);
-                scope.classes.extend(reach.gaps.iter().chain(reach.classes.iter().filter(|_| !may_stand)));
+                scope.classes.extend(&reach.gaps);
+                if !may_stand {
+                    scope.classes.extend(self.unmet(job, &reach, ledger, again.contains(&job)));
+                }
             }
         }
         scope

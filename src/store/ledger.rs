@@ -33,6 +33,16 @@ pub(super) struct MutantRecord<S = Parts> {
     /// By [`ClassRecord::id`], the positions of the tests that reach it. Of other classes nothing is known.
     pub reach: BTreeMap<Print, Vec<u32>>,
     pub verdict: Option<VerdictRecord<S>>,
+    pub passed: Option<PassedRecord<S>>,
+}
+
+/// The test classes that a survivor has passed. It need not meet them again when only others change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct PassedRecord<S = Parts> {
+    /// By [`ClassRecord::id`], whether the mutant was spliced in.
+    pub classes: BTreeMap<Print, bool>,
+    /// What that rests on beyond the code that those ids stand for.
+    pub depends: S,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +104,20 @@ impl<S> VerdictRecord<S> {
     }
 }
 
+impl<S> PassedRecord<S> {
+    fn with<T>(&self, depends: T) -> PassedRecord<T> {
+        PassedRecord { classes: self.classes.clone(), depends }
+    }
+}
+
+impl MutantRecord {
+    /// Whether it has passed the class with this `id`, and was spliced in for that if it `must_be_spliced`.
+    pub(super) fn has_passed(&self, id: Print, must_be_spliced: bool) -> bool {
+        let was_spliced = self.passed.as_ref().and_then(|passed| passed.classes.get(&id));
+        was_spliced.is_some_and(|&was_spliced| was_spliced || !must_be_spliced)
+    }
+}
+
 impl Ledger {
     pub(super) fn shared(&mut self, parts: Parts) -> Parts {
         self.sets.get(&parts).cloned().unwrap_or_else(|| {
@@ -103,7 +127,8 @@ impl Ledger {
     }
 
     pub(super) fn mutant(&mut self, key: Print) -> &mut MutantRecord {
-        self.mutants.entry(key).or_insert(MutantRecord { siteless: false, reach: BTreeMap::new(), verdict: None })
+        let unknown = MutantRecord { siteless: false, reach: BTreeMap::new(), verdict: None, passed: None };
+        self.mutants.entry(key).or_insert(unknown)
     }
 
     /// Takes in the records that still hold, in place of earlier ones. `None` if the page points outside itself.
@@ -134,6 +159,11 @@ impl Ledger {
             {
                 own.verdict = Some(verdict.with(depends.clone()));
             }
+            if let Some(passed) = mutant.passed
+                && let (depends, true) = sets.get(passed.depends)?
+            {
+                own.passed = Some(passed.with(depends.clone()));
+            }
         }
         Some(())
     }
@@ -145,6 +175,7 @@ impl Ledger {
         let mutants = || keys.iter().filter_map(|key| self.mutants.get_key_value(key));
         let verdicts = mutants().filter_map(|(_, mutant)| mutant.verdict.as_ref());
         let used = classes().map(|(_, class)| &class.touched).chain(verdicts.map(|verdict| &verdict.depends));
+        let used = used.chain(mutants().filter_map(|(_, mutant)| Some(&mutant.passed.as_ref()?.depends)));
         let sets: Vec<&Parts> = used.collect::<BTreeSet<_>>().into_iter().collect();
         let parts = sorted(sets.iter().flat_map(|set| set.iter().copied()).collect::<FxHashSet<_>>());
 
@@ -157,8 +188,9 @@ impl Ledger {
             let mut reach = mutant.reach.clone();
             reach.retain(|id, _| ids.contains(id));
             let verdict = mutant.verdict.as_ref().map(|verdict| verdict.with(number(&verdict.depends)));
+            let passed = mutant.passed.as_ref().map(|passed| passed.with(number(&passed.depends)));
             let is_empty = reach.is_empty() && verdict.is_none();
-            (!is_empty).then_some((key, MutantRecord { siteless: mutant.siteless, reach, verdict }))
+            (!is_empty).then_some((key, MutantRecord { siteless: mutant.siteless, reach, verdict, passed }))
         };
         Page {
             parts: parts.iter().map(|&part| (part, print(part))).collect(),

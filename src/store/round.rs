@@ -7,11 +7,11 @@ use parking_lot::Mutex;
 use super::code::Habits;
 use super::inputs::Inputs;
 use super::known::Known;
-use super::ledger::{ClassRecord, Ledger, TestRecord, VerdictRecord};
+use super::ledger::{ClassRecord, Ledger, PassedRecord, TestRecord, VerdictRecord};
 use super::print::Print;
 use super::writer::LedgerWriter;
-use crate::execute::{Footprint, Judgement, Recording, Scope, Session, Status, Test, TestIndex};
-use crate::jvm::{Part, sorted};
+use crate::execute::{Footprint, Judgement, NotRun, Recording, Scope, Session, Status, Test, TestIndex};
+use crate::jvm::{Part, Parts, sorted};
 
 /// Jobs are numbered as in the session.
 pub(crate) struct Round<'r, 'a> {
@@ -22,7 +22,9 @@ pub(crate) struct Round<'r, 'a> {
     /// The session's tests, each with its class.
     tests: Vec<(&'r Test, Class<'r>)>,
     habits: Habits,
-    /// The jobs whose tests are all in the session.
+    /// By class, what it might have run besides its footprint. See [`Code::widen`](super::code::Code::widen).
+    unseen: BTreeMap<usize, Parts>,
+    /// The jobs that have passed all their tests but those in the session.
     ready: BTreeMap<usize, Ready>,
 }
 
@@ -40,6 +42,8 @@ struct Ready {
     covering: Print,
     /// Its stored verdict, if that still stands.
     stored: Option<Status>,
+    /// The classes of those tests, each with its id.
+    classes: Vec<(usize, Print)>,
 }
 
 impl<'r, 'a> Round<'r, 'a> {
@@ -51,8 +55,8 @@ impl<'r, 'a> Round<'r, 'a> {
         scope: &'r Scope,
         recording: Recording,
     ) -> Self {
-        let (tests, habits, ready) = Default::default();
-        let mut round = Self { inputs, writer, scope, recording, tests, habits, ready };
+        let (tests, habits, unseen, ready) = Default::default();
+        let mut round = Self { inputs, writer, scope, recording, tests, habits, unseen, ready };
         let (writer, mut all_tests, mut ids) = (&mut *writer.lock(), session.tests(), BTreeMap::new());
         for (&position, (count, footprint)) in scope.classes.iter().zip(session.classes()) {
             let class = Class { position, start: round.tests.len() as u32, footprint };
@@ -60,6 +64,10 @@ impl<'r, 'a> Round<'r, 'a> {
             round.habits.seen.extend(footprint.all.iter());
             round.habits.once.extend(footprint.once.iter());
             ids.insert(position, round.record_class(class, session, &mut writer.ledger));
+        }
+        for (&position, (_, Footprint { all, .. })) in scope.classes.iter().zip(session.classes()) {
+            let wider = inputs.code.widen(all.iter().copied(), &round.habits);
+            round.unseen.insert(position, sorted(wider.iter().copied().filter(|it| all.binary_search(it).is_err())));
         }
         let (known, ledger) = (Known::new(inputs, &writer.ledger), &mut writer.ledger);
         for (index, &job) in scope.jobs.iter().enumerate() {
@@ -77,9 +85,11 @@ impl<'r, 'a> Round<'r, 'a> {
 
             // A job that needs classes which this round lacks waits for the next.
             let reach = known.reach(job, ledger);
-            if reach.gaps.is_empty() && reach.classes.iter().all(|class| scope.classes.contains(class)) {
+            let unmet = known.unmet(job, &reach, ledger, false);
+            if reach.gaps.is_empty() && unmet.iter().all(|class| scope.classes.contains(class)) {
                 let stored = known.verdict(job, &reach, ledger).map(|verdict| verdict.status);
-                round.ready.insert(index, Ready { covering: known.print(&reach.tests), stored });
+                let (covering, classes) = (known.print(&reach.tests), known.ids(&reach).collect());
+                round.ready.insert(index, Ready { covering, stored, classes });
             }
         }
         writer.measured(scope.jobs.iter().map(|&job| inputs.subjects[job].key));
@@ -113,9 +123,34 @@ impl<'r, 'a> Round<'r, 'a> {
         self.inputs.reads.add(parts.filter_map(|&part| session.input(part)).collect());
     }
 
-    /// Whether the session has all the tests that reach a job.
+    /// Whether the session has all the tests that a job has yet to meet.
     pub(crate) fn is_ready(&self, job: usize) -> bool {
         self.ready.contains_key(&job)
+    }
+
+    /// Whether the session has all the tests that reach a job.
+    pub(crate) fn has_all_tests(&self, job: usize) -> bool {
+        self.ready.get(&job).is_some_and(|it| it.classes.iter().all(|(class, _)| self.scope.classes.contains(class)))
+    }
+
+    /// Whether it has all that a survivor has yet to meet spliced in.
+    pub(crate) fn can_confirm(&self, job: usize) -> bool {
+        let passed = self.passed_classes(job, true);
+        let is_had = |class: &(usize, Print)| self.scope.classes.contains(&class.0) || passed.contains(class);
+        self.ready.get(&job).is_some_and(|ready| ready.classes.iter().all(is_had))
+    }
+
+    /// The session's test classes that a job has passed before, `spliced` in if that is asked for.
+    pub(crate) fn passed(&self, job: usize, spliced: bool) -> Vec<usize> {
+        let passed = self.passed_classes(job, spliced);
+        let classes = self.scope.classes.iter().enumerate();
+        classes.filter(|(_, class)| passed.iter().any(|it| it.0 == **class)).map(|(number, _)| number).collect()
+    }
+
+    fn passed_classes(&self, job: usize, spliced: bool) -> Vec<(usize, Print)> {
+        let (ledger, key) = (&mut self.writer.lock().ledger, self.inputs.subjects[self.scope.jobs[job]].key);
+        let classes = self.ready.get(&job).into_iter().flat_map(|ready| &ready.classes);
+        classes.copied().filter(|&(_, id)| ledger.mutant(key).has_passed(id, spliced)).collect()
     }
 
     /// A job's verdict from an earlier run or round, if it stands.
@@ -123,14 +158,14 @@ impl<'r, 'a> Round<'r, 'a> {
         self.ready.get(&job)?.stored
     }
 
-    /// Records a verdict, with all that its runs touched. One that is not sure serves this run only.
-    pub(crate) fn record(
-        &self,
-        session: &Session<'_>,
-        job: usize,
-        Judgement { verdict, touched, is_sure }: &Judgement,
-    ) {
-        let subject = &self.inputs.subjects[self.scope.jobs[job]];
+    /// Records a verdict, with all that its runs touched. One that is not sure serves this run only. It leaves out the
+    /// classes that were [passed](Self::passed) before, and this completes it with those.
+    pub(crate) fn record(&self, session: &Session<'_>, job: usize, judgement: &mut Judgement, spliced: bool) {
+        let (subject, earlier) = (&self.inputs.subjects[self.scope.jobs[job]], self.passed_classes(job, spliced));
+        let Judgement { verdict, touched, beyond, is_sure } = judgement;
+        if !earlier.is_empty() && matches!(verdict.status, Status::NoCoverage | Status::NotRun(NotRun::MissingTests)) {
+            verdict.status = Status::Survived;
+        }
         let first_kill = verdict.status.is_detected() && self.recording == Recording::FirstKill;
         let deciding = if first_kill { &verdict.killed_by } else { &verdict.covered_by };
         self.note_inputs(session, touched.iter());
@@ -142,31 +177,56 @@ impl<'r, 'a> Round<'r, 'a> {
                 touched.extend(class.footprint.shared.iter());
             }
         }
-        let ran = self.inputs.code.widen(touched, &self.habits);
-        let compiled = subject.names.iter().chain([&subject.home]).flat_map(|parts| parts.iter());
-        let invalid = (verdict.status == Status::Invalid).then_some(Part::ALL_DECLARATIONS);
-        let depends = sorted(ran.iter().chain(compiled).copied().chain(invalid));
+        let compiled = || subject.names.iter().chain([&subject.home]).flat_map(|parts| parts.iter()).copied();
+        let mut depends =
+            Vec::from_iter(self.inputs.code.widen(touched, &self.habits).iter().copied().chain(compiled()));
+        depends.extend((verdict.status == Status::Invalid).then_some(Part::ALL_DECLARATIONS));
         let print = |test: &TestIndex| {
             let (test, class) = self.tests[test.0 as usize];
             Print::of((&self.inputs.classes[class.position], &test.name))
         };
+        let ready = self.ready.get(&job);
+        // A refusal in its detail would be lost.
+        let survivor = ready.filter(|_| verdict.status == Status::Survived && verdict.detail.is_none());
+        let mut passed_depends = Vec::new();
+        if survivor.is_some() {
+            let own = self.inputs.code.widen(beyond.iter().copied(), &self.habits);
+            let unseen = classes.iter().flat_map(|class| self.unseen[class].iter());
+            passed_depends.extend(own.iter().chain(unseen).copied().chain(compiled()));
+        }
 
-        let mut writer = self.writer.lock();
-        writer.ledger.mutant(subject.key).verdict = Some(VerdictRecord {
+        let writer = &mut *self.writer.lock();
+        let ledger = &mut writer.ledger;
+        let before = ledger.mutant(subject.key).passed.take().filter(|_| !earlier.is_empty() && !first_kill);
+        if let Some(before) = &before {
+            let records = earlier.iter().filter_map(|&(class, _)| ledger.classes.get(&self.inputs.classes[class]));
+            depends.extend(records.flat_map(|record| record.touched.iter()).chain(before.depends.iter()));
+            passed_depends.extend(before.depends.iter());
+        }
+        let was_spliced = |id: &Print| before.as_ref().is_some_and(|before| before.classes.get(id) == Some(&true));
+        let passed = survivor.map(|ready| PassedRecord {
+            classes: ready.classes.iter().map(|(_, id)| (*id, was_spliced(id))).collect(),
+            depends: ledger.shared(sorted(passed_depends)),
+        });
+        let verdict = VerdictRecord {
             status: verdict.status,
             detail: verdict.detail.clone(),
             killers: verdict.killed_by.iter().map(print).collect(),
-            covering: self.ready.get(&job).map(|ready| ready.covering).filter(|_| !first_kill),
+            covering: ready.map(|ready| ready.covering).filter(|_| !first_kill),
             confirmed: false,
-            depends: writer.ledger.shared(depends),
-        });
+            depends: ledger.shared(sorted(depends)),
+        };
+        let mutant = ledger.mutant(subject.key);
+        (mutant.verdict, mutant.passed) = (Some(verdict), passed);
         writer.judged(subject.key, *is_sure);
     }
 
     /// Records that a job's verdict has been confirmed.
     pub(crate) fn confirmed(&self, job: usize) {
         let (key, mut writer) = (self.inputs.subjects[self.scope.jobs[job]].key, self.writer.lock());
-        writer.ledger.mutant(key).verdict.iter_mut().for_each(|verdict| verdict.confirmed = true);
+        let mutant = writer.ledger.mutant(key);
+        mutant.verdict.iter_mut().for_each(|verdict| verdict.confirmed = true);
+        mutant.passed.iter_mut().flat_map(|passed| passed.classes.values_mut()).for_each(|spliced| *spliced = true);
         writer.judged(key, true);
     }
 }

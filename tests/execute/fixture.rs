@@ -25,6 +25,10 @@ pub const WITH_H2: &str = "junit:junit:4.13.2 com.h2database:h2:2.5.252";
 pub const WITH_OLD_H2: &str = "junit:junit:4.13.2 com.h2database:h2:2.0.206";
 pub const WITH_HSQLDB: &str = "junit:junit:4.13.2 org.hsqldb:hsqldb:2.7.4";
 pub const WITH_DERBY: &str = "junit:junit:4.13.2 org.apache.derby:derby:10.14.2.0";
+pub const WITH_ARCHUNIT: &str = "junit:junit:4.13.2 com.tngtech.archunit:archunit:1.4.2";
+pub const SPRING: &str = "org.junit.jupiter:junit-jupiter:6.1.3 org.springframework:spring-test:7.0.11 \
+    org.springframework:spring-context:7.0.11 org.springframework:spring-jdbc:7.0.11 com.h2database:h2:2.5.252 \
+    org.mockito:mockito-core:5.24.0";
 pub const MOCKITO_JUNIT_4: &str = "junit:junit:4.13.2 org.mockito:mockito-core:5.24.0";
 pub const MOCKITO_VINTAGE: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.junit.vintage:junit-vintage-engine:5.14.5 org.mockito:mockito-core:5.24.0";
 pub const MOCKITO: &str = "org.junit.jupiter:junit-jupiter:5.14.5 org.mockito:mockito-core:5.24.0";

@@ -9,6 +9,8 @@ mod frameworks;
 mod leftovers;
 mod pitfalls;
 mod shortcuts;
+mod spring;
 mod state;
+mod tally;
 mod trace;
 mod weaving;

@@ -3,28 +3,8 @@
 use mutility::execute::Job;
 use mutility::execute::Status::{Killed, Survived, Timeout};
 
-use crate::fixture::{Fixture, JUNIT_4, JUNIT_5, JUNIT_5_WITH_VINTAGE, one_worker};
-
-/// Counts events in a file outside the project, which no reset touches.
-struct Tally(tempfile::NamedTempFile);
-
-impl Tally {
-    fn new() -> Self {
-        Self(tempfile::NamedTempFile::new().unwrap())
-    }
-
-    fn statement(&self) -> String {
-        format!(
-            "try (java.io.OutputStream out = new java.io.FileOutputStream({:?}, true)) {{ out.write(0); }} \
-             catch (java.io.IOException e) {{ throw new Error(e); }}",
-            self.0.path()
-        )
-    }
-
-    fn count(&self) -> u64 {
-        self.0.path().metadata().unwrap().len()
-    }
-}
+use crate::fixture::{Fixture, JUNIT_4, JUNIT_5, JUNIT_5_WITH_VINTAGE, WITH_ARCHUNIT, one_worker};
+use crate::tally::Tally;
 
 #[test]
 fn classes_are_loaded_again_only_after_their_static_state_has_changed() {
@@ -304,4 +284,99 @@ fn plain_tests_run_as_their_engines_would_run_them() {
             ("66", "1", Survived),
         ]);
     assert_eq!(invocations.count(), 10 + 10 + 1 + 10 + 1, "two baseline runs, the kill, its control and its repeat");
+}
+
+#[test]
+fn a_test_that_passes_many_switches_gets_classes_with_only_its_mutants() {
+    let loads = Tally::new();
+    let code = format!(
+        "public class Code {{
+            static {{ {} }}
+            static int step(int x) {{ return x < 0 ? 7 : x; }}
+            static boolean low(double x) {{ return x < 1.0; }}
+            static int spare() {{ return 5; }}
+        }}",
+        loads.statement()
+    );
+    // It sleeps so as to count as slow on any machine, which keeps it from being tried in warm classes.
+    let test = "class CodeTest { @Test void steps() throws Exception {
+        for (int i = 0; i < 60_000_000; i++) if (Code.step(i) != i) fail();
+        assertFalse(Code.low(Double.NaN) || Code.low(1));
+        Code.spare();
+        Thread.sleep(110);
+    } }";
+    let fixture = Fixture::new(JUNIT_5, &code, &[("CodeTest", test)]);
+    let changes = [("x < 0", "x <= 0"), ("x < 1.0", "x <= 1.0"), ("5;", "6;"), ("5;", "7;"), ("5;", "8;")];
+    let jobs = changes.map(|(old, new)| Job { keeps_type: old != "5;", ..fixture.job(old, new) });
+    let verdicts = fixture.execute(&jobs, &one_worker()).unwrap().verdicts;
+    assert_eq!(Vec::from_iter(verdicts.iter().map(|it| it.status)), [Killed, Killed, Survived, Survived, Survived]);
+    assert!(loads.count() > 5, "each pass has its own classes, but there were {}", loads.count());
+}
+
+#[test]
+fn a_test_that_inspects_class_files_meets_only_mutants_that_change_a_dependency_or_that_it_may_run() {
+    let runs = Tally::new();
+    let code = "public class Code { static int size(int x) { return x > 0 ? x + 1 : Integer.signum(x); } }";
+    let rules = |then: &str| {
+        format!(
+            "public class RulesTest {{ @Test public void needsNoLibrary() {{
+                {}
+                com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses().that().haveSimpleName(\"Code\")
+                    .should().dependOnClassesThat().resideOutsideOfPackages(\"a\", \"java.lang\")
+                    .check(new com.tngtech.archunit.core.importer.ClassFileImporter().importUrl(RulesTest.class.getResource(\"Code.class\")));
+                {then}
+            }} }}",
+            runs.statement()
+        )
+    };
+    let fixture = Fixture::new(WITH_ARCHUNIT, code, &[("RulesTest", &rules(""))]);
+    fixture.assert_verdicts(&[("x + 1", "x - 1", Survived)]);
+    let in_baseline = runs.count();
+    fixture.assert_verdicts(&[
+        ("x + 1", "x - 1", Survived),
+        ("x > 0", "x < 0", Survived),
+        ("Integer.signum(x)", "Objects.hashCode(x)", Killed),
+    ]);
+    assert_eq!(runs.count(), 2 * in_baseline + 2, "only the last mutant and its control");
+
+    let calling = rules("assertEquals(3, Code.size(2));");
+    Fixture::new(WITH_ARCHUNIT, code, &[("RulesTest", &calling)]).assert_verdicts(&[("x + 1", "x - 1", Killed)]);
+}
+
+#[test]
+fn a_class_that_is_nowhere_needs_no_other_class_loader() {
+    let jvms = Tally::new();
+    let code = "public class Code { static Object find() throws Exception { return Class.forName(\"a.Code\"); } }";
+    let test = format!(
+        "class CodeTest {{ @Test void finds() throws Exception {{
+            if (CodeTest.class.getClassLoader() == ClassLoader.getSystemClassLoader()) {{ {} }}
+            Code.find();
+        }} }}",
+        jvms.statement()
+    );
+    Fixture::new(JUNIT_5, code, &[("CodeTest", &test)]).assert_verdicts(&[("a.Code", "a.Absent", Killed)]);
+    assert_eq!(jvms.count(), 0);
+}
+
+#[test]
+fn a_long_test_runs_once_in_the_baseline_unless_it_fills_static_state() {
+    let code = "public class Code {
+        static class Table { static final int SIZE = size(); }
+        static int cached;
+        static int size() { return 3; }
+        static int cache() { return cached == 0 ? cached = 4 : cached; }
+        static int step(int x) { return x + 1; }
+    }";
+    for (fills, expected) in [("", 1), ("Math.abs(Code.Table.SIZE);", 2), ("Code.cache();", 2)] {
+        let runs = Tally::new();
+        let test = format!(
+            "class CodeTest {{
+                @Test void first() {{ assertEquals(2, Code.step(1)); }}
+                @Test void loops() {{ {} {fills} for (int i = 0; i < 11_000_000; i++) Code.step(i); }}
+            }}",
+            runs.statement()
+        );
+        Fixture::new(JUNIT_5, code, &[("CodeTest", &test)]).assert_verdicts(&[("x + 1", "x - 1", Killed)]);
+        assert_eq!(runs.count(), expected, "{fills}");
+    }
 }

@@ -49,10 +49,9 @@ fn a_killed_run_resumes_and_leaves_the_store_that_a_whole_run_does_in_another_fo
     assert_eq!(Ended::from(killed.wait_with_output().unwrap()).code, None);
     fs::remove_file(outside.path("flag")).unwrap();
 
-    let both = [0; 2].map(|_| command(&project).spawn().unwrap());
-    let both = both.map(|run| Ended::from(run.wait_with_output().unwrap()).exits(0));
-    let count = mutants(&both[0].json()).len();
-    assert!((1..count).contains(&reused(&both[0]).min(reused(&both[1]))), "{}", both[0].err);
+    let resumed = run(&project);
+    let count = mutants(&resumed.json()).len();
+    assert!((1..count).contains(&reused(&resumed)), "{}", resumed.err);
 
     let unchanged = run(&project);
     assert_eq!(reused(&unchanged), count);
@@ -65,8 +64,16 @@ fn a_killed_run_resumes_and_leaves_the_store_that_a_whole_run_does_in_another_fo
     let elsewhere = Project::tested();
     elsewhere.write(TEST, &test);
     let cold = run(&elsewhere);
-    assert_eq!([&both[0].out, &both[1].out, &unchanged.out], [&cold.out; 3]);
+    assert_eq!([&resumed.out, &unchanged.out], [&cold.out; 2]);
     assert_eq!(pages(&project), pages(&elsewhere));
+
+    // The later of two runs may take over the other's verdicts, and then measures fewer tests and records wider dependencies.
+    let shared = Project::tested();
+    shared.write(TEST, &test);
+    let both = [0; 2].map(|_| command(&shared).spawn().unwrap());
+    let [one, other] = both.map(|run| Ended::from(run.wait_with_output().unwrap()).exits(0));
+    let after = run(&shared);
+    assert_eq!(([&one.out, &other.out, &after.out], reused(&after)), ([&cold.out; 3], count));
 
     let [(_, page)] = &pages(&project)[..] else { panic!("the pages are joined into one") };
     let packed = page.splitn(3, |&byte| byte == b'\n').last().unwrap();

@@ -5,6 +5,7 @@ mod common;
 mod edits;
 mod features;
 mod files;
+mod survivors;
 mod unseen;
 
 /// How many verdicts a run says that it reused.

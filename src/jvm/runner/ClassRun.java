@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -57,10 +58,13 @@ final class ClassRun {
     private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
     /** Whether a framework has run a test under a class loader of its own. */
     boolean hadOtherLoader;
+    /** Is told before each test, with true, and after it. */
+    Consumer<Boolean> betweenTests = isBeforeOne -> {};
     private long lastSent = System.nanoTime();
     private String current = BETWEEN_TESTS;
     private Part part = Part.WHOLE;
     private long started;
+    private int initializers;
     private Outcome outcome;
     /** The fields of the present segment that are known before its end. */
     private Message segment;
@@ -131,6 +135,7 @@ final class ClassRun {
 
     synchronized void testStarted(String test) {
         end(false);
+        betweenTests.accept(current.equals(BETWEEN_TESTS));
         begun.add(test);
         hadOtherLoader |= Thread.currentThread().getContextClassLoader() != loader;
         Message announcement = new Message().put("test", test).as("started");
@@ -160,6 +165,7 @@ final class ClassRun {
 
     synchronized void testEnded() {
         end(false);
+        betweenTests.accept(false);
         begin(BETWEEN_TESTS);
     }
 
@@ -199,6 +205,7 @@ final class ClassRun {
         failures = 0;
         Limit limit = named.getOrDefault(test, otherLimit);
         Switch.startCounting(anyRunaway ? limit.withoutGrace() : limit);
+        initializers = Statics.STARTED.get();
         started = System.nanoTime();
     }
 
@@ -214,6 +221,9 @@ final class ClassRun {
             segment.put("failure", failures > 1 ? failure + " (and " + (failures - 1) + " more)" : failure);
         }
         segment.put("duration", Math.max(nanos, 0)).put("ticks", Switch.ticks());
+        if (initializers != Statics.STARTED.get()) {
+            segment.put("ran_initializer", true);
+        }
         Switch.drainVisits(segment);
         Trace.drain(segment);
         if (Trace.isOn() && part != Part.BETWEEN_ROWS && !current.equals(BETWEEN_TESTS)) {
@@ -238,6 +248,26 @@ final class ClassRun {
         return false;
     }
 
+    /** Whether a class was not found, unless the project's own loader cannot find it either. */
+    private boolean missesClass(Throwable problem) {
+        for (int depth = 0; problem != null && depth < DEEPEST_CAUSE; depth++, problem = problem.getCause()) {
+            if (problem instanceof ClassNotFoundException && !isNowhere(String.valueOf(problem.getMessage()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isNowhere(String name) {
+        try {
+            Class.forName(name, false, loader);
+            return false;
+        } catch (ClassNotFoundException | LinkageError missing) {
+            // Some loaders say more than the name.
+            return name.matches("[\\w.$]+") && !name.equals("null");
+        }
+    }
+
     private static String cut(String text, int length) {
         return text.substring(0, Math.min(text.length(), length));
     }
@@ -256,7 +286,7 @@ final class ClassRun {
             }
             // A library may pass it on as a cause, or only quote it.
             boolean isQuoted = message != null && message.contains(ClassNotFoundException.class.getSimpleName());
-            segment.put("misses_class", isQuoted || isCausedBy(ClassNotFoundException.class, problem));
+            segment.put("misses_class", isQuoted || missesClass(problem));
             for (StackTraceElement frame : problem.getStackTrace()) {
                 if (frame.getClassName().startsWith(className)) {
                     text.append(" at ").append(frame.getFileName()).append(':').append(frame.getLineNumber());

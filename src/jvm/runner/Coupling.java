@@ -4,6 +4,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,6 +34,9 @@ final class Coupling {
 
     private static final List<String> PLUG_INS =
             Arrays.asList("ExtendWith", "Extensions", "RegisterExtension", "RunWith", "Rule", "ClassRule", "Listeners");
+    /** The annotations and names of the methods that Spring calls on a new instance of a test class. */
+    private static final List<String> CALLBACKS = Arrays.asList(
+            "Autowired", "Inject", "Resource", "PostConstruct", "setApplicationContext", "afterPropertiesSet");
     /** Libraries that keep none of the project's objects once a test class has run. */
     private static final Pattern FORGETFUL =
             Pattern.compile("(org\\.(junit|mockito|testng|apiguardian|jspecify)|junitparams|kotlin)\\.");
@@ -71,8 +75,9 @@ final class Coupling {
                 .anyMatch(runner -> runner.startsWith("org.mockito.") && !runner.endsWith("$Silent"));
     }
 
-    /** Whether a library, such as Spring, runs the tests and may keep the project's objects from run to run. */
-    static boolean isManaged(Class<?> testClass) {
+    /** The classes of libraries, such as Spring, that run the tests and may keep the project's objects from run to run. */
+    static Set<String> managers(Class<?> testClass) {
+        Set<String> managers = new HashSet<>();
         List<AnnotatedElement> pending = elements(testClass);
         Set<AnnotatedElement> seen = new HashSet<>();
         while (!pending.isEmpty()) {
@@ -81,13 +86,32 @@ final class Coupling {
                 Class<?> type = annotation.annotationType();
                 for (Class<?> named : plugIns(annotation, element)) {
                     if (named.getClassLoader() != testClass.getClassLoader() && !isForgetful(named)) {
-                        return true;
+                        managers.add(named.getName());
                     }
                 }
                 // The project's own annotations may stand for a library's.
                 if (type.getClassLoader() == testClass.getClassLoader()) {
                     pending.add(type);
                 }
+            }
+        }
+        return managers;
+    }
+
+    /** Whether the class gets beans through a constructor or a method, which may work on them before any test starts. */
+    static boolean isInjectedThroughCode(Class<?> testClass) {
+        for (AnnotatedElement element : elements(testClass)) {
+            if (element instanceof Class) {
+                Class<?> type = (Class<?>) element;
+                int implied = type.isMemberClass() && !Modifier.isStatic(type.getModifiers()) ? 1 : 0;
+                boolean isTest = implied == 1 || type.isAssignableFrom(testClass);
+                if (isTest && Arrays.stream(type.getDeclaredConstructors()).anyMatch(it -> it.getParameterCount() > implied)) {
+                    return true;
+                }
+            } else if (element instanceof Method && (CALLBACKS.contains(((Method) element).getName())
+                    || Arrays.stream(element.getAnnotations())
+                            .anyMatch(it -> CALLBACKS.contains(it.annotationType().getSimpleName())))) {
+                return true;
             }
         }
         return false;

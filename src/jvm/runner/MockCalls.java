@@ -15,16 +15,14 @@ final class MockCalls {
 
     /** How often it got each call, or null unless the value is a mock. */
     static Map<String, Integer> of(Object value) {
+        Collection<?> invocations = invocations(value);
+        if (invocations == null) {
+            return null;
+        }
         try {
-            Class<?> mockito = load("org.mockito.Mockito");
-            Class<?> details = load("org.mockito.MockingDetails");
             Class<?> invocation = load("org.mockito.invocation.InvocationOnMock");
-            Object own = mockito.getMethod("mockingDetails", Object.class).invoke(null, value);
-            if (!(Boolean) details.getMethod("isMock").invoke(own)) {
-                return null;
-            }
             Map<String, Integer> calls = new TreeMap<>();
-            for (Object call : (Collection<?>) details.getMethod("getInvocations").invoke(own)) {
+            for (Object call : invocations) {
                 Method method = (Method) invocation.getMethod("getMethod").invoke(call);
                 Object[] arguments = (Object[]) invocation.getMethod("getArguments").invoke(call);
                 // A test that verifies how often a value is asked for breaks with every refactoring.
@@ -33,6 +31,18 @@ final class MockCalls {
                 }
             }
             return calls;
+        } catch (ReflectiveOperationException | LinkageError noMockito) {
+            return null;
+        }
+    }
+
+    /** Mockito's own records of the calls, or null unless the value is a mock. */
+    static Collection<?> invocations(Object value) {
+        try {
+            Class<?> details = load("org.mockito.MockingDetails");
+            Object own = load("org.mockito.Mockito").getMethod("mockingDetails", Object.class).invoke(null, value);
+            boolean isMock = (Boolean) details.getMethod("isMock").invoke(own);
+            return isMock ? (Collection<?>) details.getMethod("getInvocations").invoke(own) : null;
         } catch (ReflectiveOperationException | LinkageError noMockito) {
             return null;
         }

@@ -3,9 +3,11 @@ package mutility.runner;
 import java.io.File;
 import java.io.IOException;
 import java.net.MalformedURLException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.ArrayList;
@@ -14,15 +16,18 @@ import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntSupplier;
 
 /**
  * Loads the project's own classes, so that a new loader means fresh static state while the test
  * framework and the other libraries stay warm in the parent.
  */
-final class ProjectLoader extends URLClassLoader {
+final class ProjectLoader extends URLClassLoader implements IntSupplier {
     static {
         registerAsParallelCapable();
     }
+
+    private static final String SOLE_SWITCH = "mutility.runner.SoleSwitch";
 
     final Statics statics = new Statics(this);
     /** The folders of each named module that is defined to this loader. */
@@ -30,15 +35,18 @@ final class ProjectLoader extends URLClassLoader {
     private final List<String> folders;
     private final List<String> overlays;
     private final List<String> loaded = new ArrayList<>();
+    private final Long soleSite;
     private boolean hasLibraries;
 
     /**
      * A class file in one of {@code overlays} is used in place of the one in {@code folders}. An overlay that is a jar
-     * is a library that must see the project's classes, and so is loaded here too.
+     * is a library that must see the project's classes, and so is loaded here too. With a {@code soleSite}, no other
+     * switch works and no coverage is recorded.
      */
-    ProjectLoader(List<String> folders, List<String> overlays) throws IOException {
+    ProjectLoader(List<String> folders, List<String> overlays, Long soleSite) throws IOException {
         super(urls(folders), ProjectLoader.class.getClassLoader());
         this.folders = folders;
+        this.soleSite = soleSite;
         this.overlays = new ArrayList<>();
         for (String overlay : overlays) {
             if (new File(overlay).isFile()) {
@@ -48,6 +56,12 @@ final class ProjectLoader extends URLClassLoader {
                 this.overlays.add(overlay);
             }
         }
+    }
+
+    /** For {@link SoleSwitch}. */
+    @Override
+    public int getAsInt() {
+        return soleSite.intValue();
     }
 
     private static URL url(File file) {
@@ -76,6 +90,11 @@ final class ProjectLoader extends URLClassLoader {
         return folders.size() > 1 && depth(type) == 0;
     }
 
+    boolean defines(String name) {
+        Class<?> type = findLoadedClass(name);
+        return type != null && type.getClassLoader() == this;
+    }
+
     /** The names of the classes loaded since the last call. */
     List<String> drainLoaded() {
         synchronized (loaded) {
@@ -90,12 +109,29 @@ final class ProjectLoader extends URLClassLoader {
         synchronized (getClassLoadingLock(name)) {
             Class<?> type = findLoadedClass(name);
             if (type == null && !name.startsWith("java.")) {
-                type = defineFromProject(name);
+                type = name.equals(SOLE_SWITCH) ? defineSoleSwitch() : defineFromProject(name);
                 if (type == null && hasLibraries && findResource(name.replace('.', '/') + ".class") != null) {
                     type = findClass(name);
                 }
             }
             return type != null ? type : loadFromLibraries(name);
+        }
+    }
+
+    private Class<?> defineSoleSwitch() throws ClassNotFoundException {
+        try {
+            byte[] bytes = Files.readAllBytes(Paths.get(ProjectLoader.class.getResource("SoleSwitch.class").toURI()));
+            return defineClass(SOLE_SWITCH, bytes, 0, bytes.length);
+        } catch (IOException | URISyntaxException unreadable) {
+            throw new ClassNotFoundException(SOLE_SWITCH, unreadable);
+        }
+    }
+
+    private static byte[] withSoleSwitch(byte[] woven) {
+        try {
+            return new SoleSwitch.Redirector(woven).rewrite();
+        } catch (IOException | RuntimeException fullOrUnknown) {
+            return woven;
         }
     }
 
@@ -142,6 +178,7 @@ final class ProjectLoader extends URLClassLoader {
         }
         try {
             byte[] bytes = Files.readAllBytes(new File(overlay != null ? overlay : home, path).toPath());
+            bytes = overlay != null && soleSite != null ? withSoleSwitch(bytes) : bytes;
             bytes = EntryProbes.add(name.replace('.', '/'), Later.redirect(bytes));
             URL location = url(new File(home != null ? home : overlay));
             definePackageOf(name);

@@ -1,6 +1,7 @@
 package mutility.runner;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +18,18 @@ final class Snapshot {
     /** Primitive elements are compared in bulk, at a fraction of a field's cost. */
     private static final int ELEMENTS_PER_VALUE = 16;
 
+    /** Says where the walk through the objects goes on. */
+    interface Boundary {
+        /** The object to watch for a value, or null for none. */
+        Object behind(Object value) throws ReflectiveOperationException;
+
+        default boolean leavesOut(Field field) {
+            return false;
+        }
+    }
+
     private final ClassLoader project;
+    private final Boundary boundary;
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Cell.OfField> variables = new ArrayList<>();
     /** What is reached through the project's objects and the JDK's containers alone. */
@@ -32,8 +44,9 @@ final class Snapshot {
         final Deque<Object> unread = new ArrayDeque<>();
     }
 
-    Snapshot(ClassLoader project) {
+    Snapshot(ClassLoader project, Boundary boundary) {
         this.project = project;
+        this.boundary = boundary;
     }
 
     /** Adds a class's static fields as they are now. */
@@ -44,6 +57,16 @@ final class Snapshot {
                 add(field, null, own);
             }
         }
+        addUnread();
+    }
+
+    /** Adds an object as it is now. */
+    void addObject(Object value) throws ReflectiveOperationException {
+        follow(value, own);
+        addUnread();
+    }
+
+    private void addUnread() throws ReflectiveOperationException {
         while (complete && !(own.unread.isEmpty() && foreign.unread.isEmpty())) {
             Region region = own.unread.isEmpty() ? foreign : own;
             addContents(region.unread.pop(), region);
@@ -128,9 +151,10 @@ final class Snapshot {
         complete &= ++size <= LARGEST;
     }
 
-    private void follow(Object value, Region region) {
-        if (value != null && !(value instanceof String) && value != project && seen.add(value)) {
-            region.unread.push(value);
+    private void follow(Object value, Region region) throws ReflectiveOperationException {
+        Object next = value == null || value instanceof String || value == project ? null : boundary.behind(value);
+        if (next != null && seen.add(next)) {
+            region.unread.push(next);
         }
     }
 
@@ -149,14 +173,14 @@ final class Snapshot {
                 // A project's class may extend a library's.
                 Class<?> declarer = field.field.getDeclaringClass();
                 boolean inherited = isOwn && declarer.getClassLoader() != project && Nature.of(declarer) != Nature.DATA;
-                if (!Nature.isCache(field.field)) {
+                if (!Nature.isCache(field.field) && !boundary.leavesOut(field.field)) {
                     add(field, object, nature == Nature.DATA && !inherited ? from : foreign);
                 }
             }
         }
     }
 
-    private void addElements(Object array, Region region) {
+    private void addElements(Object array, Region region) throws ReflectiveOperationException {
         int length = Array.getLength(array);
         size += array instanceof Object[] ? length : length / ELEMENTS_PER_VALUE;
         complete &= size <= LARGEST;

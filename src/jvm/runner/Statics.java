@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Watches the static state of one loader's classes. While it can be put back as their initializers left
  * it, the classes are as good as newly loaded ones, and far quicker.
  */
 public final class Statics {
+    /** How many of the project's initializers have started in this JVM. */
+    static final AtomicInteger STARTED = new AtomicInteger();
+
     private final ProjectLoader loader;
     private final Snapshot snapshot;
     /** The names of the classes whose initializers have started. */
@@ -30,7 +34,7 @@ public final class Statics {
 
     Statics(ProjectLoader loader) {
         this.loader = loader;
-        snapshot = new Snapshot(loader);
+        snapshot = new Snapshot(loader, value -> value);
     }
 
     /** Called at the start of each project class's static initializer. */
@@ -38,6 +42,7 @@ public final class Statics {
         if (type.getClassLoader() instanceof ProjectLoader) {
             Statics statics = ((ProjectLoader) type.getClassLoader()).statics;
             synchronized (statics) {
+                STARTED.incrementAndGet();
                 statics.running.put(type, new Start());
                 statics.initialized.add(type.getName());
             }
@@ -137,6 +142,16 @@ public final class Statics {
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             giveUp();
             return true;
+        }
+    }
+
+    /** Whether no static variable has a new value. False if that is not known. */
+    synchronized boolean areAllAsInitialized() {
+        try {
+            addUnannounced();
+            return snapshot.reassigned().isEmpty();
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            return false;
         }
     }
 

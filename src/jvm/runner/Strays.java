@@ -18,19 +18,26 @@ final class Strays {
         return new HashSet<>(Arrays.asList(all).subList(0, Thread.enumerate(all)));
     }
 
-    /** Whether a thread that was started since this object was made may still be at work. */
-    boolean areBusy() {
+    /**
+     * Whether a thread that was started since this object was made may still be at work. With a {@code project}, only
+     * work in its classes counts: the pools and servers of a Spring context have threads that last as long as it does.
+     */
+    boolean areBusy(ProjectLoader project) {
         Set<Thread> now = threads();
         boolean busy = now.size() > MOST_THREADS;
         now.removeAll(before);
         // A pool's thread hands over its result just before it goes idle.
         for (long waited = 0; !now.isEmpty() && waited < SETTLING_MILLIS; waited++) {
-            now.removeIf(Strays::isIdle);
+            now.removeIf(thread -> project == null ? isIdle(thread) : !runsCodeOf(project, thread));
             if (!now.isEmpty()) {
                 LockSupport.parkNanos(1_000_000);
             }
         }
         return busy || !now.isEmpty();
+    }
+
+    private static boolean runsCodeOf(ProjectLoader project, Thread thread) {
+        return Arrays.stream(thread.getStackTrace()).anyMatch(frame -> project.defines(frame.getClassName()));
     }
 
     /** Ended, or waiting in one of the JDK's pools for a task that only its owner can give it. */

@@ -49,6 +49,8 @@ public final class Switch {
      * site of its number, times that it would have changed nothing, and times that it would have.
      */
     private static int[] visits;
+    /** The length of each of those parts. */
+    private static int mutants;
     private static int[] visited = new int[0];
     private static int visitedCount;
 
@@ -76,6 +78,15 @@ public final class Switch {
     }
 
     private static boolean visit(int site) {
+        int[] counts = visits;
+        if (counts == null || site == activeSite) {
+            return isOn(site);
+        }
+        count(counts, site);
+        return false;
+    }
+
+    private static boolean isOn(int site) {
         if (ORIGINAL != null) {
             int on = ORIGINAL.applyAsInt(site);
             if (on >= 0) {
@@ -91,10 +102,6 @@ public final class Switch {
                 check();
             }
             return true;
-        }
-        int[] counts = visits;
-        if (counts != null) {
-            count(counts, site);
         }
         return false;
     }
@@ -130,16 +137,18 @@ public final class Switch {
 
     private static void compared(int mutant, boolean isSame) {
         int[] counts = visits;
-        if (counts != null && mutant < counts.length / PARTS) {
-            count(counts, mutant + counts.length / PARTS * (isSame ? 1 : 2));
+        int index = mutant + (isSame ? mutants : 2 * mutants);
+        if (counts != null && mutant < mutants && index < counts.length) {
+            count(counts, index);
         }
     }
 
     private static void count(int[] counts, int index) {
-        if (counts[index] == 0) {
+        int next = counts[index] + 1;
+        if (next > 1) {
+            counts[index] = next;
+        } else if (next == 1) {
             firstVisit(counts, index);
-        } else if (counts[index] != Integer.MAX_VALUE) {
-            counts[index]++;
         }
     }
 
@@ -271,6 +280,7 @@ public final class Switch {
     static synchronized void turnOn(int mutant, int site, int sitesToRecord) {
         id = mutant;
         activeSite = site;
+        mutants = sitesToRecord;
         visits = sitesToRecord > 0 ? new int[PARTS * sitesToRecord] : null;
         watching = visits != null;
         visitedCount = 0;
@@ -316,7 +326,6 @@ public final class Switch {
         }
         Map<Integer, Integer> sites = new HashMap<>();
         Map<Integer, Integer> uninfected = new HashMap<>();
-        int mutants = visits.length / PARTS;
         for (int i = 0; i < visitedCount; i++) {
             int index = visited[i];
             if (index < mutants) {

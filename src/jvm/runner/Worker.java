@@ -5,8 +5,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A JVM that runs test classes on request, with one mutant on or none. */
@@ -18,6 +20,8 @@ public final class Worker {
         /** For tests that load the project's classes by themselves, and must find the mutants too. */
         String classpath;
         boolean unused = true;
+        /** Whether they were kept although they could not be renewed. */
+        boolean isStale;
 
         /** See {@link Statics#canBeRenewed}. */
         boolean canBeRenewed(boolean now) {
@@ -40,6 +44,8 @@ public final class Worker {
         }
     }
 
+    private static final String SPRING_AND_ITS_ANNOTATIONS = "(org\\.springframework|jakarta|javax)\\..*";
+
     private final Channel channel;
     private final String frameworkName;
     private final String classpath;
@@ -47,6 +53,7 @@ public final class Worker {
     private final List<String> includedTags;
     private final List<String> excludedTags;
     private final JvmState initialState;
+    private final ContextOwner contextOwner = new ContextOwner();
     /** Sets of classes that are alive at once, so that a fresh set does not cost the warm one. */
     private final Map<String, Classes> slots = new HashMap<>();
     /** By slot, the classes to settle before its first run. */
@@ -93,8 +100,8 @@ public final class Worker {
         }
     }
 
-    private ProjectLoader projectLoader(List<String> overlays) throws IOException {
-        ProjectLoader loader = new ProjectLoader(folders, overlays);
+    private ProjectLoader projectLoader(List<String> overlays, Long soleSite) throws IOException {
+        ProjectLoader loader = new ProjectLoader(folders, overlays, soleSite);
         try {
             if (modules != null) {
                 modules.accept(loader);
@@ -103,7 +110,7 @@ public final class Worker {
         } catch (RuntimeException sharedPackage) {
             // One loader cannot have a package in two modules.
             modules = null;
-            return new ProjectLoader(folders, overlays);
+            return new ProjectLoader(folders, overlays, soleSite);
         }
     }
 
@@ -136,30 +143,38 @@ public final class Worker {
             String kind = request.text("kind");
             String slot = request.text("slot");
             if (kind.equals("run")) {
-                run(slots.get(slot), settling.get(slot), request.message("run"), request.flag("watches_state"));
+                run(slots.get(slot), settling.get(slot), request);
             } else if (kind.equals("settle")) {
                 settling.put(slot, request.list("classes", String.class));
-            } else if (kind.equals("renew") && slots.get(slot).canBeRenewed(true)) {
-                // A mutant may have left one open. Spring's contexts, which stay, need theirs.
-                if (!SpringContexts.PRESENT) {
-                    Databases.close();
+            } else if (!kind.equals("renew") || !renew(slots.get(slot), request.flag("may_stay_stale"))) {
+                // Other classes' contexts stay until a test needs their place.
+                if (slots.containsKey(slot) && contextOwner.is(slots.get(slot).loader) || SpringContexts.open().isEmpty()) {
+                    contextOwner.release();
                 }
-                initialState.restore();
-            } else {
-                slots.put(slot, load(request.list("overlays", String.class)));
+                Long soleSite = kind.equals("load") && request.has("sole_site") ? request.number("sole_site") : null;
+                slots.put(slot, load(request.list("overlays", String.class), soleSite));
             }
         }
     }
 
-    private Classes load(List<String> overlays) throws IOException, ReflectiveOperationException {
-        SpringContexts.close();
-        Databases.close();
+    /** Whether the classes stay. */
+    private boolean renew(Classes classes, boolean mayStayStale) {
+        classes.isStale = contextOwner.is(classes.loader) && !contextOwner.renew() || !classes.canBeRenewed(true);
+        // A mutant may have left one open. Spring's contexts, which stay, need theirs.
+        if (!SpringContexts.PRESENT) {
+            Databases.close();
+        }
+        initialState.restore();
+        return !classes.isStale || mayStayStale;
+    }
+
+    private Classes load(List<String> overlays, Long soleSite) throws IOException, ReflectiveOperationException {
         initialState.restore();
         loads++;
         Classes classes = new Classes();
         classes.classpath = overlays.isEmpty() ? classpath : String.join(":", overlays) + ":" + classpath;
         // With no folders, the project is on the JVM's own classpath.
-        classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : projectLoader(overlays);
+        classes.loader = folders.isEmpty() ? Worker.class.getClassLoader() : projectLoader(overlays, soleSite);
         if (folders.isEmpty()) {
             Touched.goBlind();
         }
@@ -169,7 +184,12 @@ public final class Worker {
         return classes;
     }
 
-    private void run(Classes classes, List<String> toSettle, Message request, boolean watchesState) {
+    private void run(Classes classes, List<String> toSettle, Message envelope) {
+        Message request = envelope.message("run");
+        if (contextOwner.enter(classes.loader, !request.flag("spares_contexts")) && envelope.flag("watches_contexts")) {
+            // Contexts that are to be kept must not start on what other classes' tests have set.
+            initialState.restore();
+        }
         Thread.currentThread().setContextClassLoader(classes.loader);
         System.setProperty("java.class.path", classes.classpath);
         Strays strays = new Strays();
@@ -183,18 +203,21 @@ public final class Worker {
         classes.unused = false;
         ClassRun run = new ClassRun(channel, request);
         Coupling.Kind coupling = Coupling.Kind.NONE;
-        boolean managed = false;
+        Set<String> managers = new HashSet<>();
         try {
             Class<?> type = Class.forName(run.className, false, classes.loader);
+            if (envelope.flag("watches_contexts")) {
+                contextOwner.watch(run, type, (ProjectLoader) classes.loader);
+            }
             if (!Modifier.isAbstract(type.getModifiers())) {
                 coupling = recording ? Coupling.of(type) : coupling;
-                managed = recording && Coupling.isManaged(type);
+                managers = recording ? Coupling.managers(type) : managers;
                 classes.framework.run(type, run);
             }
             if (recording) {
                 for (Class<?> member : run.otherClasses(classes.loader)) {
                     coupling = coupling.max(Coupling.of(member));
-                    managed |= Coupling.isManaged(member);
+                    managers.addAll(Coupling.managers(member));
                 }
                 coupling = classes.testsHaveWritten() ? coupling.max(Coupling.Kind.SHARED_FIXTURE) : coupling;
             }
@@ -203,16 +226,23 @@ public final class Worker {
         }
         Thread.interrupted();
         run.finish();
+        run.betweenTests.accept(false);
         Switch.turnOff();
-        Message state = new Message().put("loads", loads).put("left_threads", strays.areBusy());
-        state.put("had_other_loader", run.hadOtherLoader);
-        state.put("disturbed", (recording || watchesState) && !classes.isUndisturbed());
+        boolean hasContexts = contextOwner.leave(classes.loader);
+        ProjectLoader served = hasContexts && !folders.isEmpty() ? (ProjectLoader) classes.loader : null;
+        Message state = new Message().put("loads", loads).put("left_threads", strays.areBusy(served));
+        state.put("had_other_loader", run.hadOtherLoader).put("was_stale", classes.isStale);
+        state.put("disturbed", (recording || envelope.flag("watches_state")) && !classes.isUndisturbed());
         if (recording) {
             Databases.Leftovers leftovers = Databases.leftovers();
             // In the build, too, the tests that Spring runs share their context's database with all before them.
-            boolean isShared = managed && SpringContexts.PRESENT && leftovers == Databases.Leftovers.UNTIL_RELOAD;
+            boolean isShared = !managers.isEmpty() && SpringContexts.PRESENT && leftovers == Databases.Leftovers.UNTIL_RELOAD;
             state.put("coupling", coupling).put("leftovers", isShared ? Databases.Leftovers.NONE : leftovers);
-            if (!managed && leftovers == Databases.Leftovers.NONE) {
+            state.put("has_contexts", hasContexts).put("has_databases", leftovers != Databases.Leftovers.NONE);
+            if (hasContexts) {
+                boolean isOnlySpring = managers.stream().allMatch(name -> name.matches(SPRING_AND_ITS_ANNOTATIONS));
+                state.put("pristine", isOnlySpring && classes.canBeRenewed(false));
+            } else if (managers.isEmpty() && leftovers == Databases.Leftovers.NONE) {
                 state.put("pristine", classes.canBeRenewed(false)).put("to_settle", classes.toSettle());
             }
         }
