@@ -66,7 +66,9 @@ abstract class ClassRewriter {
      * The instructions to put in front of a method, or null to leave it alone. Their length must be a multiple of
      * four, which keeps the padding of switches.
      */
-    abstract byte[] prologue(String name, String descriptor) throws IOException;
+    byte[] prologue(String name, String descriptor) throws IOException {
+        return null;
+    }
 
     /** The instructions to put before the {@code return} that ends a method with a prologue, or null. */
     byte[] epilogue() throws IOException {

@@ -38,11 +38,6 @@ public final class Later {
         }
 
         @Override
-        byte[] prologue(String name, String descriptor) {
-            return null;
-        }
-
-        @Override
         void begin() throws IOException {
             for (Map.Entry<Integer, String> call : calls().entrySet()) {
                 if (READING.matcher(call.getValue()).lookingAt()) {

@@ -20,11 +20,6 @@ public final class SoleSwitch {
         }
 
         @Override
-        byte[] prologue(String name, String descriptor) {
-            return null;
-        }
-
-        @Override
         void begin() throws IOException {
             for (Map.Entry<Integer, String> call : calls().entrySet()) {
                 for (String name : new String[] {"at", "same", "order"}) {
