@@ -436,5 +436,6 @@ fn settings<'s>(
         number,
         records_methods: workspace.records_methods || !workspace.risky.is_empty(),
         records_inputs: workspace.records_dependencies,
+        inspectors: &workspace.risky.inspectors,
     }
 }

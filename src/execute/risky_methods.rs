@@ -1,5 +1,6 @@
 //! Finds the project's methods whose effects or inputs a worker cannot see or undo, by what they call.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -60,7 +61,7 @@ pub(super) struct RiskyMethods {
     /// Those that make a class loader, which may read the project's classes from their folder.
     pub loader_makers: FxHashSet<Part>,
     /// The binary names of the classes that use ArchUnit, which reads class files.
-    pub inspectors: FxHashSet<String>,
+    pub inspectors: BTreeSet<String>,
     /// Those that read something which the sandbox does not see.
     pub hidden_inputs: FxHashMap<Part, Input>,
 }

@@ -1,6 +1,6 @@
 //! What a worker is asked to do. `Worker.java` and `ClassRun.java` read these fields by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,6 +22,8 @@ pub(super) enum Request<'a> {
         folders: &'a [PathBuf],
         included_tags: &'a [String],
         excluded_tags: &'a [String],
+        /// The test classes whose `java.class.path` has no overlays. ArchUnit would take each class from either by chance.
+        inspectors: &'a BTreeSet<String>,
     },
     /// Loads the project's classes anew, preferring those in `overlays`. In them, only the switch at a `sole_site` works.
     Load { slot: Slot, overlays: &'a [PathBuf], sole_site: Option<Site> },

@@ -1,5 +1,6 @@
 //! A JVM that runs test classes.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
@@ -45,6 +46,8 @@ pub(crate) struct WorkerSettings<'a> {
     pub records_methods: bool,
     /// Whether it reports [`ClassReport::inputs`].
     pub records_inputs: bool,
+    /// The test classes that read class files with ArchUnit.
+    pub inspectors: &'a BTreeSet<String>,
 }
 
 pub(crate) struct Worker {
@@ -91,6 +94,7 @@ impl Worker {
             folders: &folders,
             included_tags: &suite.included_tags,
             excluded_tags: &suite.excluded_tags,
+            inspectors: settings.inspectors,
         })?;
         Ok(Self { jvm, warmed_up: false, files })
     }

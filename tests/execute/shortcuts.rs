@@ -1,7 +1,7 @@
 //! What is left out for speed changes no verdict, and is really left out.
 
 use mutility::execute::Job;
-use mutility::execute::Status::{Killed, Survived, Timeout};
+use mutility::execute::Status::{Killed, NoCoverage, Survived, Timeout};
 
 use crate::fixture::{Fixture, JUNIT_4, JUNIT_5, JUNIT_5_WITH_VINTAGE, WITH_ARCHUNIT, one_worker};
 use crate::tally::Tally;
@@ -341,6 +341,20 @@ fn a_test_that_inspects_class_files_meets_only_mutants_that_change_a_dependency_
 
     let calling = rules("assertEquals(3, Code.size(2));");
     Fixture::new(WITH_ARCHUNIT, code, &[("RulesTest", &calling)]).assert_verdicts(&[("x + 1", "x - 1", Killed)]);
+}
+
+#[test]
+fn archunit_finds_only_the_builds_classes_in_a_package() {
+    let test = "public class RulesTest { @Test public void needsNoLibrary() {
+        assertEquals(1, Arrays.stream(System.getProperty(\"java.class.path\").split(\":\"))
+            .filter(entry -> new java.io.File(entry, \"a/Code.class\").exists()).count());
+        com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses().should().dependOnClassesThat()
+            .resideInAPackage(\"mutility..\").check(new com.tngtech.archunit.core.importer.ClassFileImporter().importPackages(\"a\"));
+    } }";
+    let fixture =
+        Fixture::new(WITH_ARCHUNIT, "class Code { int next(int x) { return x + 1; } }", &[("RulesTest", test)]);
+    fixture.assert_verdicts(&[("x + 1", "x - 1", NoCoverage)]);
+    assert_eq!(*fixture.warnings.lock().unwrap(), [""; 0]);
 }
 
 #[test]

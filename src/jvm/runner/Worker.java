@@ -52,6 +52,7 @@ public final class Worker {
     private final List<String> folders;
     private final List<String> includedTags;
     private final List<String> excludedTags;
+    private final List<String> inspectors;
     private final JvmState initialState;
     private final ContextOwner contextOwner = new ContextOwner();
     /** Sets of classes that are alive at once, so that a fresh set does not cost the warm one. */
@@ -71,6 +72,7 @@ public final class Worker {
         folders = setup.list("folders", String.class);
         includedTags = setup.list("included_tags", String.class);
         excludedTags = setup.list("excluded_tags", String.class);
+        inspectors = setup.list("inspectors", String.class);
         Switch.whileSlow = new Runnable() {
             @Override
             public void run() {
@@ -191,7 +193,7 @@ public final class Worker {
             initialState.restore();
         }
         Thread.currentThread().setContextClassLoader(classes.loader);
-        System.setProperty("java.class.path", classes.classpath);
+        System.setProperty("java.class.path", inspectors.contains(request.text("class")) ? classpath : classes.classpath);
         Strays strays = new Strays();
         Message on = request.message("switch");
         int sitesToRecord = request.has("record") ? (int) request.number("record") : 0;
