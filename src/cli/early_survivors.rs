@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::execute::Job;
 use crate::mutate::MutantId;
-use crate::report::shortened;
+use crate::report::in_brief;
 
 /// A run that is over sooner shows only its report.
 const WAIT: Duration = Duration::from_secs(10);
@@ -28,10 +28,7 @@ impl EarlySurvivors {
         if self.started.elapsed() < WAIT || self.shown.fetch_add(1, Relaxed) >= MOST {
             return None;
         }
-        let [old, new] = [&source.text()[span.range()], replacement].map(|code| {
-            let words = Vec::from_iter(code.split_whitespace().take(CODE));
-            if words.is_empty() { "∅".to_owned() } else { shortened(&words.join(" "), CODE) }
-        });
+        let [old, new] = [&source.text()[span.range()], replacement].map(|code| in_brief(code, CODE));
         Some(format!("Survived so far: {id}  {}:{}  «{old} → {new}»", source.path(), source.line(span.start)))
     }
 }

@@ -158,8 +158,14 @@ fn tidy(line: &mut Line, mut indent: usize) {
 }
 
 /// The first `keep` characters, and an ellipsis if there are more.
-pub(crate) fn shortened(text: &str, keep: usize) -> String {
+pub(super) fn shortened(text: &str, keep: usize) -> String {
     text.char_indices().nth(keep).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+}
+
+/// One side of a change on one line, with `∅` for no code.
+pub(crate) fn in_brief(code: &str, keep: usize) -> String {
+    let words: Vec<&str> = code.split_whitespace().take(keep).collect();
+    if words.is_empty() { "∅".to_owned() } else { shortened(&words.join(" "), keep) }
 }
 
 /// The last `keep` characters, after an ellipsis if there are more.

@@ -38,7 +38,7 @@ pub use accepted::Accepted;
 pub(crate) use advice::SuggestedTest;
 pub(crate) use comparison::{Comparison, Since, Waiver, WaiverKind};
 pub(crate) use csv::FeatureCells;
-pub(crate) use diff::shortened;
+pub(crate) use diff::in_brief;
 pub use extent::Changed;
 pub(crate) use extent::Extent;
 pub(crate) use gaps::Gap;

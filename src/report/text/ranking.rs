@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Commands, Page};
-use crate::report::diff::{Change, ending, shortened};
+use crate::report::diff::{Change, ending, in_brief, shortened};
 use crate::report::style::{Tone, grouped, printable};
 use crate::report::{MutantRow, Report};
 
@@ -52,14 +52,7 @@ impl Page<'_> {
         let space = |edge: Option<char>| if edge.is_some_and(char::is_whitespace) { " " } else { "" };
         let (before, after) =
             (space(old.chars().chain(new.chars()).next()), space(old.chars().chain(new.chars()).next_back()));
-        let [old, new] = [old, new].map(|text| {
-            let words: Vec<&str> = text.split_whitespace().take(CHANGED).collect();
-            if words.is_empty() {
-                "∅".to_owned()
-            } else {
-                printable(&shortened(&words.join(" "), CHANGED)).into_owned()
-            }
-        });
+        let [old, new] = [old, new].map(|text| printable(&in_brief(text, CHANGED)).into_owned());
         let [lead, trail] = [ending(lead.trim_start(), AROUND), shortened(trail.trim_end(), AROUND)]
             .map(|text| printable(&text.replace('\t', " ")).into_owned());
         let [open, arrow, close] = ["«", "→", "»"].map(|mark| self.paint(Tone::Faint, mark));
