@@ -11,13 +11,17 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 
-/** The rows of a database in memory, as they were when this object was made. */
+/** The rows and id counters of an H2 database in memory, as they were when this object was made. */
 final class TableRows {
     /** Past this many values, comparing costs about as much as a new context. */
     private static final int MOST_VALUES = 50_000;
     /** A test may have left a table locked, or no connection free. */
     private static final long PATIENCE_SECONDS = 1;
-    private static final List<String> SYSTEM_SCHEMAS = Arrays.asList("information_schema", "pg_catalog", "system_lobs");
+    private static final List<String> SYSTEM_SCHEMAS = Arrays.asList("information_schema", "pg_catalog");
+    /** A counter goes on even if its row is rolled back. Other engines and H2 before version 2 lack these columns. */
+    private static final List<String> COUNTERS = Arrays.asList(
+            "(SELECT BASE_VALUE FROM INFORMATION_SCHEMA.SEQUENCES)",
+            "(SELECT IDENTITY_BASE FROM INFORMATION_SCHEMA.COLUMNS WHERE IDENTITY_BASE IS NOT NULL)");
 
     private final DataSource source;
     private final List<String> values;
@@ -29,7 +33,7 @@ final class TableRows {
         boolean isEmbedded = type.getName().startsWith("org.springframework.jdbc.datasource.embedded.");
         boolean isPool = type.getName().equals("com.zaxxer.hikari.HikariDataSource");
         Object url = isPool ? type.getMethod("getJdbcUrl").invoke(source) : null;
-        if (!isEmbedded && !String.valueOf(url).matches("jdbc:(h2|hsqldb):mem:.*")) {
+        if (!isEmbedded && !String.valueOf(url).matches("jdbc:h2:mem:.*")) {
             throw new SQLException("the database is not known to be in memory");
         }
         values = readInTime();
@@ -68,7 +72,7 @@ final class TableRows {
     }
 
     private static List<String> tables(Connection connection) throws SQLException {
-        List<String> names = new ArrayList<>();
+        List<String> names = new ArrayList<>(COUNTERS);
         try (ResultSet tables = connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE", "BASE TABLE"})) {
             while (tables.next()) {
                 String schema = tables.getString("TABLE_SCHEM");
