@@ -10,6 +10,7 @@ use std::{env, fs};
 use common::{Project, mutants};
 use serde_json::Value;
 
+const POM: &str = "examples/checkout/pom.xml";
 const SOURCE: &str = "examples/checkout/src/main/java/shop/Shipping.java";
 const TEST: &str = "examples/checkout/src/test/java/shop/ShippingTest.java";
 const CLASS: &str = "examples/checkout/target/classes/shop/Shipping.class";
@@ -25,6 +26,10 @@ struct Watcher {
 impl Watcher {
     fn start() -> Self {
         let (project, path) = (Project::example(), env::var("PATH").unwrap());
+        // Its tests are in a later Java than its main code.
+        let pom = String::from_utf8(project.read(POM)).unwrap().replace("release>17<", "release>16<");
+        let later = "<maven.compiler.testRelease>17</maven.compiler.testRelease></properties>";
+        project.write(POM, pom.replace("</properties>", later));
         project.write("bin/mvn", "#!/bin/sh\nprintf . >>\"$0.calls\"\nPATH=${PATH#*:} exec mvn \"$@\"\n");
         fs::set_permissions(project.path("bin/mvn"), fs::Permissions::from_mode(0o755)).unwrap();
         let (reader, writer) = std::io::pipe().unwrap();

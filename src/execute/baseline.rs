@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::build::Build;
+use super::build::{Build, Placed};
 use super::ladder::Isolation;
 use super::lane::Lane;
 use super::lanes::distribute;
@@ -14,7 +14,7 @@ use super::observe::{LONGEST_TEST, Observer};
 use super::risky_methods::RiskyMethods;
 use super::{Event, Footprint, Options, Recording, Tell, Test, TestIndex};
 use crate::jvm::{ClassReport, ClassRun, Coupling, Outcome, Segment, Slot, sorted};
-use crate::weave::{Placement, Site};
+use crate::weave::Site;
 use crate::{Error, Result};
 
 const NAMES_SHOWN: usize = 20;
@@ -114,7 +114,7 @@ pub(super) struct Baseline {
     pub tests: Vec<KnownTest>,
     /// By site.
     pub visitors: Vec<Visitors>,
-    /// By job, the sorted tests that reach it, but in which it would never change a value.
+    /// By a job's number, the sorted tests that reach it, but in which it would never change a value.
     pub uninfected: Vec<Vec<TestIndex>>,
     /// Tests whose visits are unknown, so that they must be taken to reach everything.
     pub unobserved: Vec<TestIndex>,
@@ -134,7 +134,7 @@ pub(super) struct Context<'a> {
     pub integration: Vec<usize>,
     /// By suite, see [`TestClass::fork`].
     pub forks: BTreeMap<usize, Isolation>,
-    /// By job, the site of its switch.
+    /// By a job's number, the site of its switch.
     pub switches: Vec<Option<Site>>,
     /// For each changed file, the binary names of its top-level classes.
     pub files: Vec<&'a [String]>,
@@ -150,8 +150,8 @@ impl Baseline {
         options: &Options,
         tell: Tell<'_>,
     ) -> Self {
-        let switch = |placement| if let Placement::Switched(site) = placement { Some(site) } else { None };
-        let switches = build.placed.iter().map(|placed| switch(placed.as_ref()?.placement)).collect();
+        let mut switches = vec![None; build.sites()];
+        build.placed.iter().flatten().filter_map(Placed::switch).for_each(|it| switches[it.job] = Some(it.site));
         let files = build.files.iter().map(|file| &*file.classes).collect();
         let seen = observed.iter().map(|(observer, seen)| (observer.suite, observer.class, seen));
         let integration = (0..build.suites.len()).filter(|&at| build.suites[at].settings.is_integration).collect();

@@ -11,13 +11,16 @@ use tempfile::TempDir;
 
 use super::rewriting::is_rewritten;
 use super::risky_methods::class_files;
+use super::weaving::{Weaving, compile_woven};
 use super::workspace::Workspace;
+use super::woven_cache::WovenCache;
 use crate::error::IoContext;
 use crate::java::SourceFile;
-use crate::jvm::compiler::{CompileError, Compiler};
+use crate::jvm::Switch;
+use crate::jvm::compiler::Compiler;
 use crate::jvm::runner::{self, Runner};
 use crate::project::{Compilation, Project, TestSuite};
-use crate::weave::{Job, Placement, Weaver, Woven};
+use crate::weave::{Job, Placement, Weaver};
 use crate::{Error, Result, Stop};
 
 /// A module's tests, ready to run.
@@ -66,7 +69,15 @@ pub(super) struct Placed {
     /// Its position in [`Build::files`].
     pub file: usize,
     pub method: Option<String>,
+    /// By which woven code knows it.
+    pub number: usize,
     pub placement: Placement,
+}
+
+impl Placed {
+    pub(super) fn switch(&self) -> Option<Switch> {
+        if let Placement::Switched(site) = self.placement { Some(Switch { job: self.number, site }) } else { None }
+    }
 }
 
 /// Everything compiled for one execution.
@@ -80,31 +91,28 @@ pub(crate) struct Build<'a> {
     /// The suites for which [`Self::woven_everywhere`] has made its folder.
     equipment: Mutex<BTreeSet<usize>>,
     compilers: Vec<Mutex<Compiler>>,
+    sites: usize,
     dir: PathBuf,
 }
 
 impl<'a> Build<'a> {
-    pub(super) fn new(workspace: &Workspace<'a>, jobs: &[Job<'_>], stop: &Stop) -> Result<Self> {
+    pub(super) fn new(workspace: &Workspace<'a>, weaving: &Weaving<'_>, stop: &Stop) -> Result<Self> {
         let project = workspace.project;
-        let (suites, placed) = (Suite::all(project)?, vec![None; jobs.len()]);
+        let (suites, placed, sites) = (Suite::all(project)?, vec![None; weaving.numbers.len()], weaving.end());
         let (files, rewritten, equipment, compilers) = Default::default();
-        let mut build = Self { suites, files, placed, rewritten, equipment, compilers, dir: workspace.new_folder()? };
+        let mut build =
+            Self { suites, files, placed, rewritten, equipment, compilers, sites, dir: workspace.new_folder()? };
 
-        let mut by_file: BTreeMap<&str, Vec<(usize, Job<'_>)>> = BTreeMap::new();
-        for (index, job) in jobs.iter().enumerate() {
-            by_file.entry(job.source.path()).or_default().push((index, *job));
-        }
-        let weavers = by_file.into_par_iter().map(|(_, jobs)| Weaver::new(jobs[0].1.source, jobs));
-        let mut weavers: Vec<Weaver<'_>> = weavers.collect::<Result<_>>()?;
+        let mut weavers = weaving.weavers()?;
         for compilation in project.modules.iter().filter_map(|module| module.main.as_ref()) {
             let has_class =
-                |class: &String| built_file(compilation, (class.replace('.', "/") + ".class").as_ref()).is_some();
+                |class: &String| compilation.class_file((class.replace('.', "/") + ".class").as_ref()).is_some();
             let owns = |weaver: &mut Weaver<'_>| {
                 is_compiled_by(project, compilation, weaver.source()) && weaver.class_names().iter().any(has_class)
             };
             let own: Vec<Weaver<'_>> = weavers.extract_if(.., owns).collect();
             if !own.is_empty() {
-                build.add_module(workspace, compilation, own, jobs, stop)?;
+                build.add_module(workspace, compilation, own, weaving, stop)?;
             }
         }
         Ok(build)
@@ -147,17 +155,20 @@ impl<'a> Build<'a> {
         workspace: &Workspace<'_>,
         compilation: &Compilation,
         mut weavers: Vec<Weaver<'_>>,
-        jobs: &[Job<'_>],
+        weaving: &Weaving<'_>,
         stop: &Stop,
     ) -> Result<()> {
         let (mut compiler, woven) = self.compiler(workspace, compilation)?;
-        compile_woven(&mut compiler, weavers.iter_mut().collect(), &woven, stop)?;
+        let cache =
+            weaving.surroundings.as_ref().map(|it| WovenCache::new(&workspace.project.state_dir, compilation, it));
+        compile_woven(&mut compiler, cache.as_ref(), &mut weavers, &woven, stop)?;
         self.drop_rewritten(compilation, &mut weavers, &woven)?;
         self.overlay(compilation, &woven)?;
+        let positions: BTreeMap<usize, usize> = weaving.numbers.iter().copied().zip(0..).collect();
         for weaver in &weavers {
-            for (job, placement) in weaver.placements() {
-                let method = weaver.method_name(&jobs[job]).map(str::to_owned);
-                self.placed[job] = Some(Placed { file: self.files.len(), method, placement });
+            for (number, placement) in weaver.placements().into_iter().filter(|it| positions.contains_key(&it.0)) {
+                let method = weaver.method_name(weaving.job(number)).map(str::to_owned);
+                self.placed[positions[&number]] = Some(Placed { file: self.files.len(), method, number, placement });
             }
             let path = weaver.source().path().to_owned();
             self.files.push(ChangedFile { path, classes: weaver.class_names(), compiler: self.compilers.len() });
@@ -177,7 +188,7 @@ impl<'a> Build<'a> {
         let check = |weaver: &Weaver<'_>| {
             let classes = BTreeSet::from_iter(weaver.class_names());
             let own = Vec::from_iter(classes.iter().filter_map(|class| by_class.get(class)).flatten().copied());
-            is_rewritten(&own, woven, |file| built_file(compilation, file))
+            is_rewritten(&own, woven, |file| compilation.class_file(file))
                 .then(|| (weaver.source().path().to_owned(), own))
         };
         for (path, own) in weavers.par_iter().filter_map(check).collect::<Vec<_>>() {
@@ -193,9 +204,14 @@ impl<'a> Build<'a> {
         Some(self.placed[job].as_ref()?.placement)
     }
 
-    /// How many sites a run can record visits of.
+    /// What turns a job on, if it is woven.
+    pub(crate) fn switch(&self, job: usize) -> Option<Switch> {
+        self.placed[job].as_ref()?.switch()
+    }
+
+    /// More than the number of any site or job in woven code.
     pub(crate) fn sites(&self) -> usize {
-        self.placed.len()
+        self.sites
     }
 
     /// The folders of classes that replace a suite's own.
@@ -259,11 +275,6 @@ impl<'a> Build<'a> {
     }
 }
 
-/// The build's class file with this path. Groovy's compiler has a folder of its own for the Java sources that it takes.
-fn built_file(compilation: &Compilation, path: &Path) -> Option<PathBuf> {
-    [&compilation.classes].into_iter().chain(&compilation.classpath).map(|it| it.join(path)).find(|it| it.is_file())
-}
-
 /// The runner's classes for a compilation's JDK. They hold the compiler's own, and woven code refers to them.
 pub(super) fn runner_for(project: &Project, suites: &[Suite<'_>], compilation: &Compilation) -> Result<PathBuf> {
     match suites.iter().find(|suite| suite.settings.jdk == compilation.jdk) {
@@ -275,50 +286,4 @@ pub(super) fn runner_for(project: &Project, suites: &[Suite<'_>], compilation: &
 pub(crate) fn is_compiled_by(project: &Project, compilation: &Compilation, source: &SourceFile) -> bool {
     let path = project.root.join(source.path());
     compilation.source_roots.iter().any(|root| path.starts_with(root))
-}
-
-/// Compiles the woven files, taking mutants out until they do compile.
-fn compile_woven(compiler: &mut Compiler, weavers: Vec<&mut Weaver<'_>>, output: &Path, stop: &Stop) -> Result<()> {
-    // javac writes nothing while any file has an error. Files with errors go round on their own,
-    // so that the rest are compiled twice at most.
-    let mut batches = vec![weavers];
-    while let Some(mut batch) = batches.pop() {
-        let woven: Vec<Woven> = batch.iter().map(|weaver| weaver.weave()).collect();
-        let files: Vec<_> = batch.iter().zip(&woven).map(|(weaver, woven)| (weaver.source(), &*woven.text)).collect();
-        let errors = compiler.compile(&files, output, stop)?;
-        if errors.is_empty() {
-            continue;
-        }
-        if errors.iter().all(|error| error.place.is_none()) && batch.len() > 1 {
-            let half = batch.split_off(batch.len() / 2);
-            batches.extend([half, batch]);
-            continue;
-        }
-        let alone = batch.len() == 1;
-        let (mut clean, mut faulty) = (Vec::new(), Vec::new());
-        for (position, (weaver, woven)) in batch.into_iter().zip(&woven).enumerate() {
-            let is_own = |error: &&CompileError| alone || error.place.is_some_and(|(file, _)| file == position);
-            let own: Vec<&CompileError> = errors.iter().filter(is_own).collect();
-            match own.first() {
-                None => clean.push(weaver),
-                Some(error) if weaver.is_bare() => return Err(unmutated_failure(weaver, error)),
-                Some(_) => {
-                    let offsets: Vec<usize> = own.iter().filter_map(|error| Some(error.place?.1)).collect();
-                    weaver.retreat(woven, &offsets);
-                    faulty.push(weaver);
-                }
-            }
-        }
-        batches.extend([clean, faulty].into_iter().filter(|batch| !batch.is_empty()));
-    }
-    Ok(())
-}
-
-fn unmutated_failure(weaver: &Weaver<'_>, error: &CompileError) -> Error {
-    let source = weaver.source();
-    let line = error.place.map_or(String::new(), |(_, offset)| format!(":{}", source.line(offset as u32)));
-    Error::project(
-        format_args!("{}{line} does not compile even without mutants: {}", source.path(), error.message),
-        "Compare the compiler options in `mutility doctor` with the build's, or leave the file out with --exclude.",
-    )
 }

@@ -9,9 +9,6 @@ use crate::project::Compilation;
 use crate::weave::Draft;
 use crate::{Result, Stop};
 
-/// Options that fix the language level, each followed by its value.
-const LEVELS: [&str; 5] = ["--release", "-source", "--source", "-target", "--target"];
-
 impl Build<'_> {
     /// Has the suites run these drafts of main sources.
     pub(super) fn instrument_main(
@@ -38,23 +35,8 @@ impl Build<'_> {
         stop: &Stop,
     ) -> Result<()> {
         let compilation = workspace.project.test_compilation(self.suites[suite].settings);
-        let untried = drafts.to_vec();
         let classes = self.compile_drafts(workspace, &compilation, drafts.iter_mut().collect(), stop)?;
         self.suites[suite].woven.push(classes);
-
-        // The build does not say how tests are compiled. They may be in a later Java than the main code.
-        let relaxed = Compilation { options: without_level(&compilation.options), ..compilation.clone() };
-        let may_pass =
-            |draft: &Draft<'_>| relaxed.options != compilation.options && draft.is_bare() && draft.objection.is_some();
-        let mut again = Vec::new();
-        for (draft, untried) in drafts.iter_mut().zip(untried).filter(|(draft, _)| may_pass(draft)) {
-            *draft = untried;
-            again.push(draft);
-        }
-        if !again.is_empty() {
-            let classes = self.compile_drafts(workspace, &relaxed, again, stop)?;
-            self.suites[suite].woven.push(classes);
-        }
         Ok(())
     }
 
@@ -103,10 +85,4 @@ fn compile(compiler: &mut Compiler, drafts: Vec<&mut Draft<'_>>, output: &Path, 
         rounds.extend([clean, faulty]);
     }
     Ok(())
-}
-
-pub(crate) fn without_level(options: &[String]) -> Vec<String> {
-    let is_level = |at: usize| LEVELS.contains(&options[at].split('=').next().unwrap_or_default());
-    let is_value = |at: usize| at > 0 && LEVELS.contains(&&*options[at - 1]);
-    (0..options.len()).filter(|&at| !is_level(at) && !is_value(at)).map(|at| options[at].clone()).collect()
 }

@@ -15,7 +15,7 @@ use super::lane::Lane;
 use super::pass::{Code, Trial};
 use super::plan::{self, TestPlan};
 use super::{Event, Job, NotRun, Options, Recording, Status, Tell, TestIndex, Verdict};
-use crate::jvm::{Outcome, Part, Slot, Switch};
+use crate::jvm::{Outcome, Part, Slot};
 use crate::{Result, Stop};
 
 /// A verdict, with what a cache needs to know of it.
@@ -93,7 +93,7 @@ impl Judge<'_> {
 
     /// The job's kills, or the reason why it does not compile.
     fn climb(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Result<Kills, String>> {
-        let mut open = self.plan.open_tests(index, self.baseline, self.options.recording);
+        let mut open = self.plan.open_tests(self.baseline, self.options.recording);
         open.retain(|open| !self.passed.contains(&self.baseline.test(open.test).class));
         let mut ladder = Ladder::new(open, self.options.recording);
         let (disturbing, mut compiled, mut doubts) = (RefCell::default(), None, None);
@@ -113,7 +113,7 @@ impl Judge<'_> {
             }
             let mutant = match (switch, &compiled) {
                 (None, Some((overlays, _))) => Code::Plain(overlays),
-                _ => Code::Woven(switch.map(|site| Switch { job: index, site })),
+                _ => Code::Woven(switch),
             };
             let class = |test: TestIndex| self.baseline.test(test).class;
             let whole_before: BTreeSet<usize> =

@@ -34,12 +34,13 @@ mod test_compiler;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod weaving;
 mod work_dir;
 mod workspace;
+mod woven_cache;
 
 pub(crate) use build::{Build, is_compiled_by};
 pub(crate) use footprint::Footprint;
-pub(crate) use instrument::without_level;
 pub(crate) use judge::Judgement;
 pub(crate) use ladder::Isolation;
 pub(crate) use lane::Lane;
@@ -55,6 +56,7 @@ pub(crate) use scope::{ClassName, Scope};
 pub(crate) use session::{Reach, Session};
 pub(crate) use setting::Setting;
 pub(crate) use test_compiler::{TestClasses, TestCompiler};
+pub(crate) use weaving::Weaving;
 
 #[doc(hidden)]
 pub use crate::weave::Job;

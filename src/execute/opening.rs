@@ -11,8 +11,9 @@ use super::observation::Observation;
 use super::observe::Observer;
 use super::recorders::FailureRules;
 use super::settle::settle;
+use super::weaving::Weaving;
 use super::workspace::Workspace;
-use super::{Event, Job, Options, Tell};
+use super::{Event, Options, Tell};
 use crate::jvm::Tracing;
 use crate::jvm::sandbox::Layer;
 use crate::project::TestSuite;
@@ -31,7 +32,7 @@ pub(crate) struct ClassTrace<'a> {
 /// javac uses one core, so the first suite's workers start meanwhile.
 pub(super) fn compile<'a>(
     workspace: &Arc<Workspace<'a>>,
-    jobs: &[Job<'_>],
+    weaving: &Weaving<'_>,
     probed: Option<&mut [Draft<'_>]>,
     stop: &Stop,
 ) -> Result<(Arc<Build<'a>>, Vec<Lane<'a>>)> {
@@ -41,7 +42,7 @@ pub(super) fn compile<'a>(
         std::thread::scope(|scope| {
             let start = |lane| scope.spawn(move || Spare::start(workspace, &suites[0], lane, stop));
             let threads: Vec<_> = (0..needed).map(start).collect();
-            let build = Build::new(workspace, jobs, stop).and_then(|mut build| {
+            let build = Build::new(workspace, weaving, stop).and_then(|mut build| {
                 probed.map_or(Ok(()), |drafts| build.instrument_main(workspace, drafts, stop)).map(|()| build)
             });
             // What keeps a spare from starting is reported when a lane tries.

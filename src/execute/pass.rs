@@ -22,6 +22,8 @@ const HASTE: Duration = Duration::from_secs(2);
 const CONTROL_FACTOR: u32 = 10;
 /// A test that passes so many switches gains more from fresh classes, which have only one, than it takes to load those.
 const HOT_VISITS: u64 = 50_000_000;
+/// See [`Limit::haste`]. It leaves a test two and a half times its own passes.
+const RUNAWAY_HASTE: u64 = 8;
 const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), warm: Duration::ZERO, ticks: 1000 };
 
 /// The code that tests run against.
@@ -58,14 +60,14 @@ impl Trial<'_> {
         Ok(self.pass(lane, code, batches, None)?.0)
     }
 
-    /// The kills, and the most that a test in them took. With a `cut`, a slow test counts as passed once it has
-    /// run for far longer than that.
+    /// The kills, and the most that a test took to fail. With a `cut` from an earlier pass, a slow test that came to an
+    /// end there counts as passed once it has run for far longer than that.
     pub(super) fn pass(
         &self,
         lane: &mut Lane<'_>,
         code: Code<'_>,
         batches: &[Batch],
-        cut: Option<Cost>,
+        cut: Option<(&Kills, Cost)>,
     ) -> Result<(Kills, Cost)> {
         let (mut kills, mut most) = (Kills::new(), Cost::default());
         let mut pending: VecDeque<Batch> = batches.iter().cloned().collect();
@@ -83,15 +85,15 @@ impl Trial<'_> {
             if follows_another && self.baseline.classes[batch.class].fork.is_some() {
                 lane.reset_classes();
             }
-            let hangs = kills.values().any(|&outcome| outcome == Outcome::RanAway);
-            let mut run = self.request(code, &batch, hangs);
+            let mut run = self.request(code, &batch, kills.values().any(|&outcome| outcome == Outcome::RanAway));
             let cut_short = cut.map(|cut| self.cut_short(&mut run, &batch, cut)).unwrap_or_default();
             let touched_before = std::mem::take(&mut lane.touched);
             let mut report = if kills.values().any(|&outcome| outcome >= Outcome::OutOfMemory) {
                 self.send(lane, code, &batch, &run)?
             } else {
-                let (patience, hasty) =
-                    (2 * run.patience, ClassRun { quiet: true, patience: run.patience - HASTE, ..run });
+                // More of it is worth its time only where the verdict is at stake.
+                let patience = if kills.is_empty() { 2 * run.patience } else { run.patience };
+                let hasty = ClassRun { quiet: true, patience: run.patience - HASTE, ..run };
                 let report = self.send(lane, code, &batch, &hasty)?;
                 // The JVM may have been worn out by others, or the machine busy.
                 match report.lost_jvm() {
@@ -109,7 +111,7 @@ impl Trial<'_> {
                 }
             }
             kills.extend(batch.tests.iter().filter_map(|&test| Some((test, self.change(test, &report)?))));
-            let failed = report.segments().filter(|segment| segment.outcome != Outcome::Passed);
+            let failed = report.segments().filter(|segment| segment.outcome == Outcome::Failed);
             most = failed.map(Cost::from).fold(most, Cost::most);
             if self.options.recording == Recording::FirstKill && !kills.is_empty() {
                 break;
@@ -127,13 +129,13 @@ impl Trial<'_> {
     }
 
     /// Limits the slow tests that pass in the baseline, and names them.
-    fn cut_short(&self, run: &mut ClassRun<'_>, batch: &Batch, cut: Cost) -> Vec<&str> {
+    fn cut_short(&self, run: &mut ClassRun<'_>, batch: &Batch, (kills, cut): (&Kills, Cost)) -> Vec<&str> {
         let suspect = cut.ticks.saturating_mul(CONTROL_FACTOR.into()).max(SHORTEST_CONTROL.ticks);
         let limit = Limit { suspect, grace: (cut.cold * CONTROL_FACTOR).max(SHORTEST_CONTROL.cold), ..Limit::NONE };
         let mut names = Vec::new();
         for (&test, (_, own)) in batch.tests.iter().zip(&mut run.named).filter(|_| !batch.whole) {
-            let test = &self.baseline.test(test).public;
-            if test.duration > SLOW && test.duration > 2 * limit.grace && test.failure.is_none() {
+            let (has_ended, test) = (kills.get(&test) < Some(&Outcome::RanAway), &self.baseline.test(test).public);
+            if has_ended && test.duration > SLOW && test.duration > 2 * limit.grace && test.failure.is_none() {
                 (*own, run.stop_at_failure) = (limit, false);
                 names.push(&*test.name);
             }
@@ -141,12 +143,12 @@ impl Trial<'_> {
         names
     }
 
-    fn request<'r>(&'r self, code: Code<'_>, batch: &Batch, hangs: bool) -> ClassRun<'r> {
+    fn request<'r>(&'r self, code: Code<'_>, batch: &Batch, has_run_away: bool) -> ClassRun<'r> {
         let class = &self.baseline.classes[batch.class];
         let limit = |tests: &[TestIndex], cost: Cost| {
             // Any one test may be the one that pays for initialization.
             let limit = self.plan.limit(tests, cost.plus(class.set_up));
-            if hangs { Limit { grace: Duration::ZERO, extension: Duration::ZERO, ..limit } } else { limit }
+            if matches!(code, Code::Woven(Some(_))) { Limit { haste: RUNAWAY_HASTE, ..limit } } else { limit }
         };
         let in_class = || self.baseline.tests[class.tests.clone()].iter().map(|known| known.cost);
         let asked = || batch.tests.iter().map(|&test| self.baseline.test(test));
@@ -185,6 +187,7 @@ impl Trial<'_> {
             only_named: !batch.whole,
             other_limit: limit(&batch.tests, dearest),
             usual_passes: &class.most_passes,
+            has_run_away,
             stop_at_failure: self.options.recording == Recording::FirstKill && all_count && !batch.whole,
             quiet: false,
             patience: PATIENCE + 5 * (dearest.cold + class.set_up.cold) + extension,

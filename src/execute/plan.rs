@@ -7,8 +7,8 @@ use super::baseline::{Baseline, Cost};
 use super::build::{Build, Placed};
 use super::ladder::{Isolation, OpenTest, Proof};
 use super::{Recording, TestIndex};
-use crate::jvm::Limit;
-use crate::weave::{Placement, Site};
+use crate::jvm::{Limit, Switch};
+use crate::weave::Placement;
 
 /// A test this slow runs after the quick ones, and only once for a survivor.
 pub(super) const SLOW: Duration = Duration::from_millis(100);
@@ -21,7 +21,7 @@ pub(super) struct TestPlan {
     /// The position of the changed file in the build.
     pub file: usize,
     /// Where to switch the mutant on. Without one, it is spliced in and compiled alone.
-    pub switch: Option<Site>,
+    pub switch: Option<Switch>,
     /// Whether warm classes may already hold what the changed code computes.
     pub run_once: bool,
     /// The tests that reach it, the likeliest and cheapest killers first.
@@ -60,11 +60,11 @@ impl TestPlan {
         self.switch.is_some() && !self.run_once
     }
 
-    /// Where on the ladder each test starts that the job at `index` has to meet.
-    pub(super) fn open_tests(&self, index: usize, baseline: &Baseline, recording: Recording) -> Vec<OpenTest> {
+    /// Where on the ladder each test starts that the job has to meet.
+    pub(super) fn open_tests(&self, baseline: &Baseline, recording: Recording) -> Vec<OpenTest> {
         // A spliced mutant takes no short cut, so that it can serve as a check.
         let is_infected =
-            |test: &&TestIndex| self.switch.is_none() || baseline.uninfected[index].binary_search(test).is_err();
+            |test: &&TestIndex| self.switch.is_none_or(|it| baseline.uninfected[it.job].binary_search(test).is_err());
         let mut tries = 0..MOST_TRIES;
         let open = |&test: &TestIndex| {
             let known = baseline.test(test);
@@ -108,7 +108,7 @@ impl TestPlan {
         let visitors = &baseline.visitors[site.0 as usize];
         Self {
             file: placed.file,
-            switch: (placed.placement == Placement::Switched(site)).then_some(site),
+            switch: placed.switch(),
             run_once: visitors.run_once,
             tests: visitors.tests.iter().map(|&(test, _)| test).chain(baseline.unobserved.iter().copied()).collect(),
             visits: visitors.tests.clone(),
@@ -129,6 +129,7 @@ impl TestPlan {
             certain: suspect.saturating_mul(10).saturating_add(20_000_000),
             extension: EXTENSION,
             suspect_visits: visits.saturating_mul(20).saturating_add(100_000),
+            haste: 1,
         }
     }
 }

@@ -15,6 +15,7 @@ use super::opening::{ClassTrace, compile, measure};
 use super::plan::TestPlan;
 use super::recorders::Recorders;
 use super::test_compiler::TestCompiler;
+use super::weaving::Weaving;
 use super::workspace::Workspace;
 use super::{Event, Execution, Footprint, Job, Options, Status, Tell, Test, TestIndex, Verdict};
 use crate::jvm::compiler::IdleCompilers;
@@ -63,12 +64,13 @@ impl<'a> Session<'a> {
         recorders: Recorders<'_, '_>,
         tell: Tell<'a>,
     ) -> Result<Self> {
-        Self::open_with(IdleCompilers::default(), project, jobs, options, recorders, tell)
+        Self::open_with(IdleCompilers::default(), &Weaving::of(jobs), project, jobs, options, recorders, tell)
     }
 
-    /// The same with the `compilers` that earlier sessions have left warm.
+    /// The same with the `compilers` that earlier sessions have left warm, and another `weaving` of the jobs.
     pub(crate) fn open_with(
         compilers: IdleCompilers,
+        weaving: &Weaving<'_>,
         project: &'a Project,
         jobs: &'a [Job<'a>],
         options: &Options,
@@ -89,7 +91,7 @@ impl<'a> Session<'a> {
             .statements
             .as_ref()
             .map(|it| (Tracing { work_dir, probes: it.count, strict: Vec::new() }, it.rules));
-        let (build, mut lanes) = compile(&workspace, jobs, recorders.statements.map(|it| it.drafts), &options.stop)?;
+        let (build, mut lanes) = compile(&workspace, weaving, recorders.statements.map(|it| it.drafts), &options.stop)?;
         if !build.rewritten.is_empty() {
             let files = first_and_more(&build.rewritten);
             tell(Event::Warning(format!(
@@ -158,7 +160,7 @@ impl<'a> Session<'a> {
         let mut tests = TestPlan::unordered(placed, &self.baseline).tests;
         tests.sort_unstable();
         tests.dedup();
-        let uninfected = self.baseline.uninfected[job].clone();
+        let uninfected = self.baseline.uninfected[placed.number].clone();
         let infected = tests.iter().filter(|test| uninfected.binary_search(test).is_err());
         Reach {
             duration: infected.map(|&test| self.baseline.test(test).public.duration).sum(),
@@ -246,12 +248,12 @@ impl<'a> Session<'a> {
     pub(crate) fn rebuild(&self, jobs: &[Job<'_>], tests: &mut [Vec<Draft<'_>>], stop: &Stop) -> Result<Build<'a>> {
         jobs.iter().try_for_each(Job::check)?;
         (self.tell)(Event::Compiling);
-        let mut instrumented = Build::new(&self.workspace, &[], stop)?;
+        let mut instrumented = Build::new(&self.workspace, &Weaving::of(&[]), stop)?;
         for (suite, drafts) in tests.iter_mut().enumerate().filter(|(_, drafts)| !drafts.is_empty()) {
             instrumented.instrument_tests(&self.workspace, suite, drafts, stop)?;
         }
         // This comes second, since it keeps the warm compilers for jobs that are compiled alone.
-        let mut build = Build::new(&self.workspace, jobs, stop)?;
+        let mut build = Build::new(&self.workspace, &Weaving::of(jobs), stop)?;
         build.suites.iter_mut().zip(instrumented.suites).for_each(|(suite, own)| suite.woven.extend(own.woven));
         self.lanes.lock().iter_mut().for_each(|lane| Slot::ALL.into_iter().for_each(|slot| lane.unload(slot)));
         Ok(build)

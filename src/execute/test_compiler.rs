@@ -7,7 +7,6 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::build::Build;
-use super::instrument::without_level;
 use super::workspace::Workspace;
 use crate::error::IoContext;
 use crate::java::SourceFile;
@@ -30,8 +29,6 @@ impl TestClasses {
 /// It borrows a warm JVM for each compilation.
 pub(crate) struct TestCompiler<'a> {
     compilation: Compilation,
-    /// Whether the options have been tried on the file as it is.
-    is_proven: bool,
     build: Arc<Build<'a>>,
     workspace: Arc<Workspace<'a>>,
 }
@@ -39,28 +36,16 @@ pub(crate) struct TestCompiler<'a> {
 impl<'a> TestCompiler<'a> {
     pub(super) fn new(workspace: &Arc<Workspace<'a>>, build: &Arc<Build<'a>>, suite: usize) -> Self {
         let compilation = workspace.project.test_compilation(build.suites[suite].settings);
-        Self { compilation, is_proven: false, build: Arc::clone(build), workspace: Arc::clone(workspace) }
+        Self { compilation, build: Arc::clone(build), workspace: Arc::clone(workspace) }
     }
 
     /// The classes, or javac's errors.
     pub(crate) fn compile(
-        &mut self,
+        &self,
         source: &SourceFile,
         text: &str,
         stop: &Stop,
     ) -> Result<Result<TestClasses, Vec<CompileError>>> {
-        let (result, relaxed) = (self.attempt(source, text, stop)?, without_level(&self.compilation.options));
-        let is_doubtful =
-            result.is_err() && relaxed != self.compilation.options && !std::mem::replace(&mut self.is_proven, true);
-        // Tests may be in a later Java than the main code.
-        if is_doubtful && self.attempt(source, source.text(), stop)?.is_err() {
-            self.compilation.options = relaxed;
-            return self.attempt(source, text, stop);
-        }
-        Ok(result)
-    }
-
-    fn attempt(&self, source: &SourceFile, text: &str, stop: &Stop) -> Result<Result<TestClasses, Vec<CompileError>>> {
         let dir = self.workspace.dir();
         let (mut compiler, classes) = (
             self.build.compiler(&self.workspace, &self.compilation)?.0,

@@ -126,9 +126,11 @@ fn baseline(seen: &Observation, options: &Options) -> (Baseline, Vec<String>) {
 /// Where each test starts for a job.
 fn starts(seen: &Observation, job: u32) -> Vec<(u32, Isolation, Proof)> {
     let (baseline, _) = baseline(seen, &Options::default());
-    let plan =
-        TestPlan::unordered(&Placed { file: 0, method: None, placement: Placement::Switched(Site(job)) }, &baseline);
-    let open = plan.open_tests(job as usize, &baseline, Recording::FirstKill);
+    let plan = TestPlan::unordered(
+        &Placed { file: 0, method: None, number: job as usize, placement: Placement::Switched(Site(job)) },
+        &baseline,
+    );
+    let open = plan.open_tests(&baseline, Recording::FirstKill);
     open.iter().map(|open| (open.test.0, open.level, open.proof)).collect()
 }
 
@@ -173,7 +175,7 @@ fn a_limit_counts_only_the_visits_of_the_tests_that_it_is_for() {
     [&mut seen.first, seen.second.as_mut().unwrap()].into_iter().for_each(|run| {
         run.tests.get_mut("b").unwrap().visits.insert(Site(0), 1_000_000);
     });
-    let placed = Placed { file: 0, method: None, placement: Placement::Switched(Site(0)) };
+    let placed = Placed { file: 0, method: None, number: 0, placement: Placement::Switched(Site(0)) };
     let plan = TestPlan::unordered(&placed, &baseline(&seen, &Options::default()).0);
     let suspect = |tests: &[TestIndex]| plan.limit(tests, <_>::default()).suspect;
     assert_eq!([suspect(&[TEST]), suspect(&[TEST, TestIndex(1)])], [100_020, 20_100_000]);

@@ -27,16 +27,24 @@ impl Trial<'_> {
         };
         batches.truncate(last + 1);
         let written_with_mutant = self.global_writers.take();
+        let touched_before = std::mem::take(&mut lane.touched);
         let doubted = self.check(lane, mutant, &batches, &kills, took)?;
         let skips_a_writer = !self.global_writers.borrow().is_subset(&written_with_mutant);
-        Ok(match () {
-            () if !doubted.is_empty() => Finding::Doubtful(doubted.into_keys().collect()),
-            () if skips_a_writer && !self.isolation.starts_jvm() => Finding::MayBePolluted,
-            () => Finding::Sure(kills),
-        })
+        let is_repeated = doubted.is_none() && kills.values().all(|&outcome| outcome < Outcome::RanAway);
+        let finding = match doubted.filter(|doubted| !doubted.is_empty()) {
+            Some(doubted) => Finding::Doubtful(doubted.into_keys().collect()),
+            None if skips_a_writer && !self.isolation.starts_jvm() => Finding::MayBePolluted,
+            None => Finding::Sure(kills),
+        };
+        // A first kill that has come about again on its own does not depend on the tests before it.
+        if !(is_repeated && matches!(finding, Finding::Sure(_)) && self.options.recording == Recording::FirstKill) {
+            lane.touched.extend(touched_before);
+        }
+        Ok(finding)
     }
 
-    /// The failures that cast doubt on the `kills`, which each `took` at most this. Empty if those hold.
+    /// The failures that cast doubt on the `kills`, which each `took` at most this. Empty if those hold, and `None` if
+    /// they do with the killers alone.
     fn check(
         &self,
         lane: &mut Lane<'_>,
@@ -44,34 +52,44 @@ impl Trial<'_> {
         batches: &[Batch],
         kills: &Kills,
         took: Cost,
-    ) -> Result<Kills> {
+    ) -> Result<Option<Kills>> {
         let original = match mutant {
             Code::Woven(_) => Code::Woven(None),
             Code::Plain(_) => Code::Plain(&[]),
         };
         if self.isolation.starts_jvm() {
             lane.start_over();
-            return self.kills(lane, original, batches);
+            return self.kills(lane, original, batches).map(Some);
         }
         let (killers, first_kill) = (killers(batches, kills), self.options.recording == Recording::FirstKill);
         if first_kill || 2 * self.duration(&killers) < self.duration(batches) {
             // The killers alone must pass without the mutant, and fail with it again: they may be flaky, or have
-            // tripped over leftovers and cleared them up. A lost JVM has had its second run already, and a count
-            // of loop passes needs none.
+            // tripped over leftovers and cleared them up.
             let control = self.control(lane, original, &killers, kills, took)?;
-            let needs_no_repeat = first_kill && kills.values().any(|&outcome| outcome >= Outcome::RanAway);
-            if control.is_empty() && (needs_no_repeat || self.kills(lane, mutant, &killers)? == *kills) {
-                return Ok(control);
+            if control.is_empty() && self.kills_again(lane, mutant, &killers, kills)? {
+                return Ok(None);
             }
             if self.isolation == Isolation::Warm {
-                return Ok(if control.is_empty() { kills.clone() } else { control });
+                return Ok(Some(if control.is_empty() { kills.clone() } else { control }));
             }
             // The killers may need the tests before them.
             if first_kill && self.kills(lane, mutant, batches)? != *kills {
-                return Ok(kills.clone());
+                return Ok(Some(kills.clone()));
             }
         }
-        self.control(lane, original, batches, kills, took)
+        self.control(lane, original, batches, kills, took).map(Some)
+    }
+
+    /// Whether the `kills` come about once more. A lost JVM has had its second run already, and a count of loop passes
+    /// needs none.
+    fn kills_again(&self, lane: &mut Lane<'_>, mutant: Code<'_>, batches: &[Batch], kills: &Kills) -> Result<bool> {
+        let ended = |kills: &Kills| Kills::from_iter(kills.clone().into_iter().filter(|it| it.1 < Outcome::RanAway));
+        let expected = ended(kills);
+        if expected.is_empty() || self.options.recording == Recording::FirstKill && expected.len() < kills.len() {
+            return Ok(true);
+        }
+        let again = self.kills(lane, mutant, &killers(batches, &expected))?;
+        Ok(ended(&again) == expected && again.keys().all(|test| kills.contains_key(test)))
     }
 
     /// A pass without the mutant, whose `kills` each `took` at most this. What failed a test regardless of
@@ -84,9 +102,10 @@ impl Trial<'_> {
         kills: &Kills,
         took: Cost,
     ) -> Result<Kills> {
-        let only_failures = kills.values().all(|&outcome| outcome == Outcome::Failed);
-        let is_slow = |test: &TestIndex| self.baseline.test(*test).public.duration > SLOW;
-        if only_failures && kills.keys().any(is_slow) && self.pass(lane, original, batches, Some(took))?.0.is_empty() {
+        let fails_slow_test = |(&test, &outcome): (&TestIndex, &Outcome)| {
+            outcome == Outcome::Failed && self.baseline.test(test).public.duration > SLOW
+        };
+        if kills.iter().any(fails_slow_test) && self.pass(lane, original, batches, Some((kills, took)))?.0.is_empty() {
             return Ok(Kills::new());
         }
         self.kills(lane, original, batches)

@@ -17,7 +17,6 @@ use crate::execute::Session;
 use crate::java::{Field, Kind, SourceFile, Tree};
 use crate::jvm::{Switch, Value, ValueKind, Variation};
 use crate::numbers::counted;
-use crate::weave::Placement;
 use crate::{Result, Stop};
 
 /// How many tests are copied to find a cause.
@@ -85,10 +84,8 @@ impl<'t, 's> Examination<'t, 's> {
         let watched = Watched::compile(rig, target, job)?;
         let is_watched = watched.as_ref().filter(|_| !target.covered_by.is_empty());
         let infection = is_watched.map(|it| it.watch(rig, target)).transpose()?.unwrap_or_default();
-        let (switch, spliced) = match build.placement(job) {
-            Some(Placement::Switched(site)) => (Some(Switch { job, site }), None),
-            _ => (None, build.compile_counted(job, &target.job, rig.stop)?.ok()),
-        };
+        let switch = build.switch(job);
+        let spliced = if switch.is_some() { None } else { build.compile_counted(job, &target.job, rig.stop)?.ok() };
         let hosts = Host::near(target, rig.session, |class| rig.members(class, job), tests, &infection.promising())?;
         let is_uninfected = !reach.tests.is_empty() && reach.uninfected.len() == reach.tests.len();
         Ok(Self {

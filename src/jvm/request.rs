@@ -57,6 +57,7 @@ impl Slot {
 /// A woven change to switch on.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Switch {
+    /// Its number in woven code.
     pub job: usize,
     pub site: Site,
 }
@@ -75,6 +76,9 @@ pub(crate) struct Limit {
     pub extension: Duration,
     /// So many visits to the mutant end that extension too, since they may come from a loop in the test or a library.
     pub suspect_visits: u64,
+    /// Once the code has [run away](ClassRun::has_run_away), it gets neither grace nor extension, and a stuck loop is
+    /// stopped after so many times fewer passes or visits.
+    pub haste: u64,
 }
 
 impl Limit {
@@ -84,6 +88,7 @@ impl Limit {
         certain: u64::MAX,
         extension: Duration::ZERO,
         suspect_visits: u64::MAX,
+        haste: 1,
     };
 }
 
@@ -111,6 +116,8 @@ pub(crate) struct ClassRun<'a> {
     /// As [`Segment::most_passes`](super::Segment) had them without a mutant.
     #[serde(serialize_with = "by_number")]
     pub usual_passes: &'a BTreeMap<u32, u64>,
+    /// Whether a test before this run has been stopped in an endless loop. The worker knows that of its own tests.
+    pub has_run_away: bool,
     pub stop_at_failure: bool,
     /// Whether to save messages, at the price that a lost JVM may be blamed on an earlier test.
     pub quiet: bool,
@@ -152,6 +159,7 @@ impl<'a> ClassRun<'a> {
             only_named: false,
             other_limit: Limit::NONE,
             usual_passes: &UNKNOWN,
+            has_run_away: false,
             stop_at_failure: false,
             quiet: false,
             patience,

@@ -11,6 +11,7 @@ mod jdk;
 mod junit;
 mod kept;
 mod layout;
+mod level;
 mod locale;
 mod lock;
 mod manual;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::level::for_tests;
 use super::{Confinement, Layout, Secrets, TestReports};
 
 /// A project whose main code and tests have been compiled.
@@ -56,7 +57,7 @@ impl Project {
         self.modules.iter().filter_map(|module| module.tests.as_ref())
     }
 
-    /// How the sources of one of its suites are compiled, if that is as their module's main code is.
+    /// How the sources of one of its suites are compiled, if that is as their module's main code is but for the level.
     pub(crate) fn test_compilation(&self, suite: &TestSuite) -> Compilation {
         let is_own = |module: &&Module| module.tests.as_ref().is_some_and(|tests| std::ptr::eq(tests, suite));
         let main = self.modules.iter().find(is_own).and_then(|module| module.main.as_ref());
@@ -66,7 +67,7 @@ impl Project {
             classes: main.map(|main| &main.classes).or(suite.classpath.first()).cloned().unwrap_or_default(),
             classpath: suite.classpath.clone(),
             encoding: main.and_then(|main| main.encoding.clone()),
-            options: main.map(|main| main.options.clone()).unwrap_or_default(),
+            options: for_tests(main.map_or(&[], |main| &main.options), suite),
         }
     }
 
@@ -118,6 +119,13 @@ pub struct Compilation {
     /// Options for javac that decide what the code means: language level, `-parameters`,
     /// annotation processors. None names an output folder, the classpath, the encoding or lint.
     pub options: Vec<String>,
+}
+
+impl Compilation {
+    /// The build's class file with this path. Groovy's compiler has a folder of its own for the Java sources that it takes.
+    pub(crate) fn class_file(&self, path: &Path) -> Option<PathBuf> {
+        [&self.classes].into_iter().chain(&self.classpath).map(|it| it.join(path)).find(|it| it.is_file())
+    }
 }
 
 /// How a module's tests run.

@@ -10,6 +10,7 @@ use super::queue::{AdaptiveBudget, Queue};
 use super::top_survivors::{ShownFirst, TopSurvivors};
 use crate::execute::{
     Event, Execution, Job, Judgement, NotRun, Options, Recorders, Recording, Scope, Session, Status, Tell, Verdict,
+    Weaving,
 };
 use crate::jvm::compiler::IdleCompilers;
 use crate::project::Project;
@@ -174,8 +175,19 @@ impl<'a> Judging<'a> {
             (scope.narrow(self.project), Vec::from_iter(scope.jobs.iter().map(|&job| self.jobs[job])));
         let recorders = Recorders { dependencies: progress.cache.is_some(), statements: None };
         *execution = Execution::default();
-        let session =
-            Session::open_with(self.compilers.clone(), &project, &jobs, self.options, recorders, progress.tell)?;
+        let weaving = match &progress.cache {
+            Some(cache) => Weaving::reusable(self.jobs, &scope.jobs, cache.surroundings()),
+            None => Weaving::of(&jobs),
+        };
+        let session = Session::open_with(
+            self.compilers.clone(),
+            &weaving,
+            &project,
+            &jobs,
+            self.options,
+            recorders,
+            progress.tell,
+        )?;
         let session = session.require_tests()?;
         let cached = progress.cache.as_ref().map(|cache| cache.round(&session, scope, self.options));
         let verdicts = Mutex::new(vec![None; jobs.len()]);

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use super::Plan;
 use crate::error::IoContext;
-use crate::execute::{ClassFiles, PlainCompiler, is_compiled_by, is_numbered, without_level};
+use crate::execute::{ClassFiles, PlainCompiler, is_compiled_by, is_numbered};
 use crate::java::SourceFile;
 use crate::jvm::compiler::IdleCompilers;
 use crate::project::{self, BuildOptions, BuildTool, Compilation, Inputs, Layout, Lock, Project, Stamps};
@@ -190,15 +190,8 @@ impl Built {
     ) -> Result<Option<(PlainCompiler, ClassFiles)>> {
         let earlier = Vec::from_iter(edited.iter().map(|it| &self.sources[it.path()]));
         let is_there = |(name, bytes): (&PathBuf, &Vec<u8>)| fs::read(folder.join(name)).is_ok_and(|it| it == *bytes);
-        // Tests may be in a later Java than the main code.
-        for options in [compilation.options.clone(), without_level(&compilation.options)] {
-            let compilation = Compilation { options, ..compilation.clone() };
-            let mut compiler = PlainCompiler::new(&self.project, &compilation, &self.compilers)?;
-            if let Some(old) = compiler.compile(&earlier, stop)?.ok().filter(|old| old.iter().all(is_there)) {
-                return Ok(Some((compiler, old)));
-            }
-        }
-        Ok(None)
+        let mut compiler = PlainCompiler::new(&self.project, compilation, &self.compilers)?;
+        Ok(compiler.compile(&earlier, stop)?.ok().filter(|old| old.iter().all(is_there)).map(|old| (compiler, old)))
     }
 
     fn may_hold_tests(&self, file: &Path) -> bool {

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use super::files::{StoreFiles, copy_pages};
 use super::inputs::Inputs;
 use super::known::Known;
+use super::print::Print;
 use super::round::Round;
 use super::writer::LedgerWriter;
 use crate::Result;
@@ -67,6 +68,11 @@ impl<'a> Cache<'a> {
         let (files, inputs) = (StoreFiles::new(&store.dir, inputs.context.clone()), Arc::new(inputs));
         let writer = Mutex::new(LedgerWriter::open(Arc::clone(&inputs), files, warn));
         Ok(Some(Self { store, inputs, writer, warn, _locks }))
+    }
+
+    /// Differs whenever an unchanged source file may compile to other classes.
+    pub(crate) fn surroundings(&self) -> String {
+        Print::of((&self.inputs.context, self.inputs.code.interfaces)).to_string()
     }
 
     /// The jobs that were survivors, whether or not that still stands, and whether each was confirmed.

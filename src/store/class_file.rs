@@ -24,7 +24,7 @@ pub(super) struct Class {
     /// Of all but its tests and the bodies of its other methods.
     pub shape: Print,
     /// Of what other classes are compiled against: the same without its private members.
-    interface: Print,
+    pub interface: Print,
     /// Of the declarations of its tests, if it has any.
     pub tests: Option<Print>,
     pub supertypes: Vec<String>,

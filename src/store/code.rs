@@ -10,6 +10,7 @@ use super::class_file::{Class, signature};
 use super::folders::{Entry, Folders};
 use super::print::Print;
 use crate::Result;
+use crate::execute::is_numbered;
 use crate::jvm::{Part, Parts, sorted};
 
 #[derive(Default)]
@@ -30,6 +31,8 @@ pub(super) struct Code {
     answers: Vec<Vec<Part>>,
     /// Each class's methods, by their bare names.
     classes: BTreeMap<String, Vec<(String, Part)>>,
+    /// Of all in the main code that another file can be compiled against.
+    pub interfaces: Print,
 }
 
 /// What the tests were seen to run without mutants.
@@ -81,6 +84,9 @@ impl Code {
         let simple_name = name.rsplit(['/', '$']).next().unwrap_or(name);
         self.mix(Part::declared_as(simple_name), Print::of((name, &class.supertypes)));
         self.mix(Part::ALL_DECLARATIONS, class.shape);
+        if !is_numbered(name) {
+            self.interfaces = Print::of((self.interfaces, class.interface));
+        }
         for (member, print) in &class.declarations {
             self.mix(Part::declared_as(member), Print::of((name, print)));
         }

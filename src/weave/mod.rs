@@ -64,6 +64,7 @@ pub(crate) struct Weaver<'a> {
     tree: Tree,
     entries: Vec<Entry<'a>>,
     loops: Vec<Loop>,
+    retreats: Vec<Vec<usize>>,
 }
 
 impl<'a> Weaver<'a> {
@@ -82,7 +83,7 @@ impl<'a> Weaver<'a> {
             Entry { index, job, anchor, copy, member: member(root.covering(job.span)).span() }
         };
         let entries = jobs.into_iter().map(entry).collect();
-        Ok(Self { source, tree, entries, loops })
+        Ok(Self { source, tree, entries, loops, retreats: Vec::new() })
     }
 
     pub(crate) fn source(&self) -> &'a SourceFile {
@@ -134,6 +135,18 @@ impl<'a> Weaver<'a> {
         placements
     }
 
+    /// Of the file, its jobs and its woven text.
+    pub(crate) fn fingerprint(&self) -> blake3::Hash {
+        let job = |Entry { index, job, .. }: &Entry<'a>| (*index, job.span, job.replacement, job.keeps_type);
+        let jobs = Vec::from_iter(self.entries.iter().map(job));
+        blake3::hash(format!("{jobs:?}{}{}", self.source.text(), self.weave().text).as_bytes())
+    }
+
+    /// The errors of each call of [`Self::retreat`] so far.
+    pub(crate) fn retreats(&self) -> &[Vec<usize>] {
+        &self.retreats
+    }
+
     /// Whether the woven text is the original text.
     pub(crate) fn is_bare(&self) -> bool {
         self.loops.is_empty() && self.entries.iter().all(|entry| entry.anchor.is_none())
@@ -143,6 +156,7 @@ impl<'a> Weaver<'a> {
     /// there, else those of the site, else some of the member's, else all of the file's. Every call
     /// takes something out, so calls end with [`Self::is_bare`].
     pub(crate) fn retreat(&mut self, woven: &Woven, errors: &[usize]) {
+        self.retreats.push(errors.to_vec());
         let mut guilty: Vec<usize> = errors.iter().flat_map(|&offset| woven.suspects(offset)).collect();
         // An error inside a copy also upsets the flow analysis around it, so vague errors wait their turn.
         if guilty.is_empty() {

@@ -5,6 +5,7 @@ use mutility::execute::Status::{Crashed, Invalid, Killed, NotRun, Survived, Time
 use mutility::execute::{Options, Recording};
 
 use crate::fixture::{Fixture, JUNIT_4, names, one_worker};
+use crate::tally::Tally;
 
 const CODE: &str = "public class Code {
     static int count(int n) {
@@ -111,6 +112,32 @@ fn the_matrix_has_no_holes_after_a_crash_or_an_endless_loop() {
     let options = one_worker();
     options.stop.interrupt();
     assert_eq!(fixture.execute(&jobs, &options).unwrap().verdicts[0].status, NotRun(Interrupted));
+}
+
+#[test]
+fn after_one_endless_loop_the_matrix_stops_the_next_sooner_but_not_a_test_that_only_does_more() {
+    let starts = Tally::new();
+    let code = format!(
+        "public class Code {{
+            static int step() {{ return 2; }}
+            static int walk(int end) {{ int at = 0; while (at != end) at += step(); return at; }}
+            static void rows(int count) {{ for (int row = 0; row < count; row++) for (int i = 0; i < 1000; i++) {{}} }}
+            static void far(int stride) {{ for (long at = 0; at != 2; at += stride) if (at == 24_000_000) {{ {} }} }}
+        }}",
+        starts.statement()
+    );
+    let first =
+        format!("public class ATest {{ @Test public void walks() {{ {} Code.walk(2); }} }}", starts.statement());
+    let second = "public class BTest {
+        @Test public void sticks() { Code.rows(1000); Code.far(Code.step()); }
+        @Test public void grows() { Code.rows(Code.step() == 2 ? 1000 : 10_000); }
+    }";
+    let fixture = Fixture::new(JUNIT_4, &code, &[("ATest", &first), ("BTest", second)]);
+    let job = fixture.job("return 2;", "return 4;");
+    let execution = fixture.execute(&[job], &Options { recording: Recording::Matrix, ..one_worker() }).unwrap();
+    assert_eq!(names(&execution, &execution.verdicts[0].killed_by), ["ATest#walks", "BTest#sticks"]);
+    // Two runs of the baseline, one with the mutant, and its control. The second loop never gets far.
+    assert_eq!(starts.count(), 4);
 }
 
 #[test]

@@ -46,6 +46,7 @@ fn jars(junit: &'static str) -> Vec<PathBuf> {
 /// A project with one main file, `Code.java`, and test classes beside it in the package `a`.
 pub struct Fixture {
     dir: TempDir,
+    build: ManualBuild,
     pub project: Project,
     pub source: SourceFile,
     pub warnings: Mutex<Vec<String>>,
@@ -95,7 +96,13 @@ impl Fixture {
             ..ManualBuild::default()
         };
         let project = build.build(&Jdk::find().unwrap(), &Stop::default()).unwrap();
-        Self { dir, project, source, warnings: Mutex::default() }
+        Self { dir, build, project, source, warnings: Mutex::default() }
+    }
+
+    /// Gives one of the other main files a new text, and builds again.
+    pub fn rewrite(&mut self, name: &str, text: &str) {
+        write(&self.build.root.join(format!("main/a/{name}.java")), &format!("package a; {text}"));
+        self.project = self.build.build(&Jdk::find().unwrap(), &Stop::default()).unwrap();
     }
 
     pub fn root(&self) -> &Path {

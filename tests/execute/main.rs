@@ -8,6 +8,7 @@ mod fixture;
 mod frameworks;
 mod leftovers;
 mod pitfalls;
+mod reuse;
 mod shortcuts;
 mod spring;
 mod state;

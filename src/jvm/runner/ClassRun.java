@@ -79,6 +79,7 @@ final class ClassRun {
         onlyNamed = run.flag("only_named");
         stopAtFailure = run.flag("stop_at_failure");
         quiet = run.flag("quiet");
+        anyRunaway = run.flag("has_run_away");
         otherLimit = Limit.of(run.message("other_limit"));
         for (String test : run.message("named").names()) {
             named.put(test, Limit.of(run.message("named").message(test)));
@@ -204,7 +205,7 @@ final class ClassRun {
         failure = "";
         failures = 0;
         Limit limit = named.getOrDefault(test, otherLimit);
-        Switch.startCounting(anyRunaway ? limit.withoutGrace() : limit);
+        Switch.startCounting(anyRunaway ? limit.afterRunaway() : limit);
         initializers = Statics.STARTED.get();
         started = System.nanoTime();
     }

@@ -8,13 +8,18 @@ final class Limit {
     long graceNanos = Long.MAX_VALUE;
     long certainTicks = Long.MAX_VALUE;
     long extensionNanos;
+    long extensionTicks = Long.MAX_VALUE;
     long suspectVisits = Long.MAX_VALUE;
+    private long haste = 1;
 
     /** For code that has run away before, and so has had its benefit of the doubt. */
-    Limit withoutGrace() {
+    Limit afterRunaway() {
         Limit limit = new Limit();
-        limit.suspectTicks = suspectTicks;
+        limit.suspectTicks = suspectTicks / haste;
+        limit.suspectVisits = suspectVisits / haste;
         limit.graceNanos = 0;
+        limit.extensionNanos = Long.MAX_VALUE;
+        limit.extensionTicks = suspectTicks;
         return limit;
     }
 
@@ -25,6 +30,7 @@ final class Limit {
         limit.certainTicks = fields.number("certain");
         limit.extensionNanos = fields.number("extension");
         limit.suspectVisits = fields.number("suspect_visits");
+        limit.haste = fields.number("haste");
         return limit;
     }
 }

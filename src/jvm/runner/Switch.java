@@ -263,7 +263,7 @@ public final class Switch {
             return;
         }
         long nanos = System.nanoTime() - started;
-        boolean mayBeOnlySlow = !isStuck && nanos < limit.extensionNanos;
+        boolean mayBeOnlySlow = !isStuck && nanos < limit.extensionNanos && ticks <= limit.extensionTicks;
         if (ranAway || !mayBeOnlySlow && (ticks > limit.certainTicks || nanos > limit.graceNanos)) {
             // Every later tick throws too, so catching the error does not keep a loop going.
             ranAway = true;
