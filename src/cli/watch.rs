@@ -14,7 +14,8 @@ use crate::run::WarmBuild;
 use crate::{Error, ErrorKind, Result, Stop};
 
 /// The least time between two looks at the files. An editor that saves several has so long for the next.
-const PAUSE: Duration = Duration::from_millis(50);
+const PAUSE: Duration = Duration::from_millis(25);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// In a large project, a pause is so many times as long as a look.
 const IDLE_FACTOR: u32 = 20;
 
@@ -70,11 +71,7 @@ fn wait(layout: &Layout, seen: &Stamps, stop: &Stop) {
         if now != *seen && previous.as_ref() == Some(&now) {
             return;
         }
-        thread::sleep(if now == *seen {
-            (started.elapsed() * IDLE_FACTOR).clamp(PAUSE, PAUSE * IDLE_FACTOR)
-        } else {
-            PAUSE
-        });
+        thread::sleep(if now == *seen { (started.elapsed() * IDLE_FACTOR).clamp(PAUSE, LONGEST_PAUSE) } else { PAUSE });
         previous = Some(now);
     }
 }
