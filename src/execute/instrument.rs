@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::build::{Build, is_compiled_by};
 use super::workspace::Workspace;
 use crate::jvm::compiler::Compiler;
-use crate::project::Compilation;
+use crate::project::{Compilation, without_level};
 use crate::weave::Draft;
 use crate::{Result, Stop};
 
@@ -35,8 +35,23 @@ impl Build<'_> {
         stop: &Stop,
     ) -> Result<()> {
         let compilation = workspace.project.test_compilation(self.suites[suite].settings);
+        let untried = drafts.to_vec();
         let classes = self.compile_drafts(workspace, &compilation, drafts.iter_mut().collect(), stop)?;
         self.suites[suite].woven.push(classes);
+
+        // The build does not say how tests are compiled. They may use a later Java than their class files show.
+        let relaxed = Compilation { options: without_level(&compilation.options), ..compilation.clone() };
+        let may_pass =
+            |draft: &Draft<'_>| relaxed.options != compilation.options && draft.is_bare() && draft.objection.is_some();
+        let mut again = Vec::new();
+        for (draft, untried) in drafts.iter_mut().zip(untried).filter(|(draft, _)| may_pass(draft)) {
+            *draft = untried;
+            again.push(draft);
+        }
+        if !again.is_empty() {
+            let classes = self.compile_drafts(workspace, &relaxed, again, stop)?;
+            self.suites[suite].woven.push(classes);
+        }
         Ok(())
     }
 

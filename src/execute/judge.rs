@@ -23,15 +23,17 @@ pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// What the runs with the mutant and their controls touched.
     pub touched: FxHashSet<Part>,
-    /// Those of them that the test class in question does not touch without the mutant.
+    /// Those of them that the tests in question do not touch without the mutant.
     pub beyond: FxHashSet<Part>,
+    /// Whether it is a first kill that seems to need no test but its killer.
+    pub is_lone_kill: bool,
     /// False if a test that might have detected the mutant was found to be flaky, as on a full disk.
     pub is_sure: bool,
 }
 
 impl Judgement {
     fn without_runs(verdict: Verdict, is_sure: bool) -> Self {
-        Self { verdict, touched: FxHashSet::default(), beyond: FxHashSet::default(), is_sure }
+        Self { verdict, touched: FxHashSet::default(), beyond: FxHashSet::default(), is_lone_kill: false, is_sure }
     }
 
     /// For a job in a file that is no part of the program.
@@ -77,7 +79,7 @@ pub(super) struct Judge<'a> {
 impl Judge<'_> {
     /// `index` is the job's position in the build.
     pub(super) fn judge(&self, lane: &mut Lane<'_>, index: usize, job: &Job<'_>) -> Result<Judgement> {
-        (lane.refused, lane.touched, lane.beyond) = Default::default();
+        (lane.refused, lane.touched, lane.beyond, lane.is_lone_kill) = Default::default();
         let verdict = match self.climb(lane, index, job)? {
             Ok(kills) => {
                 Verdict { detail: lane.refused.detail(), ..verdict(&self.plan.tests, kills, self.options.recording) }
@@ -88,7 +90,8 @@ impl Judge<'_> {
         let is_sure = !verdict.covered_by.iter().any(|test| flaky.contains(test))
             || verdict.status.is_detected() && self.options.recording == Recording::FirstKill;
         let (touched, beyond) = (std::mem::take(&mut lane.touched), std::mem::take(&mut lane.beyond));
-        Ok(Judgement { verdict, touched, beyond, is_sure })
+        let is_lone_kill = lane.is_lone_kill && verdict.status.is_detected();
+        Ok(Judgement { verdict, touched, beyond, is_lone_kill, is_sure })
     }
 
     /// The job's kills, or the reason why it does not compile.

@@ -80,6 +80,8 @@ pub(crate) struct Lane<'a> {
     pub(super) touched: FxHashSet<Part>,
     /// See [`Judgement::beyond`](super::Judgement).
     pub(super) beyond: FxHashSet<Part>,
+    /// See [`Judgement::is_lone_kill`](super::Judgement).
+    pub(super) is_lone_kill: bool,
     /// What the sandbox has kept its runs from doing since this was last emptied.
     pub(super) refused: Refusals,
     /// Whether its JVMs keep a fixed port or a locked file, which no other JVM can use meanwhile.
@@ -103,6 +105,7 @@ impl<'a> Lane<'a> {
             to_settle: vec![Vec::new(); build.suites.len()],
             touched: FxHashSet::default(),
             beyond: FxHashSet::default(),
+            is_lone_kill: false,
             refused: Refusals::default(),
             lingers: false,
             wants_quiet: false,

@@ -22,7 +22,7 @@ const HASTE: Duration = Duration::from_secs(2);
 const CONTROL_FACTOR: u32 = 10;
 /// A test that passes so many switches gains more from fresh classes, which have only one, than it takes to load those.
 const HOT_VISITS: u64 = 50_000_000;
-/// See [`Limit::haste`]. It leaves a test two and a half times its own passes.
+/// See [`Limit::haste`]. It leaves a long test two and a half times its own passes.
 const RUNAWAY_HASTE: u64 = 8;
 const SHORTEST_CONTROL: Cost = Cost { cold: Duration::from_millis(20), warm: Duration::ZERO, ticks: 1000 };
 
@@ -101,8 +101,11 @@ impl Trial<'_> {
                     false => report,
                 }
             };
-            let usual = &self.baseline.classes[batch.class].footprint.all;
-            lane.beyond.extend(lane.touched.iter().filter(|part| usual.binary_search(part).is_err()));
+            let footprint = &self.baseline.classes[batch.class].footprint;
+            let usual = batch.tests.iter().map(|&test| footprint.of_test(&self.baseline.test(test).public.name));
+            let usual = Vec::from_iter(usual.chain([&*footprint.shared]));
+            lane.beyond
+                .extend(lane.touched.iter().filter(|part| usual.iter().all(|it| it.binary_search(part).is_err())));
             lane.touched.extend(touched_before);
             self.global_writers.borrow_mut().extend(lane.global_writers(&report));
             for (_, test) in report.tests.iter_mut().filter(|(name, _)| cut_short.contains(&name.as_str())) {

@@ -11,7 +11,7 @@ use super::workspace::Workspace;
 use crate::error::IoContext;
 use crate::java::SourceFile;
 use crate::jvm::compiler::{CompileError, Compiler};
-use crate::project::Compilation;
+use crate::project::{Compilation, without_level};
 use crate::{Result, Stop};
 
 pub(crate) struct TestClasses {
@@ -29,6 +29,8 @@ impl TestClasses {
 /// It borrows a warm JVM for each compilation.
 pub(crate) struct TestCompiler<'a> {
     compilation: Compilation,
+    /// Whether the options have been tried on the file as it is.
+    is_proven: bool,
     build: Arc<Build<'a>>,
     workspace: Arc<Workspace<'a>>,
 }
@@ -36,16 +38,28 @@ pub(crate) struct TestCompiler<'a> {
 impl<'a> TestCompiler<'a> {
     pub(super) fn new(workspace: &Arc<Workspace<'a>>, build: &Arc<Build<'a>>, suite: usize) -> Self {
         let compilation = workspace.project.test_compilation(build.suites[suite].settings);
-        Self { compilation, build: Arc::clone(build), workspace: Arc::clone(workspace) }
+        Self { compilation, is_proven: false, build: Arc::clone(build), workspace: Arc::clone(workspace) }
     }
 
     /// The classes, or javac's errors.
     pub(crate) fn compile(
-        &self,
+        &mut self,
         source: &SourceFile,
         text: &str,
         stop: &Stop,
     ) -> Result<Result<TestClasses, Vec<CompileError>>> {
+        let (result, relaxed) = (self.attempt(source, text, stop)?, without_level(&self.compilation.options));
+        let is_doubtful =
+            result.is_err() && relaxed != self.compilation.options && !std::mem::replace(&mut self.is_proven, true);
+        // Tests may use a later Java than their class files show.
+        if is_doubtful && self.attempt(source, source.text(), stop)?.is_err() {
+            self.compilation.options = relaxed;
+            return self.attempt(source, text, stop);
+        }
+        Ok(result)
+    }
+
+    fn attempt(&self, source: &SourceFile, text: &str, stop: &Stop) -> Result<Result<TestClasses, Vec<CompileError>>> {
         let dir = self.workspace.dir();
         let (mut compiler, classes) = (
             self.build.compiler(&self.workspace, &self.compilation)?.0,

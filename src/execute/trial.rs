@@ -27,20 +27,14 @@ impl Trial<'_> {
         };
         batches.truncate(last + 1);
         let written_with_mutant = self.global_writers.take();
-        let touched_before = std::mem::take(&mut lane.touched);
         let doubted = self.check(lane, mutant, &batches, &kills, took)?;
         let skips_a_writer = !self.global_writers.borrow().is_subset(&written_with_mutant);
-        let is_repeated = doubted.is_none() && kills.values().all(|&outcome| outcome < Outcome::RanAway);
-        let finding = match doubted.filter(|doubted| !doubted.is_empty()) {
+        lane.is_lone_kill = doubted.is_none() && self.options.recording == Recording::FirstKill;
+        Ok(match doubted.filter(|doubted| !doubted.is_empty()) {
             Some(doubted) => Finding::Doubtful(doubted.into_keys().collect()),
             None if skips_a_writer && !self.isolation.starts_jvm() => Finding::MayBePolluted,
             None => Finding::Sure(kills),
-        };
-        // A first kill that has come about again on its own does not depend on the tests before it.
-        if !(is_repeated && matches!(finding, Finding::Sure(_)) && self.options.recording == Recording::FirstKill) {
-            lane.touched.extend(touched_before);
-        }
-        Ok(finding)
+        })
     }
 
     /// The failures that cast doubt on the `kills`, which each `took` at most this. Empty if those hold, and `None` if

@@ -18,6 +18,13 @@ pub(super) fn for_tests(options: &[String], suite: &TestSuite) -> Vec<String> {
     raised(options, releases.max().unwrap_or(0))
 }
 
+/// For tests that use more than their level offers, as those compiled with `-target` in place of `--release` can.
+pub(crate) fn without_level(options: &[String]) -> Vec<String> {
+    let is_level = |at: usize| LEVELS.contains(&options[at].split('=').next().unwrap_or_default());
+    let is_value = |at: usize| at > 0 && LEVELS.contains(&&*options[at - 1]);
+    (0..options.len()).filter(|&at| !is_level(at) && !is_value(at)).map(|at| options[at].clone()).collect()
+}
+
 fn release(class: &Path) -> Option<u16> {
     u16::from_be_bytes(*fs::read(class).ok()?.get(6..)?.first_chunk()?).checked_sub(MAJOR_OFFSET)
 }

@@ -59,6 +59,7 @@ pub use test_reports::TestReports;
 
 use kept::Kept;
 pub(crate) use kept::Stamps;
+pub(crate) use level::without_level;
 pub(crate) use lock::Lock;
 use recording::Built;
 use test_scope::TestScope;

@@ -232,7 +232,7 @@ impl SessionLoop<'_, '_, '_> {
         let (stop, now) = (&self.judging.options.stop, Instant::now());
         let closing = stop.deadline().map(|end| end - end.saturating_duration_since(now).mul_f64(CLOSING_SHARE));
         let reach: Vec<_> = (0..self.scope.jobs.len()).map(|job| self.session.reach(job)).collect();
-        let is_open = |job: usize| self.is_ready(job) && self.stored(job).is_none();
+        let is_open = |job: usize| self.is_ready(job) && self.stored(job).is_none() || self.is_tentative(job);
         let queue = Queue::new(self.scope, &reach, is_open, |job| self.stored(job), self.judging.adaptive);
         (self.progress.tell)(Event::Planned { to_execute: queue.to_execute });
 
@@ -249,7 +249,12 @@ impl SessionLoop<'_, '_, '_> {
                 }
                 Some(status) => status,
                 None => {
-                    let status = self.record(job, self.session.judge(job, &self.passed(job, false), stop)?, false);
+                    let judgement = self.session.judge(job, &self.passed(job, false), stop)?;
+                    self.cached.iter().for_each(|cached| cached.note_detours(&judgement));
+                    if self.is_tentative(job) && !judgement.verdict.status.is_detected() {
+                        return Ok(true);
+                    }
+                    let status = self.record(job, judgement, false);
                     let executed = !reach[job].tests.is_empty();
                     (self.progress.tell)(Event::Judged { job: self.scope.jobs[job], status, executed });
                     status
@@ -263,6 +268,10 @@ impl SessionLoop<'_, '_, '_> {
 
     fn is_ready(&self, job: usize) -> bool {
         self.cached.as_ref().is_none_or(|cached| cached.is_ready(job))
+    }
+
+    fn is_tentative(&self, job: usize) -> bool {
+        self.cached.as_ref().is_some_and(|cached| cached.is_tentative(job))
     }
 
     fn stored(&self, job: usize) -> Option<Status> {

@@ -17,7 +17,9 @@ use crate::error::IoContext;
 use crate::execute::{ClassFiles, PlainCompiler, is_compiled_by, is_numbered};
 use crate::java::SourceFile;
 use crate::jvm::compiler::IdleCompilers;
-use crate::project::{self, BuildOptions, BuildTool, Compilation, Inputs, Layout, Lock, Project, Stamps};
+use crate::project::{
+    self, BuildOptions, BuildTool, Compilation, Inputs, Layout, Lock, Project, Stamps, without_level,
+};
 use crate::report::replace_file;
 use crate::store::have_same_interface;
 use crate::{Error, Result, Stop};
@@ -190,8 +192,15 @@ impl Built {
     ) -> Result<Option<(PlainCompiler, ClassFiles)>> {
         let earlier = Vec::from_iter(edited.iter().map(|it| &self.sources[it.path()]));
         let is_there = |(name, bytes): (&PathBuf, &Vec<u8>)| fs::read(folder.join(name)).is_ok_and(|it| it == *bytes);
-        let mut compiler = PlainCompiler::new(&self.project, compilation, &self.compilers)?;
-        Ok(compiler.compile(&earlier, stop)?.ok().filter(|old| old.iter().all(is_there)).map(|old| (compiler, old)))
+        // Tests may use a later Java than their class files show.
+        for options in [compilation.options.clone(), without_level(&compilation.options)] {
+            let compilation = Compilation { options, ..compilation.clone() };
+            let mut compiler = PlainCompiler::new(&self.project, &compilation, &self.compilers)?;
+            if let Some(old) = compiler.compile(&earlier, stop)?.ok().filter(|old| old.iter().all(is_there)) {
+                return Ok(Some((compiler, old)));
+            }
+        }
+        Ok(None)
     }
 
     fn may_hold_tests(&self, file: &Path) -> bool {

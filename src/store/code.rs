@@ -35,11 +35,12 @@ pub(super) struct Code {
     pub interfaces: Print,
 }
 
-/// What the tests were seen to run without mutants.
+/// What the tests were seen to run.
 #[derive(Default)]
 pub(super) struct Habits {
+    /// Without mutants.
     pub seen: FxHashSet<Part>,
-    /// What some test ran with fresh classes, but not again with the same ones.
+    /// What some test ran with fresh classes, but not again with the same ones, or ran only with a mutant.
     pub once: FxHashSet<Part>,
 }
 

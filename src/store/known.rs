@@ -95,6 +95,12 @@ impl<'a> Known<'a> {
         self.usable.contains_key(&self.prints[test.0 as usize])
     }
 
+    /// The class of the test with this print, unless it is unknown or set aside.
+    pub(super) fn class_of(&self, test: &Print) -> Option<usize> {
+        let test = self.usable.get(test)?;
+        self.classes.iter().rposition(|class| class.as_ref().is_some_and(|(_, first)| *first <= test.0))
+    }
+
     /// One print of a list of tests.
     pub(super) fn print(&self, tests: &[TestIndex]) -> Print {
         Print::of(tests.iter().map(|test| self.prints[test.0 as usize]).collect::<Vec<_>>())
@@ -194,8 +200,13 @@ impl<'a> Known<'a> {
             if is_open || !may_stand {
                 scope.jobs.push(job);
                 scope.classes.extend(&reach.gaps);
-                if !may_stand {
-                    scope.classes.extend(self.unmet(job, &reach, ledger, again.contains(&job)));
+                match ledger.former_killers.get(&subject.key).filter(|_| !again.contains(&job)) {
+                    _ if may_stand => {}
+                    // If its class has no record, that is in the scope already.
+                    Some(killer) if is_open || self.usable.contains_key(killer) => {
+                        scope.classes.extend(self.class_of(killer));
+                    }
+                    _ => scope.classes.extend(self.unmet(job, &reach, ledger, again.contains(&job))),
                 }
             }
         }

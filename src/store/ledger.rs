@@ -56,6 +56,9 @@ pub(super) struct VerdictRecord<S = Parts> {
     /// Whether it comes from splicing the mutant in, as for a survivor that a report showed first.
     #[serde(default)]
     pub confirmed: bool,
+    /// Whether it is a first kill that seemed to need no test but its killer.
+    #[serde(default)]
+    pub is_lone_kill: bool,
     pub depends: S,
 }
 
@@ -66,6 +69,8 @@ pub(super) struct Ledger {
     pub mutants: BTreeMap<Print, MutantRecord>,
     /// What the classes whose records no longer hold used to touch: a good guess at what they touch now.
     pub outdated: BTreeMap<ClassName, Parts>,
+    /// By mutant, the killer of a lone kill that no longer holds, and so the likeliest one now.
+    pub former_killers: BTreeMap<Print, Print>,
     /// Many verdicts depend on the same parts.
     sets: FxHashSet<Parts>,
 }
@@ -99,6 +104,7 @@ impl<S> VerdictRecord<S> {
             killers,
             covering: self.covering,
             confirmed: self.confirmed,
+            is_lone_kill: self.is_lone_kill,
             depends,
         }
     }
@@ -154,16 +160,19 @@ impl Ledger {
             let own = self.mutant(key);
             own.siteless = mutant.siteless;
             own.reach.extend(mutant.reach);
-            if let Some(verdict) = mutant.verdict
-                && let (depends, true) = sets.get(verdict.depends)?
-            {
-                own.verdict = Some(verdict.with(depends.clone()));
+            let mut former_killer = None;
+            if let Some(verdict) = mutant.verdict {
+                match sets.get(verdict.depends)? {
+                    (depends, true) => own.verdict = Some(verdict.with(depends.clone())),
+                    (_, false) => former_killer = verdict.killers.first().copied().filter(|_| verdict.is_lone_kill),
+                }
             }
             if let Some(passed) = mutant.passed
                 && let (depends, true) = sets.get(passed.depends)?
             {
                 own.passed = Some(passed.with(depends.clone()));
             }
+            self.former_killers.extend(former_killer.map(|killer| (key, killer)));
         }
         Some(())
     }

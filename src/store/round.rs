@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 use super::code::Habits;
 use super::inputs::Inputs;
@@ -21,11 +21,13 @@ pub(crate) struct Round<'r, 'a> {
     recording: Recording,
     /// The session's tests, each with its class.
     tests: Vec<(&'r Test, Class<'r>)>,
-    habits: Habits,
+    habits: RwLock<Habits>,
     /// By class, what it might have run besides its footprint. See [`Code::widen`](super::code::Code::widen).
     unseen: BTreeMap<usize, Parts>,
     /// The jobs that have passed all their tests but those in the session.
     ready: BTreeMap<usize, Ready>,
+    /// The other jobs whose former killers are in the session. Only a kill counts for these.
+    tentative: BTreeSet<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,18 +57,18 @@ impl<'r, 'a> Round<'r, 'a> {
         scope: &'r Scope,
         recording: Recording,
     ) -> Self {
-        let (tests, habits, unseen, ready) = Default::default();
-        let mut round = Self { inputs, writer, scope, recording, tests, habits, unseen, ready };
+        let (tests, habits, unseen, ready, tentative) = Default::default();
+        let mut round = Self { inputs, writer, scope, recording, tests, habits, unseen, ready, tentative };
         let (writer, mut all_tests, mut ids) = (&mut *writer.lock(), session.tests(), BTreeMap::new());
         for (&position, (count, footprint)) in scope.classes.iter().zip(session.classes()) {
             let class = Class { position, start: round.tests.len() as u32, footprint };
             round.tests.extend(all_tests.by_ref().take(count).map(|test| (test, class)));
-            round.habits.seen.extend(footprint.all.iter());
-            round.habits.once.extend(footprint.once.iter());
+            round.habits.get_mut().seen.extend(footprint.all.iter());
+            round.habits.get_mut().once.extend(footprint.once.iter());
             ids.insert(position, round.record_class(class, session, &mut writer.ledger));
         }
         for (&position, (_, Footprint { all, .. })) in scope.classes.iter().zip(session.classes()) {
-            let wider = inputs.code.widen(all.iter().copied(), &round.habits);
+            let wider = inputs.code.widen(all.iter().copied(), &round.habits.read());
             round.unseen.insert(position, sorted(wider.iter().copied().filter(|it| all.binary_search(it).is_err())));
         }
         let (known, ledger) = (Known::new(inputs, &writer.ledger), &mut writer.ledger);
@@ -86,10 +88,14 @@ impl<'r, 'a> Round<'r, 'a> {
             // A job that needs classes which this round lacks waits for the next.
             let reach = known.reach(job, ledger);
             let unmet = known.unmet(job, &reach, ledger, false);
+            let former = ledger.former_killers.remove(&key).and_then(|killer| known.class_of(&killer));
             if reach.gaps.is_empty() && unmet.iter().all(|class| scope.classes.contains(class)) {
                 let stored = known.verdict(job, &reach, ledger).map(|verdict| verdict.status);
                 let (covering, classes) = (known.print(&reach.tests), known.ids(&reach).collect());
                 round.ready.insert(index, Ready { covering, stored, classes });
+            } else if former.is_some_and(|class| scope.classes.contains(&class)) && ledger.mutant(key).verdict.is_none()
+            {
+                round.tentative.insert(index);
             }
         }
         writer.measured(scope.jobs.iter().map(|&job| inputs.subjects[job].key));
@@ -128,6 +134,11 @@ impl<'r, 'a> Round<'r, 'a> {
         self.ready.contains_key(&job)
     }
 
+    /// Whether it lacks some of those, but has the one that is likely to detect the job.
+    pub(crate) fn is_tentative(&self, job: usize) -> bool {
+        self.tentative.contains(&job)
+    }
+
     /// Whether the session has all the tests that reach a job.
     pub(crate) fn has_all_tests(&self, job: usize) -> bool {
         self.ready.get(&job).is_some_and(|it| it.classes.iter().all(|(class, _)| self.scope.classes.contains(class)))
@@ -158,11 +169,16 @@ impl<'r, 'a> Round<'r, 'a> {
         self.ready.get(&job)?.stored
     }
 
+    /// Takes note of what a mutant has run beyond its tests' habits. That may have filled a cache for later mutants.
+    pub(crate) fn note_detours(&self, judgement: &Judgement) {
+        self.habits.write().once.extend(&judgement.beyond);
+    }
+
     /// Records a verdict, with all that its runs touched. One that is not sure serves this run only. It leaves out the
     /// classes that were [passed](Self::passed) before, and this completes it with those.
     pub(crate) fn record(&self, session: &Session<'_>, job: usize, judgement: &mut Judgement, spliced: bool) {
         let (subject, earlier) = (&self.inputs.subjects[self.scope.jobs[job]], self.passed_classes(job, spliced));
-        let Judgement { verdict, touched, beyond, is_sure } = judgement;
+        let Judgement { verdict, touched, beyond, is_lone_kill, is_sure } = judgement;
         if !earlier.is_empty() && matches!(verdict.status, Status::NoCoverage | Status::NotRun(NotRun::MissingTests)) {
             verdict.status = Status::Survived;
         }
@@ -179,7 +195,7 @@ impl<'r, 'a> Round<'r, 'a> {
         }
         let compiled = || subject.names.iter().chain([&subject.home]).flat_map(|parts| parts.iter()).copied();
         let mut depends =
-            Vec::from_iter(self.inputs.code.widen(touched, &self.habits).iter().copied().chain(compiled()));
+            Vec::from_iter(self.inputs.code.widen(touched, &self.habits.read()).iter().copied().chain(compiled()));
         depends.extend((verdict.status == Status::Invalid).then_some(Part::ALL_DECLARATIONS));
         let print = |test: &TestIndex| {
             let (test, class) = self.tests[test.0 as usize];
@@ -190,7 +206,7 @@ impl<'r, 'a> Round<'r, 'a> {
         let survivor = ready.filter(|_| verdict.status == Status::Survived && verdict.detail.is_none());
         let mut passed_depends = Vec::new();
         if survivor.is_some() {
-            let own = self.inputs.code.widen(beyond.iter().copied(), &self.habits);
+            let own = self.inputs.code.widen(beyond.iter().copied(), &self.habits.read());
             let unseen = classes.iter().flat_map(|class| self.unseen[class].iter());
             passed_depends.extend(own.iter().chain(unseen).copied().chain(compiled()));
         }
@@ -214,6 +230,7 @@ impl<'r, 'a> Round<'r, 'a> {
             killers: verdict.killed_by.iter().map(print).collect(),
             covering: ready.map(|ready| ready.covering).filter(|_| !first_kill),
             confirmed: false,
+            is_lone_kill: *is_lone_kill,
             depends: ledger.shared(sorted(depends)),
         };
         let mutant = ledger.mutant(subject.key);

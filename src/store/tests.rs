@@ -136,6 +136,7 @@ fn judge(ledger: &mut Ledger, number: u64) -> Print {
         detail: None,
         killers: vec![key],
         covering: None,
+        is_lone_kill: false,
         confirmed: false,
         depends,
     };

@@ -130,6 +130,7 @@ fn after_one_endless_loop_the_matrix_stops_the_next_sooner_but_not_a_test_that_o
         format!("public class ATest {{ @Test public void walks() {{ {} Code.walk(2); }} }}", starts.statement());
     let second = "public class BTest {
         @Test public void sticks() { Code.rows(1000); Code.far(Code.step()); }
+        @Test public void lasts() { Code.walk(Code.step() == 2 ? 800 : 160_000); }
         @Test public void grows() { Code.rows(Code.step() == 2 ? 1000 : 10_000); }
     }";
     let fixture = Fixture::new(JUNIT_4, &code, &[("ATest", &first), ("BTest", second)]);

@@ -1,4 +1,4 @@
-//! What a run with a store takes over from the one before: woven classes, and kills that need only their killer.
+//! What a run with a store takes over from the one before: woven classes, verdicts, and former killers.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,6 +12,7 @@ use mutility::execute::Status::{self, Invalid, Killed, Survived};
 use mutility::store::Store;
 
 use crate::fixture::{Fixture, JUNIT_4, one_worker};
+use crate::tally::Tally;
 
 fn statuses(fixture: &Fixture, changes: &[(&str, &str)], store: &str) -> Vec<Status> {
     run(fixture, changes, store).0
@@ -66,20 +67,43 @@ fn a_file_is_woven_again_only_if_it_may_compile_to_other_classes() {
 }
 
 #[test]
-fn a_stored_kill_depends_on_the_tests_before_its_killer_only_if_it_needs_them() {
+fn a_verdict_depends_on_code_that_an_earlier_mutant_ran_to_fill_a_cache() {
     let code = "public class Code {
-        static int used;
-        static int size() { return 7; }
-        static int take() { int before = used++; used = 0; return before; }
+        static final Map<Integer, Integer> KNOWN = new HashMap<>();
+        static final ThreadLocal<int[]> BUFFER = new ThreadLocal<>();
+        static int size(int n) { BUFFER.set(new int[1]); return get(n - 1); }
+        static int get(int n) { return n < 10 ? 7 : KNOWN.computeIfAbsent(n, Other::size); }
     }";
-    let early = "public class ATest { @Test public void starts() { Code.size(); Other.call(); } }";
-    let late = "public class BTest { @Test public void checks() { assertEquals(7, Code.size() + Code.take()); } }";
-    let other = |body: &str| format!("class Other {{ static void call() {{ {body} }} }}");
-    let others = [("Other", &*other("Code.take();"))];
-    let mut fixture = Fixture::with_more_code(JUNIT_4, code, &others, &[("ATest", early), ("BTest", late)]);
-    let changes = [("return 7;", "return 0;"), ("used = 0;", "")];
+    let test = "public class CodeTest {
+        @Test public void sizes() { assertEquals(7, Code.size(10)); }
+        @Test public void other() { assertEquals(1, Other.size(1)); }
+    }";
+    let other = |size: u32| format!("class Other {{ static int size(int n) {{ return n > 5 ? {size} : 1; }} }}");
+    let mut fixture = Fixture::with_more_code(JUNIT_4, code, &[("Other", &other(8))], &[("CodeTest", test)]);
+    let changes = [("n - 1", "n + 1"), ("n - 1", "11")];
+    assert_eq!(statuses(&fixture, &changes, "store"), [Killed, Killed]);
+    fixture.rewrite("Other", &other(7));
+    assert_eq!(statuses(&fixture, &changes, "store"), [Survived, Survived]);
+}
+
+#[test]
+fn an_outdated_kill_needs_other_test_classes_only_if_its_killer_has_lost_it() {
+    let runs = Tally::new();
+    let code = "public class Code { static int size() { return 7; } }";
+    let first = "public class ATest { @Test public void checks() { assertTrue(Code.size() > Other.least()); } }";
+    let second = format!(
+        "public class BTest {{ @Test public void checks() {{ {} assertNotEquals(0, Code.size()); }} }}",
+        runs.statement()
+    );
+    let other = |least: i32| format!("class Other {{ static int least() {{ return {least}; }} }}");
+    let tests = [("ATest", first), ("BTest", &second)];
+    let mut fixture = Fixture::with_more_code(JUNIT_4, code, &[("Other", &other(1))], &tests);
+    let changes = [("7", "0"), ("7", "1")];
     assert_eq!(statuses(&fixture, &changes, "store"), [Killed, Killed]);
 
-    fixture.rewrite("Other", &other("if (Code.used > 0) Code.take();"));
-    assert_eq!(run(&fixture, &changes, "store"), (vec![Killed, Survived], 1));
+    let before = runs.count();
+    fixture.rewrite("Other", &other(2));
+    assert_eq!((run(&fixture, &changes, "store"), runs.count()), ((vec![Killed, Killed], 0), before));
+    fixture.rewrite("Other", &other(-1));
+    assert_eq!(statuses(&fixture, &changes, "store"), [Killed, Survived]);
 }

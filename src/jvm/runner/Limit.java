@@ -4,6 +4,9 @@ package mutility.runner;
 final class Limit {
     static final Limit NONE = new Limit();
 
+    /** No haste takes a limit below this, since so few passes cost nothing. */
+    private static final long FEWEST = 200_000;
+
     long suspectTicks = Long.MAX_VALUE;
     long graceNanos = Long.MAX_VALUE;
     long certainTicks = Long.MAX_VALUE;
@@ -15,12 +18,16 @@ final class Limit {
     /** For code that has run away before, and so has had its benefit of the doubt. */
     Limit afterRunaway() {
         Limit limit = new Limit();
-        limit.suspectTicks = suspectTicks / haste;
-        limit.suspectVisits = suspectVisits / haste;
+        limit.suspectTicks = hastened(suspectTicks);
+        limit.suspectVisits = hastened(suspectVisits);
         limit.graceNanos = 0;
         limit.extensionNanos = Long.MAX_VALUE;
         limit.extensionTicks = suspectTicks;
         return limit;
+    }
+
+    private long hastened(long count) {
+        return Math.max(count / haste, Math.min(count, FEWEST));
     }
 
     static Limit of(Message fields) {
