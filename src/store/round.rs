@@ -194,8 +194,8 @@ impl<'r, 'a> Round<'r, 'a> {
             }
         }
         let compiled = || subject.names.iter().chain([&subject.home]).flat_map(|parts| parts.iter()).copied();
-        let mut depends =
-            Vec::from_iter(self.inputs.code.widen(touched, &self.habits.read()).iter().copied().chain(compiled()));
+        let wider = self.inputs.code.widen(touched.iter().copied(), &self.habits.read());
+        let mut depends = Vec::from_iter(wider.iter().copied().chain(compiled()));
         depends.extend((verdict.status == Status::Invalid).then_some(Part::ALL_DECLARATIONS));
         let print = |test: &TestIndex| {
             let (test, class) = self.tests[test.0 as usize];
@@ -208,7 +208,8 @@ impl<'r, 'a> Round<'r, 'a> {
         if survivor.is_some() {
             let own = self.inputs.code.widen(beyond.iter().copied(), &self.habits.read());
             let unseen = classes.iter().flat_map(|class| self.unseen[class].iter());
-            passed_depends.extend(own.iter().chain(unseen).copied().chain(compiled()));
+            let skipped = wider.iter().filter(|part| !touched.contains(part));
+            passed_depends.extend(own.iter().chain(unseen).chain(skipped).copied().chain(compiled()));
         }
 
         let writer = &mut *self.writer.lock();

@@ -68,22 +68,22 @@ fn a_file_is_woven_again_only_if_it_may_compile_to_other_classes() {
 
 #[test]
 fn a_verdict_depends_on_code_that_an_earlier_mutant_ran_to_fill_a_cache() {
+    // A provider is a map that lasts as long as the JVM, as a library's cache does.
     let code = "public class Code {
-        static final Map<Integer, Integer> KNOWN = new HashMap<>();
-        static final ThreadLocal<int[]> BUFFER = new ThreadLocal<>();
-        static int size(int n) { BUFFER.set(new int[1]); return get(n - 1); }
-        static int get(int n) { return n < 10 ? 7 : KNOWN.computeIfAbsent(n, Other::size); }
+        static Object size(int n) { return get(n - 1); }
+        static Object get(int n) { return n < 10 ? 7 : java.security.Security.getProviders()[0].computeIfAbsent(n, Other::size); }
     }";
-    let test = "public class CodeTest {
-        @Test public void sizes() { assertEquals(7, Code.size(10)); }
-        @Test public void other() { assertEquals(1, Other.size(1)); }
-    }";
-    let other = |size: u32| format!("class Other {{ static int size(int n) {{ return n > 5 ? {size} : 1; }} }}");
-    let mut fixture = Fixture::with_more_code(JUNIT_4, code, &[("Other", &other(8))], &[("CodeTest", test)]);
+    let own = "public class CodeTest { @Test public void sizes() { assertEquals(7, Code.size(10)); } }";
+    let direct = "public class OtherTest { @Test public void sizes() { assertEquals(1, Other.size(1)); } }";
+    let other =
+        |size: u32| format!("class Other {{ static Object size(Object n) {{ return n.equals(1) ? 1 : {size}; }} }}");
+    let tests = [("CodeTest", own), ("OtherTest", direct)];
+    let mut fixture = Fixture::with_more_code(JUNIT_4, code, &[("Other", &other(8))], &tests);
     let changes = [("n - 1", "n + 1"), ("n - 1", "11")];
-    assert_eq!(statuses(&fixture, &changes, "store"), [Killed, Killed]);
-    fixture.rewrite("Other", &other(7));
-    assert_eq!(statuses(&fixture, &changes, "store"), [Survived, Survived]);
+    for (status, next) in [(Killed, 7), (Survived, 8), (Killed, 8)] {
+        assert_eq!(statuses(&fixture, &changes, "store"), [status; 2]);
+        fixture.rewrite("Other", &other(next));
+    }
 }
 
 #[test]
