@@ -1,4 +1,7 @@
 //! Runs a scenario with and without a mutant, and finds what differs that a test could assert on.
+//!
+//! It is compiled once and varied as it runs, so another input costs no compilation. State can pass between runs, so
+//! only the verified final text is trusted.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};

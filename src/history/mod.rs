@@ -1,7 +1,7 @@
 //! What git says about each file and method: its age, its changes and its fixes.
 //!
-//! No old version is parsed. A method is a range of lines, which is followed back through the patches as
-//! `git log -L` does, so it keeps its history when it or its file is renamed.
+//! No old version is parsed, which would take minutes. A method is a range of lines, which is followed back through the
+//! patches as `git log -L` does, so it keeps its history when it or its file is renamed.
 
 mod activity;
 mod cache;

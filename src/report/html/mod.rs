@@ -1,4 +1,6 @@
 //! The `html` format: one file that holds its data, its styles and the script that draws them.
+//!
+//! The script draws only what is in sight, and keeps its state in the address. Building it needs no JavaScript tools.
 
 mod audit;
 mod localize;
