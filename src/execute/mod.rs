@@ -49,7 +49,7 @@ pub(crate) use outcome::Tell;
 pub use outcome::{Event, NotRun, Options, Recording, Status};
 #[doc(hidden)]
 pub use outcome::{Execution, Test, TestIndex, Verdict};
-pub(crate) use plain_compiler::{ClassFiles, PlainCompiler};
+pub(crate) use plain_compiler::PlainCompiler;
 pub(crate) use recorders::{FailureCheck, FailureRules, Recorders, StatementProbes};
 pub(crate) use rewriting::is_numbered;
 pub(crate) use scope::{ClassName, Scope};

@@ -1,6 +1,5 @@
 //! Compiles sources as they are, outside any session.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -8,12 +7,9 @@ use super::build::{Suite, runner_for};
 use super::work_dir::WorkDir;
 use crate::error::IoContext;
 use crate::java::SourceFile;
-use crate::jvm::compiler::{Compiler, IdleCompilers};
+use crate::jvm::compiler::{ClassFiles, Compiler, IdleCompilers};
 use crate::project::{Compilation, Project};
 use crate::{Result, Stop};
-
-/// What javac writes, by path.
-pub(crate) type ClassFiles = BTreeMap<PathBuf, Vec<u8>>;
 
 pub(crate) struct PlainCompiler {
     compiler: Compiler,

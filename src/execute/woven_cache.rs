@@ -11,14 +11,12 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::risky_methods::class_files;
+use crate::jvm::compiler::ClassFiles;
 use crate::project::Compilation;
 use crate::weave::Weaver;
 
 /// The entry of an archive that lists the [retreats](Weaver::retreats).
 const RETREATS: &str = "retreats.json";
-
-/// The bytes of class files, by their paths in a folder of classes.
-type Classes = BTreeMap<String, Vec<u8>>;
 
 /// One archive for each source file of a module. An archive that is missing, damaged or out of date only costs time.
 pub(super) struct WovenCache<'a> {
@@ -38,10 +36,10 @@ impl<'a> WovenCache<'a> {
     }
 
     /// The build's own classes count, since they show what the file's names and annotations come to.
-    fn key(&self, fingerprint: Hash, classes: &Classes) -> String {
+    fn key(&self, fingerprint: Hash, classes: &ClassFiles) -> String {
         let mut hash = blake3::Hasher::new();
         hash.update(self.surroundings.as_bytes()).update(fingerprint.as_bytes());
-        for built in classes.keys().filter_map(|name| self.compilation.class_file(name.as_ref())) {
+        for built in classes.keys().filter_map(|name| self.compilation.class_file(name)) {
             hash.update(&fs::read(built).unwrap_or_default());
         }
         hash.finalize().to_hex().to_string()
@@ -56,13 +54,14 @@ impl<'a> WovenCache<'a> {
 
     fn read(&self, weaver: &mut Weaver<'_>, fingerprint: Hash, output: &Path) -> io::Result<()> {
         let mut archive = ZipArchive::new(io::Cursor::new(fs::read(self.archive(weaver))?))?;
-        let mut classes = Classes::new();
+        let mut classes = ClassFiles::new();
         for position in 0..archive.len() {
             let (mut entry, mut bytes) = (archive.by_index(position)?, Vec::new());
             entry.read_to_end(&mut bytes)?;
-            classes.insert(entry.enclosed_name().ok_or(io::ErrorKind::InvalidData)?.to_string_lossy().into(), bytes);
+            classes.insert(entry.enclosed_name().ok_or(io::ErrorKind::InvalidData)?, bytes);
         }
-        let retreats: Vec<Vec<usize>> = serde_json::from_slice(&classes.remove(RETREATS).unwrap_or_default())?;
+        let retreats: Vec<Vec<usize>> =
+            serde_json::from_slice(&classes.remove(Path::new(RETREATS)).unwrap_or_default())?;
         if archive.comment() != self.key(fingerprint, &classes).as_bytes() {
             return Err(io::ErrorKind::NotFound.into());
         }
@@ -80,14 +79,17 @@ impl<'a> WovenCache<'a> {
         all.for_each(|((weaver, files), missed)| _ = missed.map(|it| self.write(weaver, it, files, output)));
     }
 
-    fn write(&self, weaver: &Weaver<'_>, fingerprint: Hash, files: Vec<String>, output: &Path) -> io::Result<()> {
-        let read = |name: String| fs::read(output.join(&name)).map(|bytes| (name, bytes));
-        let mut classes: Classes = files.into_iter().map(read).collect::<io::Result<_>>()?;
+    fn write(&self, weaver: &Weaver<'_>, fingerprint: Hash, files: Vec<PathBuf>, output: &Path) -> io::Result<()> {
+        let read = |name: PathBuf| fs::read(output.join(&name)).map(|bytes| (name, bytes));
+        let mut classes: ClassFiles = files.into_iter().map(read).collect::<io::Result<_>>()?;
         let mut archive = ZipWriter::new(io::Cursor::new(Vec::new()));
         archive.set_comment(self.key(fingerprint, &classes))?;
-        classes.insert(RETREATS.to_owned(), serde_json::to_vec(weaver.retreats())?);
+        classes.insert(RETREATS.into(), serde_json::to_vec(weaver.retreats())?);
         for (name, bytes) in classes {
-            archive.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+            archive.start_file_from_path(
+                name,
+                SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+            )?;
             archive.write_all(&bytes)?;
         }
         fs::create_dir_all(&self.dir)?;
@@ -98,7 +100,7 @@ impl<'a> WovenCache<'a> {
 }
 
 /// For each of the `weavers`, its class files in `output`. `None` if one may be from either of two, as `A$B` may.
-fn files_of_each(weavers: &[Weaver<'_>], output: &Path) -> Option<Vec<Vec<String>>> {
+fn files_of_each(weavers: &[Weaver<'_>], output: &Path) -> Option<Vec<Vec<PathBuf>>> {
     let mut owners: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
     for (position, weaver) in weavers.iter().enumerate() {
         weaver.class_names().iter().for_each(|it| _ = owners.entry(it.replace('.', "/")).or_default().insert(position));
@@ -109,7 +111,7 @@ fn files_of_each(weavers: &[Weaver<'_>], output: &Path) -> Option<Vec<Vec<String
         let outer_names = name.match_indices(['$', '.']).map(|(end, _)| &name[..end]);
         let mut claims = BTreeSet::from_iter(outer_names.filter_map(|outer| owners.get(outer)).flatten()).into_iter();
         // What an annotation processor makes has no owner, and the build has it too.
-        claims.next().into_iter().for_each(|&owner| files[owner].push(name.to_owned()));
+        claims.next().into_iter().for_each(|&owner| files[owner].push(name.into()));
         if claims.next().is_some() {
             return None;
         }

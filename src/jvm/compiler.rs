@@ -1,6 +1,6 @@
 //! A warm javac for one module.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -35,6 +35,9 @@ const OPTIONS: [&str; 10] = [
     "-XDshould-stop.ifError=FLOW",
     "-XDshouldStopPolicyIfError=FLOW",
 ];
+
+/// What javac writes, by path.
+pub(crate) type ClassFiles = BTreeMap<PathBuf, Vec<u8>>;
 
 /// One error from javac.
 #[derive(Clone, Debug)]

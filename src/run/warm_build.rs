@@ -14,9 +14,9 @@ use parking_lot::Mutex;
 
 use super::Plan;
 use crate::error::IoContext;
-use crate::execute::{ClassFiles, PlainCompiler, is_compiled_by, is_numbered};
+use crate::execute::{PlainCompiler, is_compiled_by, is_numbered};
 use crate::java::SourceFile;
-use crate::jvm::compiler::IdleCompilers;
+use crate::jvm::compiler::{ClassFiles, IdleCompilers};
 use crate::project::{
     self, BuildOptions, BuildTool, Compilation, Inputs, Layout, Lock, Project, Stamps, without_level,
 };
